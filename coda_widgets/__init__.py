@@ -1,0 +1,23 @@
+"""Regression with compositional data: do the shares matter, and does the size?"""
+
+from importlib import import_module
+from typing import Any
+
+from .errors import CodaError
+
+__version__ = "0.1.0"
+
+# Public name -> its module. Loaded on first use, so that a fit imports no widget or chart library.
+_PUBLIC: dict[str, str] = {}
+
+__all__ = ["CodaError", *_PUBLIC]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _PUBLIC:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_PUBLIC[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -1,0 +1,18 @@
+"""Array types, and the blocks in which long arrays are processed."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+
+_BLOCK_CELLS = 150_000
+
+
+def row_blocks(rows: int, columns: int = 1) -> Iterator[slice]:
+    """Slices over the rows, small enough that the temporaries of one stay in the CPU's cache."""
+    step = min(max(_BLOCK_CELLS // max(columns, 1), 1024), 16_384)
+    return (slice(start, min(start + step, rows)) for start in range(0, rows, step))

@@ -1,0 +1,1 @@
+"""Reading and checking tables, zeros, and the teaching data."""

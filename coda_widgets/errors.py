@@ -1,0 +1,29 @@
+"""What we tell the user when something is wrong, and what they can do about it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A one-click fix: the arguments of the analysis to change, and the words on its button."""
+
+    label: str
+    changes: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Caution:
+    """A reason to distrust the numbers of a successful fit. It is shown beside them."""
+
+    text: str
+    remedies: tuple[Remedy, ...] = ()
+
+
+class CodaError(ValueError):
+    """Root of every error that this package raises. The message names the culprit and a remedy."""
+
+    def __init__(self, message: str, remedies: Iterable[Remedy] = ()) -> None:
+        super().__init__(message)
+        self.remedies = tuple(remedies)

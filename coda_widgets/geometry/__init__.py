@@ -1,0 +1,1 @@
+"""The simplex, partitions and totals: arrays in, values out."""

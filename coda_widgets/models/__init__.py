@@ -1,0 +1,1 @@
+"""Families, the nested models, and what follows from a fit."""

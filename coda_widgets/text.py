@@ -1,0 +1,58 @@
+"""Names, counts and numbers as people read them."""
+
+import math
+from collections.abc import Iterable
+from difflib import get_close_matches
+from itertools import islice
+from typing import Any
+
+
+def listing(items: Any, *, most: int = 6, quote: bool = True, last: str = "and") -> str:
+    """Any sized collection as `'a', 'b' and 'c'`, cut to `… and 4 more` past `most` items."""
+    shown = [f"'{item}'" if quote else str(item) for item in islice(items, most)]
+    if len(items) > most:
+        shown.append(f"{len(items) - most:,} more")
+    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """`1 row`, `1,200 rows`."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def name_rows(labels: Any) -> str:
+    """Rows by their index labels: `row 3`, `rows 3, 8 and 9`."""
+    return f"{'row' if len(labels) == 1 else 'rows'} {listing(labels, most=5, quote=False)}"
+
+
+def did_you_mean(name: object, choices: Iterable[str]) -> str:
+    """A sentence, with a leading space, that offers the closest choice; or nothing."""
+    folded = {choice.casefold(): choice for choice in choices}
+    close = get_close_matches(str(name).casefold(), folded, n=1)
+    return f" Did you mean '{folded[close[0]]}'?" if close else ""
+
+
+def number(value: float, digits: int = 3) -> str:
+    """At least `digits` significant digits, without an exponent at everyday sizes."""
+    if math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if value == 0:
+        return "0"
+    magnitude = math.floor(math.log10(abs(float(f"{value:.{digits - 1}e}"))))
+    if -5 < magnitude < 9:
+        return f"{value:,.{max(digits - 1 - magnitude, 0)}f}".replace("-", "−")
+    return f"{value:.{digits - 1}e}".replace("-", "−")
+
+
+def p_value(p: float) -> str:
+    """`< 0.001` or `0.032`."""
+    if math.isnan(p):
+        return "–"
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def p_phrase(p: float) -> str:
+    """`p < 0.001` or `p = 0.032`."""
+    return f"p {'' if p < 0.001 else '= '}{p_value(p)}"
