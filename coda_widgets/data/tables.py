@@ -1,0 +1,66 @@
+"""Whatever the user calls a table, as a pandas DataFrame with unique text column names."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from ..errors import CodaError
+
+
+def as_table(data: Any) -> pd.DataFrame:
+    """A pandas, Polars or Arrow table, a dict of columns or a path, as a new DataFrame.
+
+    The cells of a pandas table are shared, not copied, and the caller's table is left as it is.
+    """
+    table = _to_pandas(data)
+    names = table.columns.tolist()
+    if not (all(type(name) is str for name in names) and len(set(names)) == len(names)):
+        table.columns = pd.Index(unique_names(names))
+    return table
+
+
+def unique_names(labels: Iterable[object]) -> list[str]:
+    """Labels as text. Namesakes all get a number, so that their bare name picks none by chance."""
+    names = [str(label) for label in labels]
+    counts = Counter(names)
+    taken = set(names)
+    last: Counter[str] = Counter()
+    for position, name in enumerate(names):
+        if counts[name] > 1:
+            while names[position] in taken:
+                last[name] += 1
+                names[position] = f"{name} ({last[name]})"
+            taken.add(names[position])
+    return names
+
+
+def _to_pandas(data: Any) -> pd.DataFrame:
+    if isinstance(data, pd.DataFrame):
+        return data.copy(deep=False)
+    if isinstance(data, str | os.PathLike):
+        from .reading import read_table
+
+        return read_table(data)
+    if type(data).__module__.startswith("polars") and hasattr(data, "lazy"):
+        return _from_polars(data.lazy().collect())
+    if hasattr(data, "column_names") and hasattr(data, "to_pandas"):
+        return data.to_pandas()
+    if isinstance(data, Mapping) or getattr(getattr(data, "dtype", None), "names", None):
+        try:
+            return pd.DataFrame(data)
+        except ValueError as error:
+            raise CodaError(f"These columns do not make a table: {error}.") from error
+    raise CodaError(
+        "The data must be a table with named columns (pandas, Polars or Arrow) or the path of a "
+        f"file, not {type(data).__name__}."
+    )
+
+
+def _from_polars(data: Any) -> pd.DataFrame:
+    import polars as pl
+
+    # The order of a Polars Categorical is an accident of the rows; only an Enum's is chosen.
+    return data.with_columns(pl.col(pl.Categorical).cast(pl.String)).to_pandas()

@@ -1,0 +1,109 @@
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+from coda_widgets import CodaError
+from coda_widgets.data.columns import categories, column_kind, measurements, numbers
+from coda_widgets.data.tables import as_table
+
+
+def table(values, dtype=None):
+    return pd.DataFrame({"x": pd.Series(values, dtype=dtype)}).rename(index=lambda i: f"r{i}")
+
+
+@pytest.mark.parametrize(
+    ("values", "dtype"),
+    [
+        ([1, None, 3], "float32"),
+        ([1, None, 3], "Int64"),
+        ([1, None, 3], "double[pyarrow]"),
+        ([1, None, 3], object),
+        ([Decimal(1), None, Decimal(3)], object),
+        ([Decimal(1), None, Decimal(3)], pd.ArrowDtype(pa.decimal128(5, 2))),
+        ([" 1", "n/a", "3.0 "], "string"),
+        (["1,0", "", 3.0], object),
+        (["1", None, "3"], pd.ArrowDtype(pa.string())),
+    ],
+)
+def test_every_numeric_type_gives_the_same_floats(values, dtype):
+    data = table(values, dtype)
+    assert column_kind(data, "x") == "number"
+    np.testing.assert_array_equal(numbers(data, "x", "part"), [1, np.nan, 3])
+
+
+def test_clean_floats_are_not_copied():
+    data = table([1.0, 2.0])
+    assert np.shares_memory(numbers(as_table(data), "x", "part"), data["x"].to_numpy())
+
+
+def test_a_spoiled_cell_is_named_and_makes_no_category():
+    data = table(["1.5", "2..5", "3"])
+    assert column_kind(data, "x") == "number"
+    with pytest.raises(CodaError, match=r"part 'x' has '2\.\.5' in row r1"):
+        numbers(data, "x", "part")
+
+
+def test_an_ambiguous_comma_is_not_guessed():
+    with pytest.raises(CodaError, match="decimals or thousands"):
+        numbers(table(["1,234", "12"]), "x", "part")
+
+
+def test_laboratory_cells_are_zeros_with_limits():
+    data = table(["<0.05", "0.3", "<LOD", None])
+    values, limits = measurements(data, "x", "part")
+    np.testing.assert_array_equal(values, [0, 0.3, 0, np.nan])
+    np.testing.assert_array_equal(limits, [0.05, np.nan, 0, np.nan])
+    with pytest.raises(CodaError, match="detection limit"):
+        numbers(data, "x", "response")
+
+
+def test_stray_spaces_and_case_are_merged():
+    found = categories(table(["north", " North", "East ", "north", " ", None]), "x", "covariate")
+    assert found.categories.tolist() == ["East", "north"]
+    assert found.codes.tolist() == [1, 1, 0, 1, -1, -1]
+
+
+def test_case_counts_where_nothing_else_differs():
+    assert len(categories(table(["AA", "Aa", "aa"]), "x", "covariate").categories) == 3
+
+
+def test_numeric_codes_sort_as_numbers():
+    assert categories(table([10.0, np.nan, 2.0]), "x", "covariate").categories.tolist() == [2, 10]
+
+
+@pytest.mark.parametrize("source", ["pandas", "polars", "arrow", "arrow-backed"])
+def test_a_declared_order_is_kept(source):
+    order, cells = ["low", "mid", "high"], ["high", "low", None]
+    frame = pd.DataFrame({"x": pd.Categorical(cells, order, ordered=True)})
+    data = {
+        "pandas": frame,
+        "polars": pl.DataFrame({"x": pl.Series(cells, dtype=pl.Enum(order))}),
+        "arrow": pa.table(frame),
+        "arrow-backed": pa.table(frame).to_pandas(types_mapper=pd.ArrowDtype),
+    }[source]
+    assert column_kind(as_table(data), "x") == "category"
+    found = categories(as_table(data), "x", "response")
+    assert (found.categories.tolist(), found.ordered) == (order, True)
+    assert found.codes.tolist() == [2, 0, -1]
+
+
+def test_names_become_unique_text_and_the_callers_table_keeps_its_own():
+    data = pd.DataFrame([[1, 2, 3, 4]], columns=[0, "a", "a", "a (1)"])
+    assert as_table(data).columns.tolist() == ["0", "a (2)", "a (3)", "a (1)"]
+    assert data.columns.tolist() == [0, "a", "a", "a (1)"]
+
+
+def test_a_misspelt_column_gets_a_suggestion():
+    with pytest.raises(CodaError, match="Did you mean 'x'"):
+        numbers(table([1.0]), "X", "part")
+
+
+def test_dates_and_lists_are_neither_numbers_nor_categories():
+    for data in (table(pd.to_datetime(["2020-01-01"])), table([[1], [2]])):
+        assert column_kind(data, "x") == "other"
+        with pytest.raises(CodaError, match="'x' holds"):
+            numbers(data, "x", "covariate")
