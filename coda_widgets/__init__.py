@@ -8,7 +8,10 @@ from .errors import CodaError
 __version__ = "0.1.0"
 
 # Public name -> its module. Loaded on first use, so that a fit imports no widget or chart library.
-_PUBLIC: dict[str, str] = {}
+_PUBLIC: dict[str, str] = {
+    "SBP": ".geometry.sbp",
+    "Balance": ".geometry.sbp",
+}
 
 __all__ = ["CodaError", *_PUBLIC]
 

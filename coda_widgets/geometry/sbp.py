@@ -1,0 +1,219 @@
+"""The sequential binary partition, and the orthonormal basis that it defines."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..errors import CodaError
+from ..text import did_you_mean, listing
+from .balance import Balance, Group
+from .signs import read_signs
+from .tree import halved, level_order, part_names, read_nesting, write_nesting
+
+__all__ = ["SBP", "Balance"]
+
+Names = Mapping[str, str | None] | Sequence[str | None]
+
+# Python's parser gives up at 200 nested brackets, and people long before.
+_MOST_PARTS_NESTED = 60
+
+
+class SBP:
+    """An immutable sequential binary partition of D parts into D − 1 balances.
+
+    Written as nested pairs, numerator first: `SBP((("a", "b"), ("c", ("d", "e"))))`. A group of
+    three or more is split provisionally. Balances are numbered y1, y2, … level by level,
+    denominator first; `names` maps those ids to names, or lists the names in that order.
+    """
+
+    _parts: Group
+    _balances: tuple[Balance, ...]
+
+    def __init__(self, nested_pairs: Any, names: Names | None = None) -> None:
+        if isinstance(nested_pairs, SBP):
+            self._parts, self._balances = nested_pairs.parts, nested_pairs.balances
+        else:
+            self._parts, balances = read_nesting(nested_pairs)
+            self._balances = tuple(level_order(balances, self._parts))
+        if names is not None:
+            self._balances = self.rename(names).balances
+
+    @classmethod
+    def from_balances(
+        cls,
+        balances: Iterable[Balance],
+        keep_order: bool = False,
+        parts: Iterable[object] | None = None,
+    ) -> "SBP":
+        """The partition with these steps, in any order. `parts` sets the order of `.parts`."""
+        steps = tuple(balances)
+        if parts is None:
+            largest_first = sorted((step.parts for step in steps), key=len, reverse=True)
+            parts = dict.fromkeys(part for group in largest_first for part in group)
+        sbp = cls.__new__(cls)
+        sbp._parts = part_names(parts)
+        levels = level_order(steps, sbp._parts)
+        sbp._balances = steps if keep_order else tuple(levels)
+        return sbp
+
+    @classmethod
+    def from_signs(
+        cls, signs: Any, parts: Iterable[object] | None = None, names: Names | None = None
+    ) -> "SBP":
+        """From a matrix of +1 (numerator), −1 and 0, with the steps in rows or in columns.
+
+        The steps keep their order. A labelled DataFrame is matched to `parts` by name, and needs
+        no `parts`; its steps' labels become names, unless they merely count (y1, ilr2).
+        """
+        parts, balances = read_signs(signs, parts)
+        return cls(cls.from_balances(balances, keep_order=True, parts=parts), names)
+
+    @classmethod
+    def default(cls, parts: Iterable[object]) -> "SBP":
+        """A balanced tree in which every split is provisional."""
+        names = part_names(parts)
+        return cls.from_balances(halved([(name,) for name in names]), parts=names)
+
+    @classmethod
+    def pivot(cls, parts: Iterable[object], first: object = None) -> "SBP":
+        """Each part against all that follow it, starting with `first` if that is given."""
+        names = order = part_names(parts)
+        if first is not None:
+            if str(first) not in names:
+                raise CodaError(f"'{first}' is not one of the parts.{did_you_mean(first, names)}")
+            order = (str(first), *(name for name in names if name != str(first)))
+        steps = (Balance(order[i : i + 1], order[i + 1 :]) for i in range(len(order) - 1))
+        return cls.from_balances(steps, parts=names)
+
+    @property
+    def parts(self) -> Group:
+        """The parts, in the order in which they were given."""
+        return self._parts
+
+    @property
+    def balances(self) -> tuple[Balance, ...]:
+        """The balances, in the order of `ids`."""
+        return self._balances
+
+    @cached_property
+    def ids(self) -> tuple[str, ...]:
+        """`("y1", "y2", …)`."""
+        return tuple(f"y{number}" for number in range(1, len(self._parts)))
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """Each balance's name, or else its parts."""
+        return tuple(balance.label for balance in self._balances)
+
+    @property
+    def nested(self) -> Any:
+        """The whole tree as nested pairs, provisional splits included."""
+        return write_nesting(level_order(self._balances, self._parts))
+
+    @property
+    def signs(self) -> pd.DataFrame:
+        """Balances × parts: +1 in the numerator, −1 in the denominator, else 0."""
+        signs = np.sign(self._contrasts.T).astype(int)
+        return pd.DataFrame(signs, index=list(self.ids), columns=list(self._parts))
+
+    @property
+    def basis(self) -> pd.DataFrame:
+        """Parts × balances: the orthonormal Ψ for which the balances are ln(x) · Ψ."""
+        return pd.DataFrame(self.contrasts(), index=list(self._parts), columns=list(self.ids))
+
+    def contrasts(self, parts: Iterable[object] | None = None) -> Floats:
+        """Ψ as a new array, parts × balances, with its rows in the order of `parts`."""
+        if parts is None:
+            return self._contrasts.copy()
+        names = part_names(parts)
+        if self._row_of.keys() != set(names):
+            lacking = [name for name in names if name not in self._row_of]
+            extra = [name for name in self._parts if name not in names]
+            faults = [f"leaves out {listing(lacking)}"] if lacking else []
+            faults += [f"has {listing(extra)}, which the composition has not"] if extra else []
+            raise CodaError(f"The partition {' and '.join(faults)}. Give both the same parts.")
+        return self._contrasts[[self._row_of[name] for name in names]]
+
+    @cached_property
+    def _row_of(self) -> dict[str, int]:
+        return {part: row for row, part in enumerate(self._parts)}
+
+    @cached_property
+    def _contrasts(self) -> Floats:
+        rows: list[int] = []
+        weights: list[float] = []
+        for balance in self._balances:
+            r, s, scale = len(balance.numerator), len(balance.denominator), balance.scale
+            rows += map(self._row_of.__getitem__, balance.parts)
+            weights += [scale / r] * r + [-scale / s] * s
+        sizes = [len(balance.parts) for balance in self._balances]
+        matrix = np.zeros((len(self._parts), len(sizes)))
+        matrix[rows, np.repeat(np.arange(len(sizes)), sizes)] = weights
+        return matrix
+
+    def rename(self, names: Names) -> "SBP":
+        """A copy with balances named, by id or in order. None or "" removes a name."""
+        if not isinstance(names, Mapping):
+            if isinstance(names, str) or len(names) != len(self.ids):
+                raise CodaError(
+                    f"Give one name for each of the {len(self.ids)} balances, or name some by "
+                    "id: {'y1': 'wet / dry'}."
+                )
+            names = dict(zip(self.ids, names, strict=True))
+        if unknown := [key for key in names if key not in self.ids]:
+            raise CodaError(
+                f"There is no balance {listing(unknown)}: the ids run from y1 to {self.ids[-1]}."
+            )
+        renamed = (
+            replace(balance, name=names[key]) if key in names else balance
+            for key, balance in zip(self.ids, self._balances, strict=True)
+        )
+        return self.from_balances(renamed, keep_order=True, parts=self._parts)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain lists and text, fit for JSON, that `from_dict` restores exactly."""
+        return {
+            "parts": list(self._parts),
+            "balances": [
+                {"numerator": list(step.numerator), "denominator": list(step.denominator)}
+                | ({"name": step.name} if step.name else {})
+                | ({"provisional": True} if step.provisional else {})
+                for step in self._balances
+            ],
+        }
+
+    @classmethod
+    def from_dict(cls, saved: Mapping[str, Any]) -> "SBP":
+        """The inverse of `to_dict`."""
+        try:
+            steps = [
+                Balance(b["numerator"], b["denominator"], b.get("name"), bool(b.get("provisional")))
+                for b in saved["balances"]
+            ]
+            return cls.from_balances(steps, keep_order=True, parts=saved.get("parts"))
+        except (KeyError, TypeError) as error:
+            raise CodaError(
+                "A saved partition needs 'balances', each with a 'numerator' and a 'denominator'."
+            ) from error
+
+    def __eq__(self, other: object) -> bool:
+        return self._balances == other._balances if isinstance(other, SBP) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._balances)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.from_dict, (self.to_dict(),)
+
+    def __repr__(self) -> str:
+        if len(self._parts) <= _MOST_PARTS_NESTED:
+            nested = write_nesting(level_order(self._balances, self._parts), unsplit=True)
+            names = {y: b.name for y, b in zip(self.ids, self._balances, strict=True) if b.name}
+            if SBP(nested, names) == self:
+                return f"cw.SBP({nested!r}, names={names!r})" if names else f"cw.SBP({nested!r})"
+        return f"cw.SBP.from_dict({self.to_dict()!r})"
