@@ -11,6 +11,7 @@ __version__ = "0.1.0"
 _PUBLIC: dict[str, str] = {
     "SBP": ".geometry.sbp",
     "Balance": ".geometry.sbp",
+    "datasets": ".data.datasets",
 }
 
 __all__ = ["CodaError", *_PUBLIC]
@@ -19,7 +20,8 @@ __all__ = ["CodaError", *_PUBLIC]
 def __getattr__(name: str) -> Any:
     if name not in _PUBLIC:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_PUBLIC[name], __name__), name)
+    module = import_module(_PUBLIC[name], __name__)
+    return module if name == "datasets" else getattr(module, name)
 
 
 def __dir__() -> list[str]:
