@@ -35,7 +35,7 @@ def load(name: str) -> pd.DataFrame:
     """A data set as a new DataFrame."""
     ordinal = info(name).ordinal
     with files(__name__).joinpath(f"{name}.csv").open("rb") as file:
-        table = pd.read_csv(file, float_precision="round_trip")
+        table = pd.read_csv(file)
     for column, levels in ordinal.items():
         table[column] = pd.Categorical(table[column], levels, ordered=True)
     return table
