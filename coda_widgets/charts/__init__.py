@@ -1,0 +1,1 @@
+"""Altair charts: a result in, a chart and its rows out."""

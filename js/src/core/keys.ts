@@ -1,0 +1,35 @@
+const SUPPRESS = "data-lm-suppress-shortcuts";
+
+/** Keeps keys pressed in a widget from the notebook, where `d`, `d` would delete the cell. */
+export function guardKeys(root: HTMLElement, signal: AbortSignal) {
+  root.tabIndex = -1;
+  root.setAttribute(SUPPRESS, "true");
+  let focused: Element | null = null;
+  // JupyterLab looks for the attribute on the focused element itself.
+  const mark = (event: Event) => {
+    focused = event.target as Element;
+    focused.setAttribute(SUPPRESS, "true");
+  };
+  root.addEventListener("focusin", mark, { signal });
+  const leave = (event: Event) => {
+    const element = event.target as Element;
+    queueMicrotask(() => {
+      if (focused === element && element.isConnected) focused = null;
+    });
+  };
+  root.addEventListener("focusout", leave, { signal });
+  // The notebook also listens for arrows and Enter as they bubble. Our own widgets may nest.
+  const contain = (event: Event) => {
+    if (!root.parentElement?.closest(".cw")) event.stopPropagation();
+  };
+  root.addEventListener("keydown", contain, { signal });
+
+  // A redraw that removes the focused element would hand the next key to the notebook.
+  const observer = new MutationObserver(() => {
+    if (!focused || focused.isConnected) return;
+    focused = null;
+    if (document.activeElement === document.body) root.focus({ preventScroll: true });
+  });
+  observer.observe(root, { childList: true, subtree: true });
+  signal.addEventListener("abort", () => observer.disconnect());
+}

@@ -1,0 +1,49 @@
+"""What a user does to any page, and what can be checked on it."""
+
+import pytest
+
+from .hosts import ROOT
+
+_AXE = ROOT / "js/node_modules/axe-core/axe.min.js"
+
+
+def centre(target):
+    """The middle of a locator; an (x, y) pair is returned as it is."""
+    if isinstance(target, tuple):
+        return target
+    box = target.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def settle(page):
+    """Waits until every intent is answered and every chart is drawn."""
+    page.locator(".cw[data-pending], .cw [data-drawing]").first.wait_for(state="detached")
+
+
+def drag(page, source, target, release=True, steps=6):
+    """Drags with the real mouse. The target is located once the drag has begun."""
+    if not isinstance(source, tuple):
+        source.scroll_into_view_if_needed()
+    x, y = centre(source)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 7, y + 7, steps=2)
+    page.mouse.move(*centre(target), steps=steps)
+    if release:
+        page.mouse.up()
+        settle(page)
+
+
+def serious_violations(page):
+    """What axe-core finds serious or critical inside our widgets."""
+    if not _AXE.exists():
+        pytest.skip("axe-core is not installed: run `npm ci` in js/")
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(f"() => {{ const define = undefined; {_AXE.read_text('utf-8')} }}")
+    found = page.evaluate("axe.run('.cw', {resultTypes: ['violations']})")["violations"]
+    return [
+        f"{violation['id']}: {node['html'][:200]} {node['failureSummary']}"
+        for violation in found
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"]
+    ]
