@@ -12,6 +12,7 @@ _PUBLIC: dict[str, str] = {
     "SBP": ".geometry.sbp",
     "Balance": ".geometry.sbp",
     "datasets": ".data.datasets",
+    "read_table": ".data.reading",
 }
 
 __all__ = ["CodaError", *_PUBLIC]

@@ -5,6 +5,7 @@ Text is read once per distinct value, never once per cell.
 
 from collections.abc import Iterable
 from typing import Any, Literal
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -130,7 +131,12 @@ def mostly_numbers(read: Numerals, codes: Ints) -> bool:
 
 def level_key(level: object) -> str:
     """What is left of a category value without stray spaces and letter case."""
-    return " ".join(str(level).split()).casefold()
+    return tidy(level).casefold()
+
+
+def tidy(text: object) -> str:
+    """Text without stray spaces, and with accents stored the one usual way."""
+    return normalize("NFC", " ".join(str(text).split()))
 
 
 def _column(table: pd.DataFrame, name: str, role: str) -> pd.Series:
@@ -218,7 +224,7 @@ def _cell_error(column: pd.Series, bad: Mask, role: str, problem: str, remedy: s
 
 def _usual_spellings(values: list[Any], counts: Ints) -> list[str]:
     """Each value in the most frequent of its spellings."""
-    trimmed = [" ".join(str(value).split()) for value in values]
+    trimmed = [tidy(value) for value in values]
     keys = [text.casefold() for text in trimmed]
     if len(set(keys) - {""}) == 1:
         return trimmed  # case is all that tells these apart, as in the genotypes AA, Aa and aa

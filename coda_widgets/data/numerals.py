@@ -14,7 +14,9 @@ MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "missing"}
     | {"-", "--", "–", "—", ".", "..", "?"}
 )
+_FEW = 100
 _NOT_DETECTED = re.compile(r"<\s*(lod|loq|dl|mdl|ld)|bdl|b\.d\.l\.?|n\.?d\.?|not detected")
+_SIGNS = str.maketrans("−–－．，", "---.,")
 _UNIT = re.compile(r"[%‰$€£¥₹]")
 _GROUP_GAP = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
 
@@ -36,8 +38,8 @@ def read_numerals(texts: Sequence[str], decimal: str | None = None) -> Numerals:
     by_point, by_comma = np.full(size, np.nan), np.full(size, np.nan)
     below, wordless = np.zeros(size, bool), np.zeros(size, bool)
     units = np.full(size, "", object)
-    for i, written in enumerate(texts):
-        text = written.strip().lower()
+    for i in _read_plain(texts, by_point, by_comma):
+        text = texts[i].strip().lower()
         if text in MISSING:
             wordless[i] = True
         elif _NOT_DETECTED.fullmatch(text):
@@ -58,8 +60,26 @@ def read_numerals(texts: Sequence[str], decimal: str | None = None) -> Numerals:
     return Numerals(values, below & ~spoiled, spoiled, ambiguous, proven)
 
 
+def _read_plain(texts: Sequence[str], by_point: Floats, by_comma: Floats) -> list[int]:
+    """Fill in, all at once, the texts that are bare numerals. Return the positions of the rest."""
+    if len(texts) < _FEW:
+        return list(range(len(texts)))
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    cells = pa.array(texts, pa.string())
+    bare = pc.match_substring_regex(cells, r"^-?[0-9]+([.,][0-9]+)?([eE][+-]?[0-9]+)?$")
+    grouped = pc.match_substring_regex(cells, r"^-?[1-9][0-9]{0,2}[.,][0-9]{3}$")
+    plain = np.asarray(pc.and_not(bare, grouped))
+    cells = cells.filter(plain)
+    values = np.asarray(pc.replace_substring(cells, ",", ".").cast(pa.float64()))
+    by_point[plain] = np.where(pc.match_substring(cells, ","), np.nan, values)
+    by_comma[plain] = np.where(pc.match_substring(cells, "."), np.nan, values)
+    return np.flatnonzero(~plain).tolist()
+
+
 def _bare(text: str) -> str:
-    text = _GROUP_GAP.sub("", _UNIT.sub("", text)).strip().replace("−", "-").replace("–", "-")
+    text = _GROUP_GAP.sub("", _UNIT.sub("", text)).strip().translate(_SIGNS)
     # Accountants write a negative number in brackets, or with the sign last.
     if text.startswith("(") and text.endswith(")"):
         return "-" + text[1:-1].strip()
@@ -82,7 +102,7 @@ def _number(text: str, mark: str, group: str) -> float:
 def _odd_units(units: np.ndarray, values: Floats) -> Mask:
     """Numbers in another unit than the rest: `12%` among plain numbers may mean 12 or 0.12."""
     sized = np.abs(values) > 0
-    counts = Counter(units[sized])
+    counts = Counter(units[sized].tolist())
     if len(counts) < 2 or (len(counts) == 2 and "" in counts and not {"%", "‰"} & set(counts)):
         return np.zeros(len(units), bool)
     return sized & (units != counts.most_common(1)[0][0])

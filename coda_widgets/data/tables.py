@@ -9,6 +9,9 @@ import pandas as pd
 
 from ..errors import CodaError
 
+# The key in `DataFrame.attrs` under which `read_table` says what it left out of a file.
+READING_NOTES = "reading_notes"
+
 
 def as_table(data: Any) -> pd.DataFrame:
     """A pandas, Polars or Arrow table, a dict of columns or a path, as a new DataFrame.
