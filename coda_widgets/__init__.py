@@ -9,6 +9,21 @@ __version__ = "0.1.0"
 
 # Public name -> its module. Loaded on first use, so that a fit imports no widget or chart library.
 _PUBLIC: dict[str, str] = {
+    "closure": ".geometry.simplex",
+    "perturb": ".geometry.simplex",
+    "power": ".geometry.simplex",
+    "inner": ".geometry.simplex",
+    "norm": ".geometry.simplex",
+    "distance": ".geometry.simplex",
+    "alr": ".geometry.simplex",
+    "alr_inv": ".geometry.simplex",
+    "clr": ".geometry.simplex",
+    "clr_inv": ".geometry.simplex",
+    "ilr": ".geometry.simplex",
+    "ilr_inv": ".geometry.simplex",
+    "centre": ".geometry.simplex",
+    "variation": ".geometry.simplex",
+    "total_variance": ".geometry.simplex",
     "SBP": ".geometry.sbp",
     "Balance": ".geometry.sbp",
     "datasets": ".data.datasets",

@@ -10,8 +10,9 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..errors import CodaError
-from ..text import did_you_mean, listing
+from ..text import listing
 from .balance import Balance, Group
+from .sign_text import parse_signs
 from .signs import read_signs
 from .tree import halved, level_order, part_names, read_nesting, write_nesting
 
@@ -68,8 +69,12 @@ class SBP:
         """From a matrix of +1 (numerator), −1 and 0, with the steps in rows or in columns.
 
         The steps keep their order. A labelled DataFrame is matched to `parts` by name, and needs
-        no `parts`; its steps' labels become names, unless they merely count (y1, ilr2).
+        no `parts`; its steps' labels become names, unless they merely count (y1, ilr2). Text is
+        read as typed in R, Python, CoDaPack or a spreadsheet.
         """
+        if isinstance(signs, str):
+            parts = None if parts is None else part_names(parts)
+            signs = parse_signs(signs, parts or ())
         parts, balances = read_signs(signs, parts)
         return cls(cls.from_balances(balances, keep_order=True, parts=parts), names)
 
@@ -79,16 +84,58 @@ class SBP:
         names = part_names(parts)
         return cls.from_balances(halved([(name,) for name in names]), parts=names)
 
-    @classmethod
-    def pivot(cls, parts: Iterable[object], first: object = None) -> "SBP":
-        """Each part against all that follow it, starting with `first` if that is given."""
-        names = order = part_names(parts)
-        if first is not None:
-            if str(first) not in names:
-                raise CodaError(f"'{first}' is not one of the parts.{did_you_mean(first, names)}")
-            order = (str(first), *(name for name in names if name != str(first)))
-        steps = (Balance(order[i : i + 1], order[i + 1 :]) for i in range(len(order) - 1))
-        return cls.from_balances(steps, parts=names)
+    # The suggestions are built on this class, so they are imported when called.
+
+    @staticmethod
+    def pivot(parts: Iterable[object], first: object = None, within: "SBP | None" = None) -> "SBP":
+        """Each part against all that follow it, starting with `first` if that is given.
+
+        Here and in the other suggestions, `within` is a partition whose chosen balances are
+        kept: only its provisional groups are split.
+        """
+        from .suggest import pivot_partition
+
+        return pivot_partition(parts, first, within)
+
+    @staticmethod
+    def principal(data: Any, method: str = "auto", within: "SBP | None" = None) -> "SBP":
+        """Principal balances of a table of parts, numbered by falling variance.
+
+        "exact" tries every balance, and takes up to 17 parts; "constrained" follows the first
+        principal component; "ward" clusters the parts; "auto" is exact where it can be, else
+        constrained (Martín-Fernández, Pawlowsky-Glahn, Egozcue and Tolosana-Delgado 2018).
+        """
+        from .principal import principal_balances
+
+        return principal_balances(data, method, within)
+
+    @staticmethod
+    def guided(data: Any, response: Any, within: "SBP | None" = None) -> "SBP":
+        """Balances numbered by falling covariance with a numeric response.
+
+        They are chosen by looking at the response: judge them by Scheffé's intervals.
+        """
+        from .guided import guided_balances
+
+        return guided_balances(data, response, within)
+
+    @staticmethod
+    def from_hierarchy(
+        table: Any,
+        parts: Iterable[object] | None = None,
+        levels: Sequence[object] | None = None,
+        part_column: object = None,
+        within: "SBP | None" = None,
+    ) -> "SBP":
+        """From a lookup table with a row for each part and a column for each level of grouping.
+
+        `levels` lists those columns, coarsest first; by default they are all the other columns
+        but decimal ones, by rising number of groups. Three or more groups side by side are split
+        provisionally.
+        """
+        from .hierarchy import hierarchy_partition
+
+        return hierarchy_partition(table, parts, levels, part_column, within)
 
     @property
     def parts(self) -> Group:

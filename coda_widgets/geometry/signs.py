@@ -1,7 +1,7 @@
 """Sign matrices, as arrays or tables, read into balances."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from typing import Any
 
 import numpy as np
@@ -55,26 +55,33 @@ def read_signs(signs: Any, parts: Iterable[object] | None) -> tuple[Group, list[
     ]
 
 
+def require_rectangle(lengths: list[int]) -> None:
+    """Refuse rows of unequal length, naming the odd one."""
+    usual = max(set(lengths), key=lambda length: (lengths.count(length), length))
+    for number, length in enumerate(lengths, start=1):
+        if length != usual:
+            raise CodaError(
+                f"Row {number} of the sign matrix has {length} entries, where others have "
+                f"{usual}. Write 0 for a part that a step leaves out."
+            )
+
+
 def _cells_and_labels(signs: Any) -> tuple[np.ndarray, Group, Group]:
+    labels: tuple[Group, Group] = (), ()
     if isinstance(signs, pd.DataFrame):
         rows, columns = (
             () if axis.equals(pd.RangeIndex(len(axis))) else tuple(map(str, axis))
             for axis in signs.axes
         )
-        return signs.to_numpy(), rows, columns
+        signs, labels = signs.to_numpy(), (rows, columns)
     try:
         cells = np.atleast_2d(np.asarray(signs))
     except ValueError:
-        lengths = [np.size(row) for row in signs]
-        usual = max(lengths, key=lengths.count)
-        odd = next((i for i, length in enumerate(lengths) if length != usual), 0)
-        raise CodaError(
-            f"Row {odd + 1} of the sign matrix has {lengths[odd]} entries, where others have "
-            f"{usual}. Write 0 for a part that a step leaves out."
-        ) from None
+        require_rectangle([len(row) if isinstance(row, Sized) else 1 for row in signs])
+        cells = np.empty(0)
     if cells.ndim != 2 or cells.size < 2:
         raise CodaError("A sign matrix is a table of +1, −1 and 0, with one row per step.")
-    return cells, (), ()
+    return cells, *labels
 
 
 def _steps_in_rows(

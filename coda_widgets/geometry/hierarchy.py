@@ -1,0 +1,134 @@
+"""A partition from a lookup table: a taxonomy, a chart of accounts, food groups."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from typing import Any
+
+import pandas as pd
+
+from ..errors import CodaError
+from ..text import did_you_mean, listing
+from .balance import Balance, Group
+from .sbp import SBP
+from .suggest import Blocks, complete, joined
+from .tree import halved, part_names
+
+Path = tuple[str, ...]
+
+
+def hierarchy_partition(
+    table: Any,
+    parts: Iterable[object] | None,
+    levels: Sequence[object] | None,
+    part_column: object,
+    within: SBP | None,
+) -> SBP:
+    """See `SBP.from_hierarchy`."""
+    names = part_names(parts) if parts is not None else within.parts if within else None
+    paths = _paths(_as_frame(table), names, levels, part_column)
+    return complete(part_names(paths), within, lambda blocks: _split(blocks, paths))
+
+
+def _as_frame(table: Any) -> pd.DataFrame:
+    if isinstance(table, Mapping) and all(isinstance(group, str) for group in table.values()):
+        table = pd.Series(table, name="group")
+    frame = pd.DataFrame(table.to_pandas() if hasattr(table, "to_pandas") else table)
+    frame = frame.dropna(how="all") if frame.index.dtype.kind == "i" else frame
+    if frame.index.dtype.kind != "i" or frame.index.name is not None:
+        frame = frame.reset_index()
+    return frame.rename(columns=str)
+
+
+def _paths(
+    frame: pd.DataFrame, parts: Group | None, levels: Sequence[object] | None, part_column: object
+) -> dict[str, Path]:
+    """Each part's groups, coarsest first; "" where a cell is empty."""
+    cells = {str(name): _tidy(frame[name]) for name in frame}
+    chosen = [levels] if isinstance(levels, str) else list(map(str, levels or ()))
+    for name in chosen if part_column is None else [*chosen, str(part_column)]:
+        if name not in cells:
+            raise CodaError(f"The lookup table has no column '{name}'.{did_you_mean(name, cells)}")
+    if len(cells) < 2:
+        raise CodaError("A lookup table needs a column of parts and at least one of groups.")
+
+    wanted = {part.strip().casefold() for part in parts or ()}
+
+    def parts_found(name: str) -> int:
+        found = {cell.casefold() for cell in cells[name]}
+        return len(found & wanted if parts else found)
+
+    free = [name for name in cells if name not in chosen] or list(cells)
+    key = max(free, key=parts_found) if part_column is None else str(part_column)
+    if levels is None:
+        whole = (name for name in cells if name != key and not _measures(frame[name]))
+        chosen = sorted(whole, key=lambda name: len(set(cells[name]) - {""}))
+
+    columns = [_one_spelling(cells[name]) for name in chosen]
+    found: dict[str, set[Path]] = {}
+    for part, *path in zip(cells[key], *columns, strict=True):
+        found.setdefault(part, set()).add(tuple(path))
+    folded = {part.casefold(): part for part in found}
+    row_of = {
+        part: part if part in found else folded.get(part.strip().casefold(), "")
+        for part in parts or filter(None, found)
+    }
+    if absent := [part for part, row in row_of.items() if not row]:
+        raise CodaError(f"The lookup table has no row for {listing(absent)} in column '{key}'.")
+    if torn := [part for part, row in row_of.items() if len(found[row]) > 1]:
+        raise CodaError(f"The lookup table puts {listing(torn)} in more than one group.")
+    return {part: next(iter(found[row])) for part, row in row_of.items()}
+
+
+def _measures(column: pd.Series) -> bool:
+    return column.dtype.kind == "f" and bool((column.dropna() % 1 != 0).any())
+
+
+def _tidy(column: pd.Series) -> list[str]:
+    return ["" if pd.isna(cell) else str(cell).strip() for cell in column.convert_dtypes()]
+
+
+def _one_spelling(cells: list[str]) -> list[str]:
+    first: dict[str, str] = {}
+    return [first.setdefault(cell.casefold(), cell) for cell in cells]
+
+
+def _common_path(block: Group, paths: Mapping[str, Path]) -> Path:
+    levels = zip(*(paths[part] for part in block), strict=True)
+    return tuple(level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels))
+
+
+def _split(blocks: Blocks, paths: Mapping[str, Path]) -> list[Balance]:
+    path_of = {block: _common_path(block, paths) for block in blocks}
+    balances = []
+    pending = [(list(blocks), 0)]
+    while pending:
+        row, depth = pending.pop()
+        # A block with no group at this level or any finer one stands alone.
+        branches: dict[str | Group, list[Group]] = {}
+        for block in row:
+            rest = path_of[block][depth:]
+            branches.setdefault(rest[0] if any(rest) else block, []).append(block)
+        pending += [(branch, depth + 1) for branch in branches.values() if len(branch) > 1]
+
+        sides = [joined(branch) for branch in branches.values()]
+        titles = {
+            part: title if isinstance(title, str) and title and len(side) > 1 else part
+            for title, side in zip(branches, sides, strict=True)
+            for part in side
+        }
+        steps = [Balance(sides[0], sides[1])] if len(sides) == 2 else halved(sides)
+        balances += [_titled(step, titles) for step in steps]
+    return balances
+
+
+def _titled(balance: Balance, titles: Mapping[str, str]) -> Balance:
+    top, bottom = (
+        tuple(dict.fromkeys(titles[part] for part in side))
+        for side in (balance.numerator, balance.denominator)
+    )
+    return (
+        balance
+        if top + bottom == balance.parts
+        else replace(balance, name=Balance(top, bottom).label)
+    )
