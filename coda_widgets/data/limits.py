@@ -1,8 +1,12 @@
-"""How much data we take on. Beyond it, a quick refusal serves better than a frozen kernel."""
+"""The largest inputs that we accept. Past them a fit would exhaust memory or mean nothing."""
 
 from ..errors import CodaError
 
 MAX_ROWS = 50_000_000
+MAX_PARTS = 500
+MAX_CELLS = 1_000_000_000
+MAX_CATEGORY_LEVELS = 200
+MAX_ORDINAL_LEVELS = 50
 
 
 def require_rows(rows: int) -> None:
@@ -11,4 +15,19 @@ def require_rows(rows: int) -> None:
         raise CodaError(
             f"The table has {rows:,} rows, and the limit is {MAX_ROWS:,}. Use a sample, or "
             "collapse equal rows and pass their counts as frequencies."
+        )
+
+
+def check_size(rows: int, parts: int, other_columns: int = 0) -> None:
+    """Refuse a model that is too large, before any work is done on it."""
+    if parts > MAX_PARTS:
+        raise CodaError(
+            f"The composition has {parts:,} parts, and the limit is {MAX_PARTS}. "
+            "Merge parts into groups, or leave out the rare ones."
+        )
+    require_rows(rows)
+    if rows * (parts + other_columns) > MAX_CELLS:
+        raise CodaError(
+            f"{rows:,} rows of {parts + other_columns} predictors are more than the limit of "
+            f"{MAX_CELLS:,} cells. Sample the rows, or use fewer parts or covariate levels."
         )

@@ -1,0 +1,110 @@
+"""Whether rows add up to a constant, up to the rounding with which they were recorded."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints
+
+_SHARE_ON_SUM = 0.95
+_LARGEST_ROUNDING = 0.1  # beside the sum; coarser rounding proves nothing
+_FLOAT_NOISE = 1e-6  # single precision, which some file formats store
+_SAMPLED_ROWS = 300
+_DIGITS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Closure:
+    """The constant to which rows add up, and the positions of the few that do not."""
+
+    constant: float
+    exceptions: Ints
+
+
+def find_closure(columns: Sequence[Floats]) -> Closure | None:
+    """The closure of these complete, non-negative columns, or None if their sum is free."""
+    sampled = np.column_stack([column[_spread_out(len(column))] for column in columns])
+    sums = sampled.sum(axis=1)
+    middle = np.median(sums)
+    if middle <= 0 or np.mean(np.abs(sums - middle) <= _LARGEST_ROUNDING * middle) < 0.8:
+        return None
+    tolerance = _rounding_of_sum(sampled)
+    if tolerance > _LARGEST_ROUNDING * middle:
+        tolerance = 0.0
+    sums = sum(columns[1:], columns[0])
+    constant = float(np.median(sums))
+    off = np.abs(sums - constant) > tolerance + _FLOAT_NOISE * constant
+    return Closure(constant, np.flatnonzero(off)) if 1 - off.mean() >= _SHARE_ON_SUM else None
+
+
+def find_complement(table: pd.DataFrame, parts: Sequence[str]) -> list[str]:
+    """Other columns with which these parts add up to a constant, if the table has any."""
+    numeric = [name for name, dtype in table.dtypes.items() if dtype.kind in "fiu"]
+    is_part = np.array([name in parts for name in numeric], dtype=bool)
+    if is_part.sum() < len(parts) or is_part.all():
+        return []
+    values = table.iloc[_spread_out(len(table))][numeric].to_numpy(np.float64, na_value=np.nan)
+    valid = np.isfinite(values) & (values >= 0)
+    others = ~is_part & (valid.mean(axis=0) > 0.8)
+    values = values[valid[:, others | is_part].all(axis=1)]
+    if len(values) < 5 or not others.any():
+        return []
+    sums = values[:, is_part].sum(axis=1)
+    candidates = values[:, others] - values[:, others].mean(axis=0)
+    # What completes the sum falls one for one as the parts rise.
+    slopes = np.linalg.lstsq(candidates, sums - sums.mean())[0]
+    for chosen in (np.abs(slopes + 1) < 0.3, np.ones(len(slopes), dtype=bool)):
+        columns = np.flatnonzero(others)[chosen]
+        whole = values[:, [*np.flatnonzero(is_part), *columns]]
+        if _spread(whole.sum(axis=1)) < 0.5 * _spread(sums) and find_closure(list(whole.T)):
+            return [str(numeric[column]) for column in columns]
+    return []
+
+
+def _spread(values: Floats) -> float:
+    return float(np.median(np.abs(values - np.median(values))))
+
+
+def _spread_out(rows: int) -> Ints:
+    """Positions from all over a table, at irregular steps so that no cycle in it is missed."""
+    if rows <= _SAMPLED_ROWS:
+        return np.arange(rows)
+    golden = (np.sqrt(5) - 1) / 2
+    return (np.arange(_SAMPLED_ROWS) * golden % 1 * rows).astype(np.intp)
+
+
+def _rounding_of_sum(cells: Floats) -> float:
+    """How far rounding can move a row's sum: the worst case, or 3 standard deviations if less."""
+    steps = np.maximum(_decimal_steps(cells), _grid_step(cells))
+    reach = np.minimum(steps.sum(axis=1) / 2, 3 * np.sqrt((steps**2).sum(axis=1) / 12))
+    return float(np.quantile(reach, 0.9))
+
+
+def _decimal_steps(cells: Floats) -> Floats:
+    """Each cell's rounding step, whether its column keeps decimals or significant digits."""
+    positive = cells > 0
+    safe = np.where(positive, cells, 1.0)
+    leading = np.floor(np.log10(safe) + 1e-9)
+    mantissa = safe / 10.0**leading
+    digits = np.full(cells.shape, float(_DIGITS))
+    for count in range(_DIGITS - 1, 0, -1):
+        shifted = mantissa * 10.0 ** (count - 1)
+        digits[np.abs(shifted - np.round(shifted)) <= 1.2e-7 * shifted] = count
+    # A few cells may be more exact than the rest, as when someone has filled in a mean.
+    last = np.where(positive, leading - digits + 1, np.inf)
+    decimals = np.quantile(last, 0.03, axis=0, method="lower")
+    significant = np.quantile(digits, 0.97, axis=0, method="higher")
+    exponent = np.maximum(decimals, np.where(positive, leading - significant + 1, -np.inf))
+    return np.where(np.isfinite(exponent), 10.0**exponent, 0.0)
+
+
+def _grid_step(cells: Floats) -> float:
+    """A step of which every cell is a multiple, such as 1/60 for minutes turned into hours."""
+    gaps = np.diff(np.unique(cells))
+    gaps = gaps[gaps > 1e-9 * cells.max()]
+    if not len(gaps):
+        return 0.0
+    multiples = cells / gaps.min()
+    return float(gaps.min()) if np.abs(multiples - np.round(multiples)).max() < 1e-3 else 0.0

@@ -1,0 +1,211 @@
+"""The rows and columns of a table that an analysis uses, checked once for all its models."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints
+from ..errors import CodaError, Remedy
+from ..spec import Spec
+from ..text import counted, listing
+from .accounting import Accounting, RowFilter
+from .checks import refuse_rows, require_counts, require_finite
+from .columns import categories, column_kind, numbers, require_columns
+from .composition import Composition, make_composition, read_parts
+from .covariates import Covariate, make_covariate, read_covariate, without_covariate
+from .levels import used_levels
+from .limits import check_size
+
+# The arguments that a Sample does not depend on.
+_MODEL_ARGUMENTS = {"sbp", "total", "family", "levels", "event", "cov_type", "confidence"}
+_ROLES = {
+    "exposure": "exposure",
+    "trials": "number of trials",
+    "weights": "survey weight",
+    "frequencies": "frequency",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The rows used. Every array has one entry for each, and none is shared with the table."""
+
+    index: pd.Index
+    accounting: Accounting
+    composition: Composition
+    covariates: tuple[Covariate, ...]
+    response_name: str
+    response: Any  # floats or a Categorical; a family codes it as a Response
+    offset: Floats | None  # the log of the exposure
+    trials: Floats | None
+    frequencies: Floats | None
+    survey_weights: Floats | None  # scaled to a mean of 1
+    clusters: Ints | None  # 0, 1, 2, …
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    @cached_property
+    def positions(self) -> Ints:
+        """Where each row stands in the table."""
+        left_out = [omission.rows for omission in self.accounting.omissions]
+        return np.delete(np.arange(self.accounting.total), np.concatenate([*left_out, _NO_ROWS]))
+
+    @cached_property
+    def observations(self) -> int:
+        """The number of rows, each counted as often as its frequency says."""
+        return len(self) if self.frequencies is None else round(self.frequencies.sum())
+
+    @cached_property
+    def weights(self) -> Floats | None:
+        """Each row's weight in the likelihood, or None if all are 1."""
+        given = [w for w in (self.trials, self.frequencies, self.survey_weights) if w is not None]
+        return np.prod(given, axis=0) if given else None
+
+
+_NO_ROWS = np.empty(0, dtype=np.intp)
+
+
+def sample_key(spec: Spec) -> tuple[Any, ...]:
+    """Equal for specifications that have the same Sample."""
+    return tuple(value for name, value in vars(spec).items() if name not in _MODEL_ARGUMENTS)
+
+
+def make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
+    """Read and check the columns that `spec` names, on the rows that all of them complete."""
+    parts = read_parts(table, spec.parts)
+    if spec.response is None:
+        raise CodaError("Choose the response: the column that the composition should explain.")
+    _check_roles(table, spec)
+    response = _read_response(table, spec.response)
+    covariates = {
+        name: read_covariate(table, name, name in spec.categorical) for name in spec.covariates
+    }
+    named = {role: name for role in _ROLES if (name := getattr(spec, role)) is not None}
+    design = {role: numbers(table, name, _ROLES[role]) for role, name in named.items()}
+    groups = {spec.cluster: categories(table, spec.cluster, "cluster")} if spec.cluster else {}
+
+    rows = RowFilter(table.index)
+    rows.leave_out(_excluded(len(table), spec), "excluded by you")
+    by_name = {named[role]: values for role, values in design.items()}
+    rows.leave_out_missing({spec.response: response, **parts, **covariates, **by_name, **groups})
+    for role in [role for role in design if role != "exposure"]:
+        rows.leave_out(design[role] == 0, f"with zero '{named[role]}'")
+    _require_rows(rows)
+
+    composition = make_composition(parts, rows, spec.closed)
+    index = rows.index
+    coded = tuple(make_covariate(name, rows.take(v), index, spec) for name, v in covariates.items())
+    check_size(len(index), len(parts), sum(len(covariate.terms) for covariate in coded))
+    used = {
+        role: checked_design_column(rows.take(values), index, role, named[role])
+        for role, values in design.items()
+    }
+    survey = used.get("weights")
+    if survey is not None:
+        survey = survey / np.average(survey, weights=used.get("frequencies"))
+    return Sample(
+        index=index,
+        accounting=Accounting(len(table), tuple(rows.omissions)),
+        composition=composition,
+        covariates=coded,
+        response_name=spec.response,
+        response=_checked_response(rows.take(response), index, spec),
+        offset=np.log(used["exposure"]) if "exposure" in used else None,
+        trials=used.get("trials"),
+        frequencies=used.get("frequencies"),
+        survey_weights=survey,
+        clusters=_clusters(rows.take(groups[spec.cluster]), spec) if spec.cluster else None,
+    )
+
+
+def checked_design_column(values: Floats, index: pd.Index, role: str, name: str) -> Floats:
+    """A copy of an exposure, weight, frequency or number of trials, if its values can be one."""
+    subject = f"The {_ROLES[role]} '{name}'"
+    require_finite(values, index, subject)
+    if role in ("trials", "frequencies"):
+        hint = " For sampling weights, use weights=." if role == "frequencies" else ""
+        require_counts(values, index, subject, f"It must be a count.{hint}")
+    advice = "It must be positive: correct those cells, or leave out the rows."
+    refuse_rows(values <= 0, index, f"{subject} is zero or negative", advice)
+    return values.copy()
+
+
+def _check_roles(table: pd.DataFrame, spec: Spec) -> None:
+    require_columns(table, [str(spec.response)], "response")
+    require_columns(table, spec.covariates, "covariate")
+    require_columns(table, [*spec.categorical, *spec.references], "categorical covariate")
+    if spec.response in spec.parts:
+        others = tuple(part for part in spec.parts if part != spec.response)
+        raise CodaError(
+            f"'{spec.response}' is both the response and a part, so it would explain itself. "
+            "Take it out of the parts, or choose another response.",
+            [Remedy(f"Take {spec.response} out of the parts", {"parts": others})],
+        )
+    if spec.response in spec.covariates:
+        raise CodaError(
+            f"'{spec.response}' is both the response and a covariate, so it would explain itself. "
+            "Take it out of the covariates.",
+            [without_covariate(spec, spec.response)],
+        )
+    if repeated := [name for name, count in Counter(spec.covariates).items() if count > 1]:
+        raise CodaError(f"The covariates list {listing(repeated)} more than once. List each once.")
+
+
+def _read_response(table: pd.DataFrame, name: str) -> Any:
+    read = categories if column_kind(table, name) == "category" else numbers
+    return read(table, name, "response")
+
+
+def _checked_response(values: Any, index: pd.Index, spec: Spec) -> Any:
+    subject = f"The response '{spec.response}'"
+    if isinstance(values, pd.Categorical):
+        values = used_levels(values)
+        constant = len(values.categories) == 1
+    else:
+        require_finite(values, index, subject)
+        constant = values.min() == values.max()
+    if constant and len(values) > 1 and not (values[0] and (spec.exposure or spec.trials)):
+        raise CodaError(
+            f"{subject} is {values[0]} in every row used, so there is nothing to explain. "
+            "Choose another response."
+        )
+    return values.copy()
+
+
+def _excluded(rows: int, spec: Spec) -> Any:
+    if spec.exclude and not 0 <= spec.exclude[0] <= spec.exclude[-1] < rows:
+        raise CodaError(
+            f"exclude= takes row positions from 0 to {rows - 1:,}, but runs from "
+            f"{spec.exclude[0]:,} to {spec.exclude[-1]:,}.",
+            [Remedy("Put all rows back", {"exclude": ()})],
+        )
+    excluded = np.zeros(rows, dtype=bool)
+    excluded[list(spec.exclude)] = True
+    return excluded
+
+
+def _require_rows(rows: RowFilter) -> None:
+    if not len(rows.kept):
+        raise CodaError("The table has no rows.")
+    if not rows.kept.any():
+        reasons = Accounting(len(rows.kept), tuple(rows.omissions)).reasons
+        raise CodaError(
+            f"No rows are left of {counted(len(rows.kept), 'row')}: {reasons}. "
+            "Leave out the columns that are mostly empty."
+        )
+
+
+def _clusters(values: pd.Categorical, spec: Spec) -> Ints:
+    values = used_levels(values)
+    if len(values.categories) < 2:
+        raise CodaError(
+            f"The cluster '{spec.cluster}' is the same in every row used, but clustered errors "
+            "need several clusters. Choose another column.",
+            [Remedy("Do not cluster", {"cluster": None})],
+        )
+    return values.codes.astype(np.intp)

@@ -1,0 +1,137 @@
+"""The way in: a table and a specification give a Result."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from ..data.sample import sample_key
+from ..data.tables import as_table
+from ..spec import Spec
+from .cache import Recent
+from .result import Result
+from .study import Progress, Study
+
+_CACHED_BYTES = 256e6
+
+
+class Fitter:
+    """Fits analyses of one table, and remembers recent fits so as not to repeat them.
+
+    `progress` is called with a sentence at every step of a fit.
+    """
+
+    def __init__(self, data: Any, progress: Progress | None = None) -> None:
+        self.table = as_table(data)
+        self.progress = progress
+        self._studies: Recent[Study] = Recent(8, _CACHED_BYTES, lambda study: study.nbytes)
+
+    def fit(self, spec: Spec) -> Result:
+        report = self.progress or _silent
+
+        def prepare() -> Study:
+            report(f"Checking {len(self.table):,} rows…")
+            return Study(self.table, spec)
+
+        study = self._studies.get(sample_key(spec), prepare)
+        return Result(self, spec, spec.partition(), study, study.nested(spec, report))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"table": self.table}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Fitter.__init__(self, state["table"])
+
+
+def _silent(text: str) -> None:
+    pass
+
+
+def fit(
+    data: Any,
+    parts: Iterable[Any] | None = None,
+    response: Any = None,
+    *,
+    sbp: Any = None,
+    total: str | Sequence[Any] | None = "auto",
+    family: str = "auto",
+    covariates: Iterable[Any] = (),
+    exposure: Any = None,
+    levels: Sequence[Any] | None = None,
+    cov_type: str = "model",
+    closed: bool | None = None,
+    zeros: str | None = None,
+    detection_limits: Mapping[Any, float] | None = None,
+    size: Any = None,
+    merge: Mapping[str, Sequence[Any]] | None = None,
+    exclude: Iterable[int] = (),
+    event: Any = None,
+    references: Mapping[Any, Any] | None = None,
+    categorical: Iterable[Any] = (),
+    trials: Any = None,
+    cluster: Any = None,
+    weights: Any = None,
+    frequencies: Any = None,
+    confidence: float = 0.95,
+) -> Result:
+    """Regress a response on the balances and the total of a composition.
+
+    The model is that of Coenders, Martín-Fernández and Ferrer-Rosell (2017), fitted with its
+    nested models on the rows that have no missing value. The table is never changed.
+
+    Parameters
+    ----------
+    data
+        A pandas, Polars or Arrow table, or the path of a file.
+    parts
+        The columns of the composition. By default, those of `sbp`.
+    response
+        The column to explain.
+    sbp
+        An `SBP`, or the nested pairs of one. By default, a balanced partition.
+    total
+        "geometric", "sum", a list of parts, or None. "auto" is geometric, or None for closed data.
+    family
+        "gaussian", "logit", "probit", "poisson", "negbin", "gamma", "ordered_logit" or
+        "ordered_probit". "auto" chooses from the response, and says why in `notes`.
+    covariates
+        Columns that stay in every model. Text is coded against its first level.
+    exposure
+        A column whose log is the offset of a log-link family.
+    levels
+        The levels of an ordinal response, lowest first.
+    cov_type
+        "model", or "HC0", "HC1" or "HC3" for robust errors.
+    closed
+        Whether rows add up to a constant. By default this is read from the data.
+    zeros
+        "multiplicative", "lrem", "gbm" or "czm" to replace zeros, or "drop" to leave out their
+        rows. By default zeros stop the fit.
+    detection_limits
+        For each part, the limit below which it is recorded as zero.
+    size
+        A column of row totals, which turns shares into amounts.
+    merge
+        New parts, each the sum of some columns: `{"binder": ["cement", "slag"]}`.
+    exclude
+        The positions of rows to leave out, counted from 0.
+    event
+        The level of a binary response whose probability is modelled. By default, the later.
+    references
+        The reference level of categorical covariates: `{"region": "north"}`.
+    categorical
+        Covariates whose numbers are codes for categories.
+    trials
+        The column of trials out of which the response counts successes.
+    cluster
+        The column that groups rows, for clustered errors.
+    weights, frequencies
+        The column of survey weights, or of how many cases each row stands for.
+    confidence
+        The level of all intervals.
+
+    Raises
+    ------
+    CodaError
+        If the model cannot be fitted. The message names the columns or rows, and a remedy.
+    """
+    arguments = dict(locals())
+    return Fitter(arguments.pop("data")).fit(Spec(**arguments))

@@ -1,0 +1,49 @@
+"""The two distributions behind binary and ordinal models. Both are symmetric about zero."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from ..arrays import Floats
+
+
+@dataclass(frozen=True)
+class Latent:
+    """A distribution, with what a likelihood needs of it. Arguments are finite."""
+
+    cdf: Callable[[Floats], Floats]
+    quantile: Callable[[Floats], Floats]
+    density: Callable[[Floats], Floats]
+    log_slope: Callable[[Floats], Floats]  # the derivative of the log density
+    # ln cdf, its derivative, and minus its second derivative: all exact far into the tails.
+    log_cdf_terms: Callable[[Floats], tuple[Floats, Floats, Floats]]
+
+
+def _logistic_density(x: Floats) -> Floats:
+    decay = np.exp(-np.abs(x))
+    return decay / (1 + decay) ** 2
+
+
+def _logistic_terms(x: Floats) -> tuple[Floats, Floats, Floats]:
+    decay = np.exp(-np.abs(x))
+    larger = 1 / (1 + decay)
+    smaller = decay * larger
+    return np.minimum(x, 0) - np.log1p(decay), np.where(x > 0, smaller, larger), smaller * larger
+
+
+def _normal_density(x: Floats) -> Floats:
+    return np.exp(-0.5 * x * x) / np.sqrt(2 * np.pi)
+
+
+def _normal_terms(x: Floats) -> tuple[Floats, Floats, Floats]:
+    log_cdf = special.log_ndtr(x)
+    ratio = np.exp(-0.5 * x * x - log_cdf) / np.sqrt(2 * np.pi)
+    return log_cdf, ratio, np.maximum(ratio * (ratio + x), 0)
+
+
+LOGISTIC = Latent(
+    special.expit, special.logit, _logistic_density, lambda x: -np.tanh(x / 2), _logistic_terms
+)
+NORMAL = Latent(special.ndtr, special.ndtri, _normal_density, np.negative, _normal_terms)

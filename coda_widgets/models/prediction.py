@@ -1,0 +1,90 @@
+"""Predictions with confidence intervals, for the fitted rows or for new ones."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, row_blocks
+from ..data.columns import numbers
+from ..data.sample import Sample, checked_design_column
+from ..data.tables import as_table
+from ..errors import CodaError
+from ..spec import Spec
+from .features import Features
+from .inference import Estimates
+from .links import LOGISTIC
+from .model import Model
+from .ordinal import between, padded
+
+_COLUMNS = ["estimate", "ci_low", "ci_high"]
+
+
+def predict(model: Model, sample: Sample, spec: Spec, new_rows: Any, scale: str) -> pd.DataFrame:
+    """See `Result.predict`."""
+    if scale not in ("response", "link"):
+        raise CodaError(f"There is no scale '{scale}'. Use 'response' or 'link'.")
+    features, offset, index = model.nested.features, sample.offset, sample.index
+    if new_rows is not None:
+        features, offset, index = read_new_rows(new_rows, features, spec)
+    family = model.nested.family
+    by_level = family.kind == "ordinal" and scale == "response"
+    levels = model.nested.response.levels or ()
+    values = np.empty((len(index), 3 * len(levels) if by_level else 3))
+    critical = model.reference.critical(model.confidence)
+    for rows in row_blocks(len(index), features.count * (len(levels) if by_level else 1)):
+        eta = model.estimates.combine(features.matrix(rows))
+        if by_level:
+            values[rows] = np.hstack(_probability_intervals(model, eta, critical))
+            continue
+        centre = eta.values if offset is None else eta.values + offset[rows]
+        link = centre[:, None] + np.outer(eta.std_error, [0, -critical, critical])
+        values[rows] = family.mean(link) if scale == "response" else link
+    columns = pd.MultiIndex.from_product([_COLUMNS, levels]) if by_level else pd.Index(_COLUMNS)
+    return pd.DataFrame(values, index=index, columns=columns)
+
+
+def read_new_rows(
+    new_rows: Any, features: Features, spec: Spec
+) -> tuple[Features, Floats | None, pd.Index]:
+    """The features, offset and labels of a table, or of one row given as a Series or a dict."""
+    if isinstance(new_rows, pd.Series):
+        new_rows = pd.DataFrame([new_rows.to_dict()], index=[new_rows.name or 0])
+    elif isinstance(new_rows, Mapping) and all(map(pd.api.types.is_scalar, new_rows.values())):
+        new_rows = [new_rows]
+    table = as_table(pd.DataFrame(new_rows) if isinstance(new_rows, list) else new_rows)
+    offset = None
+    if spec.exposure is not None:
+        exposure = numbers(table, spec.exposure, "exposure")
+        offset = np.log(checked_design_column(exposure, table.index, "exposure", spec.exposure))
+    return features.on(table), offset, table.index
+
+
+def level_probabilities(model: Model, eta: Estimates) -> list[Estimates]:
+    """For each level of an ordinal response, its probability at each `eta` (delta method)."""
+    latent = model.nested.family.latent
+    thresholds = model.estimates[model.nested.features.count :]
+    cuts, roots = padded(thresholds.values), np.pad(thresholds.root, [(1, 1), (0, 0)])
+
+    def slope(cut: int) -> Floats:
+        return latent.density(cuts[cut] - eta.values)[:, None] * (roots[cut] - eta.root)
+
+    return [
+        Estimates(
+            between(latent, cuts[level] - eta.values, cuts[level + 1] - eta.values),
+            slope(level + 1) - slope(level),
+        )
+        for level in range(len(cuts) - 1)
+    ]
+
+
+def _probability_intervals(model: Model, eta: Estimates, critical: float) -> list[Floats]:
+    """Built on the logit scale, as R's ordinal package does, so that they stay within 0 to 1."""
+    levels = level_probabilities(model, eta)
+    probability = np.column_stack([level.values for level in levels])
+    inside = np.clip(probability, 1e-300, 1 - 1e-16)
+    errors = np.column_stack([level.std_error for level in levels])
+    margin = critical * errors / (inside * (1 - inside))
+    logit = LOGISTIC.quantile(inside)
+    return [probability, LOGISTIC.cdf(logit - margin), LOGISTIC.cdf(logit + margin)]
