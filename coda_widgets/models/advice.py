@@ -45,7 +45,9 @@ def cautions(nested: Nested) -> tuple[Caution, ...]:
 def _overdispersion(nested: Nested) -> Caution | None:
     fit = nested.main
     is_poisson = nested.family.name == "poisson"
-    if nested.errors.kind != "model" or not (is_poisson or fit.likelihood.sample.trials is not None):
+    if nested.errors.kind != "model" or not (
+        is_poisson or fit.likelihood.sample.trials is not None
+    ):
         return None
     ratio = fit.pearson_ratio
     if ratio < _HARMFUL_OVERDISPERSION or special.chdtrc(fit.df_resid, ratio * fit.df_resid) > 0.01:

@@ -1,4 +1,4 @@
-"""Model-based, robust, clustered and survey standard errors, as R's sandwich and survey give them."""
+"""Model-based, robust, clustered and survey standard errors, as in R's sandwich and survey."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -100,7 +100,9 @@ class Errors:
 def leverages(fit: Fit, rows: slice, terms: Derivatives) -> Floats:
     """The hat values of a block of rows, each for one observation if rows have frequencies."""
     columns, frequencies = fit.problem.columns, fit.likelihood.sample.frequencies
-    whitened = columns.scaled(np.sqrt(terms.curvature), rows) @ fit.information_root[: columns.width]
+    whitened = (
+        columns.scaled(np.sqrt(terms.curvature), rows) @ fit.information_root[: columns.width]
+    )
     values = np.einsum("ij,ij->i", whitened, whitened)
     return values if frequencies is None else values / frequencies[rows]
 

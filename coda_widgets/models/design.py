@@ -120,7 +120,9 @@ class Design:
         if spread < _COLLINEAR * self._part_spread:
             raise self._collinear(weights[:-1], True)
         last /= spread
-        return Columns(columns.leading, last, np.column_stack([columns.to_features, weights / spread]))
+        return Columns(
+            columns.leading, last, np.column_stack([columns.to_features, weights / spread])
+        )
 
     def importance(self, weights: Floats) -> Floats:
         """How much each feature but the last matters in a combination of them, the most being 1."""

@@ -70,6 +70,8 @@ def _culprits(
     matters = importance > least
     of_parts, of_terms = matters[features.part_columns], matters[features.covariate_columns]
     parts = [part for part, guilty in zip(features.parts, of_parts, strict=True) if guilty]
-    terms = [term for term, guilty in zip(features.covariate_terms, of_terms, strict=True) if guilty]
+    terms = [
+        term for term, guilty in zip(features.covariate_terms, of_terms, strict=True) if guilty
+    ]
     covariates = [each.name for each in features.covariates if set(each.terms) & set(terms)]
     return parts, terms, [without_covariate(spec, name) for name in covariates[-3:]]

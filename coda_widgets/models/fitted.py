@@ -99,7 +99,9 @@ def fit_model(
     likelihood: Likelihood, columns: Columns, inner: Fit | None, tick: Callable[[], None]
 ) -> Fit:
     """Fit a model, starting from `inner`, the fit of its leading columns."""
-    problem = Problem(likelihood, columns if likelihood.has_intercept else columns.without_constant())
+    problem = Problem(
+        likelihood, columns if likelihood.has_intercept else columns.without_constant()
+    )
     width = problem.columns.width
     coefficients = np.zeros(width)
     intercept, extras = likelihood.start() if inner is None else (0.0, inner.extras)

@@ -115,7 +115,9 @@ def _is_definite(matrix: Floats) -> bool:
 
 def _advance(problem: Problem, point: Point, step: Floats, gain: float) -> Point:
     if not problem.likelihood.quadratic:
-        step = step * min(1, max(_LONGEST_STEP, np.abs(point.parameters).max()) / np.abs(step).max())
+        step = step * min(
+            1, max(_LONGEST_STEP, np.abs(point.parameters).max()) / np.abs(step).max()
+        )
     # Near the maximum the gain is lost in the rounding of a long sum, and the step is safe.
     slack = 1e-12 * abs(point.kernel) + (1e-4 if gain < 1e-4 else 0)
     for _ in range(_MAX_HALVINGS):

@@ -29,7 +29,9 @@ class Result:
     `family` and `total` are those in use, also where `spec` left the choice to "auto".
     """
 
-    def __init__(self, fitter: "Fitter", spec: Spec, sbp: SBP, study: Study, nested: Nested) -> None:
+    def __init__(
+        self, fitter: "Fitter", spec: Spec, sbp: SBP, study: Study, nested: Nested
+    ) -> None:
         self.fitter = fitter
         self.spec = spec
         self.sbp = sbp

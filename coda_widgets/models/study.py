@@ -49,13 +49,12 @@ class Study:
     def sizeless(self) -> str | None:
         """Why `total="auto"` fits no total, if so."""
         composition = self.sample.composition
-        if composition.sizeless is None:
-            if others := find_complement(self._table, composition.parts):
-                return (
-                    f"with {listing(others)} the parts add up to a constant, so their size only "
-                    "mirrors what is left out"
-                )
-        return composition.sizeless
+        if composition.sizeless or not (others := find_complement(self._table, composition.parts)):
+            return composition.sizeless
+        return (
+            f"with {listing(others)} the parts add up to a constant, so their size only mirrors "
+            "what is left out"
+        )
 
     def total(self, spec: Spec) -> Total:
         """The total that `spec` asks for."""
@@ -92,7 +91,9 @@ class Study:
                 raise collinear_error(failure, self.features, spec) from None
             except NotConvergedError as failure:
                 raise convergence_error(failure, self.design, spec) from None
-            nested = Nested(family, hierarchy.response, self.features, total, errors, fits, baseline)
+            nested = Nested(
+                family, hierarchy.response, self.features, total, errors, fits, baseline
+            )
             errors.estimates(nested.main)  # so that errors that cannot be had fail the fit
             return nested
 

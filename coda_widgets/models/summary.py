@@ -69,7 +69,9 @@ class Summary(str):
         texts = [item if isinstance(item, str) else f"\n{item.text()}\n" for item in items]
         summary = cls("\n".join([title, *texts]).replace("\n\n\n", "\n\n").rstrip())
         body = "".join(
-            f'<p style="margin:0.2em 0">{escape(item)}</p>' if isinstance(item, str) else item.html()
+            f'<p style="margin:0.2em 0">{escape(item)}</p>'
+            if isinstance(item, str)
+            else item.html()
             for item in items
         )
         # The classes keep MathJax from reading dollar signs in names as formulas.
