@@ -19,7 +19,7 @@ __all__ = ["EXACT_LIMIT", "METHODS", "log_covariance", "principal_balances", "pr
 
 METHODS = ("auto", "exact", "constrained", "ward")
 # D parts have about 3^D / 2 balances, so each further part triples the time.
-EXACT_LIMIT = 17
+EXACT_LIMIT = 19
 _CANDIDATES_AT_ONCE = 250_000
 _FULL_EIGEN_LIMIT = 80
 

@@ -101,7 +101,7 @@ class SBP:
     def principal(data: Any, method: str = "auto", within: "SBP | None" = None) -> "SBP":
         """Principal balances of a table of parts, numbered by falling variance.
 
-        "exact" tries every balance, and takes up to 17 parts; "constrained" follows the first
+        "exact" tries every balance, and takes up to 19 parts; "constrained" follows the first
         principal component; "ward" clusters the parts; "auto" is exact where it can be, else
         constrained (Martín-Fernández, Pawlowsky-Glahn, Egozcue and Tolosana-Delgado 2018).
         """

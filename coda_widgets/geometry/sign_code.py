@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import CodaError
@@ -146,8 +146,8 @@ def _labelled(grid: Grid, arguments: dict[str, Any]) -> Grid:
     for axis, keys in ("rows", "rownames row.names index"), ("columns", "colnames columns"):
         for key in arguments.keys() & keys.split():
             labels[axis] = arguments[key]
-    given = {axis: list(map(str, _values(value))) for axis, value in labels.items()}
-    return replace(grid, **{axis: names for axis, names in given.items() if names})
+    rows, columns = (list(map(str, _values(labels.get(axis)))) for axis in ("rows", "columns"))
+    return Grid(grid.cells, rows or grid.rows, columns or grid.columns)
 
 
 def _as_grid(value: Any) -> Grid:

@@ -93,8 +93,8 @@ def test_data_without_variance_still_give_a_partition(method, count):
 
 
 def test_exact_is_refused_past_its_limit():
-    with pytest.raises(cw.CodaError, match=r"past 17 parts.*'constrained'"):
-        SBP.principal(amounts(0, 5, 18), "exact")
+    with pytest.raises(cw.CodaError, match=r"past 19 parts.*'constrained'"):
+        SBP.principal(amounts(0, 5, 20), "exact")
 
 
 @given(seeds, st.integers(2, 7))
