@@ -1,9 +1,27 @@
 """Comparing a fit with a case computed in R, in the layout that tests/r/models.R writes."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 import coda_widgets as cw
+
+SHIPPED_CASES = json.loads((Path(__file__).parents[1] / "r" / "models.json").read_text())
+
+
+def prepared(name):
+    """A shipped table with the columns that tests/r/models.R adds."""
+    data = cw.datasets.load(name)
+    i = np.arange(len(data))
+    data = data.assign(site=i % 37, weight=0.5 + i % 7 / 2, count=1 + i % 3)
+    if name == "concrete":
+        data["strong"] = (data["strength"] > 35).astype(int)
+        data["twin"] = data["water"] * (1 + 1e-6 * np.sin(i))
+    if name == "defects":
+        data["batch"] = data["defects"] + 20 + i % 11
+    return data
 
 
 def close(expected):
@@ -18,8 +36,9 @@ def fit_case(case, data, **changes):
         sbp=cw.SBP.from_signs(case["sbp"], case["parts"]),
         family=case["family"],
         covariates=case["covariates"],
-        exposure=case["exposure"],
-        levels=case["levels"],
+        exposure=case.get("exposure"),
+        levels=case.get("levels"),
+        trials=case.get("trials"),
         **changes,
     )
 

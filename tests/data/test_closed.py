@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import coda_widgets as cw
+from coda_widgets.data.closed import find_closure
+from tests.strategies import amounts, seeds
+
+
+def significant(values, digits):
+    return np.array([[float(f"{value:.{digits}g}") for value in row] for row in values])
+
+
+RECORDINGS = {
+    "exact": lambda shares: shares,
+    "single precision": lambda shares: shares.astype(np.float32).astype(float),
+    "whole percentages": lambda shares: np.round(100 * shares),
+    "two decimals": lambda shares: np.round(shares, 2),
+    "tenths of minutes": lambda shares: np.round(1440 * shares, 1),
+    "whole minutes as hours": lambda shares: np.round(1440 * shares) / 60,
+    "three digits": lambda shares: significant(1e6 * shares, 3),
+    "tiny unit": lambda shares: np.round(100 * shares, 1) * 1e-12,
+    "mixed decimals": lambda shares: np.column_stack(
+        [np.round(100 * shares[:, 0]), np.round(100 * shares[:, 1:], 2)]
+    ),
+}
+
+
+def shares_of(seed, rows, parts):
+    values = amounts(seed, rows, parts) ** 0.5
+    return values / values.sum(axis=1, keepdims=True)
+
+
+@pytest.mark.parametrize("recording", RECORDINGS)
+@given(seed=seeds, parts=st.integers(2, 12), rows=st.sampled_from([25, 400]))
+def test_rounded_shares_are_closed(recording, seed, parts, rows):
+    assert find_closure(list(RECORDINGS[recording](shares_of(seed, rows, parts)).T))
+
+
+@given(seeds, st.integers(2, 12), st.sampled_from([0.005, 0.03, 0.5]))
+def test_a_sum_that_varies_beyond_rounding_is_open(seed, parts, spread):
+    sizes = np.random.default_rng(seed).lognormal(np.log(2000), spread, (200, 1))
+    assert find_closure(list(np.round(shares_of(seed, 200, parts) * sizes, 1).T)) is None
+
+
+def test_small_scores_are_closed_only_if_their_sum_is_exact():
+    rng = np.random.default_rng(0)
+    assert find_closure(list(rng.choice([1.0, 2.0], (3, 200), p=[0.9, 0.1]))) is None
+    assert find_closure(list(rng.multinomial(7, [0.3, 0.3, 0.4], 200).T + 1.0)).constant == 10
+
+
+def test_the_rows_off_the_sum_are_named():
+    percentages = np.round(100 * shares_of(1, 100, 4), 1)
+    percentages[[4, 60], 0] *= 10
+    assert find_closure(list(percentages.T)).exceptions.tolist() == [4, 60]
+
+
+@pytest.mark.parametrize("name", ["concrete", "red_wine", "abalone", "tourism", "defects"])
+def test_teaching_sets_with_amounts_keep_their_total(name):
+    suggested = cw.datasets.info(name).suggested
+    assert cw.fit(cw.datasets.load(name), **suggested).total.kind == "geometric"

@@ -1,0 +1,28 @@
+"""Simulated tables with a response for any family."""
+
+import numpy as np
+import pandas as pd
+
+from coda_widgets.models.families import FAMILIES
+from tests.strategies import amounts
+
+FAMILY_NAMES = list(FAMILIES)
+
+
+def simulated(parts, family="gaussian", seed=0, rows=300):
+    """The parts, a number `age`, a category `group`, and the response `w`."""
+    rng = np.random.default_rng(seed)
+    data = pd.DataFrame(amounts(seed, rows, len(parts)), columns=list(parts))
+    signal = np.log(data.to_numpy()) @ rng.normal(size=len(parts))
+    signal = 0.5 * (signal - signal.mean()) / signal.std()
+    noisy = signal + rng.logistic(size=rows)
+    response = {
+        "continuous": noisy,
+        "binary": (noisy > 0).astype(int),
+        "count": rng.poisson(rng.gamma(3, np.exp(signal))),
+        "positive": rng.gamma(3, np.exp(signal)),
+        "ordinal": np.digitize(noisy, [-1, 0, 1.5]),
+    }[FAMILIES[family].kind]
+    return data.assign(
+        age=rng.normal(40, 10, rows), group=rng.choice(["a", "b", "c"], rows), w=response
+    )
