@@ -78,7 +78,8 @@ def _spread_out(rows: int) -> Ints:
 def _rounding_of_sum(cells: Floats) -> float:
     """How far rounding can move a row's sum: the worst case, or 3 standard deviations if less."""
     steps = np.maximum(_decimal_steps(cells), _grid_step(cells))
-    reach = np.minimum(steps.sum(axis=1) / 2, 3 * np.sqrt((steps**2).sum(axis=1) / 12))
+    # The median sum is itself off by up to half as much as a row can be.
+    reach = np.minimum(1.5 * steps.sum(axis=1) / 2, 3 * np.sqrt((steps**2).sum(axis=1) / 12))
     return float(np.quantile(reach, 0.9))
 
 

@@ -76,7 +76,7 @@ class Problem:
 
 
 def maximise(problem: Problem, start: Floats, tick: Callable[[], None]) -> Point:
-    """The maximum, to well within 1e-8 of the linear predictor. `tick` is called at each step."""
+    """The maximum, to the likelihood's tolerance. `tick` is called at each step."""
     point = problem.evaluate(start)
     flat_steps = 0
     step = np.zeros_like(start)

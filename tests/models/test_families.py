@@ -52,7 +52,9 @@ def test_errors_agree_with_sandwich_and_survey(name, design):
     for test, row in result.tests.iterrows():
         wald, df = expected["wald"][test], row["df"]
         if "cluster" in design:
-            assert (row["statistic"], row["df_resid"]) == close((wald * (37 - df) / df / 36, 37 - df))
+            assert (row["statistic"], row["df_resid"]) == close(
+                (wald * (37 - df) / df / 36, 37 - df)
+            )
         else:
             assert row["statistic"] == close(wald if np.isnan(row["df_resid"]) else wald / df)
         assert row["kind"] == "Wald"

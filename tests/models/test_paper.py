@@ -72,7 +72,9 @@ def test_4_5_a_subset_keeps_the_fit_and_the_test_of_the_total(sbp, family, seed,
     pd.testing.assert_frame_equal(result.tests.iloc[:2], geometric.tests.iloc[:2])
     ours, theirs = result.coefficients.loc["t"], geometric.coefficients.loc["t"]
     assert ours["statistic"] == pytest.approx(theirs["statistic"])
-    assert ours["estimate"] == pytest.approx(theirs["estimate"] * (len(sbp.parts) / len(subset)) ** 0.5)
+    assert ours["estimate"] == pytest.approx(
+        theirs["estimate"] * (len(sbp.parts) / len(subset)) ** 0.5
+    )
     for term, balance in zip(sbp.ids, sbp.balances, strict=True):
         if not set(balance.parts) & set(subset):
             unchanged = geometric.coefficients.loc[term, "estimate"]
