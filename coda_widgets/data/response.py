@@ -65,7 +65,7 @@ def binary(sample: Sample, spec: Spec) -> Response:
     """Two values, or successes out of trials."""
     name = sample.response_name
     if sample.trials is not None:
-        return Response(name, _successes(sample, spec) / sample.trials)
+        return Response(name, _share_of_trials(sample, sample.trials, spec))
     values = _in_order(sample, spec)
     if len(values.categories) != 2:
         raise CodaError(
@@ -124,12 +124,12 @@ def _numbers(sample: Sample) -> Floats:
         ) from error
 
 
-def _successes(sample: Sample, spec: Spec) -> Floats:
+def _share_of_trials(sample: Sample, trials: Floats, spec: Spec) -> Floats:
     values = _numbers(sample)
     advice = f"With trials, it must count the successes out of '{spec.trials}'."
     require_counts(values, sample.index, _subject(sample), advice)
-    refuse_rows(values > sample.trials, sample.index, f"{_subject(sample)} is too large", advice)
-    return values
+    refuse_rows(values > trials, sample.index, f"{_subject(sample)} is too large", advice)
+    return values / trials
 
 
 def _in_order(sample: Sample, spec: Spec) -> pd.Categorical:

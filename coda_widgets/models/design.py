@@ -137,7 +137,7 @@ class Design:
 def _triangular_factor(matrix: Floats, gram: Floats, rotation: Floats) -> Floats:
     """R of the QR decomposition of matrix × rotation / √rows."""
     try:
-        triangle = np.linalg.cholesky(rotation.T @ gram @ rotation).T
+        triangle: Any = np.linalg.cholesky(rotation.T @ gram @ rotation).T
         if np.diag(triangle).min() > _SAFE_FOR_CHOLESKY:
             return triangle
     except np.linalg.LinAlgError:

@@ -4,7 +4,7 @@ Constants and information follow R, so that AIC, BIC and standard errors agree w
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -29,8 +29,8 @@ class Derivatives:
     score: Floats  # ∂/∂η, by row
     curvature: Floats  # −∂²/∂η², by row
     extra_score: Floats | None = None  # rows × extras
-    cross: Floats | None = None  # −∂²/∂η∂extra, rows × extras
-    extra_curvature: Floats | None = None  # extras × extras
+    cross: Floats = field(default_factory=lambda: NO_EXTRAS)  # −∂²/∂η∂extra, rows × extras
+    extra_curvature: Floats = field(default_factory=lambda: NO_EXTRAS)  # extras × extras
 
 
 class Likelihood(ABC):

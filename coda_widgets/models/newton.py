@@ -66,7 +66,7 @@ class Problem:
                 gradient[:width] += self.columns.project(terms.score, rows)
                 weighted = self.columns.scaled(np.sqrt(terms.curvature), rows)
                 curvature[:width, :width] += weighted.T @ weighted
-                if terms.extra_score is not None and terms.cross is not None:
+                if terms.extra_score is not None:
                     size = len(parameters)
                     gradient[width:] += terms.extra_score.sum(axis=0)
                     curvature[:width, width:] += self.columns.project(terms.cross, rows)
@@ -100,12 +100,11 @@ def maximise(problem: Problem, start: Floats, tick: Callable[[], None]) -> Point
 def _newton_step(point: Point, width: int) -> Floats:
     if not np.isfinite(point.kernel + point.curvature.sum()):
         raise np.linalg.LinAlgError
-    step = np.linalg.solve(point.curvature, point.gradient)
-    extras = slice(width, None)
+    step = np.linalg.solve(point.curvature, point.gradient).astype(np.float64)
     if len(step) == width + 1 and not _is_definite(point.curvature):
         # The likelihood is not concave in ln θ: move it one unit uphill, apart from the rest.
         step[:width] = np.linalg.solve(point.curvature[:width, :width], point.gradient[:width])
-        step[extras] = np.sign(point.gradient[extras])
+        step[-1] = np.sign(point.gradient[-1])
     return step
 
 
