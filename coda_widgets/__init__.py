@@ -31,6 +31,7 @@ _PUBLIC: dict[str, str] = {
     "Balance": ".geometry.sbp",
     "datasets": ".data.datasets",
     "read_table": ".data.reading",
+    "replace_zeros": ".data.zeros.replacing",
 }
 
 __all__ = ["CodaError", *_PUBLIC]

@@ -175,6 +175,23 @@ class Spec(Specification):
         super().__post_init__()
         if not self.parts and self.sbp is not None:
             object.__setattr__(self, "parts", self.sbp.parts)
+        if self.sbp is None:
+            for name, sources in self.merge.items():
+                if sources and set(sources) <= set(self.parts):
+                    renamed = (name if part in sources else part for part in self.parts)
+                    object.__setattr__(self, "parts", tuple(dict.fromkeys(renamed)))
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The columns behind the parts: for a merged part, those that it adds up."""
+        return tuple(name for part in self.parts for name in self.merge.get(part, (part,)))
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Every column that the analysis reads."""
+        design = self.exposure, self.size, self.trials, self.cluster, self.weights, self.frequencies
+        named = (*self.sources, self.response, *self.covariates, *design)
+        return tuple(dict.fromkeys(name for name in named if name is not None))
 
     def partition(self) -> SBP:
         """The SBP, if it is one of these parts; without an SBP, a provisional one."""

@@ -90,6 +90,11 @@ class RowFilter:
         return values[self.kept] if self.omissions else values
 
     @property
+    def positions(self) -> Ints:
+        """Where the kept rows stand in the table."""
+        return np.flatnonzero(self.kept)
+
+    @property
     def index(self) -> pd.Index:
         """The labels of the kept rows."""
         return self.take(self._index)

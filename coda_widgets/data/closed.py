@@ -25,7 +25,7 @@ class Closure:
 
 def find_closure(columns: Sequence[Floats]) -> Closure | None:
     """The closure of these complete, non-negative columns, or None if their sum is free."""
-    sampled = np.column_stack([column[_spread_out(len(column))] for column in columns])
+    sampled = np.column_stack([column[spread_out(len(column))] for column in columns])
     sums = sampled.sum(axis=1)
     middle = np.median(sums)
     if middle <= 0 or np.mean(np.abs(sums - middle) <= _LARGEST_ROUNDING * middle) < 0.8:
@@ -45,7 +45,7 @@ def find_complement(table: pd.DataFrame, parts: Sequence[str]) -> list[str]:
     is_part = np.array([name in parts for name in numeric], dtype=bool)
     if is_part.sum() < len(parts) or is_part.all():
         return []
-    values = table.iloc[_spread_out(len(table))][numeric].to_numpy(np.float64, na_value=np.nan)
+    values = table.iloc[spread_out(len(table))][numeric].to_numpy(np.float64, na_value=np.nan)
     valid = np.isfinite(values) & (values >= 0)
     others = ~is_part & (valid.mean(axis=0) > 0.8)
     values = values[valid[:, others | is_part].all(axis=1)]
@@ -67,7 +67,7 @@ def _spread(values: Floats) -> float:
     return float(np.median(np.abs(values - np.median(values))))
 
 
-def _spread_out(rows: int) -> Ints:
+def spread_out(rows: int) -> Ints:
     """Positions from all over a table, at irregular steps so that no cycle in it is missed."""
     if rows <= _SAMPLED_ROWS:
         return np.arange(rows)

@@ -1,20 +1,56 @@
-"""The parts of a composition, checked and logged."""
+"""The parts of a composition, checked, without zeros, and logged.
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+The order matters: whether rows are closed is read from the amounts as recorded, then zeros are
+replaced, and only then are shares multiplied by a size.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
-from ..errors import CodaError
-from ..text import counted, listing, name_rows, number
+from ..arrays import Floats, Ints
+from ..errors import Caution
+from ..spec import Spec
+from ..text import name_rows, number
 from .accounting import RowFilter
-from .checks import refuse_rows, require_finite
-from .closed import find_closure
-from .columns import numbers, require_columns
-from .limits import check_size
+from .closed import Closure, find_closure
+from .parts import Parts, given_limits, read_parts
+from .sizes import log_sizes, whole_of
+from .stray_totals import check_total_column, leave_out_total_rows, subtotal_cautions
+from .tables import READING_NOTES
+from .zeros.advice import earlier_replacement, replacement_advice, zeros_error
+from .zeros.replacement import COUNT_METHODS, Replacement, require_method, zero_cells
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """How a table's columns became log parts, so that new rows can be treated alike."""
+
+    spec: Spec
+    replacement: Replacement | None = None
+    whole: float = 1.0  # what shares add up to, if they are multiplied by a size
+
+    def log_parts(self, table: pd.DataFrame) -> Floats:
+        """The log parts of new rows: NaN where a part is missing, or the fit would drop the row."""
+        # A merged part may be given as it is.
+        merge = {
+            part: sources
+            for part, sources in self.spec.merge.items()
+            if part not in table.columns or set(sources) <= set(table.columns)
+        }
+        spec = self.spec.replace(merge=merge)
+        parts, rows = read_parts(table, spec), RowFilter(table.index)
+        amounts, has_zeros = parts.matrix(rows)
+        if has_zeros and self.replacement:
+            self.replacement.fill(amounts, parts.limits(rows), table.index)
+        elif has_zeros and spec.zeros == "drop":
+            amounts[amounts == 0] = np.nan
+        elif has_zeros:
+            raise zeros_error(amounts, table.index, spec, new=True)
+        return _logs(amounts, parts, rows, self.whole)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,66 +61,94 @@ class Composition:
     log_parts: Floats
     closed: bool
     sizeless: str | None  # why no total is fitted by default
+    recipe: Recipe
     notes: tuple[str, ...] = ()
+    cautions: tuple[Caution, ...] = ()
+    imputed_rows: Mapping[str, Ints] = field(default_factory=dict)  # by part, among the rows used
+
+    @property
+    def imputed(self) -> dict[str, int]:
+        """The number of imputed cells in each part that has any."""
+        return {part: len(rows) for part, rows in self.imputed_rows.items()}
+
+    def with_imputed_times(self, factor: float) -> Self:
+        """The composition, had every imputed value been `factor` times as large."""
+        log_parts = self.log_parts.copy(order="F")
+        for part, rows in self.imputed_rows.items():
+            log_parts[rows, self.parts.index(part)] += np.log(factor)
+        if self.recipe.replacement and self.recipe.replacement.closed:
+            before, after = (np.exp(logs).sum(axis=1) for logs in (self.log_parts, log_parts))
+            log_parts += np.log(before / after)[:, None]
+        return replace(self, log_parts=log_parts)
 
 
-def read_parts(table: pd.DataFrame, parts: Sequence[str]) -> dict[str, Floats]:
-    """Each part's column as numbers, over all the rows of the table."""
-    if len(parts) < 2:
-        chosen = f", and {listing(parts)} is only one" if parts else ""
-        raise CodaError(f"Choose the parts: a composition needs at least two columns{chosen}.")
-    check_size(len(table), len(parts))
-    if repeated := [part for part, count in Counter(parts).items() if count > 1]:
-        raise CodaError(f"The parts list {listing(repeated)} more than once. List each part once.")
-    require_columns(table, parts, "part")
-    return {part: numbers(table, part, "part") for part in parts}
+def screen_rows(table: pd.DataFrame, parts: Parts, rows: RowFilter, spec: Spec) -> None:
+    """Leave out the rows that hold totals, and those with zeros if `spec` says to drop them."""
+    leave_out_total_rows(table, parts.amounts, rows)
+    if spec.zeros is not None:
+        require_method(spec.zeros, also=("drop",))
+    if spec.zeros == "drop":
+        holed = np.zeros(len(table), bool)
+        for values in parts.amounts.values():
+            holed |= values == 0
+        rows.leave_out(holed, "with a zero part")
 
 
-def make_composition(
-    columns: Mapping[str, Floats], rows: RowFilter, closed: bool | None = None
-) -> Composition:
-    """The composition on the kept rows. `closed` overrides what the rows' sums suggest."""
-    amounts = _amounts(columns, rows)
-    closure = find_closure(list(amounts.T)) if closed is None else None
-    sizeless = "the parts were declared closed (closed=True)" if closed else None
-    notes = []
-    if closure:
-        constant = f"{closure.constant:,.6g}"
-        sizeless = f"the parts are closed: rows add up to {constant}, up to rounding"
-        if len(off := closure.exceptions):
-            notes.append(
-                f"The parts do not add up to {constant} in {name_rows(rows.index[off])} "
-                f"(the first gives {number(amounts[off[0]].sum(), 5)}). Check for typing errors."
-            )
+def make_composition(table: pd.DataFrame, parts: Parts, rows: RowFilter, spec: Spec) -> Composition:
+    """The composition on the kept rows."""
+    amounts, has_zeros = parts.matrix(rows)
+    cautions = check_total_column(amounts, spec) + subtotal_cautions(table, rows, spec)
+    if has_zeros and spec.zeros is None:
+        raise zeros_error(amounts, rows.index, spec)
+    closure = find_closure(list(amounts.T)) if spec.closed is None else None
+    closed = bool(closure or spec.closed)
+    notes = [*table.attrs.get(READING_NOTES, ()), *_closure_notes(closure, amounts, rows)]
+    whole = 1.0 if spec.size is None else whole_of(amounts, closure, spec, notes)
+
+    method = earlier_replacement(table, spec, notes)
+    replacement, imputed = None, {}
+    if spec.zeros not in (None, "drop"):
+        imputed = zero_cells(amounts, spec.parts)
+        limits = given_limits(table, spec), parts.limits(rows)
+        replacement = Replacement.fit(amounts, *limits, rows, spec, closed=closed)
+        replacement.fill(amounts, limits[1], rows.index)
+        replacement_advice(replacement, imputed, len(amounts), spec, notes, cautions)
+        method = spec.zeros if imputed else method
+
+    closed = closed and spec.size is None
+    return Composition(
+        spec.parts,
+        _logs(amounts, parts, rows, whole),
+        closed,
+        None if spec.size is not None else _why_sizeless(closed, closure, method),
+        Recipe(spec, replacement, whole),
+        tuple(notes),
+        tuple(cautions),
+        imputed,
+    )
+
+
+def _logs(amounts: Floats, parts: Parts, rows: RowFilter, whole: float) -> Floats:
     log_parts = np.log(amounts, out=amounts)
-    return Composition(tuple(columns), log_parts, sizeless is not None, sizeless, tuple(notes))
+    for name, size in parts.size.items():
+        log_parts += log_sizes(rows.take(size), rows.index, name)[:, None] - np.log(whole)
+    return log_parts
 
 
-def new_log_parts(table: pd.DataFrame, parts: Sequence[str]) -> Floats:
-    """The log parts of rows to predict for, NaN where a part is missing."""
-    return np.log(_amounts(read_parts(table, parts), RowFilter(table.index)))
+def _closure_notes(closure: Closure | None, amounts: Floats, rows: RowFilter) -> list[str]:
+    if closure is None or not len(off := closure.exceptions):
+        return []
+    return [
+        f"The parts do not add up to {closure.constant:,.6g} in {name_rows(rows.index[off])} "
+        f"(the first gives {number(amounts[off[0]].sum(), 5)}). Check for typing errors."
+    ]
 
 
-def _amounts(columns: Mapping[str, Floats], rows: RowFilter) -> Floats:
-    index = rows.index
-    amounts = np.empty((len(index), len(columns)), order="F")
-    zeros = {}
-    for column, (part, values) in zip(amounts.T, columns.items(), strict=True):
-        column[:] = rows.take(values)
-        if len(column) and not (column.min() > 0 and column.max() < np.inf):
-            subject = f"The part '{part}'"
-            require_finite(column, index, subject)
-            advice = "Parts are positive amounts: correct those cells, or empty them if unknown."
-            refuse_rows(column < 0, index, f"{subject} is negative", advice)
-            if (column == 0).any():
-                zeros[part] = index[column == 0]
-    if zeros:
-        where = [
-            f"'{part}' has {counted(len(labels), 'zero')} ({name_rows(labels)})"
-            for part, labels in zeros.items()
-        ]
-        raise CodaError(
-            f"Log-ratios need positive parts, but {listing(where, quote=False)}. "
-            "Replace the zeros, merge parts, or leave out those parts or rows."
-        )
-    return amounts
+def _why_sizeless(closed: bool, closure: Closure | None, method: str | None) -> str | None:
+    if closure:
+        return f"the parts are closed: rows add up to {closure.constant:,.6g}, up to rounding"
+    if closed:
+        return "the parts were declared closed (closed=True)"
+    if method in COUNT_METHODS:
+        return f"counts of zero were replaced ({method}), so size would mirror the number of zeros"
+    return None

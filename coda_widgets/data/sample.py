@@ -15,10 +15,11 @@ from ..text import counted, listing
 from .accounting import Accounting, RowFilter
 from .checks import refuse_rows, require_counts, require_finite
 from .columns import categories, column_kind, numbers, require_columns
-from .composition import Composition, make_composition, read_parts
+from .composition import Composition, make_composition, screen_rows
 from .covariates import Covariate, make_covariate, read_covariate, without_covariate
 from .levels import used_levels
 from .limits import check_size
+from .parts import read_parts
 
 # The arguments that a Sample does not depend on.
 _MODEL_ARGUMENTS = {"sbp", "total", "family", "levels", "event", "cov_type", "confidence"}
@@ -77,7 +78,7 @@ def sample_key(spec: Spec) -> tuple[Any, ...]:
 
 def make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
     """Read and check the columns that `spec` names, on the rows that all of them complete."""
-    parts = read_parts(table, spec.parts)
+    parts = read_parts(table, spec)
     if spec.response is None:
         raise CodaError("Choose the response: the column that the composition should explain.")
     _check_roles(table, spec)
@@ -92,15 +93,17 @@ def make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
     rows = RowFilter(table.index)
     rows.leave_out(_excluded(len(table), spec), "excluded by you")
     by_name = {named[role]: values for role, values in design.items()}
-    rows.leave_out_missing({spec.response: response, **parts, **covariates, **by_name, **groups})
+    needed = {spec.response: response, **parts.needed, **covariates, **by_name, **groups}
+    rows.leave_out_missing(needed)
     for role in [role for role in design if role != "exposure"]:
         rows.leave_out(design[role] == 0, f"with zero '{named[role]}'")
+    screen_rows(table, parts, rows, spec)
     _require_rows(rows)
 
-    composition = make_composition(parts, rows, spec.closed)
+    composition = make_composition(table, parts, rows, spec)
     index = rows.index
     coded = tuple(make_covariate(name, rows.take(v), index, spec) for name, v in covariates.items())
-    check_size(len(index), len(parts), sum(len(covariate.terms) for covariate in coded))
+    check_size(len(index), len(spec.parts), sum(len(covariate.terms) for covariate in coded))
     used = {
         role: checked_design_column(rows.take(values), index, role, named[role])
         for role, values in design.items()
@@ -110,7 +113,7 @@ def make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
         survey = survey / np.average(survey, weights=used.get("frequencies"))
     return Sample(
         index=index,
-        accounting=Accounting(len(table), tuple(rows.omissions)),
+        accounting=Accounting(len(table), tuple(rows.omissions), composition.imputed, spec.zeros),
         composition=composition,
         covariates=coded,
         response_name=spec.response,
@@ -139,8 +142,8 @@ def _check_roles(table: pd.DataFrame, spec: Spec) -> None:
     require_columns(table, [str(spec.response)], "response")
     require_columns(table, spec.covariates, "covariate")
     require_columns(table, [*spec.categorical, *spec.references], "categorical covariate")
-    if spec.response in spec.parts:
-        others = tuple(part for part in spec.parts if part != spec.response)
+    if spec.response in spec.sources:
+        others = tuple(p for p in spec.parts if spec.response not in spec.merge.get(p, [p]))
         raise CodaError(
             f"'{spec.response}' is both the response and a part, so it would explain itself. "
             "Take it out of the parts, or choose another response.",

@@ -8,21 +8,34 @@ from typing import Any
 import pandas as pd
 
 from ..errors import CodaError
+from .columns import level_key
 
 # The key in `DataFrame.attrs` under which `read_table` says what it left out of a file.
 READING_NOTES = "reading_notes"
 
 
-def as_table(data: Any) -> pd.DataFrame:
+def as_table(data: Any, wanted: Iterable[str] = ()) -> pd.DataFrame:
     """A pandas, Polars or Arrow table, a dict of columns or a path, as a new DataFrame.
 
     The cells of a pandas table are shared, not copied, and the caller's table is left as it is.
+    A column that differs from a `wanted` name only in case, spaces or underscores gets that name.
     """
     table = _to_pandas(data)
     names = table.columns.tolist()
     if not (all(type(name) is str for name in names) and len(set(names)) == len(names)):
-        table.columns = pd.Index(unique_names(names))
+        table.columns = pd.Index(names := unique_names(names))
+    if absent := set(wanted := list(wanted)) - set(names):
+        spare = [name for name in names if name not in wanted]
+        for name in sorted(absent):
+            alike = [other for other in spare if _name_key(other) == _name_key(name)]
+            if len(alike) == 1:
+                spare.remove(alike[0])
+                table = table.rename(columns={alike[0]: name})
     return table
+
+
+def _name_key(name: str) -> str:
+    return level_key(name.replace("_", " "))
 
 
 def unique_names(labels: Iterable[object]) -> list[str]:

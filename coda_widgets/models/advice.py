@@ -39,7 +39,8 @@ def notes(study: Study, nested: Nested, spec: Spec) -> tuple[str, ...]:
 def cautions(nested: Nested) -> tuple[Caution, ...]:
     """Reasons to distrust the intervals or tests."""
     found = (_overdispersion(nested), _few_clusters(nested), _exact_fit(nested))
-    return tuple(caution for caution in found if caution)
+    of_data = nested.main.likelihood.sample.composition.cautions
+    return (*of_data, *(caution for caution in found if caution))
 
 
 def _overdispersion(nested: Nested) -> Caution | None:

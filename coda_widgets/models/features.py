@@ -5,7 +5,7 @@ over them, and a partition or a total is only another way to read that vector.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..data.composition import new_log_parts
+from ..data.composition import Recipe
 from ..data.covariates import Covariate
 from ..data.sample import Sample
 from ..geometry.totals import Total, log_sum
@@ -26,15 +26,17 @@ class Features:
     parts: tuple[str, ...]
     log_parts: Floats
     covariates: Sequence[Covariate]
+    recipe: Recipe
 
     @classmethod
     def of(cls, sample: Sample) -> "Features":
-        return cls(sample.composition.parts, sample.composition.log_parts, sample.covariates)
+        composition = sample.composition
+        return cls(composition.parts, composition.log_parts, sample.covariates, composition.recipe)
 
     def on(self, table: pd.DataFrame) -> "Features":
         """The same features of new rows."""
         covariates = [covariate.on(table) for covariate in self.covariates]
-        return Features(self.parts, new_log_parts(table, self.parts), covariates)
+        return replace(self, log_parts=self.recipe.log_parts(table), covariates=covariates)
 
     @cached_property
     def covariate_terms(self) -> list[str]:

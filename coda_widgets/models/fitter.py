@@ -103,8 +103,8 @@ def fit(
     closed
         Whether rows add up to a constant. By default this is read from the data.
     zeros
-        "multiplicative", "lrem", "gbm" or "czm" to replace zeros, or "drop" to leave out their
-        rows. By default zeros stop the fit.
+        "multiplicative", "censored", "lrem", "gbm" or "czm" to replace zeros as `replace_zeros`
+        does, or "drop" to leave out their rows. By default zeros stop the fit.
     detection_limits
         For each part, the limit below which it is recorded as zero.
     size
@@ -134,4 +134,6 @@ def fit(
         If the model cannot be fitted. The message names the columns or rows, and a remedy.
     """
     arguments = dict(locals())
-    return Fitter(arguments.pop("data")).fit(Spec(**arguments))
+    del arguments["data"]
+    spec = Spec(**arguments)
+    return Fitter(as_table(data, spec.columns)).fit(spec)

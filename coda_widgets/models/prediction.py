@@ -53,7 +53,8 @@ def read_new_rows(
         new_rows = pd.DataFrame([new_rows.to_dict()], index=[new_rows.name or 0])
     elif isinstance(new_rows, Mapping) and all(map(pd.api.types.is_scalar, new_rows.values())):
         new_rows = [new_rows]
-    table = as_table(pd.DataFrame(new_rows) if isinstance(new_rows, list) else new_rows)
+    new_rows = pd.DataFrame(new_rows) if isinstance(new_rows, list) else new_rows
+    table = as_table(new_rows, spec.columns)
     offset = None
     if spec.exposure is not None:
         exposure = numbers(table, spec.exposure, "exposure")

@@ -6,7 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from ..data.closed import find_complement
-from ..data.sample import make_sample
+from ..data.sample import Sample, make_sample
 from ..errors import CodaError, Remedy
 from ..geometry.totals import Total
 from ..spec import Spec
@@ -27,8 +27,8 @@ Progress = Callable[[str], None]
 class Study:
     """A sample, its design, and a hierarchy of models for each family tried on it."""
 
-    def __init__(self, table: pd.DataFrame, spec: Spec) -> None:
-        self.sample = make_sample(table, spec)
+    def __init__(self, table: pd.DataFrame, spec: Spec, sample: Sample | None = None) -> None:
+        self.sample = make_sample(table, spec) if sample is None else sample
         self.features = Features.of(self.sample)
         self._table = table
         self._columns: Recent[Columns] = Recent(16)
@@ -49,8 +49,11 @@ class Study:
     def sizeless(self) -> str | None:
         """Why `total="auto"` fits no total, if so."""
         composition = self.sample.composition
-        if composition.sizeless or not (others := find_complement(self._table, composition.parts)):
+        spec = composition.recipe.spec
+        if composition.sizeless or spec.size is not None:
             return composition.sizeless
+        if not (others := find_complement(self._table, spec.sources)):
+            return None
         return (
             f"with {listing(others)} the parts add up to a constant, so their size only mirrors "
             "what is left out"

@@ -42,7 +42,7 @@ REFUSALS = {
     "infinite part": (with_cell("b", np.inf), {}, "'b' is infinite in row 7"),
     "infinite response": (with_cell("w", np.inf), {}, "'w' is infinite in row 7"),
     "constant response": (with_columns(w=2.0), {}, "'w' is 2.0 in every row"),
-    "unknown column": (with_columns(), {"covariates": ["Age"]}, "Did you mean 'age'"),
+    "unknown column": (with_columns(), {"covariates": ["agex"]}, "Did you mean 'age'"),
     "unknown family": (with_columns(), {"family": "poison"}, "Did you mean 'poisson'"),
     "unknown total": (with_columns(), {"total": "mean"}, "no total 'mean'"),
     "unknown errors": (with_columns(), {"cov_type": "HC9"}, "no cov_type 'HC9'"),

@@ -89,7 +89,11 @@ def _data_rows(texts: Sequence[pa.ChunkedArray], notes: list[str]) -> np.ndarray
             rows |= np.asarray(pc.invert(pc.is_in(text, pa.array(["", "-"]))))
     last = np.flatnonzero(rows)[-_TAIL_ROWS:]
     tail = [[text[row].as_py() for text in texts] for row in last]
-    rows[last[len(last) - find_end(tail, notes) :]] = False
+
+    def is_unique(label: str) -> bool:
+        return sum(pc.sum(pc.equal(text, label)).as_py() for text in texts) == 1
+
+    rows[last[len(last) - find_end(tail, is_unique, notes) :]] = False
     if not rows.any():
         raise CodaError("It has column names but no rows of data.")
     require_rows(int(rows.sum()))

@@ -1,7 +1,6 @@
 """Where the table lies among the rows of a file: its header, its first and its last row."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
@@ -13,16 +12,12 @@ from ...errors import CodaError, Remedy
 from ...text import counted
 from ..columns import tidy
 from ..numerals import MISSING, read_numerals
+from ..stray_totals import is_total_label
 from ..tables import unique_names
 
 Rows = Sequence[Sequence[Any]]
 
 HEAD_ROWS = 120
-_TOTAL = re.compile(
-    r"(?:(?:grand|sub|overall)[ -]?)?"
-    r"(?:totale?s?|totaal|totalt|sum|summe|suma|somme|soma|gesamt|gesamtergebnis|insgesamt|razem"
-    r"|итого|всего|合計|合计|总计|mean|average)(?: general| général| geral| all)?\W*"
-)
 
 
 @dataclass(frozen=True)
@@ -74,7 +69,7 @@ def find_layout(head: Rows, header: int | None, notes: list[str]) -> Layout:
     return Layout(names.tolist(), top, start)
 
 
-def find_end(tail: Rows, notes: list[str]) -> int:
+def find_end(tail: Rows, is_unique: Callable[[str], bool], notes: list[str]) -> int:
     """How many of a table's last rows are not data: footnotes, and totals."""
     texts = as_texts(tail)
     filled, numeric = texts != "", numeric_cells(texts)
@@ -84,18 +79,13 @@ def find_end(tail: Rows, notes: list[str]) -> int:
         labels = row[filled[-1 - dropped] & ~is_number].tolist()
         if not labels or narrow:
             return dropped
-        if is_total_label(labels[0]) and len(labels) == 1:
+        if is_total_label(labels[0]) and len(labels) == 1 and is_unique(labels[0]):
             notes.append(f"Left out the closing '{labels[0]}' row of the file.")
         elif len(labels) == 1 and not is_number.any() and row[filled.any(axis=0).argmax()]:
             notes.append(f"Skipped the line '{labels[0][:40]}' below the table.")
         else:
             return dropped
     return 0
-
-
-def is_total_label(cell: object) -> bool:
-    """Whether a cell announces a row of totals or means."""
-    return isinstance(cell, str) and bool(_TOTAL.fullmatch(cell.strip().casefold()))
 
 
 def as_texts(rows: Rows) -> np.ndarray:

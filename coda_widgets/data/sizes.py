@@ -1,0 +1,42 @@
+"""Shares with a separate size column, turned into amounts."""
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..errors import CodaError, Remedy
+from ..spec import Spec
+from .checks import refuse_rows, require_finite
+from .closed import Closure
+
+_USUAL_WHOLES = (1.0, 100.0, 1e3, 1e6)
+_ROUNDING = 1.05
+
+
+def whole_of(shares: Floats, closure: Closure | None, spec: Spec, notes: list[str]) -> float:
+    """What the shares are out of. They need not reach it, since parts may have been left out."""
+    sums = shares.sum(axis=1)
+    if closure or spec.closed:
+        middle = float(np.median(sums))
+        near = [whole for whole in _USUAL_WHOLES if 1 / _ROUNDING < middle / whole < _ROUNDING]
+        whole = near[0] if near else middle
+    elif (largest := np.quantile(sums, 0.95)) <= 100 * _ROUNDING:
+        whole = 1.0 if largest <= _ROUNDING else 100.0
+    else:
+        raise CodaError(
+            f"The size '{spec.size}' turns shares into amounts, but the parts are not shares: "
+            f"their sums vary, and reach {sums.max():,.6g}. Leave out the size, or divide each "
+            "row by its sum first.",
+            [Remedy("Use the parts as they are", {"size": None})],
+        )
+    notes.append(f"The parts are shares of {whole:,.10g}, turned into amounts by '{spec.size}'.")
+    return whole
+
+
+def log_sizes(sizes: Floats, index: pd.Index, name: str) -> Floats:
+    """The logarithm of a size column that is positive, as it must be."""
+    subject = f"The size '{name}'"
+    require_finite(sizes, index, subject)
+    advice = "It must be positive: correct those cells, or empty them if unknown."
+    refuse_rows(sizes <= 0, index, f"{subject} is zero or negative", advice)
+    return np.log(sizes)

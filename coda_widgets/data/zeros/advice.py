@@ -1,0 +1,112 @@
+"""What we say about zeros: the refusal with its remedies, and the notes on a replacement."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from ...arrays import Floats, Ints
+from ...errors import Caution, CodaError, Remedy
+from ...spec import Spec
+from ...text import counted, listing, name_rows
+from ..parts import merged_parts, without_parts
+from .pattern import ZeroPattern, looks_like_counts
+from .replacement import Replacement, replacing_with
+
+# The key in `DataFrame.attrs` under which `replace_zeros` records each part's method.
+REPLACED = "replaced_zeros"
+_PARTS_WITH_ROWS = 4
+
+
+class ZerosError(CodaError):
+    """The parts have zeros, and nobody has said what to do with them. See `pattern`."""
+
+    pattern: ZeroPattern
+
+
+def zeros_error(amounts: Floats, index: pd.Index, spec: Spec, *, new: bool = False) -> ZerosError:
+    """The refusal of zeros in the rows to fit, or in `new` rows to predict for."""
+    zero = amounts == 0
+    pattern = ZeroPattern.of(zero, spec.parts)
+    holed = np.flatnonzero(pattern.counts).tolist()
+    where = [
+        f"'{spec.parts[i]}' has {counted(pattern.counts[i], 'zero')}"
+        + (f" ({name_rows(index[zero[:, i]])})" if len(holed) <= _PARTS_WITH_ROWS else "")
+        for i in holed
+    ]
+    message = f"Log-ratios need positive parts, but {listing(where, most=15, quote=False)}."
+    if (empty := zero.all(axis=1)).any():
+        message += f" Every part is zero in {name_rows(index[empty])}."
+    if new:
+        error = ZerosError(f"{message} To predict for such rows, fit with zeros='multiplicative'.")
+    else:
+        error = ZerosError(
+            f"{message} Replace the zeros (zeros='multiplicative', 'censored' or 'lrem'; 'gbm' or "
+            "'czm' for counts), merge parts (merge=), leave out those parts, or drop the rows "
+            "(zeros='drop').",
+            _remedies(amounts, pattern, spec),
+        )
+    error.pattern = pattern
+    return error
+
+
+def replacement_advice(
+    replacement: Replacement,
+    imputed: Mapping[str, Ints],
+    rows: int,
+    spec: Spec,
+    notes: list[str],
+    cautions: list[Caution],
+) -> None:
+    """Add what a reader should know about a replacement to `notes` and `cautions`."""
+    if replacement.assumed:
+        limits = dict(zip(spec.parts, replacement.limits.tolist(), strict=True))
+        assumed = [f"'{part}' ({limits[part]:.6g})" for part in replacement.assumed]
+        notes.append(
+            f"The smallest value on record stands for the detection limit of "
+            f"{listing(assumed, quote=False)}."
+        )
+    if imputed and replacement.method == "lrem":
+        notes.append(
+            "'lrem' gives the values of R's zCompositions, which depend on the parts' units. "
+            "Those of zeros='censored' do not."
+        )
+    if mostly := [part for part, cells in imputed.items() if 2 * len(cells) > rows]:
+        text = (
+            f"Most values of {listing(mostly, most=4)} are imputed, so estimates that involve "
+            f"{'it' if len(mostly) == 1 else 'them'} rest on the replacement."
+        )
+        can_drop = len(spec.parts) - len(mostly) > 1
+        cautions.append(Caution(text, (without_parts(spec, mostly),) * can_drop))
+
+
+def earlier_replacement(table: pd.DataFrame, spec: Spec, notes: list[str]) -> str | None:
+    """The method with which `replace_zeros` has already filled some of these parts, if any."""
+    methods = table.attrs.get(REPLACED, {})
+    if not (filled := [name for name in spec.sources if name in methods]):
+        return None
+    notes.append(f"Zeros in {listing(filled)} were replaced beforehand ({methods[filled[0]]}).")
+    return methods[filled[0]]
+
+
+def _remedies(amounts: Floats, pattern: ZeroPattern, spec: Spec) -> list[Remedy]:
+    holed = [part for part, count in zip(spec.parts, pattern.counts, strict=True) if count]
+    methods = ("gbm", "czm") if looks_like_counts(amounts) else ("censored",)
+    remedies = [
+        Remedy(replacing_with(method), {"zeros": method}) for method in ("multiplicative", *methods)
+    ]
+    if group := _group_without_zeros(amounts, pattern):
+        remedies.append(merged_parts(spec, [spec.parts[i] for i in group]))
+    if len(spec.parts) - len(holed) > 1:
+        remedies.append(without_parts(spec, holed))
+    if pattern.rows - pattern.holed_rows > len(spec.parts):
+        remedies.append(Remedy(f"Drop {counted(pattern.holed_rows, 'row')}", {"zeros": "drop"}))
+    return remedies
+
+
+def _group_without_zeros(amounts: Floats, pattern: ZeroPattern) -> list[int]:
+    """The parts with zeros, and the smallest other part too if their sum would still have any."""
+    group = np.flatnonzero(pattern.counts).tolist()
+    if pattern.combinations[:, group].all(axis=1).any():
+        group.insert(0, int(np.where(pattern.counts, np.inf, amounts.sum(axis=0)).argmin()))
+    return group if len(group) < len(pattern.parts) else []
