@@ -1,0 +1,5 @@
+"""The partition builder."""
+
+from .widget import SBPBuilder
+
+__all__ = ["SBPBuilder"]

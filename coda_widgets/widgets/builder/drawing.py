@@ -1,0 +1,80 @@
+"""What the page is told, in a size that grows only as fast as the number of parts."""
+
+import math
+from typing import Any
+
+from ...charts.theme import css_colour
+from ...geometry.sbp import SBP
+from ...geometry.tree import level_order
+from ...models.result import Result
+from ...models.summary import interval
+from ...text import listing, number
+from .lineage import Lineage
+
+
+def tree(sbp: SBP | None, lineage: Lineage) -> dict[str, Any]:
+    """The parts in reading order, and each balance as a range of them: `Tree` in tree.ts."""
+    if sbp is None:
+        return {"parts": [], "balances": []}
+    ids = {balance.key: y for y, balance in zip(sbp.ids, sbp.balances, strict=True)}
+    # Where each part's smallest group so far starts; in the end, where the part itself is.
+    position = dict.fromkeys(sbp.parts, 0)
+    balances = []
+    origins = set()
+    for balance in level_order(sbp.balances, sbp.parts):
+        start = position[balance.numerator[0]]
+        cut = start + len(balance.numerator)
+        position.update(dict.fromkeys(balance.denominator, cut))
+        origin = lineage.origin(balance.key)
+        while origin in origins:  # an undo can bring a balance back beside its heir
+            origin += "'"
+        origins.add(origin)
+        balances.append(
+            {
+                "key": balance.key,
+                "origin": origin,
+                "id": ids[balance.key],
+                "label": balance.label,
+                "colour": css_colour(balance.key),
+                "named": balance.name is not None,
+                "provisional": balance.provisional,
+                "start": start,
+                "cut": cut,
+                "end": cut + len(balance.denominator),
+            }
+        )
+    return {"parts": sorted(position, key=position.__getitem__), "balances": balances}
+
+
+def estimates(sbp: SBP | None, result: Result | None, scheffe: bool) -> dict[str, Any] | None:
+    """The fit read through this partition, if it is a fit to these parts: `Estimates`."""
+    if sbp is None or result is None or set(result.parts) != set(sbp.parts):
+        return None
+    terms = (result if result.sbp == sbp else result.with_sbp(sbp)).terms
+    bounds = "scheffe" if scheffe else "ci"
+    columns = (terms[name].tolist() for name in ("estimate", f"{bounds}_low", f"{bounds}_high"))
+    by_key = {
+        key: [
+            *(x if math.isfinite(x) else None for x in (value, low, high)),
+            number(value),
+            interval(low, high),
+        ]
+        for kind, key, value, low, high in zip(terms["kind"], terms["key"], *columns, strict=True)
+        if kind == "balance"
+    }
+    drawn = [0.0, *(x for row in by_key.values() for x in row[:3] if x is not None)]
+    return {
+        "caption": f"{100 * result.spec.confidence:g}% {'Scheffé' if scheffe else 'interval'}",
+        "domain": [min(drawn), max(drawn)] if any(drawn) else [-1, 1],
+        "byKey": by_key,
+    }
+
+
+def report(said: str, before: SBP | None, after: SBP | None) -> dict[str, str]:
+    """The answer to an edit: `Report` in editor.ts. It owns up to any name that the edit cost."""
+    keys = {balance.key for balance in after.balances} if after else set()
+    lost = [b.name for b in before.balances if b.name and b.key not in keys] if before else []
+    if not lost:
+        return {"said": said}
+    names = f"{'name' if len(lost) == 1 else 'names'} {listing(lost, most=3)}"
+    return {"said": said, "note": f"Removed the {names}: the parts changed. Undo takes this back."}

@@ -1,0 +1,133 @@
+"""The builder's traits, and the drawing that follows from them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import traitlets
+
+from ...data.columns import column_kind, require_columns
+from ...data.tables import as_table
+from ...geometry.sbp import SBP
+from ...models.result import Result
+from ..base import Widget
+from ..history import History
+from . import drawing
+from .lineage import Lineage
+from .suggestions import Sources
+
+
+class BuilderState(Widget):
+    """See `SBPBuilder`, which adds the edits."""
+
+    sbp = traitlets.Any(None, help="The partition, or None until there are parts.")
+    columns = traitlets.Any((), help="Every column that may be a part. The rest fill the tray.")
+    data = traitlets.Any(None, help="The table that suggestions are made from.")
+    response = traitlets.Unicode(None, allow_none=True, help="Guides a suggestion without a fit.")
+    lookup = traitlets.Any(None, help="A table of the parts' groups, for the hierarchy.")
+    result = traitlets.Instance(Result, allow_none=True, help="The fit whose estimates are drawn.")
+    stale = traitlets.Bool(False, help="Marks the estimates as out of date.").tag(sync=True)
+    scheffe = traitlets.Bool(False, help="Draw Scheffé's intervals.").tag(sync=True)
+    selected = traitlets.Unicode(None, allow_none=True, help="A `Balance.key`.").tag(sync=True)
+    title = traitlets.Unicode("Partition").tag(sync=True)
+
+    _component = traitlets.Unicode("SBPBuilder").tag(sync=True)
+    _tree = traitlets.Dict().tag(sync=True)
+    _spare = traitlets.List().tag(sync=True)
+    _estimates = traitlets.Dict(None, allow_none=True).tag(sync=True)
+    _sources = traitlets.Dict().tag(sync=True)
+    _can = traitlets.Dict(None, allow_none=True).tag(sync=True)
+
+    def __init__(
+        self,
+        parts: Iterable[object] | None = None,
+        *,
+        sbp: Any = None,
+        data: Any = None,
+        history: History | None = None,
+        **traits: Any,
+    ) -> None:
+        result = traits.get("result")
+        sbp = _first_partition(parts, sbp, result)
+        if data is not None:
+            data = as_table(data)
+            require_columns(data, sbp.parts if sbp else (), "part")
+            if "columns" not in traits:
+                response = result.spec.response if result else traits.get("response")
+                others = (name for name in data if name != response)
+                traits["columns"] = [c for c in others if column_kind(data, c) == "number"]
+        self._lineage = Lineage()
+        self._editing = True
+        # Parts taken out stay in the tray, even if no list of columns names them.
+        self._taken_out: dict[str, None] = {}
+        self._alone = history is None
+        super().__init__(sbp=sbp, data=data, **traits)
+        self._history = history or History(sbp, lambda earlier: self.set_trait("sbp", earlier))
+        self._editing = False
+        self._draw()
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """The parts of the current partition."""
+        return self.sbp.parts if self.sbp else ()
+
+    @traitlets.validate("sbp")
+    def _as_partition(self, proposal: Any) -> SBP | None:
+        value = proposal.value
+        return value if value is None or isinstance(value, SBP) else SBP(value)
+
+    @traitlets.validate("columns")
+    def _as_names(self, proposal: Any) -> tuple[str, ...]:
+        names = [proposal.value] if isinstance(proposal.value, str) else proposal.value
+        return tuple(dict.fromkeys(map(str, names)))
+
+    @traitlets.validate("data")
+    def _as_table(self, proposal: Any) -> Any:
+        return None if proposal.value is None else as_table(proposal.value)
+
+    @traitlets.observe("sbp")
+    def _follow_partition(self, change: Any) -> None:
+        before, after = change.old, change.new
+        if not hasattr(self, "_history"):
+            return
+        if self._alone:
+            self._history.record(after)
+            self._taken_out.update(dict.fromkeys(before.parts if before else ()))
+        if before and any(balance.key == self.selected for balance in before.balances):
+            heir = self._lineage.heir(after, str(self.selected)) if after else None
+            self.selected = heir.key if heir else None
+        self._draw()
+
+    @traitlets.observe("columns", "data", "response", "lookup", "result", "stale", "scheffe")
+    def _draw(self, _change: object = None) -> None:
+        # An edit sets several traits, here and through links; it draws once, at its end.
+        if self._editing:
+            return
+        used = set(self.parts)
+        with self.hold_sync():
+            self._tree = drawing.tree(self.sbp, self._lineage)
+            self._spare = [name for name in self._candidates() if name not in used]
+            self._estimates = drawing.estimates(self.sbp, self.result, self.scheffe)
+            self._sources = self._at_hand(self.lookup).offer()
+            if self._alone:
+                self._can = {"undo": self._history.can_undo, "redo": self._history.can_redo}
+
+    def _candidates(self) -> dict[str, None]:
+        return dict.fromkeys(self.columns) | self._taken_out
+
+    def _at_hand(self, lookup: Any) -> Sources:
+        result = self.result
+        if self.stale or (result and set(result.parts) != set(self.parts)):
+            result = None
+        response = self.response or (self.result.spec.response if self.result else None)
+        return Sources(result, self.data, response, lookup)
+
+
+def _first_partition(parts: Iterable[object] | None, sbp: Any, result: Any) -> SBP | None:
+    if isinstance(parts, SBP):
+        parts, sbp = None, parts
+    if sbp is None:
+        return SBP.default(parts) if parts is not None else result.sbp if result else None
+    sbp = sbp if isinstance(sbp, SBP) else SBP(sbp)
+    if parts is not None:
+        sbp.contrasts(parts)  # refuses other parts, naming them
+    return sbp

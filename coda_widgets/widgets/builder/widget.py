@@ -1,0 +1,164 @@
+"""The builder's intents. Each names parts and balance keys, so it holds however late it comes."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from ...errors import CodaError
+from ...geometry import edits
+from ...geometry.sbp import SBP, Balance
+from ...geometry.sign_text import format_signs
+from ...text import listing
+from ..base import intent
+from .drawing import report
+from .state import BuilderState
+from .suggestions import DESCRIPTIONS, read_upload
+
+Report = dict[str, str]
+
+
+class SBPBuilder(BuilderState):
+    """Build a sequential binary partition by dragging parts. The trait `sbp` holds it.
+
+    Start from `parts`, from `sbp=`, or from `data=` alone and choose the parts in the page.
+    `data` fills the tray and enables suggestions; `lookup` is a table of the parts' groups;
+    `result` is a fit, whose estimates are drawn beside the balances and follow every edit.
+    With `history=`, undo and redo are left to the widget that owns that history.
+    """
+
+    def undo(self) -> None:
+        """Go back one edit, if there is one."""
+        self._history.undo()
+
+    def redo(self) -> None:
+        """Take back an undo, if there was one."""
+        self._history.redo()
+
+    @intent
+    def _undo(self) -> Report:
+        said = "Undone." if self._history.can_undo else "Nothing to undo."
+        with self._one_drawing():
+            self.undo()
+        return {"said": said}
+
+    @intent
+    def _redo(self) -> Report:
+        said = "Redone." if self._history.can_redo else "Nothing to redo."
+        with self._one_drawing():
+            self.redo()
+        return {"said": said}
+
+    @intent
+    def _move(self, parts: list[str], key: str, side: edits.Side) -> Report:
+        target = self._balance(key)
+        after = edits.move(self._partition, self._known(parts), target.key, side)
+        arriving = set(parts).difference(getattr(target, side))
+        return self._apply(after, f"Moved {_spoken(parts)} to the {side}.", arriving)
+
+    @intent
+    def _pair(self, parts: list[str], partner: str | None = None, key: str | None = None) -> Report:
+        """Set parts against the part `partner`, or else against the group that `key` splits."""
+        group = self._balance(key).parts if key else (str(partner),)
+        after = edits.pair(self._partition, self._known(parts), group)
+        rest = [part for part in group if part not in parts]
+        return self._apply(after, f"New balance: {_spoken(parts)} over {_spoken(rest)}.", parts)
+
+    @intent
+    def _add(self, parts: list[str]) -> Report:
+        after = edits.with_parts(self.sbp, dict.fromkeys([*self.parts, *self._known(parts)]))
+        return self._apply(after, f"Added {_spoken(parts)}.", parts)
+
+    @intent
+    def _remove(self, parts: list[str]) -> Report:
+        after = edits.remove(self._partition, parts)
+        return self._apply(after, f"Took {_spoken(parts)} out of the composition.", parts)
+
+    @intent
+    def _flip(self, key: str) -> Report:
+        key = self._balance(key).key
+        after = edits.flip(self._partition, key)
+        return self._apply(after, f"Flipped to {edits.find(after, key).label}.")
+
+    @intent
+    def _rename(self, key: str, name: str) -> Report:
+        key = self._balance(key).key
+        after = edits.rename(self._partition, key, name)
+        return self._apply(after, f"Now called {edits.find(after, key).label}.")
+
+    @intent
+    def _keep(self, key: str) -> Report:
+        balance = self._balance(key)
+        return self._apply(edits.settle(self._partition, balance.key), f"Kept {balance.label}.")
+
+    @intent
+    def _unsplit(self, key: str) -> Report:
+        after = edits.unsplit(self._partition, self._balance(key).key)
+        return self._apply(after, "This group's splits are now provisional.")
+
+    @intent
+    def _reset(self) -> Report:
+        return self._apply(edits.reset(self._partition), "Reset: every split is provisional.")
+
+    @intent
+    def _suggest(
+        self,
+        method: str,
+        fill: bool = False,
+        first: str | None = None,
+        filename: str = "",
+        buffers: list[memoryview] | None = None,
+    ) -> Report:
+        lookup = read_upload(filename, buffers[0]) if buffers else self.lookup
+        after = self._at_hand(lookup).suggest(method, self._partition, fill=fill, first=first)
+        said = f"{DESCRIPTIONS[method]} applied{' to the provisional groups' if fill else ''}."
+        with self._one_drawing():
+            self.lookup = lookup
+            answer = self._apply(edits.with_names_of(after, self._partition), said)
+            if method == "guided":
+                self.scheffe = True
+                answer["said"] += " Intervals are now Scheffé's, which allow for the search."
+        return answer
+
+    @intent
+    def _write_signs(self, style: str, parts_in_rows: bool) -> str:
+        return format_signs(self._partition, style, parts_in_rows)
+
+    @intent
+    def _read_signs(self, text: str) -> Report:
+        after = edits.with_names_of(SBP.from_signs(text, self.parts), self._partition)
+        return self._apply(after, "Sign matrix applied.")
+
+    @property
+    def _partition(self) -> SBP:
+        if self.sbp is None:
+            raise CodaError("Choose the parts first.")
+        return self.sbp
+
+    def _balance(self, key: str) -> Balance:
+        return self._lineage.find(self._partition, key)
+
+    def _known(self, parts: list[str]) -> list[str]:
+        allowed = {*self._candidates(), *self.parts}
+        if unknown := [part for part in parts if part not in allowed]:
+            raise CodaError(f"{listing(unknown)} can no longer be a part, so nothing was moved.")
+        return parts
+
+    def _apply(self, after: SBP, said: str, moved: Collection[str] = ()) -> Report:
+        before = self.sbp
+        if before and moved:
+            self._lineage.record(before, after, moved)
+        with self._one_drawing():
+            self.sbp = after
+        return report(said, before, after)
+
+    @contextmanager
+    def _one_drawing(self) -> Iterator[None]:
+        was_editing, self._editing = self._editing, True
+        try:
+            yield
+        finally:
+            self._editing = was_editing
+            self._draw()
+
+
+def _spoken(parts: list[str]) -> str:
+    return listing(parts, most=4, quote=False)

@@ -1,0 +1,107 @@
+// The partition builder: a tree of nested fractions that parts are dragged around in.
+import "./builder.css";
+import "./tree.css";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useStore } from "../core/store";
+import { useTrait, useWidget } from "../core/widget";
+import { Details } from "./details";
+import { Editor, EditorContext } from "./editor";
+import { Ghost } from "./ghost";
+import { Grid } from "./grid";
+import { onBuilderKey } from "./keyboard";
+import { COLUMN_WIDTH } from "./layout";
+import { Search } from "./search";
+import { Toolbar } from "./toolbar";
+import { Selection, Start, Tray } from "./tray";
+import type { Estimates, Tree } from "./tree";
+
+const SEARCH_FROM = 13;
+const SHARE_FOR_INDENTING = 0.35;
+
+/** How many levels may be indented at the element's width. */
+function useColumns(element: { current: HTMLElement | null }) {
+  const [columns, setColumns] = useState(8);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([{ contentRect }]) => {
+      const fit = Math.floor((contentRect.width * SHARE_FOR_INDENTING) / COLUMN_WIDTH);
+      if (contentRect.width) setColumns(Math.min(Math.max(fit, 4), 10));
+    });
+    if (element.current) observer.observe(element.current);
+    return () => observer.disconnect();
+  }, [element]);
+  return columns;
+}
+
+function ScheffeNote() {
+  const { model } = useWidget();
+  const switchOff = () => {
+    model.set("scheffe", false);
+    model.save_changes();
+  };
+  return (
+    <p class="cw-builder-note">
+      Scheffé intervals hold for all balances at once, so they stay valid for a partition found by
+      looking at the response. Ordinary ones would be too narrow.{" "}
+      <button type="button" class="cw-link" onClick={switchOff}>
+        Show ordinary intervals
+      </button>
+    </p>
+  );
+}
+
+export function SBPBuilder() {
+  const widget = useWidget();
+  const editor = useMemo(() => new Editor(widget), [widget]);
+  const root = useRef<HTMLDivElement>(null);
+  const tree = useTrait<Tree>("_tree");
+  const spare = useTrait<string[]>("_spare");
+  const estimates = useTrait<Estimates | null>("_estimates");
+  const selected = useTrait<string | null>("selected");
+  const stale = useTrait<boolean>("stale");
+  const scheffe = useTrait<boolean>("scheffe");
+  useStore(editor.version);
+  editor.arrange(tree, useColumns(root));
+  useMemo(() => {
+    const known = new Set([...tree.parts, ...spare]);
+    editor.picked = new Set([...editor.picked].filter((part) => known.has(part)));
+  }, [editor, tree, spare]);
+
+  const chosen = tree.balances.find((balance) => balance.key === selected);
+  useLayoutEffect(() => chosen && editor.reveal(chosen), [chosen?.origin]);
+
+  const empty = tree.parts.length === 0;
+  const searchable = tree.parts.length + spare.length >= SEARCH_FROM || editor.query !== "";
+  return (
+    <EditorContext.Provider value={editor}>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: keys bubble here from the controls. */}
+      <div
+        ref={root}
+        class="cw-builder"
+        data-carrying={editor.carry?.by}
+        data-stale={stale || undefined}
+        onKeyDown={(event) => onBuilderKey(editor, event)}
+      >
+        <div class="cw-builder-main">
+          <Toolbar>{searchable && <Search spare={spare} />}</Toolbar>
+          {!empty && (
+            <div class="cw-builder-hint">
+              <span>Drag a part above or below a line, or onto a part to pair them.</span>
+              {estimates && <span>{stale ? "Out of date" : estimates.caption}</span>}
+            </div>
+          )}
+          {empty ? <Start spare={spare} /> : <Grid estimates={estimates} selected={selected} />}
+          <Tray spare={spare} />
+        </div>
+        {!empty && editor.picked.size > 0 && <Selection />}
+        {chosen && <Details balance={chosen} estimates={estimates} />}
+        <p class="cw-builder-keys" id={`${editor.uid}-keys`}>
+          Arrows move, Space picks up and drops, S selects, F flips, R renames, Enter shows the
+          formula.
+        </p>
+        <div role="status">{editor.note && <p class="cw-builder-note">{editor.note}</p>}</div>
+        {scheffe && estimates && <ScheffeNote />}
+        {editor.carry && <Ghost />}
+      </div>
+    </EditorContext.Provider>
+  );
+}

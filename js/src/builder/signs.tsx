@@ -1,0 +1,109 @@
+// The sign matrix as text: to read, to copy, and to paste or type over.
+import { useEffect, useState } from "preact/hooks";
+import { Menu } from "../core/menu";
+import { copyText } from "../core/transfer";
+import { useEditor } from "./editor";
+
+const STYLES = { table: "Spreadsheet", plain: "Numbers only", r: "R", python: "Python" };
+
+// A table is read in aligned columns, and its tabs must reach the longest label.
+const tabSize = (text: string) =>
+  text.split(/[\t\n]/).reduce((most, cell) => Math.max(most, cell.length), 2) + 1;
+
+function Sheet({ close }: { close: () => void }) {
+  const editor = useEditor();
+  const { tree, widget } = editor;
+  const [style, setStyle] = useState("table");
+  const [partsInRows, setPartsInRows] = useState(true);
+  const [written, setWritten] = useState("");
+  const [typed, setTyped] = useState<string | null>(null);
+  const [error, setError] = useState<string>();
+  const [copied, setCopied] = useState("");
+  const text = typed ?? written;
+
+  useEffect(() => {
+    widget
+      .send<string>("write_signs", { style, parts_in_rows: partsInRows })
+      .then(({ value }) => setWritten(value ?? ""));
+  }, [widget, tree, style, partsInRows]);
+
+  const show = (change: () => void) => {
+    change();
+    setTyped(null);
+    setError(undefined);
+  };
+  const apply = async () => {
+    const refusal = await editor.edit("read_signs", { text }, { quiet: true });
+    setError(refusal);
+    if (!refusal) close();
+  };
+  const copy = () =>
+    copyText(text).then(
+      () => setCopied(text),
+      () => setError("The browser refused to copy. Select the text and press Ctrl+C."),
+    );
+
+  return (
+    <div class="cw-form cw-signs">
+      <div class="cw-actions">
+        <select
+          class="cw-select"
+          aria-label="Format"
+          value={style}
+          onChange={({ currentTarget }) => show(() => setStyle(currentTarget.value))}
+        >
+          {Object.entries(STYLES).map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
+        <label>
+          <input
+            type="checkbox"
+            checked={partsInRows}
+            onChange={() => show(() => setPartsInRows(!partsInRows))}
+          />
+          Parts in rows
+        </label>
+        <button type="button" class="cw-button" onClick={copy}>
+          {copied && copied === text ? "Copied" : "Copy"}
+        </button>
+      </div>
+      <textarea
+        class="cw-input"
+        aria-label="Sign matrix text"
+        aria-invalid={Boolean(error)}
+        rows={Math.min(tree.parts.length + 2, 14)}
+        spellcheck={false}
+        style={{ tabSize: tabSize(text) }}
+        value={text}
+        // So that a paste replaces the whole matrix.
+        onFocus={(event) => typed === null && event.currentTarget.select()}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+      />
+      {error && <p role="alert">{error}</p>}
+      <div class="cw-actions">
+        <p class="cw-muted">
+          +1 is the numerator. Paste one from R, CoDaPack or a spreadsheet, either way round.
+        </p>
+        <button
+          type="button"
+          class="cw-button cw-primary"
+          disabled={text === written}
+          onClick={apply}
+        >
+          Apply
+        </button>
+      </div>
+    </div>
+  );
+}
+
+export function Signs() {
+  return (
+    <Menu label="Sign matrix" face="Matrix">
+      {(close) => <Sheet close={close} />}
+    </Menu>
+  );
+}

@@ -1,0 +1,91 @@
+import { type ComponentChildren, Fragment } from "preact";
+import { Icon, IconButton } from "../core/icons";
+import { Menu } from "../core/menu";
+import { useTrait } from "../core/widget";
+import { useEditor } from "./editor";
+import { COLLAPSE, EXPAND, HELP, RESET } from "./glyphs";
+import { KEYS } from "./keyboard";
+import { overview } from "./layout";
+import { Signs } from "./signs";
+import { Suggest } from "./suggest";
+
+function Help() {
+  return (
+    <div class="cw-help">
+      <p>
+        Each line is a balance: the parts above it (<b>+</b>) over the parts below it (<b>−</b>). A
+        dashed line is provisional: an automatic split of a group that you have not split yet.
+      </p>
+      <p>
+        Click parts to move several at once. Drag a badge such as <b>y2</b> to move its group, or
+        drop parts on it to set them against that group.
+      </p>
+      <dl>
+        {KEYS.map(([keys, action]) => (
+          <Fragment key={keys}>
+            <dt>{keys}</dt>
+            <dd>{action}</dd>
+          </Fragment>
+        ))}
+      </dl>
+    </div>
+  );
+}
+
+function UndoRedo() {
+  const editor = useEditor();
+  // Null inside an explorer, whose own buttons undo every kind of change.
+  const can = useTrait<{ undo: boolean; redo: boolean } | null>("_can");
+  const button = (intent: "undo" | "redo", label: string) => (
+    <IconButton
+      icon={intent}
+      label={label}
+      aria-disabled={!can?.[intent]}
+      onClick={() => editor.edit(intent)}
+    />
+  );
+  return (
+    can && (
+      <>
+        {button("undo", "Undo")}
+        {button("redo", "Redo")}
+      </>
+    )
+  );
+}
+
+export function Toolbar({ children }: { children: ComponentChildren }) {
+  const editor = useEditor();
+  const { tree, rows } = editor;
+  const title = useTrait<string>("title");
+  const folded = rows.some((row) => row.kind === "group");
+  const foldable = tree.parts.length > 0 && (folded || overview(tree).size > 0);
+  return (
+    <div class="cw-builder-bar">
+      <h3 class="cw-heading">{title}</h3>
+      {children}
+      {rows.length > 0 && (
+        <>
+          <Suggest />
+          <Signs />
+          {foldable && (
+            <IconButton
+              icon={folded ? EXPAND : COLLAPSE}
+              label={folded ? "Expand all" : "Show only the top levels"}
+              onClick={() => editor.update({ collapsed: folded ? new Set() : overview(tree) })}
+            />
+          )}
+          <IconButton
+            icon={RESET}
+            label="Reset the partition"
+            onClick={() => editor.edit("reset")}
+          />
+        </>
+      )}
+      <UndoRedo />
+      <Menu label="Help and keys" class="cw-icon-button cw-help-button" face={<Icon icon={HELP} />}>
+        {() => <Help />}
+      </Menu>
+    </div>
+  );
+}
