@@ -29,6 +29,7 @@ _PUBLIC: dict[str, str] = {
     "total_variance": ".geometry.simplex",
     "SBP": ".geometry.sbp",
     "Balance": ".geometry.sbp",
+    "SBPBuilder": ".widgets.builder",
     "datasets": ".data.datasets",
     "read_table": ".data.reading",
     "replace_zeros": ".data.zeros.replacing",

@@ -3,9 +3,10 @@ import "./core/theme.css";
 import "./core/controls.css";
 import type { RenderProps } from "@anywidget/types";
 import type { ComponentType } from "preact";
+import { SBPBuilder } from "./builder/builder";
 import { type Assets, mountView } from "./core/mount";
 
-const VIEWS: Record<string, ComponentType> = {};
+const VIEWS: Record<string, ComponentType> = { SBPBuilder };
 
 export function mount(props: RenderProps, assets: Assets) {
   return mountView(VIEWS[props.model.get("_component")], props, assets);
