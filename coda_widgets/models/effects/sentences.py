@@ -1,0 +1,210 @@
+"""What each balance and the total mean, as a sentence in the user's names and units."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...arrays import Floats
+from ...geometry.balance import Balance
+from ...text import counted, listing, number
+from ..model import Terms
+from .outcome import Outcome
+from .start import Start
+
+if TYPE_CHECKING:
+    from ..result import Result
+
+_VERBS = {2.0: "Doubling", 3.0: "Tripling", 0.5: "Halving"}
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A sentence in three pieces, so that a page can stress the finding."""
+
+    opening: str
+    finding: str
+    closing: str
+
+    def __str__(self) -> str:
+        return self.opening + self.finding + self.closing
+
+
+def sentences(
+    outcome: Outcome, effects: Terms, factor: float, start: Start, scheffe: bool
+) -> list[Sentence]:
+    """One for each row of `term_effects`. `scheffe` quotes Scheffé's interval for balances."""
+    result = outcome.result
+    ends = outcome.predicted(outcome.link(start, effects["log_parts"]))[:, 0]
+    place = {part: position for position, part in enumerate(result.parts)}
+    found = []
+    for row, log_parts in enumerate(effects["log_parts"]):
+        if effects["kind"][row] == "balance":
+            balance = result.sbp.balances[row]
+            moves = _moves(result, balance, place, np.exp(log_parts - start.log_parts), start)
+            change = f"{action(_ratio(balance), factor)} ({moves})"
+            held = _held_by_balance(result, balance)
+        else:
+            change, held = _size_change(result, factor), _held(["the shares"], result)
+        kind = "scheffe" if scheffe and effects["kind"][row] == "balance" else "ci"
+        estimate = effects["estimate"][row]
+        closing = ""
+        if outcome.is_probability and not outcome.ratio:
+            values = f"{outcome.text(ends[0])} to {outcome.text(ends[row + 1])}"
+            closing = f", from {values} at {start.label}"
+        bounds = effects[f"{kind}_low"][row], effects[f"{kind}_high"][row]
+        closing += f" ({uncertainty(outcome, estimate, *bounds, kind == 'scheffe')}), {held}."
+        found.append(Sentence(f"{change} is associated with ", finding(outcome, estimate), closing))
+    return found
+
+
+def preamble(result: "Result") -> str:
+    """What a reader needs to know before any of the sentences."""
+    facts = ["These are associations between rows, not proof of cause."]
+    if len(result.parts) > 2:
+        facts.append("A ratio of groups compares their geometric means.")
+    if result.total.kind in ("sum", "subset"):
+        facts.append("With this total, a balance's effect mixes shares with size.")
+    facts += [
+        f"{name} is the sum of {_names(columns, 6)}."
+        for name, columns in result.spec.merge.items()
+        if name in result.parts
+    ]
+    if result.accounting.imputed:
+        facts.append(
+            "Zeros were replaced, and the intervals treat the replacements as measured: check that "
+            "a finding survives another method."
+        )
+    return " ".join(facts)
+
+
+def action(subject: str, factor: float) -> str:
+    """`Doubling x`, `Raising x by 10%`, `Multiplying x by 10`."""
+    if factor in _VERBS:
+        return f"{_VERBS[factor]} {subject}"
+    if factor > 2:
+        return f"Multiplying {subject} by {factor:,.10g}"
+    return f"{'Raising' if factor > 1 else 'Lowering'} {subject} by {100 * abs(factor - 1):.6g}%"
+
+
+def finding(outcome: Outcome, estimate: float) -> str:
+    """`a rise of 4.21 in mean strength`, `a fall of 12.5% in the odds that retail is 1`."""
+    if not outcome.ratio:
+        return f"{_rise_or_fall(outcome, estimate)} in {outcome.name}"
+    subject = f"the odds {outcome.event}" if outcome.is_probability else outcome.name
+    if (exposure := outcome.result.spec.exposure) is not None:
+        subject += f" relative to {exposure}"
+    if estimate >= 3:
+        return f"{number(estimate)} times {subject}"
+    return f"a {'rise' if estimate >= 1 else 'fall'} of {_percent(estimate)} in {subject}"
+
+
+def uncertainty(
+    outcome: Outcome, estimate: float, low: float, high: float, scheffe: bool = False
+) -> str:
+    """The interval of a `finding`, and whether it leaves the direction open."""
+    name = f"{100 * outcome.result.main.confidence:g}% {'Scheffé ' * scheffe}interval"
+    is_open = low <= (1 if outcome.ratio else 0) <= high
+    if math.isnan(low):
+        span = "not available"
+    elif outcome.ratio:
+        span = f"{ratio_text(low)} to {ratio_text(high)}"
+    elif is_open:
+        span = f"from {_rise_or_fall(outcome, low)} to {_rise_or_fall(outcome, high)}"
+    else:
+        near, far = sorted((abs(low), abs(high)))
+        span = f"{_size(outcome, near)} to {_size(outcome, far)}"
+    text = f"{name} {span}{', so the direction is uncertain' * bool(is_open)}"
+    if not outcome.ratio:
+        return text
+    levels = outcome.result.nested.response.levels or ()
+    every_cut = " at this or any other cut" * (len(levels) > 2)
+    return f"{outcome.ratio} {ratio_text(estimate)}{every_cut}, {text}"
+
+
+def ratio_text(ratio: float) -> str:
+    """A ratio, with enough digits to tell it from 1."""
+    gap = abs(ratio - 1)
+    if 0 < gap < 0.5:
+        return f"{ratio:.{min(1 - math.floor(math.log10(gap)), 6)}f}"
+    return number(ratio)
+
+
+def _size(outcome: Outcome, value: float) -> str:
+    return number(abs(value) * (100 if outcome.is_probability else 1))
+
+
+def _rise_or_fall(outcome: Outcome, value: float) -> str:
+    unit = " percentage points" * outcome.is_probability
+    return f"a {'rise' if value >= 0 else 'fall'} of {_size(outcome, value)}{unit}"
+
+
+def _percent(factor: float) -> str:
+    # A fall of 99.97% must not be rounded to 100%.
+    digits = 3 if factor > 0.01 else min(1 - math.floor(math.log10(max(factor, 1e-300))), 8)
+    return f"{number(100 * abs(factor - 1), digits)}%"
+
+
+def _names(parts: Sequence[str], most: int = 4) -> str:
+    return listing(parts, most=most if len(parts) <= most else most - 1, quote=False)
+
+
+def _ratio(balance: Balance) -> str:
+    ratio = f"the ratio of {_names(balance.numerator)} to {_names(balance.denominator)}"
+    return ratio if balance.name is None else f"{ratio} (“{balance.name}”)"
+
+
+def _moves(
+    result: "Result", balance: Balance, place: dict[str, int], factors: Floats, start: Start
+) -> str:
+    """Which parts go up and which go down, and by how much."""
+    moves = []
+    for side, word in ((balance.numerator, "former"), (balance.denominator, "latter")):
+        names = f"each of the {word}" if len(side) > 2 else _names(side) + " each" * (len(side) > 1)
+        moves.append(f"{names} {_move(factors[place[side[0]]])}")
+    if result.total.kind != "geometric":
+        others = place.keys() - set(balance.parts)
+        if other := next(iter(others), None):
+            names = other if len(others) == 1 else "each other part"
+            moves.append(f"{names} {_move(factors[place[other]])}")
+    where = {"sum": f"at {start.label}: ", "none": f"in shares, at {start.label}: "}
+    return where.get(result.total.kind, "") + ", ".join(moves)
+
+
+def _move(factor: float) -> str:
+    if abs(factor - 1) < 1e-9:
+        return "unchanged"
+    return f"{'up' if factor > 1 else 'down'} {_percent(factor)}"
+
+
+def _size_change(result: "Result", factor: float) -> str:
+    change, total = action("every part", factor), result.total
+    if total.kind == "subset" and len(total.parts) < len(result.parts):
+        return f"{change} (all of them, not only {_names(total.parts)})"
+    return f"{change} (and so {'their sum' if total.kind == 'sum' else 'overall size'})"
+
+
+def _held_by_balance(result: "Result", balance: Balance) -> str:
+    total, others = result.total, len(result.parts) - len(balance.parts)
+    if total.kind == "geometric":
+        rest = [part for part in result.parts if part not in balance.parts] if others < 3 else []
+        parts = rest if others < 3 else [f"the other {others} parts"]
+        return _held([*parts, "overall size"], result)
+    balances = ["the other balances"] * (len(result.parts) > 2)
+    if total.kind == "sum":
+        return _held(["the sum of the parts", *balances], result)
+    if total.kind == "subset":
+        mean = "the geometric mean of " * (len(total.parts) > 1)
+        return _held([*balances, mean + _names(total.parts)], result)
+    if result.sample.composition.closed:
+        return _held(["the whole", *balances], result)
+    held = _held(balances, result)
+    return f"{held}{', but ' * bool(held)}with no allowance for size, whose effect may be mixed in"
+
+
+def _held(fixed: list[str], result: "Result") -> str:
+    covariates = list(result.spec.covariates)
+    fixed = fixed + (covariates if len(covariates) <= 3 else [counted(len(covariates), "covariate")])
+    return f"with {listing(fixed, most=9, quote=False)} held fixed" if fixed else ""

@@ -1,0 +1,120 @@
+"""The row from which a scenario sets out: the centre of the data, one of its rows, or a new one."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from ...arrays import Floats
+from ...errors import CodaError
+from ...geometry.totals import log_sum
+from ...text import did_you_mean
+from ..features import Features
+from ..prediction import read_new_rows
+from .observed import observed
+
+if TYPE_CHECKING:
+    from ..result import Result
+
+
+@dataclass(frozen=True, eq=False)
+class Start:
+    """The features of one row, and its log exposure."""
+
+    label: str
+    features: Features
+    offset: float
+
+    @classmethod
+    def of(cls, result: "Result", start: Any = None) -> "Start":
+        """None is the centre; a dict or Series is a row, completed from it; else a row's label."""
+        if isinstance(start, Start):
+            return start
+        if start is None:
+            return cls.centre(result)
+        if isinstance(start, pd.DataFrame):
+            if len(start) != 1:
+                raise CodaError(f"start= takes one row, but this table has {len(start):,}.")
+            start = start.iloc[0]
+        if isinstance(start, Mapping | pd.Series):
+            return cls._given(result, {str(name): value for name, value in start.items()})
+        return cls.row(result, _position(result.sample.index, start))
+
+    @classmethod
+    def centre(cls, result: "Result") -> "Start":
+        data = observed(result)
+        covariates = []
+        for covariate in result.sample.covariates:
+            value = data.typical[covariate.name]
+            code = value if covariate.levels is None else covariate.levels.index(value)
+            covariates.append(replace(covariate, values=np.array([code])))
+        features = Features(result.parts, data.centre[None], covariates)
+        return cls("the centre of the data", features, data.offset)
+
+    @classmethod
+    def row(cls, result: "Result", position: int) -> "Start":
+        """One of the rows used, by its position among them."""
+        sample, row = result.sample, [position]
+        covariates = [replace(each, values=each.values[row]) for each in sample.covariates]
+        features = Features(result.parts, sample.composition.log_parts[row], covariates)
+        offset = 0.0 if sample.offset is None else float(sample.offset[position])
+        return cls(f"row {sample.index[position]}", features, offset)
+
+    @classmethod
+    def _given(cls, result: "Result", values: dict[str, Any]) -> "Start":
+        row = typical_row(result)
+        for name in values.keys() - row.keys() - set(result.fitter.table.columns):
+            raise CodaError(f"start= has '{name}', which is no column.{did_you_mean(name, row)}")
+        for merged, columns in result.spec.merge.items():
+            if values.keys() >= set(columns):
+                row.pop(merged, None)
+        features, offset, _ = read_new_rows(row | values, result.nested.features, result.spec)
+        start = cls("the given row", features, 0.0 if offset is None else float(offset[0]))
+        if np.isnan(features.matrix()).any() or np.isnan(start.offset):
+            raise CodaError("start= has a missing value. Give it, or leave that column out.")
+        return start
+
+    @property
+    def log_parts(self) -> Floats:
+        return self.features.log_parts[0]
+
+    @property
+    def amounts(self) -> Floats:
+        return np.exp(self.log_parts)
+
+    def matrix(self, log_parts: Floats) -> Floats:
+        """The features of this row, and then of the same row with each of these log parts."""
+        matrix = np.repeat(self.features.matrix(), len(log_parts) + 1, axis=0)
+        matrix[1:, self.features.part_columns] = log_parts
+        matrix[1:, -1] = log_sum(log_parts)
+        return matrix
+
+    def circumstances(self, exposure: str | None) -> dict[str, Any]:
+        """The covariates and the exposure, which a scenario leaves as they are."""
+        values = {
+            each.name: float(each.values[0]) if each.levels is None else each.levels[each.values[0]]
+            for each in self.features.covariates
+        }
+        return values if exposure is None else {exposure: float(np.exp(self.offset))} | values
+
+
+def typical_row(result: "Result") -> dict[str, Any]:
+    """See `Result.typical_row`."""
+    centre, spec = Start.centre(result), result.spec
+    size = {} if spec.size is None else {spec.size: float(centre.amounts.sum())}
+    amounts = dict(zip(result.parts, centre.amounts.tolist(), strict=True))
+    return amounts | centre.circumstances(spec.exposure) | size
+
+
+def _position(index: pd.Index, label: Any) -> int:
+    if not pd.api.types.is_hashable(label) or label not in index:
+        raise CodaError(
+            f"There is no row {label!r:.60} among the rows used. Start from a label of the "
+            "table's index, from a row given as a dict, or from None for the centre."
+        )
+    position = index.get_loc(label)
+    if not isinstance(position, int | np.integer):
+        raise CodaError(f"Several rows have the label {label!r}. Give one as data.iloc[position].")
+    return int(position)
