@@ -31,11 +31,11 @@ def checked_factor(factor: Any) -> float:
 
 
 def natural_factor(result: "Result") -> float:
-    """A doubling where ratios of parts commonly differ that much between rows, or else +10%."""
+    """A doubling where nearly all ratios of parts differ that much between rows, or else +10%."""
     covariance = observed(result).covariance
     variances = np.diag(covariance)
     pairs = (variances + variances[:, None] - 2 * covariance)[np.triu_indices(len(variances), 1)]
-    return 2.0 if 4 * np.median(pairs) >= np.log(2) ** 2 else 1.1
+    return 2.0 if 2.5 * np.sqrt(np.quantile(pairs, 0.1)) >= np.log(2) else 1.1
 
 
 def directions(result: "Result") -> Floats:

@@ -43,7 +43,9 @@ class Outcome:
             return cls(result, _median_levels[response])
         position = require_level(level, list(response.levels or ()), response.name, "level=")
         if position == 0:
-            raise CodaError(f"Every row has '{response.name}' {level} or above. Choose a higher level.")
+            raise CodaError(
+                f"Every row has '{response.name}' {level} or above. Choose a higher level."
+            )
         return cls(result, position)
 
     @property

@@ -49,14 +49,19 @@ def sentences(
         else:
             change, held = _size_change(result, factor), _held(["the shares"], result)
         kind = "scheffe" if scheffe and effects["kind"][row] == "balance" else "ci"
-        estimate = effects["estimate"][row]
-        closing = ""
+        estimate, low, high = (
+            effects[name][row] for name in ("estimate", f"{kind}_low", f"{kind}_high")
+        )
+        verb = "is associated with"
+        if not is_clear(outcome, low, high):
+            verb = "shows no clear association: the best estimate is"
+        closing = f" ({uncertainty(outcome, estimate, low, high, kind == 'scheffe')})"
         if outcome.is_probability and not outcome.ratio:
-            values = f"{outcome.text(ends[0])} to {outcome.text(ends[row + 1])}"
-            closing = f", from {values} at {start.label}"
-        bounds = effects[f"{kind}_low"][row], effects[f"{kind}_high"][row]
-        closing += f" ({uncertainty(outcome, estimate, *bounds, kind == 'scheffe')}), {held}."
-        found.append(Sentence(f"{change} is associated with ", finding(outcome, estimate), closing))
+            before, after = outcome.text(ends[0]), outcome.text(ends[row + 1])
+            closing += f", from {before} to {after} at {start.label}"
+        found.append(
+            Sentence(f"{change} {verb} ", finding(outcome, estimate), f"{closing}, {held}.")
+        )
     return found
 
 
@@ -92,7 +97,8 @@ def action(subject: str, factor: float) -> str:
 def finding(outcome: Outcome, estimate: float) -> str:
     """`a rise of 4.21 in mean strength`, `a fall of 12.5% in the odds that retail is 1`."""
     if not outcome.ratio:
-        return f"{_rise_or_fall(outcome, estimate)} in {outcome.name}"
+        size = _size(outcome, estimate) + " percentage points" * outcome.is_probability
+        return f"a {'rise' if estimate >= 0 else 'fall'} of {size} in {outcome.name}"
     subject = f"the odds {outcome.event}" if outcome.is_probability else outcome.name
     if (exposure := outcome.result.spec.exposure) is not None:
         subject += f" relative to {exposure}"
@@ -101,44 +107,39 @@ def finding(outcome: Outcome, estimate: float) -> str:
     return f"a {'rise' if estimate >= 1 else 'fall'} of {_percent(estimate)} in {subject}"
 
 
+def is_clear(outcome: Outcome, low: float, high: float) -> bool:
+    """Whether an interval settles the direction of an effect."""
+    nothing = 1 if outcome.ratio else 0
+    return bool(low > nothing or high < nothing)
+
+
 def uncertainty(
     outcome: Outcome, estimate: float, low: float, high: float, scheffe: bool = False
 ) -> str:
-    """The interval of a `finding`, and whether it leaves the direction open."""
+    """The interval of a `finding`."""
     name = f"{100 * outcome.result.main.confidence:g}% {'Scheffé ' * scheffe}interval"
-    is_open = low <= (1 if outcome.ratio else 0) <= high
-    if math.isnan(low):
-        span = "not available"
-    elif outcome.ratio:
-        span = f"{ratio_text(low)} to {ratio_text(high)}"
-    elif is_open:
-        span = f"from {_rise_or_fall(outcome, low)} to {_rise_or_fall(outcome, high)}"
+    if outcome.ratio:
+        ratio, low_text, high_text = ratio_texts(estimate, low, high)
+        levels = outcome.result.nested.response.levels or ()
+        name = f"{outcome.ratio} {ratio}{' at this or any other cut' * (len(levels) > 2)}, {name}"
+    elif is_clear(outcome, low, high):
+        low_text, high_text = (_size(outcome, end) for end in sorted((abs(low), abs(high))))
     else:
-        near, far = sorted((abs(low), abs(high)))
-        span = f"{_size(outcome, near)} to {_size(outcome, far)}"
-    text = f"{name} {span}{', so the direction is uncertain' * bool(is_open)}"
-    if not outcome.ratio:
-        return text
-    levels = outcome.result.nested.response.levels or ()
-    every_cut = " at this or any other cut" * (len(levels) > 2)
-    return f"{outcome.ratio} {ratio_text(estimate)}{every_cut}, {text}"
+        low_text = f"from a fall of {_size(outcome, low)}"
+        high_text = f"a rise of {_size(outcome, high)}"
+    return f"{name} not available" if math.isnan(low) else f"{name} {low_text} to {high_text}"
 
 
-def ratio_text(ratio: float) -> str:
-    """A ratio, with enough digits to tell it from 1."""
-    gap = abs(ratio - 1)
-    if 0 < gap < 0.5:
-        return f"{ratio:.{min(1 - math.floor(math.log10(gap)), 6)}f}"
-    return number(ratio)
+def ratio_texts(*ratios: float) -> list[str]:
+    """A ratio and its bounds, with enough digits to tell them from 1 and from each other."""
+    spread = np.nanmax([*ratios, 1]) - np.nanmin([*ratios, 1])
+    if not 0 < spread < 0.5:
+        return [number(ratio) for ratio in ratios]
+    return [f"{ratio:.{min(1 - math.floor(math.log10(spread)), 8)}f}" for ratio in ratios]
 
 
 def _size(outcome: Outcome, value: float) -> str:
     return number(abs(value) * (100 if outcome.is_probability else 1))
-
-
-def _rise_or_fall(outcome: Outcome, value: float) -> str:
-    unit = " percentage points" * outcome.is_probability
-    return f"a {'rise' if value >= 0 else 'fall'} of {_size(outcome, value)}{unit}"
 
 
 def _percent(factor: float) -> str:
@@ -161,16 +162,22 @@ def _moves(
 ) -> str:
     """Which parts go up and which go down, and by how much."""
     moves = []
+    is_long = max(len(balance.numerator), len(balance.denominator)) > 2
     for side, word in ((balance.numerator, "former"), (balance.denominator, "latter")):
-        names = f"each of the {word}" if len(side) > 2 else _names(side) + " each" * (len(side) > 1)
-        moves.append(f"{names} {_move(factors[place[side[0]]])}")
+        names, move = _names(side), _move(factors[place[side[0]]])
+        if len(side) > 1:
+            names = f"the {word}" if is_long else names
+            move = move if move == "unchanged" else f"each {move}"
+        moves.append(f"{names} {move}")
     if result.total.kind != "geometric":
         others = place.keys() - set(balance.parts)
         if other := next(iter(others), None):
             names = other if len(others) == 1 else "each other part"
             moves.append(f"{names} {_move(factors[place[other]])}")
-    where = {"sum": f"at {start.label}: ", "none": f"in shares, at {start.label}: "}
-    return where.get(result.total.kind, "") + ", ".join(moves)
+    if result.total.kind in ("geometric", "subset"):
+        return ", ".join(moves)
+    in_shares = result.total.kind == "none" and not result.sample.composition.closed
+    return f"{'in shares, ' * in_shares}at {start.label}: {', '.join(moves)}"
 
 
 def _move(factor: float) -> str:
@@ -180,10 +187,11 @@ def _move(factor: float) -> str:
 
 
 def _size_change(result: "Result", factor: float) -> str:
-    change, total = action("every part", factor), result.total
+    total = result.total
+    aside = f"and so {'their sum' if total.kind == 'sum' else 'overall size'}"
     if total.kind == "subset" and len(total.parts) < len(result.parts):
-        return f"{change} (all of them, not only {_names(total.parts)})"
-    return f"{change} (and so {'their sum' if total.kind == 'sum' else 'overall size'})"
+        aside = f"not only {_names(total.parts)}"
+    return action(f"every part ({aside})", factor)
 
 
 def _held_by_balance(result: "Result", balance: Balance) -> str:
@@ -193,18 +201,18 @@ def _held_by_balance(result: "Result", balance: Balance) -> str:
         parts = rest if others < 3 else [f"the other {others} parts"]
         return _held([*parts, "overall size"], result)
     balances = ["the other balances"] * (len(result.parts) > 2)
-    if total.kind == "sum":
+    if total.kind == "sum" or result.sample.composition.closed:
         return _held(["the sum of the parts", *balances], result)
     if total.kind == "subset":
         mean = "the geometric mean of " * (len(total.parts) > 1)
         return _held([*balances, mean + _names(total.parts)], result)
-    if result.sample.composition.closed:
-        return _held(["the whole", *balances], result)
     held = _held(balances, result)
     return f"{held}{', but ' * bool(held)}with no allowance for size, whose effect may be mixed in"
 
 
 def _held(fixed: list[str], result: "Result") -> str:
     covariates = list(result.spec.covariates)
-    fixed = fixed + (covariates if len(covariates) <= 3 else [counted(len(covariates), "covariate")])
+    fixed = fixed + (
+        covariates if len(covariates) <= 3 else [counted(len(covariates), "covariate")]
+    )
     return f"with {listing(fixed, most=9, quote=False)} held fixed" if fixed else ""
