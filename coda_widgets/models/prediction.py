@@ -36,7 +36,7 @@ def predict(model: Model, sample: Sample, spec: Spec, new_rows: Any, scale: str)
     for rows in row_blocks(len(index), features.count * (len(levels) if by_level else 1)):
         eta = model.estimates.combine(features.matrix(rows))
         if by_level:
-            values[rows] = np.hstack(_probability_intervals(model, eta, critical))
+            values[rows] = np.hstack(probability_intervals(model, eta, critical))
             continue
         centre = eta.values if offset is None else eta.values + offset[rows]
         link = centre[:, None] + np.outer(eta.std_error, [0, -critical, critical])
@@ -80,7 +80,7 @@ def level_probabilities(model: Model, eta: Estimates) -> list[Estimates]:
     ]
 
 
-def _probability_intervals(model: Model, eta: Estimates, critical: float) -> list[Floats]:
+def probability_intervals(model: Model, eta: Estimates, critical: float) -> list[Floats]:
     """Built on the logit scale, as R's ordinal package does, so that they stay within 0 to 1."""
     levels = level_probabilities(model, eta)
     probability = np.column_stack([level.values for level in levels])

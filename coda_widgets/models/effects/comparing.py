@@ -95,10 +95,10 @@ def shifts(analyses: Analyses) -> dict[str, str]:
             continue
         changes = []
         for row in rows:
-            if row["analysis"] == name and (old := before.get(row["key"])):
-                if verb := _shift(old, row):
-                    values = f"from {number(old['estimate'])} to {number(row['estimate'])}"
-                    changes.append(f"{verb} {old['term']} ({old['label']}) {values}")
+            old = before.get(row["key"])
+            if row["analysis"] == name and old and (verb := _shift(old, row)):
+                values = f"from {number(old['estimate'])} to {number(row['estimate'])}"
+                changes.append(f"{verb} {old['term']} ({old['label']}) {values}")
         if changes:
             found[name] = listing(changes, most=3, quote=False)
     return found

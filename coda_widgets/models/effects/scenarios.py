@@ -11,7 +11,7 @@ import pandas as pd
 from ...arrays import Floats
 from ...errors import CodaError
 from ...text import did_you_mean, listing, number
-from ..prediction import _probability_intervals, level_probabilities
+from ..prediction import level_probabilities, probability_intervals
 from .observed import observed
 from .outcome import Outcome, from_first
 from .start import Start
@@ -128,7 +128,7 @@ def level_contrast(outcome: Outcome, start: Start, amounts: Floats) -> dict[str,
     model = outcome.result.main
     eta = model.estimates.combine(start.matrix(np.log(amounts)[None]))
     critical = model.reference.critical(model.confidence)
-    before, after = np.stack(_probability_intervals(model, eta, critical), axis=-1)
+    before, after = np.stack(probability_intervals(model, eta, critical), axis=-1)
     differences = [outcome.difference(level)[0] for level in level_probabilities(model, eta)]
     return {"start": before, "scenario": after, "difference": np.array(differences)}
 
