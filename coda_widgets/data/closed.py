@@ -41,11 +41,13 @@ def find_closure(columns: Sequence[Floats]) -> Closure | None:
 
 def find_complement(table: pd.DataFrame, parts: Sequence[str]) -> list[str]:
     """Other columns with which these parts add up to a constant, if the table has any."""
-    numeric = [name for name, dtype in table.dtypes.items() if dtype.kind in "fiu"]
+    rows = table if len(table) <= _SAMPLED_ROWS else table.take(spread_out(len(table)))
+    columns = {name: cells for name, cells in rows.items() if cells.dtype.kind in "fiu"}
+    numeric = list(columns)
     is_part = np.array([name in parts for name in numeric], dtype=bool)
     if is_part.sum() < len(parts) or is_part.all():
         return []
-    values = table.iloc[spread_out(len(table))][numeric].to_numpy(np.float64, na_value=np.nan)
+    values = np.array([np.asarray(cells.array, np.float64) for cells in columns.values()]).T
     valid = np.isfinite(values) & (values >= 0)
     others = ~is_part & (valid.mean(axis=0) > 0.8)
     values = values[valid[:, others | is_part].all(axis=1)]
@@ -56,15 +58,16 @@ def find_complement(table: pd.DataFrame, parts: Sequence[str]) -> list[str]:
     # What completes the sum falls one for one as the parts rise.
     slopes = np.linalg.lstsq(candidates, sums - sums.mean())[0]
     for chosen in (np.abs(slopes + 1) < 0.3, np.ones(len(slopes), dtype=bool)):
-        columns = np.flatnonzero(others)[chosen]
-        whole = values[:, [*np.flatnonzero(is_part), *columns]]
+        added = np.flatnonzero(others)[chosen]
+        whole = values[:, [*np.flatnonzero(is_part), *added]]
         if _spread(whole.sum(axis=1)) < 0.5 * _spread(sums) and find_closure(list(whole.T)):
-            return [str(numeric[column]) for column in columns]
+            return [str(numeric[column]) for column in added]
     return []
 
 
 def _spread(values: Floats) -> float:
-    return float(np.median(np.abs(values - np.median(values))))
+    middle = len(values) // 2
+    return float(np.sort(np.abs(values - np.sort(values)[middle]))[middle])
 
 
 def spread_out(rows: int) -> Ints:

@@ -58,11 +58,15 @@ class Model:
     @cached_property
     def terms(self) -> Terms:
         """`coefficients` as plain lists and arrays, with each row's `term`, `kind` and `key`."""
+        return self.terms_of(self.estimates)
+
+    def terms_of(self, estimates: Estimates) -> Terms:
+        """`terms`, had the fit given other estimates."""
         rows, weights = self._rows()
         term, kind, key, label = map(list, zip(*rows, strict=True)) if rows else ([], [], [], [])
         is_balance = np.array([each == "balance" for each in kind], dtype=bool)
         numbers = self.reference.columns(
-            self.estimates.combine(weights), self.confidence, len(self.sbp.balances), is_balance
+            estimates.combine(weights), self.confidence, len(self.sbp.balances), is_balance
         )
         return {"term": term, "kind": kind, "key": key, "label": label, **numbers}
 

@@ -17,6 +17,7 @@ from .effects.methods import Interpretation
 from .model import Model, Terms
 from .nested import Nested
 from .prediction import predict
+from .sensitivity import ZeroSensitivity, zero_sensitivity
 from .study import Study
 from .summary import Summary, summarise
 
@@ -117,6 +118,10 @@ class Result(Interpretation):
         if "parts" in changes and "sbp" not in changes and self.spec.sbp is not None:
             changes["sbp"] = with_parts(self.spec.sbp, column_names(changes["parts"]))
         return self.fitter.fit(self.spec.replace(**changes))
+
+    def zero_sensitivity(self, factors: Any = None) -> ZeroSensitivity:
+        """The estimates and tests with every imputed value 0.01 to 1.5 times as large."""
+        return zero_sensitivity(self, factors)
 
     def summary(self) -> Summary:
         """The coefficients, tests, fit and notes as text, which a notebook shows as tables."""

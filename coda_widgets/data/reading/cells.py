@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from ..numerals import MISSING, read_numerals
 from .layout import Layout, find_end
 
 # Arrow text from a text file, or a spreadsheet's mix of numbers, dates and text.
-Cells = pa.ChunkedArray | Sequence[Any]
+Cells: TypeAlias = pa.ChunkedArray | Sequence[Any]
 
 _TAIL_ROWS = 12
 _SAMPLED_CELLS = 20_000
@@ -78,7 +78,7 @@ def _native(cells: Cells, rows: np.ndarray) -> pd.Series | None:
     kept = [None if cell == "" else cell for cell, keep in zip(cells, rows, strict=True) if keep]
     held = pd.api.types.infer_dtype(kept)
     if held in ("date", "datetime"):
-        return pd.Series(pd.to_datetime(kept))
+        return pd.to_datetime(pd.Series(kept))
     return pd.Series(kept, dtype="boolean") if held == "boolean" else None
 
 

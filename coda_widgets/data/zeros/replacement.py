@@ -150,4 +150,4 @@ def _require_something_seen(amounts: Floats, rows: RowFilter, spec: Spec) -> Non
 
 def _refuse_empty_rows(amounts: Floats, index: pd.Index, *remedies: Remedy) -> None:
     advice = "Such a row has no shares, so nothing can be put in: leave it out."
-    refuse_rows(~amounts.any(axis=1), index, "Every part is zero", advice, remedies)
+    refuse_rows(np.logical_not(amounts.any(axis=1)), index, "Every part is zero", advice, remedies)
