@@ -91,14 +91,14 @@ def make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
     groups = {spec.cluster: categories(table, spec.cluster, "cluster")} if spec.cluster else {}
 
     rows = RowFilter(table.index)
-    rows.leave_out(_excluded(len(table), spec), "excluded by you")
+    rows.leave_out(excluded_rows(len(table), spec), "excluded by you")
     by_name = {named[role]: values for role, values in design.items()}
     needed = {spec.response: response, **parts.needed, **covariates, **by_name, **groups}
     rows.leave_out_missing(needed)
     for role in [role for role in design if role != "exposure"]:
         rows.leave_out(design[role] == 0, f"with zero '{named[role]}'")
     screen_rows(table, parts, rows, spec)
-    _require_rows(rows)
+    require_kept_rows(rows)
 
     composition = make_composition(table, parts, rows, spec)
     index = rows.index
@@ -180,7 +180,7 @@ def _checked_response(values: Any, index: pd.Index, spec: Spec) -> Any:
     return values.copy()
 
 
-def _excluded(rows: int, spec: Spec) -> Any:
+def excluded_rows(rows: int, spec: Spec) -> Any:
     if spec.exclude and not 0 <= spec.exclude[0] <= spec.exclude[-1] < rows:
         raise CodaError(
             f"exclude= takes row positions from 0 to {rows - 1:,}, but runs from "
@@ -192,7 +192,7 @@ def _excluded(rows: int, spec: Spec) -> Any:
     return excluded
 
 
-def _require_rows(rows: RowFilter) -> None:
+def require_kept_rows(rows: RowFilter) -> None:
     if not len(rows.kept):
         raise CodaError("The table has no rows.")
     if not rows.kept.any():

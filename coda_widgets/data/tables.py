@@ -38,6 +38,16 @@ def _name_key(name: str) -> str:
     return level_key(name.replace("_", " "))
 
 
+def as_new_rows(new_rows: Any, names: Iterable[str] = ()) -> pd.DataFrame:
+    """Like `as_table`, but also takes one row as a Series or a dict, or a list of dicts."""
+    if isinstance(new_rows, pd.Series):
+        new_rows = pd.DataFrame([new_rows.to_dict()], index=[new_rows.name or 0])
+    elif isinstance(new_rows, Mapping) and all(map(pd.api.types.is_scalar, new_rows.values())):
+        new_rows = [new_rows]
+    new_rows = pd.DataFrame(new_rows) if isinstance(new_rows, list) else new_rows
+    return as_table(new_rows, names)
+
+
 def unique_names(labels: Iterable[object]) -> list[str]:
     """Labels as text. Namesakes all get a number, so that their bare name picks none by chance."""
     names = [str(label) for label in labels]

@@ -1,6 +1,5 @@
 """Predictions with confidence intervals, for the fitted rows or for new ones."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ import pandas as pd
 from ..arrays import Floats, row_blocks
 from ..data.columns import numbers
 from ..data.sample import Sample, checked_design_column
-from ..data.tables import as_table
+from ..data.tables import as_new_rows
 from ..errors import CodaError
 from ..spec import Spec
 from .features import Features
@@ -49,12 +48,7 @@ def read_new_rows(
     new_rows: Any, features: Features, spec: Spec
 ) -> tuple[Features, Floats | None, pd.Index]:
     """The features, offset and labels of a table, or of one row given as a Series or a dict."""
-    if isinstance(new_rows, pd.Series):
-        new_rows = pd.DataFrame([new_rows.to_dict()], index=[new_rows.name or 0])
-    elif isinstance(new_rows, Mapping) and all(map(pd.api.types.is_scalar, new_rows.values())):
-        new_rows = [new_rows]
-    new_rows = pd.DataFrame(new_rows) if isinstance(new_rows, list) else new_rows
-    table = as_table(new_rows, spec.columns)
+    table = as_new_rows(new_rows, spec.columns)
     offset = None
     if spec.exposure is not None:
         exposure = numbers(table, spec.exposure, "exposure")

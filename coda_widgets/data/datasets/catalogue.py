@@ -20,6 +20,8 @@ class Dataset:
     licence: str
     simulated: bool = False
     ordinal: dict[str, tuple[int | str, ...]] = field(default_factory=dict)
+    # Keyword arguments for `cw.fit_compositions` and `cw.explore_compositions`.
+    suggested_compositions: dict[str, Any] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         columns = "\n".join(f"  {name}: {meaning}" for name, meaning in self.columns.items())
@@ -38,6 +40,10 @@ class Dataset:
     def _facts(self) -> list[tuple[str, str]]:
         arguments = ", ".join(f"{name}={value!r}" for name, value in self.suggested.items())
         return [("Suggested", arguments), ("Credit", self.credit), ("Licence", self.licence)]
+
+
+def _by_sector(name: str) -> list[str]:
+    return [f"{name}_{sector}" for sector in ("farming", "industry", "services")]
 
 
 CATALOGUE = (
@@ -192,6 +198,32 @@ CATALOGUE = (
             "response": "defects",
             "exposure": "units",
             "covariates": ["shift"],
+        },
+        credit="Simulated for this package.",
+        licence="MIT",
+        simulated=True,
+    ),
+    Dataset(
+        name="regions",
+        title="Regional economies (simulated)",
+        description=(
+            "240 simulated regions with their output, jobs and investment in three sectors, for "
+            "models with a composition on both sides: see `suggested_compositions`. A sector's "
+            "log output is 0.65 times its log jobs plus 0.25 times its log investment, plus 0.15 "
+            "for services on the coast, plus noise."
+        ),
+        columns={
+            "region": "identifier",
+            "coast": "coastal or inland",
+            **dict.fromkeys(_by_sector("output"), "millions a year"),
+            **dict.fromkeys(_by_sector("jobs"), "thousands"),
+            **dict.fromkeys(_by_sector("investment"), "millions a year"),
+            "output_per_job": "all sectors, thousands a year",
+        },
+        suggested={"parts": _by_sector("investment"), "response": "output_per_job"},
+        suggested_compositions={
+            "response": _by_sector("output"),
+            "predictors": {"jobs": _by_sector("jobs"), "investment": _by_sector("investment")},
         },
         credit="Simulated for this package.",
         licence="MIT",

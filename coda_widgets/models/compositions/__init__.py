@@ -1,0 +1,1 @@
+"""Regression of one composition on others: the scalar and the matrix model."""

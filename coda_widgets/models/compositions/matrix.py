@@ -1,0 +1,132 @@
+"""The matrix model: multivariate least squares on coordinates (Chen, Zhang and Li 2017)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from ...arrays import Floats, row_blocks
+from ..inference import Reference
+from .design import Design, Effect, Side, collinear_error, dependent_columns
+from .solution import INDISPENSABLE, Solution, centred_response
+
+
+@dataclass(frozen=True, eq=False)
+class MatrixSolution(Solution):
+    """A slope from every column of the design to every column of the response."""
+
+    x_root: Floats  # (XᵀX)⁻¹ = x_root × x_rootᵀ
+    error_factor: Floats  # the residuals' sums of products are its transpose times itself
+
+    @property
+    def df_resid(self) -> int:
+        return self.design.rows - self.design.width - 1
+
+    @property
+    def reference(self) -> Reference:
+        return Reference(self.df_resid)
+
+    @cached_property
+    def tests(self) -> dict[str, dict[str, Any]]:
+        """Pillai's test of each effect given all the others, on all the response's columns."""
+        tests = {effect.name: self._pillai(effect, slice(None)) for effect in self.design.effects}
+        if self.response.has_total:
+            for effect in self.design.effects:
+                for name, columns in ("p_shares", self.shares), ("p_total", slice(-1, None)):
+                    tests[effect.name][name] = self._pillai(effect, columns)["p_value"]
+        return tests
+
+    def _whitener(self, columns: slice) -> Floats | None:
+        """What makes the residuals of some columns orthonormal; None if they are degenerate."""
+        factor = np.linalg.qr(self.error_factor[:, columns], mode="r")
+        if len(factor) > self.df_resid or dependent_columns(factor, self.y_squares[columns] ** 0.5):
+            return None
+        return np.linalg.inv(factor)
+
+    def _pillai(self, effect: Effect, columns: slice) -> dict[str, Any]:
+        spread = np.linalg.qr(self.x_root[effect.columns].T, mode="r")
+        hypothesis = np.linalg.solve(spread.T, self.slopes[effect.columns, columns])
+        q, p = hypothesis.shape
+        s = min(p, q)
+        df, df_resid = p * q, s * (self.df_resid - p + s)
+        trace = statistic = np.nan
+        if (whitener := self._whitener(columns)) is not None:
+            roots = np.linalg.svd(hypothesis @ whitener, compute_uv=False) ** 2
+            trace = float((roots / (1 + roots)).sum())
+            statistic = float(df_resid / df * trace / (1 / (1 + roots)).sum())
+        return _f_test(statistic, df, df_resid, "Pillai") | {"pillai": trace}
+
+    @cached_property
+    def scalar_test(self) -> dict[str, Any]:
+        """Wald's test that each predictor's matrix is a multiple of the identity."""
+        m, p = len(self.y_means), len(self.design.predictors)
+        df = p * (m * m - 1)
+        if not df or (whitener := self._whitener(slice(None))) is None:
+            return _f_test(np.nan, df, self.df_resid, "Wald")
+        factor = np.linalg.inv(self.x_root)
+        sides = [*np.hsplit(factor, p), factor @ self.slopes]
+        stacked = np.column_stack([np.ravel(side @ whitener) for side in sides])
+        chi_square = np.linalg.qr(stacked, mode="r")[p, p] ** 2 * self.df_resid
+        # Hotelling's correction, because the residuals' covariance is itself estimated.
+        df_resid = self.df_resid - m + 1
+        return _f_test(float(chi_square / df * df_resid / self.df_resid), df, df_resid, "Wald")
+
+    def searched(
+        self, statistic: Floats, q: int, p: int, confidence: float
+    ) -> tuple[Floats, float]:
+        """p-values and a critical t that hold for every pair of contrasts in a q × p block.
+
+        No squared t in the block exceeds df_resid times the Hotelling–Lawley trace. With one row
+        or one column this is Scheffé's or Hotelling's bound, and otherwise it is cautious.
+        """
+        s = min(p, q)
+        df, df_resid = p * q, s * (self.df_resid - p - 1) + 2
+        if df_resid <= 0:
+            return np.full_like(statistic, np.nan), np.nan
+        to_f = df_resid / (s * df * self.df_resid)
+        critical = float(np.sqrt(special.fdtri(df, df_resid, confidence) / to_f))
+        return special.fdtrc(df, df_resid, statistic**2 * to_f), critical
+
+
+def _f_test(statistic: float, df: int, df_resid: int, kind: str) -> dict[str, Any]:
+    p_value = float(special.fdtrc(df, df_resid, statistic))
+    return {
+        "statistic": statistic,
+        "df": df,
+        "df_resid": df_resid,
+        "p_value": p_value,
+        "kind": kind,
+    }
+
+
+def fit_matrix(response: Side, design: Design) -> MatrixSolution:
+    """One QR decomposition of the centred design and response, a block of rows at a time."""
+    n, k = design.rows, design.width
+    y, y_means, y_squares = centred_response(response, k + 2)
+    x_means = design.means()
+    width = k + y.shape[1]
+    blocks = list(row_blocks(n, width))
+    factor = np.zeros((width, width))
+    for rows in blocks:
+        block = np.hstack([design.matrix(rows) - x_means, y[rows]])
+        factor = np.linalg.qr(np.vstack([factor, block]), mode="r")
+
+    owners = [e for e in design.effects for _ in range(e.columns.start, e.columns.stop)]
+    is_log = np.array([effect.kind != "covariate" for effect in owners])
+    floors = np.where(is_log, 1e-3, 1e-6 * np.abs(x_means)) * n**0.5
+    if guilty := dependent_columns(factor[:k, :k], floors):
+        raise collinear_error(list({owners[j].name: owners[j] for j in guilty}.values()), design)
+    x_root = np.linalg.inv(factor[:k, :k])
+    slopes = x_root @ factor[:k, k:]
+
+    loo = np.empty_like(y)
+    for rows in blocks:
+        whitened = (design.matrix(rows) - x_means) @ x_root
+        y[rows] -= whitened @ factor[:k, k:]
+        slack = 1 - 1 / n - np.einsum("ij,ij->i", whitened, whitened)
+        loo[rows] = y[rows] / np.where(slack > INDISPENSABLE, slack, np.nan)[:, None]
+    n_params = (k + 1) * y.shape[1]
+    shared = response, design, x_means, y_means, slopes, y_squares, y, loo, n_params
+    return MatrixSolution(*shared, x_root, factor[k:, k:])

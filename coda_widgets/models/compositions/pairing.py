@@ -1,0 +1,65 @@
+"""Which part of a predictor the scalar model pairs with which part of the response."""
+
+import re
+from collections.abc import Sequence
+
+from ...errors import Caution, CodaError, Remedy
+from ...text import listing
+from .spec import CompositionsSpec
+
+USE_MATRIX = Remedy("Use the matrix model", {"model": "matrix"})
+
+
+def scalar_obstacle(spec: CompositionsSpec) -> CodaError | None:
+    """Why the scalar model does not apply, if so."""
+    for name, parts in spec.predictors.items():
+        if len(parts) != len(spec.response):
+            return CodaError(
+                f"The scalar model pairs parts one to one, but '{name}' has {len(parts)} and the "
+                f"response has {len(spec.response)}. Use model='matrix', which takes any numbers.",
+                [USE_MATRIX],
+            )
+    extras = ["covariates"] * bool(spec.covariates)
+    extras += ["totals"] * bool(spec.totals or spec.response_total)
+    if not extras:
+        return None
+    bare = {"covariates": (), "totals": None, "response_total": None}
+    return CodaError(
+        f"The scalar model relates shares to shares, and takes no {' or '.join(extras)}. "
+        "Use model='matrix'.",
+        [USE_MATRIX, *[Remedy(f"Drop the {' and '.join(extras)}", bare)] * bool(spec.predictors)],
+    )
+
+
+def short_names(parts: Sequence[str]) -> list[str]:
+    """Each part's name without the words that all share: `jobs_farm` becomes `farm`."""
+    words = [re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", part)) for part in parts]
+    common = set.intersection(*map(set, words))
+    short = [" ".join(word for word in each if word not in common) for each in words]
+    return short if common and all(short) and len(set(short)) == len(short) else list(parts)
+
+
+def paired_by_name(response: Sequence[str], parts: Sequence[str]) -> tuple[str, ...]:
+    """The parts in the response's order, if their names say what that is; else as they are."""
+    wanted = [name.casefold() for name in short_names(response)]
+    found = {name.casefold(): part for name, part in zip(short_names(parts), parts, strict=True)}
+    if len(found) == len(parts) and sorted(found) == sorted(wanted):
+        return tuple(found[name] for name in wanted)
+    return tuple(parts)
+
+
+def pairing_cautions(spec: CompositionsSpec) -> list[Caution]:
+    """A caution for each predictor whose parts' names suggest another pairing than their order."""
+    cautions = []
+    for name, parts in spec.predictors.items():
+        if (by_name := paired_by_name(spec.response, parts)) != parts:
+            pairs = zip(parts, by_name, spec.response, strict=True)
+            crossed = [f"'{part}' with '{mate}'" for part, due, mate in pairs if part != due]
+            cautions.append(
+                Caution(
+                    f"Parts are paired in the order given, so {listing(crossed, quote=False)}. "
+                    "Their names suggest otherwise.",
+                    (Remedy("Pair by name", {"predictors": {**spec.predictors, name: by_name}}),),
+                )
+            )
+    return cautions
