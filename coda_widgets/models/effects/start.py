@@ -50,7 +50,9 @@ class Start:
             value = data.typical[covariate.name]
             code = value if covariate.levels is None else covariate.levels.index(value)
             covariates.append(replace(covariate, values=np.array([code])))
-        features = Features(result.parts, data.centre[None], covariates)
+        features = replace(
+            result.nested.features, log_parts=data.centre[None], covariates=covariates
+        )
         return cls("the centre of the data", features, data.offset)
 
     @classmethod
@@ -58,7 +60,8 @@ class Start:
         """One of the rows used, by its position among them."""
         sample, row = result.sample, [position]
         covariates = [replace(each, values=each.values[row]) for each in sample.covariates]
-        features = Features(result.parts, sample.composition.log_parts[row], covariates)
+        log_parts = sample.composition.log_parts[row]
+        features = replace(result.nested.features, log_parts=log_parts, covariates=covariates)
         offset = 0.0 if sample.offset is None else float(sample.offset[position])
         return cls(f"row {sample.index[position]}", features, offset)
 

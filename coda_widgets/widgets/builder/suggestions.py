@@ -11,7 +11,8 @@ import pandas as pd
 from ...arrays import Floats
 from ...data.accounting import RowFilter
 from ...data.columns import categories, column_kind, numbers, require_columns
-from ...data.composition import make_composition, read_parts
+from ...data.composition import make_composition
+from ...data.parts import read_parts
 from ...data.tables import as_table
 from ...errors import CodaError
 from ...geometry.guided import associations, guided_partition
@@ -19,6 +20,7 @@ from ...geometry.principal import EXACT_LIMIT, principal_partition
 from ...geometry.sbp import SBP
 from ...geometry.simplex import log_covariance
 from ...models.result import Result
+from ...spec import Spec
 
 DESCRIPTIONS = {
     "principal": "Principal balances",
@@ -83,10 +85,11 @@ class Sources:
     def _logs(self, parts: tuple[str, ...]) -> tuple[Floats, RowFilter]:
         if self.table is None:
             raise CodaError("This suggestion needs data: give the builder `data=` or `result=`.")
-        columns = read_parts(self.table, parts)
+        spec = Spec(parts=parts, closed=False)
+        columns = read_parts(self.table, spec)
         rows = RowFilter(self.table.index)
-        rows.leave_out_missing(columns)
-        return make_composition(columns, rows, closed=False).log_parts, rows
+        rows.leave_out_missing(columns.needed)
+        return make_composition(self.table, columns, rows, spec).log_parts, rows
 
 
 def read_upload(filename: str, content: bytes | memoryview) -> pd.DataFrame:
