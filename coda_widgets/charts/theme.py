@@ -55,6 +55,8 @@ _GUIDE = {
 }
 
 CONFIG: dict[str, Any] = {
+    # Labelling each mark is slow and puts titles into expressions; the table view does better.
+    "aria": False,
     "font": "system-ui, sans-serif",
     "background": PAPER,
     "view": {"stroke": None},

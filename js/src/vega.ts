@@ -1,3 +1,3 @@
 // A bundle of its own, evaluated only when a page first draws a chart.
-export { changeset, loader, parse, View } from "vega";
+export { Error, logger, parse, View } from "vega";
 export { compile } from "vega-lite";

@@ -1,0 +1,171 @@
+"""Estimates with their ordinary and Scheffé intervals."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+
+from ..models.result import Result
+from ..models.summary import interval
+from ..text import number, p_value
+from . import theme
+from .plot import Plot, source, template
+from .rows import at, backdrop, heading, row_chart, text
+
+_NUMBERS = ("estimate", "std_error", "ci_low", "ci_high", "scheffe_low", "scheffe_high")
+_LINKS = {
+    "balance": ["test:global", "test:composition", "model:full", "model:composition_only"],
+    "total": ["test:global", "test:total", "model:full", "model:total_only"],
+}
+_LABELS_END = "clamp(width * 0.36, 110, 280)"
+_LINE_LENGTH = 30
+_IS_WIDE = "width > 440"
+
+
+@template
+def _forest() -> Any:
+    import altair as alt
+
+    span = [alt.ExprRef(f"{_LABELS_END} + 12"), alt.ExprRef(f"width - ({_IS_WIDE} ? 140 : 72)")]
+    axis = alt.Axis(title=alt.ExprRef("axis_title"), tickCount=alt.ExprRef("width / 130"))
+    axis.grid, axis.titleLimit = False, alt.ExprRef("width * 0.8")
+    scale = alt.Scale(range=span, zero=True, nice=False, padding=6)
+    palette = alt.Scale(
+        domain=list(range(-1, len(theme.CATEGORIES))), range=[theme.INK, *theme.CATEGORIES]
+    )
+    coloured = row_chart().encode(color=alt.Color("colour:N", scale=palette, legend=None))
+
+    def rule(bounds: str, **style: Any) -> Any:
+        marks = coloured.mark_rule(strokeCap="round", **style)
+        return marks.encode(alt.X(f"{bounds}_low:Q", scale=scale, axis=axis), x2=f"{bounds}_high")
+
+    zero = source().transform_filter("datum.position === 0").transform_calculate(zero="0")
+    estimates_end = f"width - ({_IS_WIDE} ? 68 : 6)"
+    p_end = "width - 6"
+    only_if_wide = alt.ExprRef(f"{_IS_WIDE} ? 1 : 0")
+    p_heading = heading("p", p_end).encode(text={"value": {"expr": "p_heading"}})
+    return alt.layer(
+        backdrop(),
+        zero.mark_rule(color=theme.FAINT).encode(x="zero:Q", y=at(0), y2=at("height")),
+        rule("scheffe", strokeWidth=alt.ExprRef("scheffe ? 3 : 1.25")),
+        rule("ci", strokeWidth=5, opacity=alt.ExprRef("scheffe && datum.colour >= 0 ? 0.3 : 0.6")),
+        coloured.mark_point(
+            filled=True, size=85, opacity=1, stroke=theme.PAPER, strokeWidth=1.5
+        ).encode(x="estimate:Q"),
+        text("id", 6, color=theme.MUTED, fontSize=11),
+        text(
+            "lines",
+            "indent",
+            lineBreak="\n",
+            lineHeight=13,
+            dy=alt.ExprRef("datum.lines === datum.label ? 0 : -6"),
+            limit=alt.ExprRef(f"{_LABELS_END} - indent"),
+            fontStyle=alt.ExprRef("datum.provisional ? 'italic' : 'normal'"),
+        ),
+        text("estimate_text", estimates_end, align="right", fontWeight=600),
+        text("p_text", p_end, align="right", color=theme.MUTED, opacity=only_if_wide),
+        heading("estimate", estimates_end),
+        p_heading.encode(opacity=alt.value(only_if_wide)),
+    ).properties(height=alt.Step(30))
+
+
+def _estimate_texts(estimates: list[float]) -> list[str]:
+    """Three decimals throughout where that suits all of them, so that the column lines up."""
+    if estimates and 0.1 <= max(map(abs, estimates)) < 1000:
+        return [f"{estimate:.3f}".replace("-", "−") for estimate in estimates]
+    return [number(estimate, 4) for estimate in estimates]
+
+
+def _lines(label: str) -> str:
+    """A long ratio on two lines, so that cutting it short never hides its denominator."""
+    return label.replace(" / ", " /\n", 1) if len(label) > _LINE_LENGTH else label
+
+
+def _tip(row: Mapping[str, Any], level: str) -> str:
+    lines = [
+        row["label"],
+        f"Estimate {number(row['estimate'], 5)}, standard error {number(row['std_error'], 4)}",
+        f"{level} interval {interval(row['ci_low'], row['ci_high'])}",
+    ]
+    if scheffe := interval(row["scheffe_low"], row["scheffe_high"]):
+        lines.append(f"Scheffé interval {scheffe}")
+    return "\n".join(lines)
+
+
+def forest_plot(
+    terms: Mapping[str, Any],
+    *,
+    title: str,
+    axis_title: str,
+    confidence: float,
+    scheffe: bool = False,
+    provisional: Collection[str] = (),
+) -> Plot:
+    """Any table with the columns of `Result.terms`, one row a term.
+
+    With `scheffe`, the Scheffé intervals stand out and give the p-values. `provisional` holds the
+    keys of balances to set in italics.
+    """
+    level = f"{confidence * 100:g}%"
+    kinds, keys = terms["kind"], terms["key"]
+    rows = {name: np.asarray(terms[name], dtype=float).tolist() for name in _NUMBERS}
+    rows["label"] = list(terms["label"])
+    tips = [
+        _tip(dict(zip(rows, row, strict=True)), level) for row in zip(*rows.values(), strict=True)
+    ]
+    p = np.asarray(terms["p_value"])
+    if scheffe:
+        p = np.where(np.isnan(terms["p_scheffe"]), p, terms["p_scheffe"])
+    ids = [term if kind in _LINKS else "" for term, kind in zip(terms["term"], kinds, strict=True)]
+    rows |= {
+        "position": range(len(keys)),
+        "key": keys,
+        "id": ids,
+        "lines": [_lines(label) for label in rows["label"]],
+        "links": [_LINKS.get(kind, []) for kind in kinds],
+        "colour": [
+            theme.colour_index(key) if kind == "balance" else -1
+            for key, kind in zip(keys, kinds, strict=True)
+        ],
+        "provisional": [key in provisional for key in keys],
+        "estimate_text": _estimate_texts(rows["estimate"]),
+        "p_text": [p_value(each) for each in p.tolist()],
+        "tip": tips,
+    }
+    p_heading = "Scheffé p" if scheffe else "p"
+    columns = {"label": "Term", "estimate": "Estimate", "std_error": "Std. error"}
+    columns |= {"p_text": p_heading, "ci_low": f"{level} low", "ci_high": f"{level} high"}
+    columns |= {"scheffe_low": "Scheffé low", "scheffe_high": "Scheffé high"}
+    longest_id = max(map(len, ids), default=0)
+    params = {
+        "axis_title": axis_title,
+        "scheffe": scheffe,
+        "p_heading": p_heading,
+        "indent": 14 + 7 * longest_id if longest_id else 6,
+    }
+    return Plot(_forest(), rows, title, columns, params)
+
+
+def coefficient_scale(result: Result) -> str:
+    """What the coefficients are measured in."""
+    response = result.spec.response
+    return {
+        "identity": f"{response}",
+        "log": f"log of expected {response}",
+        "logit": f"log odds of {response}",
+        "probit": f"probit of {response}",
+    }[result.nested.family.link]
+
+
+def coefficient_plot(result: Result, scheffe: bool = False) -> Plot:
+    """The balances and the total, whose coefficients share a scale."""
+    terms = result.terms
+    shown = [row for row, kind in enumerate(terms["kind"]) if kind in _LINKS]
+    return forest_plot(
+        {name: column[shown[0] : shown[-1] + 1] for name, column in terms.items()},
+        title="Coefficients",
+        axis_title=f"Change in {coefficient_scale(result)} per unit",
+        confidence=result.spec.confidence,
+        scheffe=scheffe,
+        provisional={balance.key for balance in result.sbp.balances if balance.provisional},
+    )

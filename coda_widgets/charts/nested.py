@@ -1,0 +1,140 @@
+"""The nested tests as questions, and the fit of the models that they compare."""
+
+import math
+from typing import Any
+
+from ..models.result import Result
+from ..models.summary import MODEL_LABELS, question, statistic_text
+from ..text import p_phrase
+from . import theme
+from .plot import Plot, template
+from .rows import at, backdrop, heading, row_chart, text
+
+# The model that each test sets against the main one, and the terms that it tests.
+_TESTS = {
+    "composition": ("total_only", ["balance"]),
+    "total": ("composition_only", ["t"]),
+    "global": ("null", ["balance", "t"]),
+}
+_SHORT_LABELS = {
+    "full": "Full",
+    "composition_only": "Shares only",
+    "total_only": "Size only",
+    "null": "Null",
+    "classical": "Log parts",
+}
+_SMALLEST_P = 1e-4
+
+
+@template
+def _tests() -> Any:
+    import altair as alt
+
+    scale = alt.Scale(domain=[0, -math.log10(_SMALLEST_P)], range=[6, alt.ExprRef("width - 6")])
+    colour = alt.ExprRef(f"datum.clear ? '{theme.ACCENT}' : '{theme.MUTED}'")
+    bars = row_chart()
+    line = {"strokeWidth": 3, "strokeCap": "round", "yOffset": 17}
+    return alt.layer(
+        backdrop(),
+        text("question", 6, dy=-11, fontWeight=600, limit=alt.ExprRef("width - 80")),
+        text("answer", "width - 6", dy=-11, align="right", fontWeight=600, color=colour),
+        text("statistic", 6, dy=5, fontSize=11, color=theme.MUTED),
+        text("p_text", "width - 6", dy=5, fontSize=11, align="right", color=theme.MUTED),
+        bars.mark_rule(color=theme.GRID, y2Offset=17, **line).encode(x=at(6), x2=at("width - 6")),
+        bars.mark_rule(color=colour, y2Offset=17, **line).encode(
+            alt.X("evidence:Q", scale=scale, axis=None), x2=at(6)
+        ),
+        bars.mark_tick(color=theme.INK, size=8, thickness=1, yOffset=17, orient="vertical").encode(
+            alt.X("threshold:Q", axis=None)
+        ),
+    ).properties(height=alt.Step(48))
+
+
+def nested_tests_plot(result: Result) -> Plot:
+    """Each test's answer, with a bar that grows as p falls and a tick at the significance level."""
+    alpha = 1 - result.spec.confidence
+    main = result.nested.main_name
+    tests = {name: result.nested.tests[name] for name in _TESTS if name in result.nested.tests}
+    p = [test["p_value"] for test in tests.values()]
+    rows = {
+        "position": range(len(tests)),
+        "key": [f"test:{name}" for name in tests],
+        "links": [[f"model:{_TESTS[name][0]}", *_TESTS[name][1]] for name in tests],
+        "question": [question(name, result.total.kind) for name in tests],
+        "answer": ["Yes" if each < alpha else "Not shown" if each >= alpha else "–" for each in p],
+        "clear": [each < alpha for each in p],
+        "statistic": [statistic_text(test) for test in tests.values()],
+        "p_text": [p_phrase(each) for each in p],
+        "evidence": [-math.log10(max(each, _SMALLEST_P)) for each in p],
+        "threshold": [-math.log10(max(alpha, _SMALLEST_P))] * len(p),
+        "tip": [
+            f"{_SHORT_LABELS[main]} model against {_SHORT_LABELS[_TESTS[name][0]].lower()}.\n"
+            f"The bar grows as p falls; the tick is p = {alpha:.3g}.\n"
+            "A large p does not show that there is no effect."
+            for name in tests
+        ],
+    }
+    columns = {"question": "Question", "answer": "Answer", "statistic": "Test", "p_text": "p"}
+    return Plot(_tests(), rows, "Tests", columns)
+
+
+@template
+def _fit() -> Any:
+    import altair as alt
+
+    r2_end, aic_end, bic_end = "width - 2 * column - 6", "width - column - 6", "width - 6"
+    span = [90, alt.ExprRef(f"max(94, {r2_end} - 54)")]
+    bars = row_chart().mark_rule(
+        strokeWidth=10, color=alt.ExprRef(f"datum.main ? '{theme.ACCENT}' : '{theme.FAINT}'")
+    )
+    weight = alt.ExprRef("datum.main ? 600 : 400")
+    return alt.layer(
+        backdrop(),
+        text("label", 6, fontWeight=weight),
+        bars.encode(alt.X("bar:Q", scale=alt.Scale(range=span, nice=False), axis=None), x2=at(90)),
+        text("r2_text", r2_end, align="right", fontWeight=weight),
+        text("aic_text", aic_end, align="right", color=theme.MUTED, fontSize=11),
+        text("bic_text", bic_end, align="right", color=theme.MUTED, fontSize=11),
+        heading("", r2_end).encode(text={"value": {"expr": "r2_heading"}}),
+        heading("AIC", aic_end),
+        heading("BIC", bic_end),
+    ).properties(height=alt.Step(28))
+
+
+def criterion_text(value: float) -> str:
+    """An AIC or BIC. Only differences matter, so all are written to the same decimal."""
+    return "–" if math.isnan(value) else f"{value:,.1f}".replace("-", "−")
+
+
+def model_fit_plot(result: Result) -> Plot:
+    """Adjusted R², AIC and BIC of the nested models."""
+    nested = result.nested
+    # Under any total but the sum, the classical model is the full one.
+    shown = [name for name in _SHORT_LABELS if name != "classical" or result.total.kind == "sum"]
+    models = {name: nested.comparison[name] for name in shown if name in nested.comparison}
+    r2 = [model["adj_r2"] for model in models.values()]
+    r2_heading = f"adj. {nested.r2_name}"
+    rows: dict[str, Any] = {
+        "position": range(len(models)),
+        "key": [f"model:{name}" for name in models],
+        "links": [
+            [f"test:{test}" for test in _TESTS if name in (_TESTS[test][0], nested.main_name)]
+            for name in models
+        ],
+        "label": [_SHORT_LABELS[name] for name in models],
+        "main": [name == nested.main_name for name in models],
+        "adj_r2": r2,
+        "bar": [max(each, 0.0) for each in r2],
+        "r2_text": [f"{round(each, 3) + 0:.1%}".replace("-", "−") for each in r2],
+        "aic_text": [criterion_text(model["aic"]) for model in models.values()],
+        "bic_text": [criterion_text(model["bic"]) for model in models.values()],
+        "tip": [
+            f"{MODEL_LABELS[name]} model: {model['n_params']} parameters, "
+            f"log-likelihood {criterion_text(model['loglik'])}.\nLower AIC and BIC are better."
+            for name, model in models.items()
+        ],
+    }
+    columns = {"label": "Model", "adj_r2": r2_heading, "aic_text": "AIC", "bic_text": "BIC"}
+    column_width = 12 + 6.5 * max(map(len, rows["aic_text"] + rows["bic_text"] + ["AIC"]))
+    params = {"r2_heading": r2_heading, "column": column_width}
+    return Plot(_fit(), rows, "Fit of the nested models", columns, params)

@@ -1,0 +1,86 @@
+"""Plots as ordinary Altair charts. Altair's own display needs a network, so they bring ours."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import altair as alt
+from altair.utils.schemapi import debug_mode
+
+from .plot import LINK_PARAMETERS, Plot
+from .theme import CONFIG
+
+_WIDTH = 620
+
+
+class _Offline:
+    """Mixed into an Altair chart class. Charts combined with `|`, `&` and `+` keep it."""
+
+    def to_dict(self, *args: Any, **options: Any) -> dict[str, Any]:
+        # Altair refuses to combine charts that have a config, so ours is added last.
+        spec = super().to_dict(*args, **options)  # type: ignore[misc]
+        if "$schema" in spec:
+            own = spec.get("config", {})
+            merged = {k: CONFIG[k] | v for k, v in own.items() if isinstance(CONFIG.get(k), dict)}
+            spec["config"] = CONFIG | own | merged
+        return spec
+
+    def __or__(self, other: Any) -> Any:
+        return _offline(super().__or__(other))  # type: ignore[misc]
+
+    def __and__(self, other: Any) -> Any:
+        return _offline(super().__and__(other))  # type: ignore[misc]
+
+    def __add__(self, other: Any) -> Any:
+        return _offline(super().__add__(other))  # type: ignore[misc]
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        from ..widgets.chart import ChartDisplay
+
+        return ChartDisplay(self.to_dict(validate=False))._repr_mimebundle_(**options)
+
+
+@cache
+def _offline_class(base: type) -> type:
+    return base if issubclass(base, _Offline) else type(base.__name__, (_Offline, base), {})
+
+
+def _offline(chart: Any) -> Any:
+    object.__setattr__(chart, "__class__", _offline_class(chart.__class__))
+    return chart
+
+
+def _filled(node: Any, records: dict[str, Any], params: Mapping[str, Any]) -> Any:
+    """A copy with its data inside, and with titles written out, as Vega-Lite's schema demands."""
+    if isinstance(node, alt.NamedData):
+        return alt.InlineData(values=records[node.name])
+    if isinstance(node, list):
+        return [_filled(each, records, params) for each in node]
+    if isinstance(node, alt.SchemaBase):
+        copy = node.copy(deep=False)
+        copy._kwds.update(_filled(node._kwds, records, params))
+        return copy
+    if not isinstance(node, dict):
+        return node
+    filled = {name: _filled(value, records, params) for name, value in node.items()}
+    if isinstance(title := filled.get("title"), alt.ExprRef) and title.expr in params:
+        filled["title"] = params[title.expr]
+    return filled
+
+
+def standalone(plot: Plot) -> Any:
+    """See `Plot.chart`."""
+    records = {
+        name: [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
+        for name, table in plot.tables.items()
+    }
+    with debug_mode(False):  # or every row is checked against the schema
+        chart = _filled(plot.template.chart, records, plot.params)
+    values = LINK_PARAMETERS | dict(plot.params)
+    declared = [] if chart.params is alt.Undefined else chart.params
+    chart.params = [*(alt.VariableParameter(name=k, value=v) for k, v in values.items()), *declared]
+    chart.description = plot.title
+    chart.usermeta = {"columns": dict(plot.columns)}
+    if isinstance(chart, alt.Chart | alt.LayerChart) and chart.width is alt.Undefined:
+        chart.width = _WIDTH
+    return _offline(chart)

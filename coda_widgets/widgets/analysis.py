@@ -1,0 +1,185 @@
+"""The state of an analysis: a table, a frozen specification, and what fitting them gave."""
+
+import dataclasses
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import traitlets
+
+from ..errors import CodaError, Remedy
+from ..spec import Specification
+from .base import STATE_LOCK
+from .history import History
+from .progress import Progress
+from .surface import Surface
+
+
+@dataclass(frozen=True, eq=False)
+class _State:
+    """Replaced as a whole, so that an observer of one trait finds all the others up to date."""
+
+    spec: Any
+    fitter: Any = None
+    result: Any = None
+    failure: CodaError | None = None
+    last_result: Any = None
+
+    def read(self, name: str) -> Any:
+        if name == "data":
+            return self.fitter and self.fitter.table
+        if name == "error":
+            return self.failure and str(self.failure)
+        if name == "stale":
+            return self.result is None and self.last_result is not None
+        return getattr(self if name in ("spec", "result") else self.spec, name)
+
+
+class _StateTrait(traitlets.TraitType[Any, Any]):
+    """A trait whose value lives in the widget's `_State`."""
+
+    def get(self, obj: Any, cls: Any = None) -> Any:
+        return obj._state.read(self.name)
+
+    def set(self, obj: Any, value: Any) -> None:
+        if value is self.get(obj):
+            return
+        if self.name == "data":
+            obj.load(value, obj.spec)
+        elif self.name == "spec":
+            obj._apply(value)
+        else:
+            obj.update(**{str(self.name): value})
+
+
+def unexpected(error: Exception, doing: str) -> CodaError:
+    """A fault of ours as something to show. The warning is for logs and tests."""
+    message = f"Could not {doing} ({type(error).__name__}: {error})."
+    warnings.warn(message, RuntimeWarning, stacklevel=2)
+    return CodaError(message)
+
+
+class Analysis(Surface):
+    """Keeps a specification fitted. `class Mine(Analysis, spec=MySpec)` gets a trait per field.
+
+    `result` is None when there is no fit: `error` then says why, and `stale` whether the page still
+    shows an earlier one. `selected` is the key of the selected balance.
+    """
+
+    data = _StateTrait()
+    spec = _StateTrait()
+    result = _StateTrait(read_only=True)
+    error = _StateTrait(read_only=True)
+    stale = _StateTrait(read_only=True)
+    selected = traitlets.Unicode(None, allow_none=True)
+    _progress = traitlets.Unicode().tag(sync=True)
+
+    _spec_type: ClassVar[type[Specification]]
+
+    def __init_subclass__(cls, spec: type[Specification] | None = None, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if spec is not None:
+            cls._spec_type = spec
+            for field in dataclasses.fields(spec):
+                trait = _StateTrait()
+                trait.class_init(cls, field.name)
+                setattr(cls, field.name, trait)
+
+    def __init__(self, **traits: Any) -> None:
+        """Subclasses make their child widgets next, and end by calling `load`."""
+        self._state = _State(self._spec_type())
+        self._reporter = Progress(self._show_progress)
+        self.history = History(self._state.spec, self._apply)
+        super().__init__(**traits)
+
+    def _new_fitter(self, data: Any, spec: Any, progress: Progress) -> Any:
+        """An object with `.table` and `.fit(spec)`."""
+        raise NotImplementedError
+
+    def _changed(self, spec: Any, changes: Mapping[str, Any]) -> Any:
+        """`spec` with these changes, and any others that they entail."""
+        return spec.replace(**changes)
+
+    def _show(self) -> None:
+        """Bring the page, and any child widgets, up to date."""
+        self.redraw()
+
+    @property
+    def failure(self) -> CodaError | None:
+        """The exception behind `error`, with its remedies."""
+        return self._state.failure
+
+    def update(self, **changes: Any) -> None:
+        """Change several arguments at once, with one fit and one step to undo."""
+        with STATE_LOCK:
+            spec = self._changed(self.spec, changes)
+            if spec != self.spec or not changes:
+                self._apply(spec)
+
+    def load(self, data: Any, spec: Any = None, **arguments: Any) -> None:
+        """Start again on another table, from `spec` or from nothing, changed by `arguments`."""
+        with STATE_LOCK:
+            spec = self._changed(spec or self._spec_type(), arguments)
+            fitter = None if data is None else self._new_fitter(data, spec, self._reporter)
+            self.history.reset(spec)
+            self._fit(_State(spec, fitter))
+
+    def undo(self) -> None:
+        """Go back to the analysis before the last change."""
+        with STATE_LOCK:
+            self.history.undo()
+
+    def redo(self) -> None:
+        """Take back an undo."""
+        with STATE_LOCK:
+            self.history.redo()
+
+    def _apply(self, spec: Any) -> None:
+        if not isinstance(spec, self._spec_type):
+            raise CodaError(f"spec must be a {self._spec_type.__name__}, not {spec!r:.60}.")
+        with STATE_LOCK:
+            spec = self._changed(spec, {})
+            self.history.record(spec)
+            self._fit(_State(spec, self._state.fitter, last_result=self._state.last_result))
+
+    def _fit(self, state: _State) -> None:
+        """Whatever the fit does, the user's choices are kept."""
+        with self._reporter:
+            try:
+                if state.fitter is None:
+                    raise CodaError("There are no data yet.")
+                result = state.fitter.fit(state.spec)
+                state = dataclasses.replace(state, result=result, last_result=result)
+            except CodaError as error:
+                # A traceback would keep the failed fit's arrays alive.
+                error.__context__ = error.__cause__ = None
+                state = dataclasses.replace(state, failure=error.with_traceback(None))
+            except KeyboardInterrupt:
+                failure = CodaError("The fit was interrupted.", [Remedy("Fit again", {})])
+                self._commit(dataclasses.replace(state, failure=failure))
+                raise
+            except Exception as error:
+                state = dataclasses.replace(state, failure=unexpected(error, "fit the model"))
+            self._commit(state)
+
+    def _commit(self, state: _State) -> None:
+        before, self._state = self._state, state
+        self._show()
+        for name in ("data", *vars(state.spec), "spec", "error", "stale", "result"):
+            # An observer may have changed the state again: tell the later ones the latest.
+            old, new = before.read(name), self._state.read(name)
+            if old is not new and (name in ("data", "result") or old != new):
+                change = traitlets.Bunch(name=name, old=old, new=new, owner=self, type="change")
+                self.notify_change(change)
+
+    def _show_progress(self, text: str) -> None:
+        self._progress = text
+        if self._holding_sync:  # an intent holds back changes until it is done
+            self.send_state("_progress")
+
+    def close(self) -> None:
+        """Remove the widget from the page, and let go of its table and fits."""
+        super().close()
+        self._state = _State(self._state.spec)
+        self.history.reset(self._state.spec)

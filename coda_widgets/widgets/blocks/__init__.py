@@ -1,0 +1,39 @@
+"""The pieces that views, menus and toolbars are made of. js/src/blocks/ draws them.
+
+A view is a function that returns blocks. It runs again after every change, and the page gets only
+the blocks that differ. `None` among blocks is skipped. Text is always shown as text.
+"""
+
+from .actions import button, copy, download, menu, upload
+from .block import Block, Blocks, Bound
+from .content import chart, code, details, heading, note, row, stack, table, text, widget
+from .controls import Choice, entry, multi_select, number, radios, select, slider, toggle
+
+__all__ = [
+    "Block",
+    "Blocks",
+    "Bound",
+    "Choice",
+    "button",
+    "chart",
+    "code",
+    "copy",
+    "details",
+    "download",
+    "entry",
+    "heading",
+    "menu",
+    "multi_select",
+    "note",
+    "number",
+    "radios",
+    "row",
+    "select",
+    "slider",
+    "stack",
+    "table",
+    "text",
+    "toggle",
+    "upload",
+    "widget",
+]

@@ -1,0 +1,141 @@
+"""Blocks that hold a value."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from ...errors import CodaError
+from .block import Block, Bound
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One option. Radio buttons also show a short `badge`, and a `formula` and `hint` beneath."""
+
+    value: Any
+    label: str
+    badge: str = ""
+    formula: str = ""
+    hint: str = ""
+    disabled: bool = False
+
+
+# Values that are their own labels, a dict from value to label, or Choices.
+Choices = Iterable[Any] | Mapping[Any, str]
+
+
+class _Options:
+    """Choices by the text that stands for them in the page. Current values are added."""
+
+    def __init__(self, choices: Choices, current: Iterable[Any]) -> None:
+        if isinstance(choices, Mapping):
+            choices = [Choice(value, label) for value, label in choices.items()]
+        listed = [each if isinstance(each, Choice) else Choice(each, str(each)) for each in choices]
+        self._by_id = {self.id(choice.value): choice for choice in listed}
+        for value in current:
+            label = "Choose…" if value is None else str(value)
+            self._by_id.setdefault(self.id(value), Choice(value, label, disabled=value is None))
+
+    @staticmethod
+    def id(value: Any) -> str:
+        return "" if value is None else f"={value}"
+
+    def value(self, id: str) -> Any:
+        if id not in self._by_id:
+            raise CodaError("That choice is no longer on offer.")
+        return self._by_id[id].value
+
+    def to_json(self) -> list[dict[str, Any]]:
+        return [
+            {name: shown for name, shown in vars(choice).items() if shown} | {"value": id}
+            for id, choice in self._by_id.items()
+        ]
+
+
+def _control(
+    kind: str, label: str, bound: Bound, shown: Any, read: Callable[[Any], Any], **props: Any
+) -> Block:
+    write = bound.set
+    handlers = {"change": lambda value: write(read(value))} if write else {}
+    return Block(kind, {"label": label, "value": shown, **props}, handlers=handlers)
+
+
+def select(label: str, bound: Bound, choices: Choices) -> Block:
+    """A drop-down list."""
+    options = _Options(choices, [bound.value])
+    shown = options.id(bound.value)
+    return _control("select", label, bound, shown, options.value, choices=options.to_json())
+
+
+def radios(
+    label: str,
+    bound: Bound,
+    choices: Choices,
+    style: Literal["segments", "list", "tabs"] = "segments",
+) -> Block:
+    """A few choices, all in view. Only screen readers get the label."""
+    options = _Options(choices, [] if bound.value is None else [bound.value])
+    kind = "tabs" if style == "tabs" else "radios"
+    props = {"choices": options.to_json(), "style": style}
+    return _control(kind, label, bound, options.id(bound.value), options.value, **props)
+
+
+def multi_select(label: str, bound: Bound, choices: Choices, *, inline: bool = False) -> Block:
+    """Check boxes in a menu, or in view if `inline`. The value is a tuple, in the order ticked."""
+    chosen = tuple(bound.value or ())
+    options = _Options(choices, chosen)
+
+    # The page sends one tick and not the whole list, so quick ticks cannot undo each other.
+    def ticked(tick: tuple[str, bool]) -> tuple[Any, ...]:
+        value = options.value(tick[0])
+        return tuple(each for each in chosen if each != value) + (value,) * tick[1]
+
+    shown = [options.id(value) for value in chosen]
+    return _control("multi", label, bound, shown, ticked, choices=options.to_json(), inline=inline)
+
+
+def slider(
+    label: str,
+    bound: Bound,
+    low: float,
+    high: float,
+    step: float,
+    *,
+    readout: str | None = None,
+    live: bool = True,
+) -> Block:
+    """`readout` is the value in words. A `live` slider reports while it moves, else on release."""
+    props = {"min": low, "max": high, "step": step, "readout": readout, "live": live}
+    return _control("slider", label, bound, bound.value, lambda value: value, **props)
+
+
+def number(
+    label: str,
+    bound: Bound,
+    low: float | None = None,
+    high: float | None = None,
+    step: float | None = None,
+) -> Block:
+    """A box for a number. It can be left empty, as None, only if it starts so."""
+
+    def checked(value: float | None) -> float | None:
+        if value is None:
+            if bound.value is not None:
+                raise CodaError(f"{label} needs a number.")
+        elif low is not None and value < low:
+            raise CodaError(f"{label} must be at least {low:g}.")
+        elif high is not None and value > high:
+            raise CodaError(f"{label} must be at most {high:g}.")
+        return value
+
+    return _control("number", label, bound, bound.value, checked, min=low, max=high, step=step)
+
+
+def entry(label: str, bound: Bound, placeholder: str = "") -> Block:
+    """A box for a line of text, reported on Enter or on leaving it."""
+    return _control("entry", label, bound, bound.value or "", str, placeholder=placeholder)
+
+
+def toggle(label: str, bound: Bound) -> Block:
+    """A check box."""
+    return _control("toggle", label, bound, bool(bound.value), bool)

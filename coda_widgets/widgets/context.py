@@ -1,0 +1,67 @@
+"""What a view is given, and how views are listed."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ..errors import Remedy
+from . import blocks
+from .blocks import Block, Blocks, Bound
+
+if TYPE_CHECKING:
+    from .screen import Screen
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Context:
+    """A view's window on its analysis, `app`.
+
+    `result` is the fit to draw. It is the last good one while `app.stale`, and is None only in
+    menus, toolbars, banners and fallbacks. `options` outlast redraws, and belong to this view.
+    """
+
+    app: "Screen"
+    result: Any
+    options: dict[str, Any]
+
+    def option(self, name: str, default: Any, among: Collection[Any] | None = None) -> Bound:
+        """One of the view's own settings. It falls back to `default` while not `among` those."""
+        value = self.options.get(name, default)
+        if among is not None and value not in among:
+            value = default
+        return Bound(value, partial(self.options.__setitem__, name))
+
+    def argument(self, name: str) -> Bound:
+        """A trait of the analysis: a field of its specification, `selected` or `scheffe`."""
+        return Bound(getattr(self.app, name), partial(setattr, self.app, name))
+
+    def cached(self, name: str, key: Any, compute: Callable[[], Value]) -> Value:
+        """`compute()`, kept while `key` stays equal. `result.nested` outlasts partition edits."""
+        slot = f"cached {name}"
+        if slot not in self.options or self.options[slot][0] != key:
+            self.options[slot] = (key, compute())
+        return self.options[slot][1]
+
+    def select(self, key: str) -> None:
+        """Select a balance, or unselect it if it is selected: an `on_click` for charts."""
+        self.app.selected = None if key == self.app.selected else key
+
+    def remedies(self, remedies: Iterable[Remedy]) -> list[Block]:
+        """A button for each remedy."""
+        return [blocks.button(r.label, partial(self.app.update, **r.changes)) for r in remedies]
+
+
+Draw = Callable[[Context], Blocks]
+
+
+@dataclass(frozen=True)
+class View:
+    """A page of the panel. A tab with several views shows their titles as a second row."""
+
+    tab: str
+    title: str
+    draw: Draw
+    applies: Callable[[Any], bool] = lambda result: True

@@ -1,0 +1,100 @@
+"""The regression of a response on a composition, with its controls and charts."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import traitlets
+
+from ..data.columns import column_kind
+from ..data.tables import as_table
+from ..geometry.edits import with_parts
+from ..models.families import FAMILIES
+from ..models.fitter import Fitter
+from ..spec import Spec, column_names
+from . import blocks
+from .blocks import Blocks
+from .context import Context
+from .progress import Progress
+from .screen import Screen
+from .views import FALLBACKS, MENUS, VIEWS
+
+
+class ModelPanel(Screen, spec=Spec):
+    """Chooses the response, family and covariates, and shows the fitted model.
+
+    It takes the arguments of `fit`, and each is a trait: set one and the page follows. `result` is
+    the current `Result`, or None with the reason in `error`. `scheffe` says that the balances were
+    found by exploring, and puts Scheffé's intervals first.
+    """
+
+    views, menus, fallbacks = VIEWS, MENUS, FALLBACKS
+
+    scheffe = traitlets.Bool(False)
+
+    def __init__(
+        self, data: Any = None, parts: Any = None, response: Any = None, **arguments: Any
+    ) -> None:
+        traits = {name: arguments.pop(name) for name in _DISPLAY_TRAITS & arguments.keys()}
+        arguments |= {} if parts is None else {"parts": parts}
+        spec = self._changed(Spec(), arguments | {"response": response})
+        super().__init__(**traits)
+        self.observe(lambda change: self.redraw(), "scheffe")
+        try:
+            self._add_children()
+            self.load(data, spec)
+        except BaseException:
+            self.close()
+            raise
+
+    def _add_children(self) -> None:
+        pass
+
+    def _new_fitter(self, data: Any, spec: Spec, progress: Progress) -> Fitter:
+        return Fitter(as_table(data, spec.columns), progress)
+
+    def _changed(self, spec: Spec, changes: Mapping[str, Any]) -> Spec:
+        new = spec.replace(**changes) if changes else spec
+        entailed: dict[str, Any] = {}
+        if new.sbp is not None and "sbp" in changes:
+            # Where the parts are the same they keep their order, and so the fit that is cached.
+            if "parts" not in changes and set(new.sbp.parts) != set(new.parts):
+                entailed["parts"] = new.sbp.parts
+        elif new.sbp is None or "parts" in changes:
+            parts = column_names(changes.get("parts", new.parts))
+            entailed = {"parts": parts, "sbp": with_parts(new.sbp, parts) if parts[1:] else None}
+        parts = entailed.get("parts", new.parts)
+        if isinstance(new.total, tuple) and "total" not in changes and parts != spec.parts:
+            entailed["total"] = tuple(part for part in new.total if part in parts) or new.total
+        if new.response != spec.response and spec.response is not None:
+            entailed |= {name: None for name in ("levels", "event") if name not in changes}
+        return new.replace(**entailed) if entailed else new
+
+    def _is_complete(self) -> bool:
+        return self.data is not None and self.response is not None and len(self.parts) > 1
+
+    def column_kinds(self) -> dict[str, str]:
+        """Whether each column of the table is a "number", a "category" or "other"."""
+        table = self.data
+        if table is None:
+            return {}
+        return self._context("columns").cached(
+            "kinds", self._state.fitter, lambda: {name: column_kind(table, name) for name in table}
+        )
+
+    def _toolbar(self, ui: Context) -> Blocks:
+        if self.data is None:
+            return []
+        parts = set(self.parts)
+        free = [c for c, kind in self.column_kinds().items() if kind != "other" and c not in parts]
+        families = {name: family.label for name, family in FAMILIES.items()}
+        chosen = self.result and self.family == "auto" and families[self.result.family]
+        automatic = {"auto": f"{chosen} (auto)" if chosen else "Automatic"}
+        covariates = [name for name in free if name != self.response]
+        return [
+            blocks.select("Response", ui.argument("response"), free),
+            blocks.select("Family", ui.argument("family"), automatic | families),
+            blocks.multi_select("Covariates", ui.argument("covariates"), covariates),
+        ]
+
+
+_DISPLAY_TRAITS = {"view", "scheffe", "layout", "_group"}

@@ -1,0 +1,151 @@
+"""How an analysis is laid out: toolbar, sidebar, tabs of views, and the notes at the foot."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import traitlets
+
+from ..errors import CodaError
+from ..text import did_you_mean, listing
+from . import blocks
+from .analysis import Analysis, unexpected
+from .blocks import Block, Blocks, Bound
+from .blocks.block import group
+from .context import Context, Draw, View
+
+
+class Screen(Analysis):
+    """An analysis with its page. Subclasses list what it holds; only what is visible is computed.
+
+    `view` is the title of the visible view. `banners` are drawn above everything, and `fallbacks`
+    under the message when there is no result; one that has nothing to say returns no blocks.
+    """
+
+    views: Sequence[View] = ()
+    menus: Mapping[str, Draw] = {}
+    fallbacks: Sequence[Draw] = ()
+    banners: Sequence[Draw] = ()
+
+    view = traitlets.Unicode()
+
+    def __init__(self, **traits: Any) -> None:
+        self._options: defaultdict[Any, dict[str, Any]] = defaultdict(dict)
+        self._last_in_tab: dict[str, str] = {}
+        super().__init__(**traits)
+        self.observe(lambda change: self.redraw(), ["view", "selected"])
+
+    def _toolbar(self, ui: Context) -> Blocks:
+        return []
+
+    def _sidebar(self, ui: Context) -> Blocks:
+        return []
+
+    def _is_complete(self) -> bool:
+        """Whether the user has chosen enough for a failure to be an error, and not a prompt."""
+        return self.data is not None
+
+    @traitlets.default("view")
+    def _first_view(self) -> str:
+        return self.views[0].title
+
+    @traitlets.validate("view")
+    def _known_view(self, proposal: Any) -> str:
+        titles = {view.tab: view.title for view in reversed(self.views)}
+        titles |= {view.title: view.title for view in self.views}
+        if proposal.value not in titles:
+            raise CodaError(
+                f"There is no view '{proposal.value}'.{did_you_mean(proposal.value, titles)} "
+                f"Choose among {listing([view.title for view in self.views], most=40)}."
+            )
+        return titles[proposal.value]
+
+    def load(self, data: Any, spec: Any = None, **arguments: Any) -> None:
+        """Start again on another table, from `spec` or from nothing, changed by `arguments`."""
+        self._options.clear()
+        super().load(data, spec, **arguments)
+
+    def _context(self, owner: Any) -> Context:
+        return Context(self, self._state.last_result, self._options[owner])
+
+    def _draw(self, draw: Draw) -> list[Block]:
+        """A view's blocks. If it fails it says so, and the rest of the page carries on."""
+        ui = self._context(draw)
+        try:
+            return list(filter(None, draw(ui) or ()))
+        except CodaError as error:
+            return [blocks.note(str(error), *ui.remedies(error.remedies))]
+        except Exception as error:
+            return [blocks.note(str(unexpected(error, "draw this view")), tone="error")]
+
+    def _blocks(self) -> Blocks:
+        history = self.history
+        tools = [
+            blocks.button("Undo", self.undo if history.can_undo else None, icon="undo"),
+            blocks.button("Redo", self.redo if history.can_redo else None, icon="redo"),
+            *(blocks.menu(name, partial(self._draw, draw)) for name, draw in self.menus.items()),
+        ]
+        toolbar = [group("flow", self._draw(self._toolbar)), group("tools", tools)]
+        banners = [block for draw in self.banners for block in self._draw(draw)]
+        sidebar = self._draw(self._sidebar)
+        body = [group("sidebar", sidebar) if sidebar else None, group("panel", self._panel())]
+        sections = [
+            group("toolbar", toolbar),
+            group("banners", banners) if banners else None,
+            group("body", body),
+            self._footer(),
+        ]
+        return [Block("screen", {}, sections, {"undo": self.undo, "redo": self.redo})]
+
+    def _panel(self) -> Blocks:
+        result, ui = self._state.last_result, self._context(None)
+        messages = []
+        if self.failure is not None:
+            remedies = ui.remedies(self.failure.remedies)
+            tone: Any = "error" if self._is_complete() else "info"
+            messages.append(blocks.note(str(self.failure), *remedies, tone=tone))
+            messages += [block for draw in self.fallbacks for block in self._draw(draw)]
+        if result is None:
+            return [group("scroll", messages, label="Messages")]
+
+        views = [view for view in self.views if view.applies(result)]
+        shown = next((view for view in views if view.title == self.view), views[0])
+        self._last_in_tab[shown.tab] = shown.title
+        tabs = {view.tab: view.tab for view in views}
+        siblings = [view.title for view in views if view.tab == shown.tab]
+        choice = Bound(shown.title, partial(setattr, self, "view"))
+        content = [
+            blocks.radios("View", choice, siblings) if len(siblings) > 1 else None,
+            group("stack", self._draw(shown.draw), label=shown.title),
+        ]
+        if self.stale:
+            messages.append(
+                blocks.text("Out of date: below is the last fit that worked.", "strong")
+            )
+        cautions = [
+            blocks.note(caution.text, *ui.remedies(caution.remedies), tone="caution")
+            for caution in (() if self.stale else result.cautions)
+        ]
+        return [
+            blocks.radios("Results", Bound(shown.tab, self._open_tab), tabs, style="tabs"),
+            group("cautions", cautions) if cautions else None,
+            group("scroll", [*messages, group("view", content, stale=self.stale)], label="Results"),
+        ]
+
+    def _open_tab(self, tab: str) -> None:
+        views = [v.title for v in self.views if v.tab == tab and v.applies(self._state.last_result)]
+        last = self._last_in_tab.get(tab)
+        self.view = last if last in views else views[0]
+
+    def _footer(self) -> Block | None:
+        if self.result is None:
+            return None
+        accounting = str(self.result.accounting)
+        notes = [blocks.text(note, "muted") for note in self.result.notes if note != accounting]
+        return group("footer", [blocks.text(accounting, "strong"), *notes])
+
+    def close(self) -> None:
+        """Remove the widget from the page, and let go of its table and fits."""
+        super().close()
+        self._options.clear()

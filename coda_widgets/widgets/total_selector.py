@@ -1,0 +1,103 @@
+"""Chooses how the size of a composition is measured."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import traitlets
+
+from ..charts.nested import criterion_text
+from ..errors import CodaError
+from ..geometry.totals import Total, TotalKind
+from ..spec import Spec, column_names
+from . import blocks
+from .blocks import Blocks, Bound, Choice
+from .blocks.block import group
+from .surface import Surface
+
+_KINDS: tuple[TotalKind, ...] = ("geometric", "sum", "subset", "none")
+_MOST_INLINE_PARTS = 8
+
+
+class TotalSelector(Surface):
+    """Geometric, sum, a subset of the parts, or none, each with its formula and consequence.
+
+    `total` takes the values of `fit`'s argument. `automatic` is the kind that "auto" stands for,
+    and `aic` gives the AIC of any kinds. `compact` explains only the chosen total.
+    """
+
+    parts = traitlets.Any(())
+    total = traitlets.Any("auto")
+    automatic = traitlets.Enum(_KINDS, "geometric")
+    aic = traitlets.Dict()
+    compact = traitlets.Bool(False)
+
+    def __init__(self, parts: Iterable[Any] = (), total: Any = "auto", **traits: Any) -> None:
+        self._last_subset: tuple[str, ...] = ()
+        super().__init__(parts=column_names(parts), total=self._checked(total), **traits)
+        self.observe(
+            lambda change: self.redraw(), ["parts", "total", "automatic", "aic", "compact"]
+        )
+        self.redraw()
+
+    @staticmethod
+    def _checked(total: Any) -> Any:
+        total = Spec(total=total).total
+        if isinstance(total, str) and total != "auto":
+            Total.of(total, ())
+        return total
+
+    @traitlets.validate("parts", "total")
+    def _normalise(self, proposal: Any) -> Any:
+        read = column_names if proposal.trait.name == "parts" else self._checked
+        return read(proposal.value)
+
+    @property
+    def kind(self) -> str:
+        """ "geometric", "sum", "subset" or "none"."""
+        if isinstance(self.total, tuple):
+            return "subset"
+        return self.automatic if self.total == "auto" else self.total or "none"
+
+    def _subset(self) -> tuple[str, ...]:
+        """The subset in use, or else the one that choosing it would bring."""
+        if isinstance(self.total, tuple):
+            self._last_subset = self.total
+            return self.total
+        return tuple(part for part in self._last_subset if part in self.parts) or self.parts[:1]
+
+    def _choose(self, kind: str) -> None:
+        self.total = self._subset() if kind == "subset" else kind
+
+    def _choose_subset(self, subset: tuple[str, ...]) -> None:
+        if not subset:
+            raise CodaError("A subset total needs at least one part. Tick another first.")
+        self.total = subset
+
+    def _choice(self, kind: TotalKind) -> Choice:
+        total = Total(kind, self._subset() if kind == "subset" else self.parts)
+        return Choice(
+            kind,
+            kind.title(),
+            badge=f"AIC {criterion_text(self.aic[kind])}" if kind in self.aic else "",
+            formula=total.formula if total.parts else "",
+            hint=total.consequence,
+            disabled=kind == "subset" and not self.parts,
+        )
+
+    def _blocks(self) -> Blocks:
+        choices = {kind: self._choice(kind) for kind in _KINDS}
+        kind = Bound(self.kind, self._choose)
+        content = [
+            blocks.heading("Total"),
+            blocks.radios("Total", kind, choices.values(), "segments" if self.compact else "list"),
+        ]
+        if self.kind == "subset":
+            subset = Bound(self.total, self._choose_subset)
+            inline = len(self.parts) <= _MOST_INLINE_PARTS and not self.compact
+            content.append(
+                blocks.multi_select("Parts in the total", subset, self.parts, inline=inline)
+            )
+        if self.compact:
+            chosen = choices[self.kind]
+            content += [blocks.text(chosen.formula, "equation"), blocks.text(chosen.hint, "muted")]
+        return [group("total", content)]

@@ -1,0 +1,70 @@
+"""The first view: the coefficients, the three tests, and the fit of the nested models."""
+
+from ...charts.coefficients import coefficient_plot
+from ...charts.nested import model_fit_plot, nested_tests_plot
+from ...models.result import Result
+from ...models.summary import interval
+from ...text import number, p_value
+from .. import blocks
+from ..blocks import Block, Blocks
+from ..context import Context
+
+
+def overview(ui: Context) -> Blocks:
+    result = ui.result
+    scheffe = ui.argument("scheffe")
+    level = f"{result.spec.confidence * 100:g}%"
+    coefficients = blocks.chart(
+        coefficient_plot(result, scheffe.value),
+        on_click=ui.select,
+        selected=ui.app.selected,
+        max_height=270,
+    )
+    legend = blocks.row(
+        blocks.toggle("Found by exploring", scheffe),
+        blocks.text(
+            f"Trust the long bars: Scheffé's {level} intervals allow for the search."
+            if scheffe.value
+            else f"Thick: {level} intervals, for balances chosen beforehand. Thin: Scheffé's.",
+            "muted",
+        ),
+    )
+    unmoved = (result.nested, result.spec.confidence)
+    return [
+        coefficients,
+        legend,
+        *ui.cached("rest", unmoved, lambda: _beside_the_partition(result)),
+    ]
+
+
+def _beside_the_partition(result: Result) -> list[Block]:
+    plots = [nested_tests_plot(result), model_fit_plot(result)]
+    return [
+        blocks.row(*map(blocks.chart, plots), fill=True),
+        _other_terms(result),
+        blocks.text(
+            "Keep the model whole whatever the tests say: never drop a balance for its p-value.",
+            "muted",
+        ),
+    ]
+
+
+def _other_terms(result: Result) -> Block:
+    """Covariates, the intercept and thresholds have units of their own, so they share no axis."""
+    terms, thresholds = result.terms, result.thresholds
+    others = [row for row, kind in enumerate(terms["kind"]) if kind in ("covariate", "intercept")]
+    fields = ["label", "estimate", "std_error", "ci_low", "ci_high", "p_value"]
+    rows = [[terms[field][row] for field in fields] for row in others]
+    if thresholds is not None:
+        rows += [
+            [f"threshold {cut}", *rest] for cut, *rest in thresholds[fields].to_numpy().tolist()
+        ]
+    cells = [
+        [label, number(estimate, 5), number(error, 4), interval(low, high), p_value(p)]
+        for label, estimate, error, low, high, p in rows
+    ]
+    title = "Intercept" if thresholds is None else "Thresholds"
+    title += " and covariates" if result.spec.covariates else ""
+    header = ["Term", "Estimate", "Std. error", f"{result.spec.confidence * 100:g}% interval", "p"]
+    table = blocks.table(title, header, cells)
+    return blocks.details(title, [table], open=bool(result.spec.covariates))

@@ -1,0 +1,67 @@
+// Draws the blocks that Python lays out. Each watches its own entry of the widget's state.
+import type { ComponentChildren, ComponentType } from "preact";
+import { useMemo } from "preact/hooks";
+import { Chart } from "../chart/chart";
+import { useTrait, useWidget } from "../core/widget";
+import { Button, Copy, Download, MenuBlock, Upload } from "./actions";
+import "./blocks.css";
+import { Multi, Radios, Select, Tabs } from "./choices";
+import { Code, Details, Group, Heading, Nested, Note, Text } from "./content";
+import { Entry, NumberBox, Slider, Toggle } from "./inputs";
+import { Screen } from "./screen";
+import { Table } from "./table";
+import type { Handle } from "./types";
+
+// biome-ignore lint/suspicious/noExplicitAny: each component declares the props that Python sends it
+const KINDS: Record<string, ComponentType<any>> = {
+  button: Button,
+  chart: Chart,
+  code: Code,
+  copy: Copy,
+  details: Details,
+  download: Download,
+  entry: Entry,
+  group: Group,
+  heading: Heading,
+  menu: MenuBlock,
+  multi: Multi,
+  note: Note,
+  number: NumberBox,
+  radios: Radios,
+  screen: Screen,
+  select: Select,
+  slider: Slider,
+  table: Table,
+  tabs: Tabs,
+  text: Text,
+  toggle: Toggle,
+  upload: Upload,
+  widget: Nested,
+};
+
+const draw = (ids: string[]): ComponentChildren => ids.map((id) => <Block key={id} id={id} />);
+
+function Block({ id }: { id: string }) {
+  const { send } = useWidget();
+  const entry = useTrait<string | null>(id);
+  // The same element back means that Preact leaves the block alone when its parent is redrawn.
+  return useMemo(() => {
+    if (!entry) return null;
+    const [kind, props, children, events] = JSON.parse(entry);
+    const Kind = KINDS[kind];
+    const block: Handle = {
+      id,
+      handles: (event) => events.includes(event),
+      emit: (event, ...args) => send("act", { block: id, event, args }),
+    };
+    return (
+      <Kind {...props} block={block}>
+        {draw(children)}
+      </Kind>
+    );
+  }, [entry]);
+}
+
+export function Blocks() {
+  return <>{draw(JSON.parse(useTrait<string | null>("block-root") ?? "[]"))}</>;
+}

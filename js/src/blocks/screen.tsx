@@ -1,0 +1,30 @@
+import { useTrait } from "../core/widget";
+import "./screen.css";
+import type { Props } from "./types";
+
+/** The frame of an analysis. It shows the progress of long fits, and takes the keys for undo. */
+export function Screen({ block, children }: Props) {
+  const progress = useTrait<string>("_progress");
+  const undo = (event: KeyboardEvent) => {
+    const typing = (event.target as Element).matches("textarea, input:not([type]), .cw-input");
+    if (event.defaultPrevented || typing || !(event.ctrlKey || event.metaKey)) return;
+    const key = event.key.toLowerCase();
+    if (key !== "z" && key !== "y") return;
+    event.preventDefault();
+    block.emit(key === "y" || event.shiftKey ? "redo" : "undo");
+  };
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears keys from what is inside
+    <div class="cw-screen" data-fitting={progress ? "" : undefined} tabIndex={-1} onKeyDown={undo}>
+      {children}
+      <div class="cw-notices" role="status">
+        {progress && (
+          <div class="cw-notice">
+            <span class="cw-spinner" />
+            {progress}
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,163 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { type Cell, Table } from "../blocks/table";
+import type { Props } from "../blocks/types";
+import { Icon, IconButton } from "../core/icons";
+import { Menu } from "../core/menu";
+import { useStore } from "../core/store";
+import { dark } from "../core/theme";
+import { download } from "../core/transfer";
+import { useTrait, useWidget } from "../core/widget";
+import "./chart.css";
+import type { Row } from "./compile";
+import { type Content, Drawing, records } from "./drawing";
+
+type ChartProps = Props<
+  Content & { title: string; columns: [field: string, heading: string][]; maxHeight?: number }
+>;
+
+/** Tests and benchmarks find the view here. */
+type PlotElement = HTMLDivElement & { vegaView?: Drawing["view"] };
+
+const SAVE_ICON = "M8 2.5v8M4.5 7.5L8 11l3.5-3.5M3 13.5h10";
+
+function ChartTable({
+  title,
+  columns,
+  rows,
+}: Pick<ChartProps, "title" | "columns"> & { rows: Row[] }) {
+  return (
+    <Table
+      label={title}
+      header={columns.map(([, heading]) => heading)}
+      rows={rows.map((row) => columns.map(([field]) => row[field] as Cell))}
+      links={rows.map((row) => row.key as string)}
+      textColumns={typeof rows[0]?.[columns[0][0]] === "string" ? 1 : 0}
+    />
+  );
+}
+
+export function Chart(props: ChartProps) {
+  const { block, title, tables, params, columns, maxHeight } = props;
+  const { vega, hover, model } = useWidget();
+  const spec = useTrait<string | null>(`${block.id}-constant`);
+  const isDark = useStore(dark);
+  const [asTable, setAsTable] = useState(false);
+  const [fault, setFault] = useState<string | null>(null);
+  const plot = useRef<PlotElement>(null);
+  const live = useRef({ props, drawing: null as Drawing | null, updates: 0 }).current;
+  live.props = props;
+
+  const update = () => {
+    const element = plot.current;
+    if (!element) return;
+    element.toggleAttribute("data-drawing", true);
+    const mine = ++live.updates;
+    live.drawing
+      ?.update(live.props, element.clientWidth)
+      .catch((error) => setFault(String(error)))
+      .finally(() => mine === live.updates && element.removeAttribute("data-drawing"));
+  };
+
+  useLayoutEffect(() => {
+    const element = plot.current as PlotElement;
+    let wanted = true;
+    const start = async () => {
+      const library = await vega();
+      if (!wanted || !spec) return;
+      const colours = isDark ? model.get("_dark_colours") : {};
+      live.drawing = new Drawing(library, spec, colours, live.props);
+      live.drawing.attach(element, live.props, {
+        hover,
+        report: (event, value) => live.props.block.handles(event) && block.emit(event, value),
+      });
+      element.vegaView = live.drawing.view;
+      setFault(null);
+      update();
+    };
+    start().catch((error) => {
+      setFault(String(error));
+      element.removeAttribute("data-drawing");
+    });
+    return () => {
+      wanted = false;
+      live.drawing?.close();
+      live.drawing = null;
+    };
+  }, [spec, isDark, Object.keys(params).join()]);
+
+  useLayoutEffect(update, [tables, params, spec, isDark]);
+
+  useLayoutEffect(() => {
+    const element = plot.current as PlotElement;
+    let width = element.clientWidth;
+    const observer = new ResizeObserver(() => {
+      if (element.clientWidth === width || !live.drawing) return;
+      width = element.clientWidth;
+      element.toggleAttribute("data-drawing", true);
+      requestAnimationFrame(update);
+    });
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
+
+  // A saved chart is for paper and slides, so it is drawn afresh in the light colours.
+  const save = async (format: "svg" | "png") => {
+    const drawing = new Drawing(await vega(), spec as string, {}, props);
+    await drawing.update(props, plot.current?.clientWidth || 640);
+    const image = await fetch(await drawing.view.toImageURL(format, format === "png" ? 3 : 1));
+    download(`${title}.${format}`, await image.blob());
+    drawing.close();
+  };
+
+  return (
+    <figure class="cw-chart" aria-label={title}>
+      <figcaption>
+        <h3 class="cw-heading">{title}</h3>
+        {columns.length > 0 && (
+          <IconButton
+            icon="table"
+            label={`${title} as a table`}
+            aria-pressed={asTable}
+            onClick={() => setAsTable(!asTable)}
+          />
+        )}
+        <Menu label={`Save ${title}`} class="cw-icon-button" face={<Icon icon={SAVE_ICON} />}>
+          {(close) =>
+            (["svg", "png"] as const).map((format) => (
+              <button
+                key={format}
+                type="button"
+                class="cw-menu-item"
+                onClick={() => save(format).then(close)}
+              >
+                Save as {format.toUpperCase()}
+              </button>
+            ))
+          }
+        </Menu>
+      </figcaption>
+      {fault && <p role="alert">This chart could not be drawn: {fault}</p>}
+      <div
+        class="cw-plot-box"
+        style={{ maxHeight }}
+        role="img"
+        aria-label={`${title}: a chart. Its table view has the numbers.`}
+        tabIndex={maxHeight ? 0 : undefined}
+        hidden={asTable || fault !== null}
+      >
+        <div
+          class="cw-plot"
+          aria-hidden="true"
+          ref={plot}
+          data-clickable={block.handles("click") ? "" : undefined}
+        />
+      </div>
+      {asTable && (
+        <ChartTable
+          {...{ title, columns }}
+          rows={tables.rows ? records(tables.rows) : (live.drawing?.compiled.inline ?? [])}
+        />
+      )}
+    </figure>
+  );
+}

@@ -1,0 +1,126 @@
+// One live Vega view: rows and parameters go in; hover, clicks and brushes come out.
+import type { Item, View } from "vega";
+import type { Hover } from "../core/hover";
+import type * as Vega from "../vega";
+import { type Compiled, compile, type Row } from "./compile";
+import { Tooltip } from "./tooltip";
+
+export type Columns = Record<string, unknown[]>;
+
+export interface Content {
+  tables: Record<string, Columns>;
+  params: Record<string, unknown>;
+}
+
+export interface Links {
+  hover: Hover;
+  report: (event: "click" | "brush", value: unknown) => void;
+}
+
+// SVG keeps text sharp and selectable; past this many rows a canvas is faster.
+const MOST_SVG_ROWS = 400;
+
+const rowCount = (columns: Columns) => Object.values(columns)[0]?.length ?? 0;
+
+export function records(columns: Columns): Row[] {
+  const entries = Object.entries(columns);
+  return Array.from({ length: rowCount(columns) }, (_, row) =>
+    Object.fromEntries(entries.map(([field, values]) => [field, values[row]])),
+  );
+}
+
+const keyOf = (item?: Item | null) => (item?.datum?.key ?? null) as string | null;
+
+export class Drawing {
+  readonly view: View;
+  readonly compiled: Compiled;
+  #sent = new Map<string, string>();
+  #queue: Promise<unknown> = Promise.resolve();
+  #listening = new AbortController();
+
+  constructor(vega: typeof Vega, spec: string, colours: Record<string, string>, content: Content) {
+    this.compiled = compile(vega, spec, colours, ["lit", ...Object.keys(content.params)]);
+    this.view = new vega.View(this.compiled.runtime, { renderer: "none" });
+  }
+
+  attach(element: HTMLElement, { tables }: Content, { hover, report }: Links) {
+    const { view } = this;
+    const { signal } = this.#listening;
+    const counts = Object.values(tables).map(rowCount);
+    const rows = counts.reduce((sum, count) => sum + count, this.compiled.inline?.length ?? 0);
+    view.renderer(rows > MOST_SVG_ROWS ? "canvas" : "svg").initialize(element);
+    view.background("transparent");
+
+    const tooltip = new Tooltip(element, signal);
+    view.addEventListener("pointermove", (event, item) => {
+      hover.set(keyOf(item));
+      tooltip.show(
+        event as PointerEvent,
+        (item as { tooltip?: unknown })?.tooltip ?? item?.datum?.tip,
+      );
+    });
+    view.tooltip(() => {});
+    element.addEventListener("pointerleave", () => hover.set(null), { signal });
+    view.addEventListener(
+      "click",
+      (_, item) => keyOf(item) !== null && report("click", keyOf(item)),
+    );
+    if (tables.rows?.key ?? this.compiled.inline?.[0]?.key) {
+      const light = (key: string | null) => this.#run(() => view.signal("lit", key ?? ""));
+      signal.addEventListener("abort", hover.subscribe(light));
+    }
+
+    // A brush is reported when the gesture ends, wherever the pointer is by then.
+    let reported = "{}";
+    const brushed = () => {
+      const ranges = JSON.stringify(view.signal("brush"));
+      if (ranges !== reported) report("brush", JSON.parse(ranges));
+      reported = ranges;
+    };
+    if (this.#has("signal", "brush")) {
+      const afterVega = () => setTimeout(() => this.#queue.then(brushed));
+      for (const end of ["pointerup", "dblclick"]) addEventListener(end, afterVega, { signal });
+    }
+  }
+
+  /** Applies the tables that differ from the last ones, and resolves when the chart is drawn. */
+  update({ tables, params }: Content, width: number) {
+    return this.#run(() => {
+      const { view } = this;
+      for (const [name, columns] of Object.entries(tables)) {
+        const text = JSON.stringify(columns);
+        if (this.#sent.get(name) === text || !this.#has("data", name)) continue;
+        this.#sent.set(name, text);
+        view.data(name, records(columns));
+      }
+      for (const [name, value] of Object.entries(params)) view.signal(name, value);
+      if (this.compiled.fluid && width > 0) view.width(width);
+      view.resize();
+    });
+  }
+
+  close() {
+    this.#listening.abort();
+    this.view.finalize();
+  }
+
+  #has(kind: "data" | "signal", name: string) {
+    try {
+      this.view[kind](name);
+      return true;
+    } catch {
+      return false; // Vega has no other public way to ask.
+    }
+  }
+
+  // Vega must not be changed while it runs.
+  #run(change: () => void) {
+    const done = this.#queue.then(() => {
+      if (this.#listening.signal.aborted) return;
+      change();
+      return this.view.runAsync();
+    });
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+}
