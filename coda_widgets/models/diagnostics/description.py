@@ -1,0 +1,111 @@
+"""The compositions of the rows used: their centre, variation, balances and principal axes."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Floats, Ints, row_blocks
+from ...data.sample import Sample
+from ...geometry.sbp import SBP
+from ...geometry.simplex import centred, log_covariance, variation_of
+from .groups import case_weights
+from .thinning import largest, sampled, thinned
+
+QUANTILES = {"q05": 0.05, "q25": 0.25, "median": 0.5, "q75": 0.75, "q95": 0.95}
+ROWS_FOR_QUANTILES = 2_000
+
+
+class Description:
+    """Summaries that weight each row as the model does, and that no partition changes."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+        self.parts = sample.composition.parts
+        self.log_parts = sample.composition.log_parts
+        self.weights = case_weights(sample)
+        self._weighted = sample.frequencies is not None or sample.survey_weights is not None
+
+    @cached_property
+    def mean_logs(self) -> Floats:
+        return self.weights @ self.log_parts / self.weights.sum()
+
+    @cached_property
+    def mean_covariates(self) -> Floats:
+        """The mean of each covariate's columns; for a category, the share of each level."""
+        sums = [
+            each.values @ self.weights
+            if each.levels is None
+            else np.bincount(each.values, self.weights)[1:]
+            for each in self.sample.covariates
+        ]
+        return np.hstack([*sums, np.empty(0)]) / self.weights.sum()
+
+    @cached_property
+    def covariance(self) -> Floats:
+        """Of the clr coordinates, with the divisor n − 1."""
+        if not self._weighted:
+            return log_covariance(self.log_parts)
+        products = np.zeros((len(self.parts), len(self.parts)))
+        for rows in row_blocks(*self.log_parts.shape):
+            deviations = centred(self.log_parts[rows] - self.mean_logs)
+            products += (deviations.T * self.weights[rows]) @ deviations
+        return products / (self.sample.observations - 1)
+
+    @cached_property
+    def variation(self) -> Floats:
+        return variation_of(self.covariance)
+
+    def balances(self, sbp: SBP) -> dict[str, Any]:
+        """Each balance's mean, variance, share of the total variance, and quantiles."""
+        contrasts = sbp.contrasts(self.parts)
+        variance = np.einsum("pb,pb->b", contrasts, self.covariance @ contrasts)
+        logs, weights = self._for_quantiles
+        quantiles = np.quantile(
+            contrasts.T @ logs.T,
+            list(QUANTILES.values()),
+            axis=1,
+            **({"weights": weights, "method": "inverted_cdf"} if self._weighted else {}),
+        )
+        return {
+            "label": list(sbp.labels),
+            "mean": self.mean_logs @ contrasts,
+            "variance": variance,
+            "share": variance / np.trace(self.covariance),
+            **dict(zip(QUANTILES, quantiles, strict=True)),
+        }
+
+    @cached_property
+    def _for_quantiles(self) -> tuple[Floats, Floats]:
+        rows = sampled(self.sample, ROWS_FOR_QUANTILES)
+        return self.log_parts[rows], self.weights[rows]
+
+    @cached_property
+    def _axes(self) -> tuple[Floats, Floats]:
+        variances, axes = np.linalg.eigh(self.covariance)
+        variances, axes = np.maximum(variances[:-3:-1], 0), axes[:, :-3:-1]
+        # An axis has no direction of its own: point it at its strongest part, so that it is stable.
+        return variances, axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]])
+
+    @property
+    def explained(self) -> Floats:
+        """The share of the total variance along each of the first two principal axes."""
+        return self._axes[0] / np.trace(self.covariance)
+
+    @property
+    def rays(self) -> Floats:
+        """Parts × 2. The distance between two tips approximates the log-ratio's spread."""
+        variances, axes = self._axes
+        return axes * np.sqrt(variances)
+
+    @cached_property
+    def scores(self) -> Floats:
+        """Rows × 2, each with variance 1."""
+        variances, axes = self._axes
+        flat = variances < 1e-12 * variances[0]
+        weights = centred(axes.T).T / np.sqrt(np.where(flat, np.inf, variances))
+        return self.log_parts @ weights - self.mean_logs @ weights
+
+    def shown(self, influential: Ints) -> Ints:
+        """The rows to draw: these, the most unusual compositions, and a sample of others."""
+        return thinned(self.sample, [influential, largest((self.scores**2).sum(axis=1), 40)])
