@@ -46,7 +46,7 @@ class Balance:
     @cached_property
     def label(self) -> str:
         """The name, or else the parts: `glass, paper / bio`."""
-        return self.name or f"{_side_label(self.numerator)} / {_side_label(self.denominator)}"
+        return self.name or f"{side_label(self.numerator)} / {side_label(self.denominator)}"
 
     @cached_property
     def key(self) -> str:
@@ -66,7 +66,8 @@ class Balance:
         return hash(self._value)
 
 
-def _side_label(parts: Group) -> str:
+def side_label(parts: Group) -> str:
+    """A group's parts, or the first of many: `glass, paper + 7 more`."""
     if len(parts) <= 2 or (len(parts) <= 6 and len(", ".join(parts)) <= _SIDE_WIDTH):
         return ", ".join(parts)
     shown = 2 if len(parts) > 3 and len(parts[0] + parts[1]) <= _SIDE_WIDTH // 2 else 1

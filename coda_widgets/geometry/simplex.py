@@ -52,6 +52,12 @@ def log_covariance(values: Floats, *, logged: bool = True) -> Floats:
     return (products - np.outer(sums, sums) / count) / (count - 1)
 
 
+def variation_of(covariance: Floats) -> Floats:
+    """The variation matrix that goes with a covariance of log parts or clr coordinates."""
+    own = np.diag(covariance)
+    return np.maximum(own[:, None] + own - 2 * covariance, 0)
+
+
 def closure(x: Any, total: float = 1.0) -> Any:
     """Each row rescaled to sum to `total`. Zeros are allowed."""
     rows = Labelled.of_parts(x, zeros=True)
@@ -178,9 +184,7 @@ def centre(x: Any) -> Any:
 def variation(x: Any) -> Any:
     """The variation matrix: the variance (divisor n − 1) of ln(part i / part j)."""
     rows = Labelled.of_parts(x)
-    covariance = log_covariance(np.atleast_2d(rows.values), logged=False)
-    own = np.diag(covariance)
-    matrix = np.maximum(own[:, None] + own - 2 * covariance, 0)
+    matrix = variation_of(log_covariance(np.atleast_2d(rows.values), logged=False))
     return matrix if rows.columns is None else pd.DataFrame(matrix, rows.columns, rows.columns)
 
 

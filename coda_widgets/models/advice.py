@@ -38,12 +38,13 @@ def notes(study: Study, nested: Nested, spec: Spec) -> tuple[str, ...]:
 
 def cautions(nested: Nested) -> tuple[Caution, ...]:
     """Reasons to distrust the intervals or tests."""
-    found = (_overdispersion(nested), _few_clusters(nested), _exact_fit(nested))
+    found = (overdispersion_caution(nested), _few_clusters(nested), _exact_fit(nested))
     of_data = nested.main.likelihood.sample.composition.cautions
     return (*of_data, *(caution for caution in found if caution))
 
 
-def _overdispersion(nested: Nested) -> Caution | None:
+def overdispersion_caution(nested: Nested) -> Caution | None:
+    """The caution for counts that vary more than their model-based errors assume, if they do."""
     fit = nested.main
     is_poisson = nested.family.name == "poisson"
     if nested.errors.kind != "model" or not (

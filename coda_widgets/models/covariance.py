@@ -1,5 +1,6 @@
 """Model-based, robust, clustered and survey standard errors, as in R's sandwich and survey."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -68,25 +69,34 @@ class Errors:
         estimated_scale = fit.likelihood.has_dispersion or self.kind == "survey"
         return Reference(fit.df_resid if estimated_scale else None)
 
-    def _meat(self, fit: Fit) -> Floats:
-        """The variance of the score, in coordinates where the information is the identity."""
-        sample, size = fit.likelihood.sample, fit.n_coefficients
+    def score_variance(self, fit: Fit, blocks: Iterable[tuple[slice, Floats]], size: int) -> Floats:
+        """The variance of the sum of `size` scores. It overwrites their blocks of rows."""
+        sample = fit.likelihood.sample
         units = sample.observations if sample.clusters is None else int(sample.clusters.max()) + 1
         meat = np.zeros((size, size))
         totals = np.zeros((units if sample.clusters is not None else 0, size))
-        for rows, terms in fit.problem.blocks(fit.point.parameters, expected=True):
-            scores = _scores(fit, rows, terms)
+        for rows, scores in blocks:
             if sample.clusters is not None:
                 for total, score in zip(totals.T, scores.T, strict=True):
                     np.add.at(total, sample.clusters[rows], score)
                 continue
             if sample.frequencies is not None:
                 scores /= np.sqrt(sample.frequencies[rows, None])
-            if self.kind == "HC3":
-                scores /= _one_less_leverage(fit, rows, terms)[:, None]
             meat += scores.T @ scores
-        meat += totals.T @ totals
-        return fit.information_root.T @ meat @ fit.information_root * self._correction(fit, units)
+        return (meat + totals.T @ totals) * self._correction(fit, units)
+
+    def _meat(self, fit: Fit) -> Floats:
+        """The variance of the score, in coordinates where the information is the identity."""
+
+        def blocks() -> Iterator[tuple[slice, Floats]]:
+            for rows, terms in fit.problem.blocks(fit.point.parameters, expected=True):
+                scores = row_scores(fit, rows, terms)
+                if self.kind == "HC3":
+                    scores /= _one_less_leverage(fit, rows, terms)[:, None]
+                yield rows, scores
+
+        meat = self.score_variance(fit, blocks(), fit.n_coefficients)
+        return fit.information_root.T @ meat @ fit.information_root
 
     def _correction(self, fit: Fit, units: int) -> float:
         n = fit.likelihood.sample.observations
@@ -107,7 +117,8 @@ def leverages(fit: Fit, rows: slice, terms: Derivatives) -> Floats:
     return values if frequencies is None else values / frequencies[rows]
 
 
-def _scores(fit: Fit, rows: slice, terms: Derivatives) -> Floats:
+def row_scores(fit: Fit, rows: slice, terms: Derivatives) -> Floats:
+    """A block of rows' weighted scores for the coefficients, then any thresholds."""
     scores = fit.problem.columns.scaled(terms.score, rows)
     return scores if terms.extra_score is None else np.hstack([scores, terms.extra_score])
 

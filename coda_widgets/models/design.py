@@ -34,6 +34,7 @@ class Columns:
     leading: Floats
     last: Floats | None
     to_features: Floats
+    whole: "Columns | None" = None  # if the constant was taken away, the columns with it
 
     def __len__(self) -> int:
         return len(self.leading)
@@ -64,7 +65,11 @@ class Columns:
         return matrix
 
     def without_constant(self) -> "Columns":
-        return Columns(self.leading[:, 1:], self.last, self.to_features[:, 1:])
+        return Columns(self.leading[:, 1:], self.last, self.to_features[:, 1:], self)
+
+    @property
+    def with_constant(self) -> "Columns":
+        return self if self.whole is None else self.whole
 
 
 class Design:

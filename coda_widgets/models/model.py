@@ -78,10 +78,15 @@ class Model:
         return pd.DataFrame(columns, index=index)
 
     @property
+    def weights(self) -> np.ndarray:
+        """Terms × features: what reads each of `terms` off a fit."""
+        return self._rows()[1]
+
+    @property
     def covariance(self) -> pd.DataFrame:
         """The covariance of the coefficients."""
         terms = self.terms["term"]
-        return pd.DataFrame(self.estimates.combine(self._rows()[1]).covariance, terms, terms)
+        return pd.DataFrame(self.estimates.combine(self.weights).covariance, terms, terms)
 
     @property
     def thresholds(self) -> pd.DataFrame | None:

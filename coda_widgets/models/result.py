@@ -13,6 +13,7 @@ from ..geometry.sbp import SBP
 from ..geometry.totals import Total
 from ..spec import Spec, column_names
 from . import advice
+from .diagnostics.methods import Diagnostics
 from .effects.methods import Interpretation
 from .model import Model, Terms
 from .nested import Nested
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from .fitter import Fitter
 
 
-class Result(Interpretation):
+class Result(Diagnostics, Interpretation):
     """A fitted analysis. It never changes: `with_sbp` and `refit` give a new one.
 
     `family` and `total` are those in use, also where `spec` left the choice to "auto".

@@ -22,6 +22,7 @@ _HARMFUL_CURVE = 0.1  # the correlation of the residuals with a curve
 _HARMFUL_SPREAD = 1.5  # the ratio of standard deviations
 _HARMFUL_SHIFT = 1.0  # in standard errors
 _HARMFUL_COOK = 0.1  # with many coefficients, some combination always shifts by a standard error
+_MARKEDLY_LESS = 0.8  # the ratio of variances
 _FAR_OUT = 3
 
 
@@ -66,9 +67,9 @@ def _shape(diagnosis: Diagnosis) -> Finding:
     text = "The residuals show no marked curve along the fitted values."
     if concern:
         text = (
-            f"The residuals curve along the fitted values ({p_phrase(p_value)}): the model predicts "
-            f"too {'low' if correlation > 0 else 'high'} at both ends. The partial residuals may "
-            "show which term bends."
+            f"The residuals curve along the fitted values ({p_phrase(p_value)}): the model "
+            f"predicts too {'low' if correlation > 0 else 'high'} at both ends. The partial "
+            "residuals may show which term bends."
         )
     return Finding("Shape", concern, text, statistic, 1, p_value)
 
@@ -145,6 +146,8 @@ def _overdispersion(diagnosis: Diagnosis) -> Finding:
         text = caution.text
     elif found["p_value"] < _UNLIKELY and diagnosis.nested.errors.kind != "model":
         text += " These standard errors allow for that."
+    elif found["p_value"] > 1 - _UNLIKELY and found["ratio"] < _MARKEDLY_LESS:
+        text += " So model-based intervals are wider than they need be."
     if max(found["zeros_observed"], found["zeros_expected"]) >= 1:
         seen, expected = round(found["zeros_observed"]), round(found["zeros_expected"])
         text += f" Zeros: {seen:,} seen, {expected:,} expected."

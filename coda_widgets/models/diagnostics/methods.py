@@ -1,8 +1,6 @@
 """A result's diagnostics and pictures of its data."""
 
-from collections.abc import Sequence
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, cast
 from weakref import WeakKeyDictionary
 
 import pandas as pd
@@ -17,11 +15,6 @@ from .description import Description
 from .diagnosis import Diagnosis
 from .influence import changes
 from .partial import Partial
-
-if TYPE_CHECKING:
-    import altair as alt
-
-    from ..result import Result
 
 # A diagnosis holds several columns as long as the table, so a study keeps only its latest two.
 _DIAGNOSES: WeakKeyDictionary[Study, Recent[Diagnosis]] = WeakKeyDictionary()
@@ -59,7 +52,7 @@ class Diagnostics:
         )
 
     def residuals(self, seed: int = 0) -> pd.DataFrame:
-        """Each row's fitted value, and its response, pearson, deviance, working and quantile residuals.
+        """Each row's fitted value and residuals: response, pearson, deviance, working, quantile.
 
         Quantile residuals are standard normal if the model is right; for a discrete response they
         are random, and `seed` fixes them. An ordinal response is scored by its rank, from 1.
@@ -103,8 +96,10 @@ class Diagnostics:
         return pd.DataFrame(columns, index=self._study.sample.index)
 
     def overdispersion(self) -> pd.DataFrame:
-        """Pearson's χ² of a count response, its `ratio` to the df, and the zeros seen and expected."""
-        return pd.DataFrame([tables.overdispersion(self.diagnosis)], index=[self.nested.family.name])
+        """Pearson's χ² of counts, its `ratio` to the df, and the zeros seen and expected."""
+        return pd.DataFrame(
+            [tables.overdispersion(self.diagnosis)], index=[self.nested.family.name]
+        )
 
     def proportional_odds(self) -> pd.DataFrame:
         """Brant's test that slopes are the same at every cut: `overall`, then for each term.

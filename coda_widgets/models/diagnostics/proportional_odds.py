@@ -101,7 +101,10 @@ class Splits:
             etas = [self._columns.times(each, rows) for each in self._coefficients]
             lower, upper = (
                 np.hstack(
-                    [self._columns.scaled(root * latent.log_cdf_terms(s * e)[1], rows) for e in etas]
+                    [
+                        self._columns.scaled(root * latent.log_cdf_terms(s * e)[1], rows)
+                        for e in etas
+                    ]
                 )
                 for s in (1, -1)
             )

@@ -39,7 +39,8 @@ class Corners:
         for part in named:
             if part not in parts:
                 raise CodaError(
-                    f"'{part}' is not one of the parts, {listing(parts)}.{did_you_mean(part, parts)}"
+                    f"'{part}' is not one of the parts, {listing(parts)}."
+                    + did_you_mean(part, parts)
                 )
             if named.count(part) > 1:
                 raise CodaError(f"'{part}' is listed twice. Each part can be in one corner only.")
