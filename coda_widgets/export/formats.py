@@ -1,0 +1,156 @@
+"""Every export of a result, as text or as files."""
+
+import io
+import os
+import zipfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from importlib import import_module
+from inspect import signature
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..errors import CodaError
+from ..spec import column_names
+from ..text import did_you_mean, listing
+from .files import PathLike, write_whole
+from .preparation import dropped_rows
+from .rendering import render_code
+from .script_data import ScriptData
+from .table import Table
+from .table_formats import as_csv, as_excel, as_latex, as_markdown
+
+Files = dict[str, bytes]  # by name
+Names = str | Sequence[str] | None
+
+
+def kind_of(result: Any) -> Any:
+    """The package that knows this kind of result."""
+    return import_module(f"{__package__}.{result.export_kind}")
+
+
+def script(result: Any, name: str, data: PathLike | None = None) -> tuple[str, ScriptData]:
+    """The script to be called `name`, in the language of its suffix, and the file that it reads."""
+    kind, language = kind_of(result), "py" if name.lower().endswith(".py") else "R"
+    path = f"{name}.csv" if data is None else os.path.expanduser(data)
+    file = ScriptData(kind.columns_used(result), path, own=data is not None)
+    text = render_code(
+        f"{kind.TEMPLATE}.{language}",
+        result=result,
+        title=kind.title(result),
+        data=file,
+        dropped=dropped_rows(result.accounting),
+        **kind.script_context(result, file),
+    )
+    return text, file
+
+
+def chosen_tables(result: Any, names: Names) -> list[Table]:
+    """Some tables by name, or all. Each states the accounting, since it may be copied alone."""
+    tables = {table.name: table for table in kind_of(result).tables(result)}
+    wanted = list(dict.fromkeys(column_names(names))) or list(tables)
+    for name in wanted:
+        if name not in tables:
+            raise CodaError(
+                f"There is no table '{name}'.{did_you_mean(name, tables)} "
+                f"Choose {listing(tables, last='or')}."
+            )
+    cautions = [f"Caution: {caution.text}" for caution in result.cautions]
+
+    def annotated(table: Table) -> Table:
+        doubts = cautions * (table.name in ("coefficients", "tests"))
+        return replace(table, notes=[str(result.accounting), *doubts, *table.notes])
+
+    return [annotated(tables[name]) for name in wanted]
+
+
+def csv_text(result: Any, table: str = "coefficients") -> str:
+    """One table."""
+    return as_csv(chosen_tables(result, str(table))[0])
+
+
+def markdown_text(result: Any, tables: Names = None) -> str:
+    """Some tables, or all."""
+    return "\n".join(map(as_markdown, chosen_tables(result, tables)))
+
+
+def latex_text(result: Any, tables: Names = None) -> str:
+    """Some tables, or all."""
+    return "\n".join(map(as_latex, chosen_tables(result, tables)))
+
+
+def with_coordinates(result: Any) -> pd.DataFrame:
+    """See `Result.with_coordinates`."""
+    table, accounting = result.fitter.table, result.accounting
+    coordinates = kind_of(result).coordinates(result)
+    reasons = np.full(len(table), "used", dtype=object)
+    for omission in accounting.omissions:
+        reasons[omission.rows] = f"left out: {omission.reason}"
+    values = np.full((len(table), coordinates.shape[1]), np.nan)
+    values[reasons == "used"] = coordinates
+    joined = table.copy()
+    added = [*zip(coordinates, values.T, strict=True), ("row_status", pd.Categorical(reasons))]
+    columns = {_free_name(str(name), joined): column for name, column in added}
+    return pd.concat([joined, pd.DataFrame(columns, joined.index)], axis=1)
+
+
+def _free_name(name: str, table: pd.DataFrame) -> str:
+    while name in table.columns:
+        name += " (new)"
+    return name
+
+
+def _script_files(result: Any, name: str, data: PathLike | None = None) -> Files:
+    text, file = script(result, name, data)
+    return ({file.path: file.text().encode()} if data is None else {}) | {name: text.encode()}
+
+
+def _csv_files(result: Any, name: str, table: str = "coefficients") -> Files:
+    return {name: csv_text(result, table).encode("utf-8-sig")}  # the mark tells Excel it is UTF-8
+
+
+def _excel_files(result: Any, name: str, tables: Names = None) -> Files:
+    return {name: as_excel(chosen_tables(result, tables))}
+
+
+_WRITERS: dict[str, Callable[..., Files]] = {
+    ".py": _script_files,
+    ".r": _script_files,
+    ".csv": _csv_files,
+    ".xlsx": _excel_files,
+    ".md": lambda result, name, tables=None: {name: markdown_text(result, tables).encode()},
+    ".tex": lambda result, name, tables=None: {name: latex_text(result, tables).encode()},
+}
+
+
+def files(result: Any, name: str, **options: Any) -> Files:
+    """The export that a file's name asks for, after any file that it needs."""
+    suffix = Path(name).suffix.lower()
+    if suffix not in _WRITERS:
+        suffixes = listing([".R" if s == ".r" else s for s in _WRITERS], most=12, last="or")
+        raise CodaError(f"Cannot export to '{name}'. End its name with {suffixes}.")
+    known = list(signature(_WRITERS[suffix]).parameters)[2:]
+    if unknown := [option for option in options if option not in known]:
+        takes = listing(known) or "none"
+        raise CodaError(f"A {suffix} export has no option {listing(unknown)}. It takes {takes}.")
+    return _WRITERS[suffix](result, name, **options)
+
+
+def zipped(contents: Mapping[str, bytes]) -> bytes:
+    """Several files as one."""
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as writer:
+        for name, content in contents.items():
+            writer.writestr(name, content)
+    return archive.getvalue()
+
+
+def export(result: Any, path: PathLike, **options: Any) -> Path:
+    """See `Result.export`."""
+    target = Path(path).expanduser()
+    for name, content in files(result, target.name, **options).items():
+        write_whole(target.with_name(name), content)
+    return target

@@ -1,0 +1,80 @@
+"""What the Python and R scripts of a `Result` need to know about it."""
+
+import math
+from typing import Any
+
+import pandas as pd
+
+from ...data.columns import categories, numbers
+from ...data.covariates import read_covariate
+from ...errors import CodaError
+from ...models.result import Result
+from ..escaping import variable_names
+from ..preparation import covariate_steps, part_columns, parts_steps
+from ..script_data import ScriptData
+
+MOST_CASES = 20_000_000
+
+# The names that the scripts give to columns of their own. R names a level's term y + 1.
+_OWN_NAMES = ("t", "y", "log_exposure", "weight", "cluster")
+
+
+def columns_used(result: Result) -> dict[str, Any]:
+    """Every column of the analysis over all rows of the table, as the fit read it."""
+    table, spec = result.fitter.table, result.spec
+    columns = part_columns(table, result.sample.composition)
+    response = result.sample.response_name
+    is_category = isinstance(result.sample.response, pd.Categorical)
+    read = categories if is_category and result.nested.response.levels else numbers
+    columns[response] = read(table, response, "response")
+    for name in spec.covariates:
+        columns[name] = read_covariate(table, name, name in spec.categorical)
+    for other in filter(None, [spec.exposure, spec.trials, spec.weights, spec.frequencies]):
+        columns.setdefault(other, numbers(table, other, "column"))
+    if spec.cluster:
+        columns.setdefault(spec.cluster, categories(table, spec.cluster, "cluster"))
+    return columns
+
+
+def require_few_cases(result: Result) -> None:
+    """Other software gets one row per case, since it reads weights in too many ways."""
+    if result.sample.observations > max(MOST_CASES, result.n):
+        raise CodaError(
+            f"The frequencies add up to {result.sample.observations:,} cases. This export gives "
+            f"each case a row, and its limit is {MOST_CASES:,}. Export the tables instead."
+        )
+
+
+def script_context(result: Result, data: ScriptData) -> dict[str, Any]:
+    """The values that the regression templates read."""
+    require_few_cases(result)
+    spec, nested, sample = result.spec, result.nested, result.sample
+    table = result.fitter.table
+    roles = ("exposure", "trials", "weights", "frequencies", "cluster")
+    named = {role: (name := getattr(spec, role)) and data.name(name) for role in roles}
+    response, levels = sample.response_name, nested.response.levels
+    variables = variable_names([response, *spec.covariates], [*_OWN_NAMES, *result.sbp.ids])
+    thetas = [fit.theta for fit in nested.fits.values() if fit.theta is not None]
+    finite = [theta for theta in thetas if math.isfinite(theta)]
+    return named | {
+        "nonzero": [name for role in roles[1:4] if (name := named[role]) and _zeros(result, role)],
+        "compositions": [parts_steps("x", table, sample.composition, data)],
+        "family": nested.family,
+        "response": data.name(response),
+        "response_variable": variables[response],
+        "levels": levels and data.levels(response, levels),
+        "covariates": covariate_steps(sample.covariates, result.terms["term"], variables, data),
+        "errors": nested.errors.kind,
+        "ordinal": nested.family.kind == "ordinal",
+        "uses_t": result.main.reference.df is not None,
+        "poisson_limit": len(finite) < len(thetas),
+        "theta_range": (
+            math.floor(math.log(min(finite, default=1))) - 2,
+            math.ceil(math.log(max(finite, default=1))) + 2,
+        ),
+        "tests": [name for name, test in nested.tests.items() if not math.isnan(test["p_value"])],
+    }
+
+
+def _zeros(result: Result, role: str) -> bool:
+    return bool((numbers(result.fitter.table, getattr(result.spec, role), role) == 0).any())

@@ -1,0 +1,59 @@
+"""The templates of scripts and of the report, and the filters that make text safe in them."""
+
+import re
+import textwrap
+from functools import cache
+from typing import Any
+
+import jinja2
+
+from .. import __version__
+from .escaping import is_r_name, one_line, python_literal, r_literal
+
+_WIDTH = 92
+# Where a long line of code may break: after a comma that is outside any string or comment.
+_PIECE = re.compile(r'(?:"(?:\\.|[^"\\])*"|#.*|[^"#])+?(?:, (?! )|$)')
+
+
+def render(template: str, **context: Any) -> str:
+    """A filled template. In HTML every value is escaped."""
+    return _environment().get_template(f"{template}.j2").render(version=__version__, **context)
+
+
+def render_code(template: str, **context: Any) -> str:
+    """A filled script, with its long lines folded."""
+    return "".join(f"{_folded(line)}\n" for line in render(template, **context).splitlines())
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=jinja2.select_autoescape(["html.j2"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "py": python_literal,
+        "r": r_literal,
+        "r_column": lambda name: f"${name}" if is_r_name(name) else f"[[{r_literal(name)}]]",
+        "line": one_line,
+    }
+    return environment
+
+
+def _folded(line: str) -> str:
+    if len(line) <= _WIDTH:
+        return line
+    if line.startswith("# "):
+        return textwrap.fill(line, _WIDTH, subsequent_indent="# ", break_long_words=False)
+    if '"""' in line[:12]:
+        return line
+    indent = " " * (len(line) - len(line.lstrip()) + 4)
+    lines = [""]
+    for piece in _PIECE.findall(line):
+        if lines[-1] and len(lines[-1] + piece) > _WIDTH:
+            lines.append(indent)
+        lines[-1] += piece
+    return "\n".join(each.rstrip() for each in lines)
