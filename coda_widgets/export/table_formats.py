@@ -11,25 +11,29 @@ from .escaping import markdown_text, one_line, spreadsheet_text
 from .table import Table
 
 _FITS_A_PAGE = 30
-_LATEX = {c: f"\\{c}" for c in "#$%&_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    '"': r"\texttt{\char34}",
-    "`": r"\textasciigrave{}",
-    "<": "$<$",
-    ">": "$>$",
-    "|": "$|$",
-    "[": "{[}",  # after the \\ that ends a row, [ and * would be its options
-    "]": "{]}",
-    "*": "{*}",
-    "−": "$-$",
-    "√": r"$\surd$",
-    "∞": r"$\infty$",
-    "≤": r"$\le$",
-    "≥": r"$\ge$",
-    "†": r"\dag{}",
-} | {c: f"$_{digit}$" for digit, c in enumerate("₀₁₂₃₄₅₆₇₈₉")}
+_LATEX = (
+    {c: f"\\{c}" for c in "#$%&_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        '"': r"\texttt{\char34}",
+        "`": r"\textasciigrave{}",
+        "<": "$<$",
+        ">": "$>$",
+        "|": "$|$",
+        "[": "{[}",  # after the \\ that ends a row, [ and * would be its options
+        "]": "{]}",
+        "*": "{*}",
+        "−": "$-$",
+        "√": r"$\surd$",
+        "∞": r"$\infty$",
+        "≤": r"$\le$",
+        "≥": r"$\ge$",
+        "†": r"\dag{}",
+    }
+    | {c: f"$_{digit}$" for digit, c in enumerate("₀₁₂₃₄₅₆₇₈₉")}
+)
 for _letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΞΠΣΦΨΩ":
     _word = character_name(_letter).split()[-1].replace("LAMDA", "LAMBDA")
     _LATEX[_letter] = f"$\\{_word.lower() if _letter.islower() else _word.title()}$"

@@ -89,6 +89,13 @@ class Model:
         return pd.DataFrame(self.estimates.combine(self.weights).covariance, terms, terms)
 
     @property
+    def with_thresholds(self) -> Estimates:
+        """The coefficients, followed by any thresholds."""
+        slopes = self.estimates.combine(self._rows()[1])
+        cuts = self.estimates[self.nested.features.count :]
+        return Estimates(np.append(slopes.values, cuts.values), np.vstack([slopes.root, cuts.root]))
+
+    @property
     def thresholds(self) -> pd.DataFrame | None:
         """An ordinal model's cut points, where P(y ≤ level) = F(threshold − xβ); otherwise None."""
         if self.nested.family.kind != "ordinal":

@@ -15,6 +15,7 @@ from ..spec import Spec, column_names
 from . import advice
 from .diagnostics.methods import Diagnostics
 from .effects.methods import Interpretation
+from .exportable import Exportable
 from .model import Model, Terms
 from .nested import Nested
 from .prediction import predict
@@ -26,11 +27,13 @@ if TYPE_CHECKING:
     from .fitter import Fitter
 
 
-class Result(Diagnostics, Interpretation):
+class Result(Diagnostics, Interpretation, Exportable):
     """A fitted analysis. It never changes: `with_sbp` and `refit` give a new one.
 
     `family` and `total` are those in use, also where `spec` left the choice to "auto".
     """
+
+    export_kind = "regression"
 
     def __init__(
         self, fitter: "Fitter", spec: Spec, sbp: SBP, study: Study, nested: Nested

@@ -47,7 +47,9 @@ def _coefficients(result: CompositionsResult) -> Table:
     else:
         names = [
             Column(header, list(map(_named, frame[label], frame.index.get_level_values(level))))
-            for level, (header, label) in enumerate([("Response", "response_label"), ("Term", "label")])
+            for level, (header, label) in enumerate(
+                [("Response", "response_label"), ("Term", "label")]
+            )
         ]
         note = "Scheffé's p-value holds for balances that were found by exploring."
     caption = f"{title(result)}. R² = {number(result.r2)}, Q² = {number(result.q2)}."
@@ -81,4 +83,6 @@ def _pairing(result: CompositionsResult) -> Table:
 
 
 def _partitions(result: CompositionsResult) -> Table:
-    return partition_table({"": result.sbp} | {f"{name}:": sbp for name, sbp in result.sbps.items()})
+    return partition_table(
+        {"": result.sbp} | {f"{name}:": sbp for name, sbp in result.sbps.items()}
+    )

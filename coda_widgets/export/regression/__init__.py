@@ -6,4 +6,11 @@ from .tables import tables, title
 
 TEMPLATE = "regression"
 
-__all__ = ["columns_used", "coordinates", "script_context", "statsmodels_results", "tables", "title"]
+__all__ = [
+    "columns_used",
+    "coordinates",
+    "script_context",
+    "statsmodels_results",
+    "tables",
+    "title",
+]

@@ -63,7 +63,9 @@ def _linear(result: Result, y: pd.Series, design: pd.DataFrame, cases: Any) -> t
     elif result.family == "gamma":
         family = families.Gamma(families.links.Log())
     else:
-        family = families.NegativeBinomial(alpha=1 / theta) if theta < math.inf else families.Poisson()
+        family = (
+            families.NegativeBinomial(alpha=1 / theta) if theta < math.inf else families.Poisson()
+        )
     response: Any = y
     if trials is not None:
         successes = (y * trials).round()
@@ -75,7 +77,9 @@ def _linear(result: Result, y: pd.Series, design: pd.DataFrame, cases: Any) -> t
 def _ordinal(result: Result, y: pd.Series, design: pd.DataFrame, cases: Any) -> tuple[Any, Any]:
     from statsmodels.miscmodels.ordinal_model import OrderedModel
 
-    levels = pd.Categorical.from_codes(y.tolist(), pd.Index(result.nested.response.levels or ()), True)
+    levels = pd.Categorical.from_codes(
+        y.tolist(), pd.Index(result.nested.response.levels or ()), True
+    )
     model = OrderedModel(
         pd.Series(levels, y.index, name=y.name), design, distr=result.nested.family.link
     )

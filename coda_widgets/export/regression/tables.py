@@ -60,7 +60,10 @@ def _coefficients(result: Result) -> Table:
     caption, test = f"{title(result)}.", result.nested.tests["global"]
     if not math.isnan(test["p_value"]):
         caption += f" Global test: {statistic_text(test)}, {p_phrase(test['p_value'])}."
-    notes = [*result.nested.response.notes, f"Standard errors are {result.nested.errors.description}."]
+    notes = [
+        *result.nested.response.notes,
+        f"Standard errors are {result.nested.errors.description}.",
+    ]
     if result.total.kind != "none":
         notes.append(f"The total is {result.total.formula}.")
     if result.spec.exposure:

@@ -10,6 +10,7 @@ import pandas as pd
 from ...arrays import Floats
 from ...data.tables import as_new_rows
 from ...errors import Caution, CodaError
+from ..exportable import Exportable
 from ..summary import Summary
 from . import advice, effects
 from .matrix import MatrixSolution
@@ -23,13 +24,15 @@ if TYPE_CHECKING:
     from .fitter import CompositionsFitter
 
 
-class CompositionsResult:
+class CompositionsResult(Exportable):
     """A fitted scalar or matrix model. It never changes: `refit` gives a new one.
 
     `sst`, `sse` and `press` are sums of squared Aitchison distances: from the centre, the fitted
     shares and the leave-one-out predictions. `r2` is 1 − sse/sst and `q2` is 1 − press/sst.
     `r2_total` and `q2_total` are those of the response's total, or None without one.
     """
+
+    export_kind = "compositions"
 
     def __init__(
         self,
