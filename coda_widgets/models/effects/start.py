@@ -60,8 +60,11 @@ class Start:
         """One of the rows used, by its position among them."""
         sample, row = result.sample, [position]
         covariates = [replace(each, values=each.values[row]) for each in sample.covariates]
-        log_parts = sample.composition.log_parts[row]
-        features = replace(result.nested.features, log_parts=log_parts, covariates=covariates)
+        features = replace(
+            result.nested.features,
+            log_parts=sample.composition.log_parts[row],
+            covariates=covariates,
+        )
         offset = 0.0 if sample.offset is None else float(sample.offset[position])
         return cls(f"row {sample.index[position]}", features, offset)
 
@@ -106,9 +109,11 @@ class Start:
 def typical_row(result: "Result") -> dict[str, Any]:
     """See `Result.typical_row`."""
     centre, spec = Start.centre(result), result.spec
-    size = {} if spec.size is None else {spec.size: float(centre.amounts.sum())}
-    amounts = dict(zip(result.parts, centre.amounts.tolist(), strict=True))
-    return amounts | centre.circumstances(spec.exposure) | size
+    amounts, row = centre.amounts, centre.circumstances(spec.exposure)
+    if spec.size is not None:
+        row[spec.size] = float(amounts.sum())
+        amounts = amounts / amounts.sum() * result.sample.composition.recipe.whole
+    return dict(zip(result.parts, amounts.tolist(), strict=True)) | row
 
 
 def _position(index: pd.Index, label: Any) -> int:
