@@ -9,6 +9,7 @@ from ...data.columns import column_kind, require_columns
 from ...data.tables import as_table
 from ...geometry.sbp import SBP
 from ...models.result import Result
+from ...spec import Spec
 from ..base import Widget
 from ..history import History
 from . import drawing
@@ -25,6 +26,7 @@ class BuilderState(Widget):
     response = traitlets.Unicode(None, allow_none=True, help="Guides a suggestion without a fit.")
     lookup = traitlets.Any(None, help="A table of the parts' groups, for the hierarchy.")
     result = traitlets.Instance(Result, allow_none=True, help="The fit whose estimates are drawn.")
+    spec = traitlets.Instance(Spec, allow_none=True, help="How to read `data` without a fit.")
     stale = traitlets.Bool(False, help="Marks the estimates as out of date.").tag(sync=True)
     scheffe = traitlets.Bool(False, help="Draw Scheffé's intervals.").tag(sync=True)
     selected = traitlets.Unicode(None, allow_none=True, help="A `Balance.key`.").tag(sync=True)
@@ -49,7 +51,7 @@ class BuilderState(Widget):
         result = traits.get("result")
         sbp = _first_partition(parts, sbp, result)
         if data is not None:
-            data = as_table(data)
+            data = as_table(data, sbp.parts if sbp else ())
             require_columns(data, sbp.parts if sbp else (), "part")
             if "columns" not in traits:
                 response = result.spec.response if result else traits.get("response")
@@ -60,6 +62,8 @@ class BuilderState(Widget):
         # Parts taken out stay in the tray, even if no list of columns names them.
         self._taken_out: dict[str, None] = {}
         self._alone = history is None
+        if self._alone:
+            traits.setdefault("layout", {"max_width": "720px"})
         super().__init__(sbp=sbp, data=data, **traits)
         self._history = history or History(sbp, lambda earlier: self.set_trait("sbp", earlier))
         self._editing = False
@@ -119,7 +123,7 @@ class BuilderState(Widget):
         if self.stale or (result and set(result.parts) != set(self.parts)):
             result = None
         response = self.response or (self.result.spec.response if self.result else None)
-        return Sources(result, self.data, response, lookup)
+        return Sources(result, self.data, response, lookup, self.spec)
 
 
 def _first_partition(parts: Iterable[object] | None, sbp: Any, result: Any) -> SBP | None:

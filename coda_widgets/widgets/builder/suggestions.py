@@ -11,7 +11,7 @@ import pandas as pd
 from ...arrays import Floats
 from ...data.accounting import RowFilter
 from ...data.columns import categories, column_kind, numbers, require_columns
-from ...data.composition import make_composition
+from ...data.composition import make_composition, screen_rows
 from ...data.parts import read_parts
 from ...data.tables import as_table
 from ...errors import CodaError
@@ -39,6 +39,7 @@ class Sources:
     table: pd.DataFrame | None
     response: str | None
     lookup: Any
+    spec: Spec | None
 
     def offer(self) -> dict[str, Any]:
         """What the menu can offer: `Sources` in suggest.tsx."""
@@ -85,10 +86,12 @@ class Sources:
     def _logs(self, parts: tuple[str, ...]) -> tuple[Floats, RowFilter]:
         if self.table is None:
             raise CodaError("This suggestion needs data: give the builder `data=` or `result=`.")
-        spec = Spec(parts=parts, closed=False)
+        spec = (self.spec or Spec()).replace(parts=parts, sbp=None, total=None)
         columns = read_parts(self.table, spec)
         rows = RowFilter(self.table.index)
+        rows.leave_out(np.isin(np.arange(len(self.table)), spec.exclude), "excluded")
         rows.leave_out_missing(columns.needed)
+        screen_rows(self.table, columns, rows, spec)
         return make_composition(self.table, columns, rows, spec).log_parts, rows
 
 

@@ -1,5 +1,7 @@
 // The partition builder: a tree of nested fractions that parts are dragged around in.
 import "./builder.css";
+import "./chips.css";
+import "./menus.css";
 import "./tree.css";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useStore } from "../core/store";
@@ -70,7 +72,8 @@ export function SBPBuilder() {
   useLayoutEffect(() => chosen && editor.reveal(chosen), [chosen?.origin]);
 
   const empty = tree.parts.length === 0;
-  const searchable = tree.parts.length + spare.length >= SEARCH_FROM || editor.query !== "";
+  const searchable =
+    Math.max(tree.parts.length, spare.length) >= SEARCH_FROM || editor.query !== "";
   return (
     <EditorContext.Provider value={editor}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: keys bubble here from the controls. */}
@@ -82,10 +85,11 @@ export function SBPBuilder() {
         onKeyDown={(event) => onBuilderKey(editor, event)}
       >
         <div class="cw-builder-main">
-          <Toolbar>{searchable && <Search spare={spare} />}</Toolbar>
+          <Toolbar />
+          {searchable && <Search spare={spare} />}
           {!empty && (
             <div class="cw-builder-hint">
-              <span>Drag a part above or below a line, or onto a part to pair them.</span>
+              <span>Drag parts across the lines, or onto each other.</span>
               {estimates && <span>{stale ? "Out of date" : estimates.caption}</span>}
             </div>
           )}

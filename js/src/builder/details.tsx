@@ -54,7 +54,7 @@ export function Details({ balance, estimates }: { balance: Balance; estimates: E
       <p>
         {estimate && (
           <span class="cw-reading">
-            Estimate <b>{estimate[3]}</b> {estimate[4]}.{" "}
+            Estimate <b>{estimate[3]}</b> {estimate[4] && `(${estimate[4]})`}.{" "}
           </span>
         )}
         {estimates ? "A positive estimate means a higher response" : `${id} is higher`} with more{" "}

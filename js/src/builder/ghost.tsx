@@ -1,6 +1,8 @@
-// The card that goes with carried parts and shows what dropping them would make.
+// The chip that stands for carried parts, and the card that shows what dropping them would make.
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useEditor } from "./editor";
+import { ROW_HEIGHT } from "./layout";
+import { placeGhost } from "./pointer";
 import { cellId } from "./rows";
 import { SIDES, type Side, shortList } from "./tree";
 
@@ -18,34 +20,41 @@ function Term({ side, parts, moved }: { side: Side; parts: string[]; moved: stri
 
 export function Ghost() {
   const editor = useEditor();
-  const card = useRef<HTMLDivElement>(null);
+  const layer = useRef<HTMLDivElement>(null);
   const { parts = [], target, by } = editor.carry ?? {};
   const result = editor.outcome(parts, target);
 
   // A popover, because a fixed position is offset inside a notebook's cell.
-  useLayoutEffect(() => card.current?.showPopover(), []);
+  useLayoutEffect(() => layer.current?.showPopover(), []);
   useLayoutEffect(() => {
-    const [element, grid] = [card.current, editor.grid];
-    if (!element || !grid || by !== "keyboard") return;
+    const { grid } = editor;
+    const root = layer.current?.parentElement;
+    if (!root || !grid || by !== "keyboard") return;
+    // After the tree has scrolled to the target.
     const frame = requestAnimationFrame(() => {
       const row = editor.row(target ? target.row : editor.cursor);
       const cell = row && grid.querySelector(`#${cellId(editor, row)}`);
-      const left = grid.getBoundingClientRect().right - element.offsetWidth - 16;
-      const top = (cell ?? grid).getBoundingClientRect().bottom + 6;
-      element.style.translate = `${left}px ${Math.min(top, innerHeight - element.offsetHeight)}px`;
+      const box = (cell ?? root.querySelector(".cw-tray") ?? grid).getBoundingClientRect();
+      const shift = target?.kind === "numerator" ? -1 : target?.kind === "denominator" ? 1 : 0;
+      placeGhost(root, box.left + box.width / 3, box.top + shift * ROW_HEIGHT * 0.75 - 5);
     });
     return () => cancelAnimationFrame(frame);
   });
 
   return (
-    <div ref={card} popover="manual" class="cw-ghost" aria-hidden="true">
-      {result && <small data-refused={result.refused}>{result.title}</small>}
-      {result?.numerator ? (
-        SIDES.map((side) => (
-          <Term key={side} side={side} parts={result[side] ?? []} moved={parts} />
-        ))
-      ) : (
-        <b>{shortList(parts, 3)}</b>
+    <div ref={layer} popover="manual" class="cw-ghost" aria-hidden="true">
+      <span class="cw-chip">
+        <span>{parts[0]}</span>
+        {parts.length > 1 && <small>+ {parts.length - 1}</small>}
+      </span>
+      {result && (
+        <div class="cw-outcome">
+          <small data-refused={result.refused}>{result.title}</small>
+          {result.numerator &&
+            SIDES.map((side) => (
+              <Term key={side} side={side} parts={result[side] ?? []} moved={parts} />
+            ))}
+        </div>
       )}
     </div>
   );

@@ -9,6 +9,7 @@ import { type Estimates, SIDES, type Side } from "./tree";
 
 const USUAL_ROWS_IN_VIEW = 18;
 const SPARE_ROWS = 6;
+const ROOMY_COLUMNS = 5;
 const PADDING = 4;
 
 function box(row: Row, [first, last]: [number, number]) {
@@ -119,6 +120,9 @@ export function Grid({ estimates, selected }: Props) {
       class="cw-tree"
       tabIndex={0}
       style={{ paddingBlock: PADDING }}
+      data-crowded={
+        rows.some((row) => row.kind === "group" || row.column > ROOMY_COLUMNS) || undefined
+      }
       aria-label="Partition"
       aria-describedby={`${editor.uid}-keys`}
       aria-rowcount={rows.length}

@@ -6,7 +6,8 @@ import { sameTarget, type Target, targetInGap } from "./targets";
 const DRAG_AFTER_PX = 5;
 const SCROLL_ZONE_PX = 28;
 const SCROLL_PX_PER_MS = 0.03;
-const GHOST_GAP_PX = 16;
+const CARD_GAP = 34;
+const MOST_CARD_DISTANCE = 440;
 
 interface Point {
   x: number;
@@ -33,12 +34,23 @@ function scrollNearEdge(grid: HTMLElement, { x, y }: Point, elapsed: number) {
   grid.scrollTop += push * SCROLL_PX_PER_MS * Math.min(elapsed, 50);
 }
 
-function placeGhost(ghost: HTMLElement, { x, y }: Point, touch: boolean) {
-  const left = Math.min(x + GHOST_GAP_PX, innerWidth - ghost.offsetWidth - 4);
-  // A finger hides what is below it.
-  const above = touch || y + GHOST_GAP_PX + ghost.offsetHeight > innerHeight;
-  const top = above ? y - ghost.offsetHeight - 2 * GHOST_GAP_PX : y + GHOST_GAP_PX;
-  ghost.style.translate = `${Math.max(left, 4)}px ${Math.max(top, 4)}px`;
+function keepInWindow(element: HTMLElement, left: number, top: number) {
+  const x = Math.max(Math.min(left, innerWidth - element.offsetWidth - 4), 4);
+  const y = Math.max(Math.min(top, innerHeight - element.offsetHeight - 4), 4);
+  element.style.translate = `${x}px ${y}px`;
+}
+
+/** Puts the chip at the pointer, and the card out at the right, where it hides no target. */
+export function placeGhost(root: HTMLElement, x: number, y: number, touch = false) {
+  const [chip, card] = root.querySelectorAll<HTMLElement>(".cw-ghost > *");
+  if (!chip) return;
+  // A finger hides what is under and below it.
+  keepInWindow(chip, x + 8, y + (touch ? -48 : 6));
+  if (!card) return;
+  const above = touch || y + CARD_GAP + card.offsetHeight > innerHeight;
+  const top = above ? y - card.offsetHeight - (touch ? 56 : 16) : y + CARD_GAP;
+  const right = Math.min(root.getBoundingClientRect().right - 12, x + MOST_CARD_DISTANCE);
+  keepInWindow(card, right - card.offsetWidth, top);
 }
 
 /** Call on `pointerdown`. Until the pointer moves, the press is still an ordinary click. */
@@ -65,8 +77,7 @@ export function grab(editor: Editor, down: PointerEvent, grabbed: string[]) {
         scrollNearEdge(editor.grid, point, Math.max(now - before, 0));
       }
       aim();
-      const ghost = root.querySelector<HTMLElement>(".cw-ghost");
-      if (ghost) placeGhost(ghost, point, down.pointerType === "touch");
+      placeGhost(root, point.x, point.y, down.pointerType === "touch");
       eachFrame(now);
     });
   const move = (event: PointerEvent) => {

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { useEditor } from "./editor";
+import { overview } from "./layout";
 import { matches } from "./tree";
 
 /** Finds parts and named balances, opening the groups that hide them, and filters the tray. */
@@ -12,6 +13,8 @@ export function Search({ spare }: { spare: string[] }) {
   ];
   const found = find(editor.query);
   const parts = [...editor.tree.parts, ...spare].filter((part) => matches(part, editor.query));
+
+  const folded = editor.rows.some((row) => row.kind === "group");
 
   const show = (query: string, wanted: number) => {
     const hits = find(query);
@@ -58,6 +61,15 @@ export function Search({ spare }: { spare: string[] }) {
       {parts.length > 0 && (
         <button type="button" class="cw-button" onClick={() => editor.pick(parts, true)}>
           Select {parts.length > 1 ? `all ${parts.length}` : "it"}
+        </button>
+      )}
+      {(folded || overview(editor.tree).size > 0) && (
+        <button
+          type="button"
+          class="cw-button"
+          onClick={() => editor.update({ collapsed: folded ? new Set() : overview(editor.tree) })}
+        >
+          {folded ? "Expand all" : "Overview"}
         </button>
       )}
     </div>

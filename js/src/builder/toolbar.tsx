@@ -1,11 +1,10 @@
-import { type ComponentChildren, Fragment } from "preact";
+import { Fragment } from "preact";
 import { Icon, IconButton } from "../core/icons";
 import { Menu } from "../core/menu";
 import { useTrait } from "../core/widget";
 import { useEditor } from "./editor";
-import { COLLAPSE, EXPAND, HELP, RESET } from "./glyphs";
+import { HELP, RESET } from "./glyphs";
 import { KEYS } from "./keyboard";
-import { overview } from "./layout";
 import { Signs } from "./signs";
 import { Suggest } from "./suggest";
 
@@ -54,27 +53,17 @@ function UndoRedo() {
   );
 }
 
-export function Toolbar({ children }: { children: ComponentChildren }) {
+export function Toolbar() {
   const editor = useEditor();
-  const { tree, rows } = editor;
+  const { rows } = editor;
   const title = useTrait<string>("title");
-  const folded = rows.some((row) => row.kind === "group");
-  const foldable = tree.parts.length > 0 && (folded || overview(tree).size > 0);
   return (
     <div class="cw-builder-bar">
       <h3 class="cw-heading">{title}</h3>
-      {children}
       {rows.length > 0 && (
         <>
           <Suggest />
           <Signs />
-          {foldable && (
-            <IconButton
-              icon={folded ? EXPAND : COLLAPSE}
-              label={folded ? "Expand all" : "Show only the top levels"}
-              onClick={() => editor.update({ collapsed: folded ? new Set() : overview(tree) })}
-            />
-          )}
           <IconButton
             icon={RESET}
             label="Reset the partition"

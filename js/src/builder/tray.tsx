@@ -1,10 +1,10 @@
 // The columns that could be parts but are not, and the bar that acts on a selection.
 import { useState } from "preact/hooks";
 import { IconButton } from "../core/icons";
+import { chipState } from "./chips";
 import { useEditor } from "./editor";
 import { pickUp } from "./keyboard";
 import { grab } from "./pointer";
-import { chipState } from "./rows";
 import { matches } from "./tree";
 
 const MOST_SHOWN = 250;
