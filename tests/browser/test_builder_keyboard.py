@@ -70,7 +70,8 @@ def test_flip_rename_collapse_reset_undo_and_redo(lab, builder):
 
 def test_carry_through_the_tray(builder):
     builder.go_to("a")
-    builder.press("Delete", "Tab", "ArrowRight", "Space", "Home", "Space")
+    builder.press("Delete")
+    builder.press("Tab", "ArrowRight", "Space", "Home", "Space")
     assert builder.shows((("x", "b"), ("c", ("d", "e"))))
     builder.press("s", "End", "s", "Space", "End", "Space")
     assert builder.shows(("b", ("c", "d")))

@@ -74,6 +74,13 @@ def test_edits_made_on_an_old_drawing_find_their_balance():
     assert "earlier change removed" in ask(builder, "flip", key=key(TREE, 4))["error"]
 
 
+def test_a_drop_queued_behind_a_flip_joins_the_parts_that_it_was_shown_with():
+    builder = cw.SBPBuilder(TREE)
+    ask(builder, "flip", key=key(TREE, 1))
+    ask(builder, "move", parts=["c"], key=key(TREE, 1), side="numerator", beside="a")
+    assert set(builder.sbp.balances[0].denominator) == set("abc")
+
+
 def test_a_lost_name_is_reported():
     builder = cw.SBPBuilder(TREE.rename({"y3": "wet / dry", "y4": "fine"}))
     assert "'wet / dry'" in ask(builder, "remove", parts=["a"])["value"]["note"]

@@ -35,9 +35,9 @@ class BuilderState(Widget):
     _component = traitlets.Unicode("SBPBuilder").tag(sync=True)
     _tree = traitlets.Dict().tag(sync=True)
     _spare = traitlets.List().tag(sync=True)
-    _estimates = traitlets.Dict(None, allow_none=True).tag(sync=True)
+    _estimates = traitlets.Any(None).tag(sync=True)
     _sources = traitlets.Dict().tag(sync=True)
-    _can = traitlets.Dict(None, allow_none=True).tag(sync=True)
+    _can = traitlets.Any(None).tag(sync=True)
 
     def __init__(
         self,

@@ -48,8 +48,13 @@ class SBPBuilder(BuilderState):
         return {"said": said}
 
     @intent
-    def _move(self, parts: list[str], key: str, side: edits.Side) -> Report:
+    def _move(
+        self, parts: list[str], key: str, side: edits.Side, beside: str | None = None
+    ) -> Report:
+        """`beside` is a part that the page showed on that side, in case of a flip since."""
         target = self._balance(key)
+        if beside in target.parts:
+            side = "numerator" if beside in target.numerator else "denominator"
         after = edits.move(self._partition, self._known(parts), target.key, side)
         arriving = set(parts).difference(getattr(target, side))
         return self._apply(after, f"Moved {_spoken(parts)} to the {side}.", arriving)

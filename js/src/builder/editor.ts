@@ -5,7 +5,7 @@ import { Store } from "../core/store";
 import type { Widget } from "../core/widget";
 import { balanceId, layOut, overview, partId, type Row } from "./layout";
 import { outcome, type Target } from "./targets";
-import { type Balance, shortList, type Tree } from "./tree";
+import { type Balance, partsOn, shortList, type Tree } from "./tree";
 
 /** Python's answer to an edit: a sentence for screen readers, and perhaps one for everybody. */
 export interface Report {
@@ -171,7 +171,11 @@ export class Editor {
     else if (!row) this.cancel();
     else if (!row.balance) this.relocate("pair", parts, { partner: this.tree.parts[row.start] });
     else if (target.kind === "pair") this.relocate("pair", parts, { key: row.balance.key });
-    else this.relocate("move", parts, { key: row.balance.key, side: target.kind });
+    else {
+      const unsettled = new Set([...parts, ...this.waiting]);
+      const beside = partsOn(this.tree, row.balance, target.kind).find((p) => !unsettled.has(p));
+      this.relocate("move", parts, { key: row.balance.key, side: target.kind, beside });
+    }
   }
 
   /** A composition cannot start with one part, so the first waits, selected, for a second. */

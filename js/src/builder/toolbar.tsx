@@ -10,7 +10,8 @@ import { Suggest } from "./suggest";
 
 function Help() {
   return (
-    <div class="cw-help">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: so that the keyboard can scroll it.
+    <div class="cw-help" tabIndex={0}>
       <p>
         Each line is a balance: the parts above it (<b>+</b>) over the parts below it (<b>−</b>). A
         dashed line is provisional: an automatic split of a group that you have not split yet.
