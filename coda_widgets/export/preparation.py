@@ -40,7 +40,7 @@ def parts_steps(
     closed = bool(recipe.replacement and recipe.replacement.closed)
     helper = None
     if imputed and spec.zeros in ("lrem", "censored"):
-        helper = "log_ratio_em"
+        helper = "expected_zeros"
     elif imputed and (closed or spec.zeros in COUNT_METHODS):
         helper = "with_shares"
     merged = [part for part in spec.parts if part in spec.merge]

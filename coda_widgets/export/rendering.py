@@ -3,6 +3,7 @@
 import re
 import textwrap
 from functools import cache
+from itertools import accumulate, pairwise
 from typing import Any
 
 import jinja2
@@ -10,9 +11,8 @@ import jinja2
 from .. import __version__
 from .escaping import is_r_name, one_line, python_literal, r_literal
 
-_WIDTH = 92
-# Where a long line of code may break: after a comma that is outside any string or comment.
-_PIECE = re.compile(r'(?:"(?:\\.|[^"\\])*"|#.*|[^"#])+?(?:, (?! )|$)')
+_WIDTH = 100
+_TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|#.*|, (?! )|.')
 
 
 def render(template: str, **context: Any) -> str:
@@ -52,8 +52,19 @@ def _folded(line: str) -> str:
         return line
     indent = " " * (len(line) - len(line.lstrip()) + 4)
     lines = [""]
-    for piece in _PIECE.findall(line):
+    for piece in _pieces(_TOKEN.findall(line), _WIDTH - len(indent)):
         if lines[-1] and len(lines[-1] + piece) > _WIDTH:
             lines.append(indent)
         lines[-1] += piece
     return "\n".join(each.rstrip() for each in lines)
+
+
+def _pieces(tokens: list[str], room: int) -> list[str]:
+    """Code cut after its outermost commas, and after inner ones only where it is still too long."""
+    depths = accumulate((token in "([{") - (token in ")]}") for token in tokens[:-1])
+    commas = {i + 1: depth for i, depth in enumerate(depths) if tokens[i] == ", "}
+    if not commas or sum(map(len, tokens)) <= room:
+        return ["".join(tokens)]
+    outermost = min(commas.values())
+    cuts = [0, *(i for i, depth in commas.items() if depth == outermost), len(tokens)]
+    return [piece for start, end in pairwise(cuts) for piece in _pieces(tokens[start:end], room)]

@@ -26,7 +26,8 @@ def assert_same(result, coefficients, tests, measures):
     rests_on_errors = 1e-4 if ordinal else 1e-6
     np.testing.assert_allclose(coefficients["estimate"], wanted["estimate"], 1e-6)
     np.testing.assert_allclose(coefficients["std_error"], wanted["std_error"], rests_on_errors)
-    for column in ["p_value", *["p_scheffe"] * isinstance(result, cw.Result)]:
+    searched = isinstance(result, cw.Result) and wanted["p_scheffe"].notna().any()
+    for column in ["p_value", *["p_scheffe"] * bool(searched)]:
         np.testing.assert_allclose(coefficients[column], wanted[column], atol=rests_on_errors)
     for column in ("ci_low", "ci_high"):
         gap = np.abs(coefficients[column].to_numpy() - wanted[column]) / wanted["std_error"]

@@ -72,6 +72,7 @@ def script_context(result: Result, data: ScriptData) -> dict[str, Any]:
             math.floor(math.log(min(finite, default=1))) - 2,
             math.ceil(math.log(max(finite, default=1))) + 2,
         ),
+        "scheffe": bool(result.coefficients["p_scheffe"].notna().any()),
         "tests": [name for name, test in nested.tests.items() if not math.isnan(test["p_value"])],
     }
 

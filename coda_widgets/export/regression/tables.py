@@ -49,7 +49,7 @@ def _coefficients(result: Result) -> Table:
             words = balances[term].name or label.replace(" / ", " over ")
             names[term] = f"Balance {words} ({term})"
         elif kind != "intercept":
-            names[term] = f"T{label[1:]} (t)" if kind == "total" else label
+            names[term] = f"T{label[1:]}" if kind == "total" else label
     words, rows = list(names.values()), frame.loc[list(names)]
     if result.thresholds is None:
         words, rows = [*words, "Intercept"], pd.concat([rows, frame.iloc[:1]])
