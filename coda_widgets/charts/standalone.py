@@ -26,18 +26,26 @@ class _Offline:
         return spec
 
     def __or__(self, other: Any) -> Any:
-        return _offline(super().__or__(other))  # type: ignore[misc]
+        return _offline(alt.hconcat(*_parts(self, other)))
 
     def __and__(self, other: Any) -> Any:
-        return _offline(super().__and__(other))  # type: ignore[misc]
+        return _offline(alt.vconcat(*_parts(self, other)))
 
     def __add__(self, other: Any) -> Any:
-        return _offline(super().__add__(other))  # type: ignore[misc]
+        return _offline(alt.layer(*_parts(self, other)))
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         from ..widgets.chart import ChartDisplay
 
         return ChartDisplay(self.to_dict(validate=False))._repr_mimebundle_(**options)
+
+
+def _parts(*charts: Any) -> list[Any]:
+    """Without the description of the table view, which only a whole chart may have."""
+    copies = [chart.copy(deep=False) for chart in charts]
+    for copy in copies:
+        copy._kwds.pop("usermeta", None)
+    return copies
 
 
 @cache
