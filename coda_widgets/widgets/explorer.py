@@ -71,7 +71,7 @@ class Explorer(ModelPanel):
             if self._builders_table is not self.data:
                 builder.data = self._builders_table = self.data
             builder.columns = tuple(name for name in columns if name not in taken)
-            builder.response = spec.response
+            builder.spec = spec
             builder.sbp = spec.sbp
             builder.result = self._state.last_result
             builder.stale = self.stale

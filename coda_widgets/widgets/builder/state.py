@@ -1,6 +1,7 @@
 """The builder's traits, and the drawing that follows from them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import traitlets
@@ -38,6 +39,8 @@ class BuilderState(Widget):
     _estimates = traitlets.Any(None).tag(sync=True)
     _sources = traitlets.Dict().tag(sync=True)
     _can = traitlets.Any(None).tag(sync=True)
+    _ready = False
+    _held = False
 
     def __init__(
         self,
@@ -58,7 +61,6 @@ class BuilderState(Widget):
                 others = (name for name in data if name != response)
                 traits["columns"] = [c for c in others if column_kind(data, c) == "number"]
         self._lineage = Lineage()
-        self._editing = True
         # Parts taken out stay in the tray, even if no list of columns names them.
         self._taken_out: dict[str, None] = {}
         self._alone = history is None
@@ -66,13 +68,24 @@ class BuilderState(Widget):
             traits.setdefault("layout", {"max_width": "720px"})
         super().__init__(sbp=sbp, data=data, **traits)
         self._history = history or History(sbp, lambda earlier: self.set_trait("sbp", earlier))
-        self._editing = False
+        self._ready = True
         self._draw()
 
     @property
     def parts(self) -> tuple[str, ...]:
         """The parts of the current partition."""
         return self.sbp.parts if self.sbp else ()
+
+    @contextmanager
+    def hold_sync(self) -> Iterator[None]:
+        """Draw once, at the end, however many traits are set within."""
+        with super().hold_sync():
+            was_held, self._held = self._held, True
+            try:
+                yield
+            finally:
+                self._held = was_held
+                self._draw()
 
     @traitlets.validate("sbp")
     def _as_partition(self, proposal: Any) -> SBP | None:
@@ -91,7 +104,7 @@ class BuilderState(Widget):
     @traitlets.observe("sbp")
     def _follow_partition(self, change: Any) -> None:
         before, after = change.old, change.new
-        if not hasattr(self, "_history"):
+        if not self._ready:
             return
         if self._alone:
             self._history.record(after)
@@ -101,13 +114,14 @@ class BuilderState(Widget):
             self.selected = heir.key if heir else None
         self._draw()
 
-    @traitlets.observe("columns", "data", "response", "lookup", "result", "stale", "scheffe")
+    @traitlets.observe(
+        "columns", "data", "response", "lookup", "result", "spec", "stale", "scheffe"
+    )
     def _draw(self, _change: object = None) -> None:
-        # An edit sets several traits, here and through links; it draws once, at its end.
-        if self._editing:
+        if self._held or not self._ready:
             return
         used = set(self.parts)
-        with self.hold_sync():
+        with super().hold_sync():
             self._tree = drawing.tree(self.sbp, self._lineage)
             self._spare = [name for name in self._candidates() if name not in used]
             self._estimates = drawing.estimates(self.sbp, self.result, self.scheffe)
@@ -122,8 +136,9 @@ class BuilderState(Widget):
         result = self.result
         if self.stale or (result and set(result.parts) != set(self.parts)):
             result = None
-        response = self.response or (self.result.spec.response if self.result else None)
-        return Sources(result, self.data, response, lookup, self.spec)
+        spec = self.spec or (self.result.spec if self.result else None)
+        response = self.response or (spec.response if spec else None)
+        return Sources(result, self.data, response, lookup, spec)
 
 
 def _first_partition(parts: Iterable[object] | None, sbp: Any, result: Any) -> SBP | None:

@@ -1,7 +1,6 @@
 """The builder's intents. Each names parts and balance keys, so it holds however late it comes."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 
 from ...errors import CodaError
 from ...geometry import edits
@@ -36,15 +35,13 @@ class SBPBuilder(BuilderState):
     @intent
     def _undo(self) -> Report:
         said = "Undone." if self._history.can_undo else "Nothing to undo."
-        with self._one_drawing():
-            self.undo()
+        self.undo()
         return {"said": said}
 
     @intent
     def _redo(self) -> Report:
         said = "Redone." if self._history.can_redo else "Nothing to redo."
-        with self._one_drawing():
-            self.redo()
+        self.redo()
         return {"said": said}
 
     @intent
@@ -115,12 +112,11 @@ class SBPBuilder(BuilderState):
         lookup = read_upload(filename, buffers[0]) if buffers else self.lookup
         after = self._at_hand(lookup).suggest(method, self._partition, fill=fill, first=first)
         said = f"{DESCRIPTIONS[method]} applied{' to the provisional groups' if fill else ''}."
-        with self._one_drawing():
-            self.lookup = lookup
-            answer = self._apply(edits.with_names_of(after, self._partition), said)
-            if method == "guided":
-                self.scheffe = True
-                answer["said"] += " Intervals are now Scheffé's, which allow for the search."
+        self.lookup = lookup
+        answer = self._apply(edits.with_names_of(after, self._partition), said)
+        if method == "guided":
+            self.scheffe = True
+            answer["said"] += " Intervals are now Scheffé's, which allow for the search."
         return answer
 
     @intent
@@ -151,18 +147,8 @@ class SBPBuilder(BuilderState):
         before = self.sbp
         if before and moved:
             self._lineage.record(before, after, moved)
-        with self._one_drawing():
-            self.sbp = after
+        self.sbp = after
         return report(said, before, after)
-
-    @contextmanager
-    def _one_drawing(self) -> Iterator[None]:
-        was_editing, self._editing = self._editing, True
-        try:
-            yield
-        finally:
-            self._editing = was_editing
-            self._draw()
 
 
 def _spoken(parts: list[str]) -> str:
