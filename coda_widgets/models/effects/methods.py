@@ -10,6 +10,7 @@ from .answers import answers
 from .moves import checked_factor, natural_factor, term_effects
 from .outcome import Outcome
 from .parts import pair_measure, pair_terms, part_terms
+from .plots import InterpretationPlots
 from .sentences import preamble, sentences
 from .start import Start, typical_row
 
@@ -21,7 +22,7 @@ def _table(terms: Mapping[str, Any], index: str, **attrs: Any) -> pd.DataFrame:
     return table
 
 
-class Interpretation:
+class Interpretation(InterpretationPlots):
     """Sentences, other views of the coefficients, comparisons and scenarios.
 
     Wherever there is a `start`, it is None for the centre of the data (see `typical_row`), the

@@ -81,6 +81,14 @@ class Outcome:
         is_count = self.result.nested.family.kind == "count"
         return f"{'expected' if is_count else 'mean'} {self.result.spec.response}"
 
+    @property
+    def effect_title(self) -> str:
+        """`measure`, saying of what: `Odds ratio that retail is 1`, `Change in mean strength`."""
+        if self.ratio is None:
+            return f"Change in {self.name}"
+        subject = self.event if self.is_probability else f"of {self.result.spec.response}"
+        return f"{self.ratio.capitalize()} {subject}"
+
     def text(self, value: float) -> str:
         """A value of the outcome: `35.8`, or `42.0%`."""
         return f"{100 * value:.1f}%" if self.is_probability else number(value)

@@ -1,0 +1,75 @@
+"""The coefficients of several analyses on one axis, term by term."""
+
+from typing import Any
+
+from ..models.effects.comparing import Analyses, coefficient_rows, same_scale
+from ..models.summary import interval
+from ..text import number
+from . import theme
+from .coefficients import coefficient_scale
+from .plot import Plot, source, template
+from .rows import at, backdrop, heading, row_chart, text
+
+MOST_TERMS = 100
+_LABELS_END = "clamp(width * 0.3, 90, 260)"
+_STEP = 18
+
+
+@template
+def _grouped_forest() -> Any:
+    import altair as alt
+
+    span = [alt.ExprRef(f"{_LABELS_END} + 80"), alt.ExprRef("width - 66")]
+    axis = alt.Axis(title=alt.ExprRef("axis_title"), tickCount=alt.ExprRef("width / 140"))
+    axis.grid, axis.titleLimit = False, alt.ExprRef("width * 0.8")
+    x = alt.X("ci_low:Q", scale=alt.Scale(range=span, zero=True, nice=False, padding=6), axis=axis)
+    palette = alt.Scale(domain=list(range(len(theme.CATEGORIES))), range=theme.CATEGORIES)
+    colour = alt.Color("colour:N", scale=palette, legend=None)
+    marks = row_chart().encode(color=colour)
+    zero = source().transform_filter("datum.position === 0").transform_calculate(zero="0")
+    firsts = row_chart().transform_filter("datum.heading !== ''")
+    return alt.layer(
+        backdrop(),
+        firsts.mark_rule(color=theme.GRID, yOffset=-_STEP / 2).encode(x=at(0), x2=at("width")),
+        zero.mark_rule(color=theme.FAINT).encode(x="zero:Q", y=at(0), y2=at("height")),
+        marks.mark_rule(strokeWidth=4, strokeCap="round", opacity=0.55).encode(x, x2="ci_high"),
+        marks.mark_point(filled=True, size=60, opacity=1, stroke=theme.PAPER).encode(x="estimate:Q"),
+        text("heading", 6, limit=alt.ExprRef(f"{_LABELS_END} - 6")),
+        text("analysis", f"{_LABELS_END} + 8", fontSize=11, limit=66).encode(color=colour),
+        text("estimate_text", "width - 6", align="right"),
+        heading("estimate", "width - 6"),
+    ).properties(height=alt.Step(_STEP))
+
+
+def comparison_plot(analyses: Analyses, title: str) -> Plot:
+    """The balances and totals of the analyses that are in the units of the first."""
+    first = next(iter(analyses.values()))
+    alike = {name: each for name, each in analyses.items() if same_scale(first, each)}
+    found = [row for row in coefficient_rows(alike) if row["kind"] != "covariate"]
+    terms = list(dict.fromkeys(row["key"] for row in found))
+    kept = {*terms[: MOST_TERMS - 1], terms[-1]}
+    if len(kept) < len(terms):
+        title += f" ({len(kept)} of {len(terms)} terms)"
+    found = [row for row in found if row["key"] in kept]
+    colours = {name: place % len(theme.CATEGORIES) for place, name in enumerate(analyses)}
+    ids = {balance.key: f"{id}  " for id, balance in zip(first.sbp.ids, first.sbp.balances, strict=True)}
+    fields = ("key", "label", "analysis", "estimate", "ci_low", "ci_high")
+    rows: dict[str, Any] = {name: [row[name] for row in found] for name in fields}
+    rows |= {
+        "position": range(len(found)),
+        "heading": [
+            "" if row["key"] == above else ids.get(row["key"], "") + row["label"]
+            for row, above in zip(found, [None, *rows["key"]], strict=False)
+        ],
+        "colour": [colours[name] for name in rows["analysis"]],
+        "estimate_text": [number(estimate) for estimate in rows["estimate"]],
+        "tip": [
+            f"{row['label']}\n{row['analysis']}: {number(row['estimate'], 4)}\n"
+            f"{analyses[row['analysis']].spec.confidence * 100:g}% interval "
+            f"{interval(row['ci_low'], row['ci_high'])}"
+            for row in found
+        ],
+    }
+    columns = {"label": "Term", "analysis": "Analysis", "estimate": "Estimate"}
+    params = {"axis_title": f"Change in {coefficient_scale(first)} per unit"}
+    return Plot(_grouped_forest(), rows, title, columns | {"ci_low": "Low", "ci_high": "High"}, params)

@@ -1,0 +1,88 @@
+"""A heat map of the effect of every ratio of two parts."""
+
+from typing import Any
+
+import numpy as np
+
+from ..geometry.balance import Balance
+from ..models.effects.outcome import Outcome
+from ..models.effects.parts import log_contrast, pair_measure, pair_terms
+from ..models.effects.sentences import action
+from ..models.result import Result
+from ..models.summary import interval
+from ..text import number
+from . import theme
+from .plot import IS_LIT, Plot, source, template
+
+MOST_PARTS = 30
+_MOST_WITH_NUMBERS = 8
+
+
+@template
+def _heat_map(with_numbers: bool) -> Any:
+    import altair as alt
+
+    def side(channel: Any, field: str, **style: Any) -> Any:
+        labels = {"labelColor": theme.INK, "labelFontSize": 12 if with_numbers else 10}
+        axis = alt.Axis(title=None, ticks=False, domain=False, labelPadding=6, **labels, **style)
+        return channel(f"{field}:N", sort=alt.EncodingSortField(f"{field}_rank", "min"), axis=axis)
+
+    slant = "bandwidth('x') < 7 * longest"
+    cells = source().encode(
+        side(
+            alt.X,
+            "denominator",
+            orient="top",
+            labelLimit=110,
+            labelAngle=alt.ExprRef(f"{slant} ? {-35 if with_numbers else -90} : 0"),
+            labelAlign=alt.ExprRef(f"{slant} ? 'left' : 'center'"),
+            labelBaseline="bottom" if with_numbers else "middle",
+        ),
+        side(alt.Y, "numerator", labelLimit=130),
+    )
+    shades = alt.Scale(domain=[-1, 0, 1], range=theme.DIVERGING, interpolate="lab")
+    tiles = cells.mark_rect(
+        cornerRadius=3,
+        strokeWidth=2 if with_numbers else 1,
+        stroke=alt.ExprRef(f"{IS_LIT} ? '{theme.INK}' : '{theme.PAPER}'"),
+    ).encode(color=alt.Color("shade:Q", scale=shades, legend=None))
+    labels = cells.mark_text(
+        fontSize=12 if with_numbers else 9,
+        fill=alt.ExprRef(f"abs(datum.shade) > 0.72 ? '{theme.PAPER}' : '{theme.INK}'"),
+    ).encode(text="text:N")
+    return alt.layer(tiles, labels).properties(height=alt.Step(34 if with_numbers else 14))
+
+
+def pairwise_plot(result: Result, factor: float = 2) -> Plot:
+    """Parts run from the highest log-contrast to the lowest. Of many, the two ends are shown."""
+    order = np.argsort(-log_contrast(result).values)
+    if len(order) > MOST_PARTS:
+        order = np.append(order[: MOST_PARTS // 2], order[-MOST_PARTS // 2 :])
+    pairs = pair_terms(result, factor, order)
+    rank = {result.parts[part]: position for position, part in enumerate(order)}
+    strength = np.log(pairs["estimate"]) if Outcome.of(result).ratio else pairs["estimate"]
+    alpha, level = 1 - result.spec.confidence, f"{result.spec.confidence * 100:g}%"
+    stars = (pairs["p_value"] < alpha).astype(int) + (pairs["p_scheffe"] < alpha)
+    with_numbers, measure = len(order) <= _MOST_WITH_NUMBERS, pair_measure(result)
+    names = list(zip(pairs["numerator"], pairs["denominator"], strict=True))
+    texts = [number(estimate) for estimate in pairs["estimate"]]
+    rows = {name: pairs[name] for name in ("numerator", "denominator", "estimate")} | {
+        "numerator_rank": [rank[top] for top, _ in names],
+        "denominator_rank": [rank[bottom] for _, bottom in names],
+        "key": [Balance((top,), (bottom,)).key for top, bottom in names],
+        "shade": np.round(strength / max(np.abs(strength).max(), 1e-300), 3),
+        "text": [text * with_numbers + "*" * n for text, n in zip(texts, stars, strict=True)],
+        "ordinary": list(map(interval, pairs["ci_low"], pairs["ci_high"])),
+        "scheffe": list(map(interval, pairs["scheffe_low"], pairs["scheffe_high"])),
+    }
+    rows["tip"] = [
+        f"{top} / {bottom}\n{measure} {text}\n{level} interval {ordinary}\nScheffé {scheffe}"
+        for (top, bottom), text, ordinary, scheffe in zip(
+            names, texts, rows["ordinary"], rows["scheffe"], strict=True
+        )
+    ]
+    columns = {"numerator": "Numerator", "denominator": "Denominator"}
+    columns |= {"estimate": measure.capitalize(), "ordinary": f"{level} interval"}
+    title = action("the ratio of row to column", factor)
+    params = {"longest": max(map(len, rank))}
+    return Plot(_heat_map(with_numbers), rows, title, columns | {"scheffe": "Scheffé"}, params)

@@ -1,0 +1,82 @@
+"""Other readings of the same fit as forest plots: per doubling, per part, and the classical model."""
+
+from typing import Any
+
+import numpy as np
+
+from ..errors import CodaError
+from ..models.effects.moves import term_effects
+from ..models.effects.outcome import Outcome
+from ..models.effects.parts import part_terms
+from ..models.effects.sentences import action
+from ..models.effects.start import Start
+from ..models.model import Terms
+from ..models.result import Result
+from ..text import listing
+from .coefficients import coefficient_plot, coefficient_scale, forest_plot
+from .plot import Plot
+
+_MOST_UNSORTED = 8
+_PART_TITLES = {"log_contrast": "Log-contrast", "pivot": "Pivot coefficients"}
+
+
+def effect_plot(result: Result, factor: float = 2, scheffe: bool = False) -> Plot:
+    """What goes with multiplying each ratio, or every part, on the response's own scale."""
+    outcome = Outcome.of(result)
+    effects = term_effects(outcome, factor, Start.centre(result))
+    where = ", from the centre" * (outcome.is_probability and not outcome.ratio)
+    return forest_plot(
+        effects,
+        title=action("a ratio" if result.total.kind == "none" else "a ratio, or all parts", factor),
+        axis_title=f"{outcome.effect_title}{where}",
+        confidence=result.spec.confidence,
+        scheffe=scheffe,
+        provisional={balance.key for balance in result.sbp.balances if balance.provisional},
+        ratios=outcome.ratio is not None,
+    )
+
+
+def part_plot(result: Result, kind: str = "log_contrast", scheffe: bool = False) -> Plot:
+    """The log-contrast or the pivot coefficients. Many parts are put in order of size."""
+    terms = part_terms(result, kind)
+    if len(result.parts) > _MOST_UNSORTED:
+        terms = _rows(terms, np.argsort(-terms["estimate"]))
+    per = "unit of the log part" if kind == "log_contrast" else "unit of the pivot balance"
+    return forest_plot(
+        terms,
+        title=_PART_TITLES[kind],
+        axis_title=f"Change in {coefficient_scale(result)} per {per}",
+        confidence=result.spec.confidence,
+        scheffe=scheffe,
+    )
+
+
+def classical_plot(result: Result) -> Plot:
+    """The coefficients of the log parts, each with the other parts' amounts held fixed."""
+    if "classical" not in result.models:
+        raise CodaError("The classical model uses the parts' size, so it needs a fit with a total.")
+    terms = result.models["classical"].terms
+    return forest_plot(
+        _rows(terms, [row for row, kind in enumerate(terms["kind"]) if kind == "part"]),
+        title="Classical model",
+        axis_title=f"Change in {coefficient_scale(result)} per unit",
+        confidence=result.spec.confidence,
+    )
+
+
+def reading_plot(result: Result, view: str, scheffe: bool) -> Plot:
+    """See `Result.plot_coefficients`."""
+    plots = {
+        "balances": lambda: coefficient_plot(result, scheffe),
+        "effects": lambda: effect_plot(result, scheffe=scheffe),
+        "log_contrast": lambda: part_plot(result, view, scheffe),
+        "pivot": lambda: part_plot(result, view, scheffe),
+        "classical": lambda: classical_plot(result),
+    }
+    if view not in plots:
+        raise CodaError(f"There is no view '{view}'. Use {listing(plots, last='or')}.")
+    return plots[view]()
+
+
+def _rows(terms: Terms, rows: Any) -> Terms:
+    return {name: [column[row] for row in rows] for name, column in terms.items()}

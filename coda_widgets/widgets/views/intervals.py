@@ -1,0 +1,34 @@
+"""The controls that the views of estimates share: which intervals, and how large a change."""
+
+from .. import blocks
+from ..blocks import Block, Bound
+from ..context import Context
+
+_LEVELS = (0.8, 0.9, 0.95, 0.99)
+_FACTORS = {1.01: "+1%", 1.1: "+10%", 1.25: "+25%", 1.5: "+50%", 2.0: "doubling", 10.0: "× 10"}
+_FACTORS |= {0.9: "−10%", 0.5: "halving"}
+
+
+def interval_controls(ui: Context) -> list[Block]:
+    """The confidence level, and the switch to Scheffé's intervals."""
+    confidence = ui.argument("confidence")
+    levels = {level: f"{level * 100:g}%" for level in sorted({*_LEVELS, confidence.value})}
+    return [
+        blocks.select("Confidence", confidence, levels),
+        blocks.toggle("Found by exploring", ui.argument("scheffe")),
+    ]
+
+
+def interval_legend(ui: Context, *controls: Block) -> Block:
+    """What goes under a forest plot: any `controls`, those of the intervals, and which to trust."""
+    advice = "Trust the thick bars for a balance chosen beforehand, and the thin ones (Scheffé's) "
+    advice += "for one found by exploring."
+    if ui.argument("scheffe").value:
+        advice = "Trust the long bars (Scheffé's): they hold for all balances at once."
+    return blocks.stack(blocks.row(*controls, *interval_controls(ui)), blocks.text(advice, "muted"))
+
+
+def factor_control(ui: Context, default: float) -> tuple[float, Block]:
+    """The factor that the user chose for this view, and the list to choose it from."""
+    factor: Bound = ui.option("factor", default)
+    return factor.value, blocks.select("Change", factor, _FACTORS)

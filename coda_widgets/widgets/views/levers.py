@@ -1,0 +1,179 @@
+"""The ways to build a scenario with sliders. Each gives its controls, and the curve it moves on."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy import special
+
+from ...arrays import Floats
+from ...models.effects.curves import ALL_OTHERS, move_range, term_path, term_range, two_sided
+from ...models.effects.moves import directions
+from ...models.effects.observed import observed
+from ...models.effects.scenarios import transfer
+from ...models.effects.start import Start
+from ...text import number
+from .. import blocks
+from ..blocks import Block, Bound
+from ..context import Context
+
+_STEPS = 200
+_MOST_SLIDERS = 8
+_OVERSHOOT = 0.15  # how far a part's slider runs past the data, as a share of their range
+
+
+@dataclass(frozen=True)
+class Lever:
+    """Controls, and a path of log parts along `x`. The last point of the path is the scenario."""
+
+    controls: list[Block]
+    x: Floats
+    log_parts: Floats
+    x_title: str
+    origin: float  # the `x` of the start, or NaN if the path misses it
+    is_move: bool = False
+
+
+def slide_parts(ui: Context, start: Start) -> Lever:
+    """A slider for each part or, among many, for the chosen one and those already moved."""
+    result, closed = ui.result, ui.result.sample.composition.closed
+    parts, first = result.parts, start.amounts
+    # The sliders' moves are logs of factors, applied before closed parts are closed again.
+    moves: dict[str, float] = _setting(ui, "parts", start, parts)
+    chosen = ui.option("part", parts[0], among=parts)
+
+    def path(part: str, extra: Floats) -> Floats:
+        log_parts = np.tile(start.log_parts + [moves.get(each, 0) for each in parts], (len(extra), 1))
+        log_parts[:, parts.index(part)] += extra
+        if closed:
+            log_parts += np.log(first.sum() / np.exp(log_parts).sum(axis=1, keepdims=True))
+        return log_parts
+
+    now = np.exp(path(parts[0], np.zeros(1))[0])
+    scale = (lambda amounts: special.logit(amounts / first.sum())) if closed else np.log
+    positions = scale(now) - scale(first)
+    lows, highs = _part_ranges(ui, start)
+
+    def slid(j: int, position: float) -> None:
+        moves[parts[j]] = moves.get(parts[j], 0) + position - positions[j]
+        ui.options["part"] = parts[j]
+
+    controls = [] if len(parts) <= _MOST_SLIDERS else [blocks.select("Part", chosen, parts)]
+    for j, part in enumerate(parts):
+        if len(parts) <= _MOST_SLIDERS or part == chosen.value or part in moves:
+            readout = number(now[j]) + _percent_note(now[j] / first[j])
+            bound = Bound(positions[j], partial(slid, j))
+            controls.append(_log_slider(part, bound, lows[j], highs[j], readout))
+    j = parts.index(chosen.value)
+    log_parts = path(parts[j], np.append(two_sided(lows[j], highs[j]), positions[j]) - positions[j])
+    x = np.exp(log_parts[:, j])
+    origin = x[len(x) // 2 - 1] if moves.keys() <= {parts[j]} else np.nan
+    rest = "the others making room in proportion" if closed else "the other parts as set above"
+    return Lever(controls, x, log_parts, f"{parts[j]}, with {rest}", origin)
+
+
+def _part_ranges(ui: Context, start: Start) -> tuple[Floats, Floats]:
+    data = observed(ui.result)
+    low, high, here = data.low, data.high, start.log_parts
+    if not data.sized:
+        shares = np.exp(low), np.exp(high), start.amounts / start.amounts.sum()
+        low, high, here = (special.logit(np.minimum(each, 1 - 1e-12)) for each in shares)
+    margin = _OVERSHOOT * np.maximum(high - low, 0.01)
+    return np.minimum(low - here, 0) - margin, np.maximum(high - here, 0) + margin
+
+
+def move_amount(ui: Context, start: Start) -> Lever:
+    """An amount taken from one part, or from all the others, and given to another."""
+    parts, amounts = ui.result.parts, start.amounts
+    source = ui.option("source", parts[0], among=[*parts, None])
+    targets = [part for part in (*parts, None) if part != source.value]
+    target = ui.option("target", targets[0], among=targets)
+    names = {part: part for part in parts} | {None: ALL_OTHERS}
+    change = transfer(ui.result, amounts, source.value, target.value)
+    low, high = move_range(ui.result, amounts, change)
+    step = _round_step((high - low) / _STEPS)
+    least, most = math.ceil(low / step), math.floor(high / step)
+    setting = _setting(ui, "move", start, source.value, target.value)
+    steps = min(max(round(setting.get("amount", 0) / step), least), most)
+    bound = Bound(steps, lambda steps: setting.update(amount=steps * step))
+    x = np.append(two_sided(low, high), steps * step)
+    ends = blocks.row(
+        blocks.select("From", source, names),
+        blocks.select("To", target, {part: names[part] for part in targets}),
+    )
+    readout = f"{steps * step:,.6g}".replace("-", "−")
+    controls = [ends, blocks.slider("Amount", bound, least, most, 1, readout=readout)]
+    title = f"Amount moved from {names[source.value]} to {names[target.value]}"
+    return Lever(controls, x, np.log(amounts + np.outer(x, change)), title, 0, is_move=True)
+
+
+def scale_all(ui: Context, start: Start) -> Lever:
+    """Every part multiplied by one factor."""
+    direction = np.ones(len(ui.result.parts))
+    return _follow(ui, start, direction, "t", "All parts", "Every part multiplied by", [])
+
+
+def follow_balance(ui: Context, start: Start) -> Lever:
+    """The selected balance's ratio multiplied, with the other balances and the total held fixed."""
+    balances = ui.result.sbp.balances
+    labels = {balance.key: balance.label for balance in balances}
+    selected = ui.argument("selected")
+    key = selected.value if selected.value in labels else balances[0].key
+    direction = directions(ui.result)[list(labels).index(key)]
+    choice = blocks.row(blocks.select("Balance", Bound(key, selected.set), labels))
+    return _follow(ui, start, direction, key, "Ratio", f"{labels[key]}, multiplied by", [choice])
+
+
+def _follow(
+    ui: Context,
+    start: Start,
+    direction: Floats,
+    key: str,
+    label: str,
+    x_title: str,
+    controls: list[Block],
+) -> Lever:
+    low, high = term_range(ui.result, start, direction)
+    setting = _setting(ui, label, start, key)
+    position = min(max(setting.get("position", 0.0), low), high)
+    bound = Bound(position, partial(setting.__setitem__, "position"))
+    slider = _log_slider(label, bound, low, high, f"× {number(math.exp(position))}")
+    grid = np.append(two_sided(low, high), position)
+    log_parts = term_path(ui.result, start, direction, grid)
+    return Lever([*controls, slider], np.exp(grid), log_parts, x_title, 1)
+
+
+def _setting(ui: Context, name: str, start: Start, *subject: object) -> dict[str, float]:
+    """Where a lever stands. It returns to the start when that, or its subject, is another."""
+    return ui.cached(name, (start.label, ui.options.get("resets"), *subject), dict)
+
+
+def _log_slider(label: str, bound: Bound, low: float, high: float, readout: str) -> Block:
+    """A slider over the log of a factor, in whole steps so that it can return to exactly zero."""
+    step, write = (high - low) / _STEPS, bound.set
+    assert write is not None
+    steps = Bound(round(bound.value / step), lambda steps: write(steps * step))
+    ends = math.ceil(low / step), math.floor(high / step)
+    return blocks.slider(label, steps, *ends, 1, readout=readout)
+
+
+def _round_step(rough: float) -> float:
+    power = 10.0 ** math.floor(math.log10(rough))
+    return next(power * digit for digit in (1, 2, 5, 10) if power * digit >= rough)
+
+
+def _percent_note(factor: float) -> str:
+    if abs(factor - 1) < 1e-9:
+        return ""
+    change = f"× {number(factor, 2)}" if factor >= 3 else f"{number(100 * (factor - 1), 2)}%"
+    return f" ({'+' * (1 < factor < 3)}{change})"
+
+
+LEVERS: dict[str, Callable[[Context, Start], Lever]] = {
+    "Slide parts": slide_parts,
+    "Move an amount": move_amount,
+    "Change a balance": follow_balance,
+    "Scale all": scale_all,
+}

@@ -1,0 +1,76 @@
+"""The same fit read in other ways: per doubling, per part, pair by pair, and classically."""
+
+from ...charts.coefficients import coefficient_plot
+from ...charts.pairwise import MOST_PARTS, pairwise_plot
+from ...charts.readings import classical_plot, effect_plot, part_plot
+from ...models.effects.parts import pair_measure
+from ...text import number
+from .. import blocks
+from ..blocks import Blocks
+from ..context import Context
+from .intervals import factor_control, interval_controls, interval_legend
+
+_HEIGHT = 330
+_KINDS = {"log_contrast": "Log-contrast", "pivot": "Pivot"}
+_KIND_NOTES = {
+    "log_contrast": "Each part's weight in the model. The weights add up to zero, so a part only "
+    "counts against the others.",
+    "pivot": "The coefficient that each part would have in a balance against all the others.",
+}
+
+
+def per_doubling(ui: Context) -> Blocks:
+    factor, control = factor_control(ui, 2.0)
+    plot = effect_plot(ui.result, factor, ui.argument("scheffe").value)
+    return [
+        blocks.chart(plot, on_click=ui.select, selected=ui.app.selected, max_height=_HEIGHT),
+        interval_legend(ui, control),
+    ]
+
+
+def per_part(ui: Context) -> Blocks:
+    result, kind, scheffe = ui.result, ui.option("kind", "log_contrast"), ui.argument("scheffe")
+    unmoved = (result.nested, result.spec.confidence, kind.value, scheffe.value)
+    plot = ui.cached("plot", unmoved, lambda: part_plot(result, kind.value, scheffe.value))
+    return [
+        blocks.chart(plot, max_height=_HEIGHT),
+        interval_legend(ui, blocks.radios("Coefficients per part", kind, _KINDS)),
+        blocks.text(f"{_KIND_NOTES[kind.value]} No partition changes these.", "muted"),
+    ]
+
+
+def pairs(ui: Context) -> Blocks:
+    result = ui.result
+    factor, control = factor_control(ui, 2.0)
+    unmoved = (result.nested, result.spec.confidence, factor)
+    plot = ui.cached("plot", unmoved, lambda: pairwise_plot(result, factor))
+    legend = (
+        f"Each cell is the {pair_measure(result)} of {result.spec.response}: blue is up, orange is "
+        "down. Trust * (clear by the ordinary interval) for a pair chosen beforehand, and only ** "
+        "(clear by Scheffé's too) for one picked from this map."
+    )
+    if len(result.parts) > MOST_PARTS:
+        legend += f" Of {len(result.parts)} parts, these are the {MOST_PARTS} furthest apart."
+    confidence = interval_controls(ui)[0]
+    return [blocks.chart(plot), blocks.row(control, confidence), blocks.text(legend, "muted")]
+
+
+def classical(ui: Context) -> Blocks:
+    result = ui.result
+    ours = coefficient_plot(result, ui.argument("scheffe").value)
+    aic = [number(result.nested.comparison[name]["aic"], 5) for name in ("classical", "full")]
+    relation = "The two are one model, rotated: their fit and predictions are the same."
+    if result.total.kind == "sum":
+        relation = f"With the sum as total they are different models (AIC {aic[0]} and {aic[1]})."
+    return [
+        blocks.row(
+            blocks.chart(classical_plot(result), max_height=_HEIGHT),
+            blocks.chart(ours, on_click=ui.select, selected=ui.app.selected, max_height=_HEIGHT),
+            fill=True,
+        ),
+        blocks.text(
+            "A classical coefficient raises one part and holds the other amounts fixed, which "
+            f"changes shares and size at once. {relation}"
+        ),
+        interval_legend(ui),
+    ]
