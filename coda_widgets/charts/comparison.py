@@ -33,7 +33,9 @@ def _grouped_forest() -> Any:
         firsts.mark_rule(color=theme.GRID, yOffset=-_STEP / 2).encode(x=at(0), x2=at("width")),
         zero.mark_rule(color=theme.FAINT).encode(x="zero:Q", y=at(0), y2=at("height")),
         marks.mark_rule(strokeWidth=4, strokeCap="round", opacity=0.55).encode(x, x2="ci_high"),
-        marks.mark_point(filled=True, size=60, opacity=1, stroke=theme.PAPER).encode(x="estimate:Q"),
+        marks.mark_point(filled=True, size=60, opacity=1, stroke=theme.PAPER).encode(
+            x="estimate:Q"
+        ),
         text("heading", 6, limit=alt.ExprRef(f"{_LABELS_END} - 6")),
         text("analysis", f"{_LABELS_END} + 8", fontSize=11, limit=66).encode(color=colour),
         text("estimate_text", "width - 6", align="right"),
@@ -52,7 +54,10 @@ def comparison_plot(analyses: Analyses, title: str) -> Plot:
         title += f" ({len(kept)} of {len(terms)} terms)"
     found = [row for row in found if row["key"] in kept]
     colours = {name: place % len(theme.CATEGORIES) for place, name in enumerate(analyses)}
-    ids = {balance.key: f"{id}  " for id, balance in zip(first.sbp.ids, first.sbp.balances, strict=True)}
+    ids = {
+        balance.key: f"{id}  "
+        for id, balance in zip(first.sbp.ids, first.sbp.balances, strict=True)
+    }
     fields = ("key", "label", "analysis", "estimate", "ci_low", "ci_high")
     rows: dict[str, Any] = {name: [row[name] for row in found] for name in fields}
     rows |= {
@@ -72,4 +77,6 @@ def comparison_plot(analyses: Analyses, title: str) -> Plot:
     }
     columns = {"label": "Term", "analysis": "Analysis", "estimate": "Estimate"}
     params = {"axis_title": f"Change in {coefficient_scale(first)} per unit"}
-    return Plot(_grouped_forest(), rows, title, columns | {"ci_low": "Low", "ci_high": "High"}, params)
+    return Plot(
+        _grouped_forest(), rows, title, columns | {"ci_low": "Low", "ci_high": "High"}, params
+    )

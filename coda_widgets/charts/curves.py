@@ -48,7 +48,10 @@ def _curve(log_x: bool, percent: bool, panels: bool) -> Any:
         return alt.Y(f"{field}:Q", scale=alt.Scale(zero=False), axis=axis)
 
     within = line.transform_calculate(
-        **{f"{name}_within": f"datum.outside ? null : datum.{name}" for name in ("y", "low", "high")}
+        **{
+            f"{name}_within": f"datum.outside ? null : datum.{name}"
+            for name in ("y", "low", "high")
+        }
     )
     start = line.transform_filter("datum.start")
     layers = [

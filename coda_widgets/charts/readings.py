@@ -1,4 +1,4 @@
-"""Other readings of the same fit as forest plots: per doubling, per part, and the classical model."""
+"""Other readings of a fit as forest plots: per doubling, per part, and the classical model."""
 
 from typing import Any
 

@@ -14,7 +14,7 @@ class InterpretationPlots:
     """Altair charts that a notebook displays without a network."""
 
     def plot_coefficients(self: Any, view: str = "balances", scheffe: bool = False) -> Any:
-        """Estimates with ordinary (thick) and Scheffé (thin) intervals; `scheffe` stresses the latter.
+        """Estimates with ordinary and Scheffé intervals, of which `scheffe` stresses the latter.
 
         `view` is "balances", "effects" (per doubling), "log_contrast", "pivot" or "classical".
         """
@@ -62,7 +62,7 @@ class InterpretationPlots:
     def plot_effect_curves(
         self: Any, terms: Any = None, start: Any = None, level: Any = None
     ) -> Any:
-        """`effect_curves`, dashed beyond the data. Of many, by default the first 11 and the total."""
+        """`effect_curves`, dashed beyond the data. Of many, by default the first 11 and t."""
         from ...charts.curves import effect_curves_plot
 
         return effect_curves_plot(Outcome.of(self, level), Start.of(self, start), terms).chart()

@@ -45,7 +45,9 @@ def slide_parts(ui: Context, start: Start) -> Lever:
     chosen = ui.option("part", parts[0], among=parts)
 
     def path(part: str, extra: Floats) -> Floats:
-        log_parts = np.tile(start.log_parts + [moves.get(each, 0) for each in parts], (len(extra), 1))
+        log_parts = np.tile(
+            start.log_parts + [moves.get(each, 0) for each in parts], (len(extra), 1)
+        )
         log_parts[:, parts.index(part)] += extra
         if closed:
             log_parts += np.log(first.sum() / np.exp(log_parts).sum(axis=1, keepdims=True))

@@ -69,7 +69,9 @@ def _start(ui: Context) -> tuple[Start, Block]:
         if index.dtype.kind in "iu":
             matches = np.flatnonzero(index == int(text)) if text.lstrip("-").isdecimal() else []
         else:
-            matches = np.flatnonzero(index.map(str).str.casefold() == text.casefold()) if text else []
+            matches = (
+                np.flatnonzero(index.map(str).str.casefold() == text.casefold()) if text else []
+            )
         return int(matches[0]) if len(matches) else None
 
     def choose(text: str) -> None:
@@ -86,7 +88,9 @@ def _start(ui: Context) -> tuple[Start, Block]:
 
 def _figures(outcome: Outcome, start: Start, amounts: Floats, has_moved: bool) -> Block:
     found = contrast(outcome, start, amounts)
-    tiles = [_tile(name.capitalize(), *map(outcome.text, found[name])) for name in ("start", "scenario")]
+    tiles = [
+        _tile(name.capitalize(), *map(outcome.text, found[name])) for name in ("start", "scenario")
+    ]
     changes = _changes(outcome, found)
     tiles += changes if has_moved else [(name, "–", "") for name, *_ in changes]
     why = observed(outcome.result).why_outside(np.log(amounts))

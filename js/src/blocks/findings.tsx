@@ -21,7 +21,16 @@ function reveal(card: HTMLElement) {
   panel.scrollTop += Math.min(inner.top - outer.top, 0) || Math.max(inner.bottom - outer.bottom, 0);
 }
 
-export function Finding({ block, label, title, pieces, term, colour, tag, selected }: FindingProps) {
+export function Finding({
+  block,
+  label,
+  title,
+  pieces,
+  term,
+  colour,
+  tag,
+  selected,
+}: FindingProps) {
   const card = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (selected && card.current) reveal(card.current);
