@@ -20,6 +20,11 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def capitalised(text: str) -> str:
+    """With a capital first letter, and any names within it left as they are."""
+    return text[:1].upper() + text[1:]
+
+
 def name_rows(labels: Any) -> str:
     """Rows by their index labels: `row 3`, `rows 3, 8 and 9`."""
     return f"{'row' if len(labels) == 1 else 'rows'} {listing(labels, most=5, quote=False)}"

@@ -23,13 +23,15 @@ _IS_WIDE = "width > 440"
 
 
 @template
-def _forest() -> Any:
+def _forest(ratios: bool) -> Any:
     import altair as alt
 
     span = [alt.ExprRef(f"{_LABELS_END} + 12"), alt.ExprRef(f"width - ({_IS_WIDE} ? 140 : 72)")]
     axis = alt.Axis(title=alt.ExprRef("axis_title"), tickCount=alt.ExprRef("width / 130"))
     axis.grid, axis.titleLimit = False, alt.ExprRef("width * 0.8")
-    scale = alt.Scale(range=span, zero=True, nice=False, padding=6)
+    scale = alt.Scale(range=span, nice=False, padding=6, type="log" if ratios else "linear")
+    if ratios:
+        axis.format, axis.labelOverlap, axis.labelSeparation = ",.4~r", "greedy", 10
     palette = alt.Scale(
         domain=list(range(-1, len(theme.CATEGORIES))), range=[theme.INK, *theme.CATEGORIES]
     )
@@ -39,7 +41,7 @@ def _forest() -> Any:
         marks = coloured.mark_rule(strokeCap="round", **style)
         return marks.encode(alt.X(f"{bounds}_low:Q", scale=scale, axis=axis), x2=f"{bounds}_high")
 
-    zero = source().transform_filter("datum.position === 0").transform_calculate(zero="0")
+    zero = source().transform_filter("datum.position === 0").transform_calculate(zero=f"{ratios:d}")
     estimates_end = f"width - ({_IS_WIDE} ? 68 : 6)"
     p_end = "width - 6"
     only_if_wide = alt.ExprRef(f"{_IS_WIDE} ? 1 : 0")
@@ -82,9 +84,10 @@ def _lines(label: str) -> str:
 
 
 def _tip(row: Mapping[str, Any], level: str) -> str:
+    error = f", standard error {number(row['std_error'], 4)}" if "std_error" in row else ""
     lines = [
         row["label"],
-        f"Estimate {number(row['estimate'], 5)}, standard error {number(row['std_error'], 4)}",
+        f"Estimate {number(row['estimate'], 5)}{error}",
         f"{level} interval {interval(row['ci_low'], row['ci_high'])}",
     ]
     if scheffe := interval(row["scheffe_low"], row["scheffe_high"]):
@@ -100,15 +103,18 @@ def forest_plot(
     confidence: float,
     scheffe: bool = False,
     provisional: Collection[str] = (),
+    ratios: bool = False,
 ) -> Plot:
     """Any table with the columns of `Result.terms`, one row a term.
 
     With `scheffe`, the Scheffé intervals stand out and give the p-values. `provisional` holds the
-    keys of balances to set in italics.
+    keys of balances to set in italics. `ratios` are drawn on a log scale, around 1.
     """
     level = f"{confidence * 100:g}%"
     kinds, keys = terms["kind"], terms["key"]
-    rows = {name: np.asarray(terms[name], dtype=float).tolist() for name in _NUMBERS}
+    rows = {
+        name: np.asarray(terms[name], dtype=float).tolist() for name in _NUMBERS if name in terms
+    }
     rows["label"] = list(terms["label"])
     tips = [
         _tip(dict(zip(rows, row, strict=True)), level) for row in zip(*rows.values(), strict=True)
@@ -136,6 +142,7 @@ def forest_plot(
     columns = {"label": "Term", "estimate": "Estimate", "std_error": "Std. error"}
     columns |= {"p_text": p_heading, "ci_low": f"{level} low", "ci_high": f"{level} high"}
     columns |= {"scheffe_low": "Scheffé low", "scheffe_high": "Scheffé high"}
+    columns = {field: heading for field, heading in columns.items() if field in rows}
     longest_id = max(map(len, ids), default=0)
     params = {
         "axis_title": axis_title,
@@ -143,7 +150,7 @@ def forest_plot(
         "p_heading": p_heading,
         "indent": 14 + 7 * longest_id if longest_id else 6,
     }
-    return Plot(_forest(), rows, title, columns, params)
+    return Plot(_forest(ratios), rows, title, columns, params)
 
 
 def coefficient_scale(result: Result) -> str:

@@ -8,31 +8,22 @@ from ...text import number, p_value
 from .. import blocks
 from ..blocks import Block, Blocks
 from ..context import Context
+from .intervals import interval_legend
 
 
 def overview(ui: Context) -> Blocks:
     result = ui.result
     scheffe = ui.argument("scheffe")
-    level = f"{result.spec.confidence * 100:g}%"
     coefficients = blocks.chart(
         coefficient_plot(result, scheffe.value),
         on_click=ui.select,
         selected=ui.app.selected,
         max_height=270,
     )
-    legend = blocks.row(
-        blocks.toggle("Found by exploring", scheffe),
-        blocks.text(
-            f"Trust the long bars: Scheffé's {level} intervals allow for the search."
-            if scheffe.value
-            else f"Thick: {level} intervals, for balances chosen beforehand. Thin: Scheffé's.",
-            "muted",
-        ),
-    )
     unmoved = (result.nested, result.spec.confidence)
     return [
         coefficients,
-        legend,
+        interval_legend(ui),
         *ui.cached("rest", unmoved, lambda: _beside_the_partition(result)),
     ]
 

@@ -7,6 +7,7 @@ import { Button, Copy, Download, MenuBlock, Upload } from "./actions";
 import "./blocks.css";
 import { Multi, Radios, Select, Tabs } from "./choices";
 import { Code, Details, Group, Heading, Nested, Note, Text } from "./content";
+import { Figures, Finding } from "./findings";
 import { Entry, NumberBox, Slider, Toggle } from "./inputs";
 import { Screen } from "./screen";
 import { Table } from "./table";
@@ -21,6 +22,8 @@ const KINDS: Record<string, ComponentType<any>> = {
   details: Details,
   download: Download,
   entry: Entry,
+  figures: Figures,
+  finding: Finding,
   group: Group,
   heading: Heading,
   menu: MenuBlock,
