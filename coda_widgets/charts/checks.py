@@ -1,0 +1,86 @@
+"""The Altair charts that a result's diagnostic and descriptive methods return."""
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import and_, or_
+from typing import Any
+
+import altair as alt
+
+from ..models.diagnostics.partial import find_term
+from ..models.diagnostics.surface import Corners
+from ..models.result import Result
+from .data.biplot import biplot_scatter, rays_plot
+from .data.dendrogram import dendrogram_plot
+from .data.ternary import needs_centring, surface_plot, ternary_scatter
+from .data.variation import variation_plot
+from .diagnostics import residuals
+from .diagnostics.calibration import calibration_plot, dispersion_plot
+from .diagnostics.influence import distance_scatter, leverage_scatter
+from .diagnostics.terms import partial_scatter, slopes_plot
+from .plot import Plot
+
+
+def diagnostic_plots(result: Result, points: bool) -> list[Plot]:
+    """The main checks. Without `points`, those that show no row."""
+    if points:
+        makers = (residuals.residual_scatter, residuals.qq_scatter, leverage_scatter)
+        plots = [make(result).plot for make in makers]
+    else:
+        plots = [residuals.residual_bands_plot(result), residuals.qq_percentiles_plot(result)]
+    return [*plots, calibration_plot(result)]
+
+
+def diagnostics(result: Result, points: bool) -> Any:
+    plots = diagnostic_plots(result, points)
+    charts = [plot.chart().properties(width=280, title=plot.title) for plot in plots]
+    # Each chart has its axis titles written out, and the other parameters are the same in all.
+    shared = [each for each in charts[0].params if isinstance(each, alt.VariableParameter)]
+    for chart in charts:
+        chart.params = alt.Undefined
+    rows = [reduce(or_, charts[first : first + 2]) for first in range(0, len(charts), 2)]
+    whole = reduce(and_, rows).resolve_scale(color="independent", size="independent")
+    whole.params, whole.description = shared, "Diagnostics"
+    return whole
+
+
+def influence(result: Result) -> Any:
+    return distance_scatter(result).plot.chart()
+
+
+def calibration(result: Result) -> Any:
+    return calibration_plot(result).chart()
+
+
+def partial_residuals(result: Result, term: str | None) -> Any:
+    return partial_scatter(result, term).plot.chart()
+
+
+def dispersion(result: Result) -> Any:
+    return dispersion_plot(result).chart()
+
+
+def slopes(result: Result, term: str | None) -> Any:
+    place = find_term(result.main, term, range(len(result.terms["term"])), "term")
+    plot = slopes_plot(result, place)
+    return plot.chart().properties(title=plot.title)
+
+
+def dendrogram(result: Result) -> Any:
+    return dendrogram_plot(result).chart()
+
+
+def variation(result: Result) -> Any:
+    return variation_plot(result).chart()
+
+
+def biplot(result: Result, points: bool) -> Any:
+    return (biplot_scatter(result).plot if points else rays_plot(result)).chart()
+
+
+def ternary(result: Result, choice: Sequence[Any] | None, centred: bool | None, points: bool) -> Any:
+    corners = Corners.around(result.sbp) if choice is None else Corners.of(choice, result.parts)
+    centred = needs_centring(result, corners) if centred is None else centred
+    if points:
+        return ternary_scatter(result, corners, centred).plot.chart()
+    return surface_plot(result, corners, centred).chart()

@@ -1,0 +1,114 @@
+"""The covariance biplot of the clr coordinates (Aitchison and Greenacre 2002)."""
+
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Floats
+from ...errors import CodaError
+from ...models.diagnostics.thinning import largest
+from ...models.result import Result
+from .. import points, theme
+from ..plot import IS_LIT, IS_SELECTED, Plot, source, template
+from ..points import Scatter
+from . import response
+
+_HEIGHT = 280
+_MOST_NAMED = 14
+_TITLE = "clr biplot"
+# Units per pixel, the same on both axes so that lengths and angles can be read.
+_UNIT = "max(2 * reach[0] / max(width - 40, 40), 2 * reach[1] / (height - 24))"
+
+
+@template
+def _biplot(by_row: bool) -> Any:
+    import altair as alt
+
+    place = points.position()
+    for axis, (name, size) in enumerate({"x": "width", "y": "height"}.items()):
+        ends = [alt.ExprRef(f"middle[{axis}] {sign} {size} / 2 * {_UNIT}") for sign in "-+"]
+        place[name] = place[name].copy()
+        place[name]["scale"] = alt.Scale(domain=ends, nice=False, zero=False)
+    rays = source("rays").encode(**place, tooltip="part:N")
+    links = source("links").transform_filter(f"{IS_LIT} || {IS_SELECTED}").encode(x="x:Q", y="y:Q")
+    colour = alt.ExprRef(f"{theme.CATEGORIES}[datum.colour]")
+    on_right = "(datum.x >= 0)"
+    names = {
+        "align": alt.ExprRef(f"{on_right} ? 'left' : 'right'"),
+        "dx": alt.ExprRef(f"{on_right} ? 5 : -5"),
+        "limit": alt.ExprRef(f"max({on_right} ? width - scale('x', datum.x) : scale('x', datum.x), 30) - 5"),
+        "fontSize": 12,
+        "fontWeight": 600,
+    }
+    named = rays.transform_filter("datum.named").encode(text="part:N")
+    rows = points.points(place | response.shade(), tip=response.TIP, opacity=0.8) if by_row else []
+    return alt.layer(
+        *rows,
+        rays.mark_rule(color=theme.INK, opacity=0.6).encode(x2=alt.datum(0), y2=alt.datum(0)),
+        links.mark_rule(color=theme.PAPER, strokeWidth=7).encode(x2="x2", y2="y2"),
+        links.mark_rule(color=colour, strokeWidth=3.5).encode(x2="x2", y2="y2"),
+        links.mark_circle(color=colour, size=110, opacity=1, stroke=theme.PAPER),
+        rays.mark_circle(color=theme.INK, size=22, opacity=1),
+        named.mark_text(stroke=theme.PAPER, strokeWidth=3, strokeJoin="round", opacity=0.8, **names),
+        named.mark_text(**names),
+    ).properties(height=_HEIGHT)
+
+
+def biplot_scatter(result: Result) -> Scatter:
+    """The rows, coloured by the response, among the parts' rays."""
+    scores, positions = result.description.scores, result.sample.positions
+    rows, shades = response.shown_rows(result)
+    drawn = result.diagnosis.remember(
+        "biplot", lambda: points.point_rows(result, rows, *scores[rows].T) | {"shade": shades}
+    )
+    params, extra = _rays(result, scores[rows])
+    params |= response.shade_params(result, shades)
+    plot = Plot(_biplot(True), drawn, _TITLE, points.headings(params), params, extra)
+    return Scatter(plot, positions[rows], lambda: (positions, scores[:, 0], scores[:, 1]))
+
+
+def rays_plot(result: Result) -> Plot:
+    """The parts' rays alone, at their true lengths. It shows no row."""
+    params, extra = _rays(result, None)
+    columns = {"part": "Part", "x": params["x_title"], "y": params["y_title"]}
+    return Plot(_biplot(False), extra["rays"], _TITLE, columns, params, extra)
+
+
+def _rays(result: Result, scores: Floats | None) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The rays, stretched to suit any `scores`, and each balance's link between its two groups."""
+    description, sbp = result.description, result.sbp
+    if len(description.parts) < 3:
+        raise CodaError("A biplot needs three parts: with two, the rows lie along one line.")
+    rays = description.rays
+    if scores is not None:
+        rays = rays * 2.5 / np.linalg.norm(rays, axis=1).max()
+    # Names stand beyond the tips of the rays.
+    every = np.vstack([rays * [1.6, 1], rays if scores is None else scores])
+    low, high = every.min(axis=0), every.max(axis=0)
+    first, second = (f"Axis {k + 1} ({share:.0%} of the variance)" for k, share in enumerate(description.explained))
+    params = {
+        **points.axes(first, second),
+        "middle": ((low + high) / 2).tolist(),
+        "reach": ((high - low) / 2).tolist(),
+    }
+    contrasts = sbp.contrasts(description.parts)
+    above, below = ((side.T @ rays).T / side.sum(axis=0) for side in (contrasts > 0, contrasts < 0))
+    keys = [balance.key for balance in sbp.balances]
+    links = {"key": keys, "colour": list(map(theme.colour_index, keys))}
+    tips = {"part": description.parts, "x": rays[:, 0], "y": rays[:, 1]}
+    return params, {
+        "rays": tips | {"named": _with_room(rays, float((high - low)[1]))},
+        "links": links | dict(zip(("x", "y", "x2", "y2"), (*above, *below), strict=True)),
+    }
+
+
+def _with_room(rays: Floats, height: float) -> Any:
+    """Whether to name each ray: the longest first, unless its name would cover another."""
+    lengths, named = np.linalg.norm(rays, axis=1), np.zeros(len(rays), dtype=bool)
+    longest = largest(lengths, _MOST_NAMED)
+    line = 12 * height / _HEIGHT
+    for ray in longest[np.argsort(-lengths[longest])]:
+        gaps = np.abs(rays[named] - rays[ray])
+        same_side = rays[named, 0] * rays[ray, 0] > 0
+        named[ray] = not (same_side & (gaps[:, 1] < line) & (gaps[:, 0] < 7 * line)).any()
+    return named

@@ -1,0 +1,113 @@
+"""A ternary diagram of three parts or groups: the fitted surface, and the rows upon it."""
+
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Floats
+from ...models.diagnostics.surface import Corners, fitted_surface
+from ...models.result import Result
+from .. import points, ternary_frame, theme
+from ..plot import Plot, source, template
+from ..points import Scatter
+from ..ternary_frame import SIDE, Frame
+from . import response
+
+_HEIGHT = 290
+_CELLS = 30  # along a side
+_TRACE = 0.03  # a corner with a smaller share leaves the rows on one edge, unless they are centred
+_TITLE = "Ternary diagram"
+_SHARES = ("top", "left", "right")
+
+
+@template
+def _ternary(by_row: bool) -> Any:
+    import altair as alt
+
+    place = ternary_frame.position()
+    shares = " + '\\n' + ".join(
+        f"corners[{k}] + ': ' + format(datum.{name}, '.3~p')" for k, name in enumerate(_SHARES)
+    )
+    # Vega centres a triangle on its bounding box, a sixth of its height from its middle.
+    cells = source("surface").transform_calculate(
+        y=f"datum.y + (datum.up ? 1 : -1) * {3**0.5 / 12 / _CELLS:.8f}",
+        tip="'Fitted ' + fitted_title + ': ' + format(datum.shade, ',.3~r')",
+    )
+    surface = cells.mark_point(
+        filled=True,
+        opacity=1,
+        shape=alt.ExprRef("datum.up ? 'triangle-up' : 'triangle-down'"),
+        size=alt.ExprRef(f"pow({SIDE} / {_CELLS} + 1.2, 2)"),
+    )
+    edged = {"opacity": 1, "stroke": theme.INK, "strokeWidth": 0.6, "strokeOpacity": 0.7}
+    tip = f"{response.TIP} + '\\n' + {shares}"
+    return alt.layer(
+        surface.encode(**place, **response.shade(), tooltip="tip:N"),
+        ternary_frame.grid(color=theme.PAPER, opacity=0.35),
+        *ternary_frame.outline(),
+        *(points.points(place | response.shade(), tip=tip, **edged) if by_row else []),
+    ).properties(height=_HEIGHT)
+
+
+def needs_centring(result: Result, corners: Corners) -> bool:
+    """Whether a corner is so small a share that the rows would lie along one edge."""
+    return bool(_centre(result, corners).min() < _TRACE)
+
+
+def ternary_scatter(result: Result, corners: Corners, centred: bool) -> Scatter:
+    """The rows over the fitted surface, both coloured by the response."""
+    logs, positions = result.description.log_parts, result.sample.positions
+    rows, shades = response.shown_rows(result)
+    shares = corners.shares(logs[rows], result.parts)
+    frame = Frame(centre=_centre(result, corners)) if centred else Frame.around(shares)
+    drawn = points.point_rows(result, rows, *frame.project(shares).round(5)) | {"shade": shades}
+    drawn |= dict(zip(_SHARES, shares.T.round(6), strict=True))
+    surface = _surface(result, corners, frame)[1]
+    params = response.shade_params(result, shades)
+    plot = Plot(
+        _ternary(True),
+        drawn,
+        _TITLE,
+        {"name": "Row", **_headings(corners), "shade": params["shade_title"]},
+        params | _names(result, corners, params),
+        {"surface": surface, **frame.tables(corners.labels)},
+    )
+
+    def locate() -> points.Places:
+        x, y = frame.project(corners.shares(logs, result.parts))
+        return positions, x, y
+
+    return Scatter(plot, positions[rows], locate)
+
+
+def surface_plot(result: Result, corners: Corners, centred: bool) -> Plot:
+    """The fitted surface alone, around the bulk of the data. It shows no row."""
+    shares = corners.shares(result.description.log_parts[response.shown_rows(result)[0]], result.parts)
+    bulk = np.quantile(shares, [0.05], axis=0)
+    frame = Frame(centre=_centre(result, corners)) if centred else Frame.around(bulk)
+    middles, surface = _surface(result, corners, frame)
+    params = response.shade_params(result, surface["shade"])
+    rows = dict(zip(_SHARES, middles.T, strict=True)) | {"shade": surface["shade"]}
+    columns = {**_headings(corners), "shade": f"Fitted {params['shade_title']}"}
+    extra = {"surface": surface, **frame.tables(corners.labels)}
+    return Plot(_ternary(False), rows, _TITLE, columns, params | _names(result, corners, params), extra)
+
+
+def _centre(result: Result, corners: Corners) -> Floats:
+    return corners.shares(result.description.mean_logs[None], result.parts)[0]
+
+
+def _surface(result: Result, corners: Corners, frame: Frame) -> tuple[Floats, dict[str, Any]]:
+    shares, points_up = frame.cells(_CELLS)
+    x, y = frame.project(shares).round(5)
+    fitted = fitted_surface(result.main, result.description, corners, shares)
+    return shares, {"x": x, "y": y, "up": points_up.astype(int), "shade": fitted}
+
+
+def _headings(corners: Corners) -> dict[str, str]:
+    return dict(zip(_SHARES, corners.labels, strict=True))
+
+
+def _names(result: Result, corners: Corners, shade: dict[str, Any]) -> dict[str, Any]:
+    fitted = {"ordinal": "mean rank", "binary": "probability"}.get(result.nested.family.kind)
+    return {"corners": corners.labels, "fitted_title": fitted or shade["shade_title"]}

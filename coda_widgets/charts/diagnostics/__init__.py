@@ -1,0 +1,1 @@
+"""Charts that check a fit."""

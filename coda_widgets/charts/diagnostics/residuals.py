@@ -1,0 +1,137 @@
+"""Residuals against the fitted values, and against the normal distribution."""
+
+from typing import Any
+
+import numpy as np
+
+from ...models.diagnostics import tables
+from ...models.result import Result
+from .. import points, theme
+from ..plot import Plot, source, template
+from ..points import Scatter
+
+_TITLE = "Residuals against fitted values"
+_QQ_TITLE = "Normal Q–Q"
+_NORMAL = "If the model is right"
+_MEAN_MARGIN = 2  # standard errors
+
+
+def residual_name(result: Result) -> str:
+    """What the charted residuals are."""
+    return "Standardised residual" if result.family == "gaussian" else "Quantile residual"
+
+
+def fitted_name(result: Result) -> str:
+    """What `Diagnosis.fitted` is."""
+    response, kind = result.nested.response, result.nested.family.kind
+    if kind == "ordinal":
+        return "Linear predictor"
+    if kind == "binary":
+        event = f" of {response.name} = {response.levels[1]}" if response.levels else ""
+        return f"Fitted probability{event}"
+    return f"Fitted {response.name}"
+
+
+def fitted_scale(result: Result, values: Any) -> str:
+    """Logarithmic for means with a log link that span more than a factor of ten."""
+    is_wide = result.nested.family.link == "log" and values.max() > 10 * values.min()
+    return "log" if is_wide else "linear"
+
+
+@template
+def _residuals(x_scale: str) -> Any:
+    import altair as alt
+
+    layers = [*points.points(points.position(x_scale)), points.line("zero"), *points.means("means")]
+    return alt.layer(*layers).properties(height=points.HEIGHT)
+
+
+@template
+def _bands(x_scale: str) -> Any:
+    import altair as alt
+
+    place = points.position(x_scale)
+    band = source().mark_area(opacity=0.18).encode(place["x"], y="below:Q", y2="above")
+    mean = source().mark_line(color=theme.INK).encode(**place)
+    layers = [band, mean, points.line("zero"), *points.means("rows")]
+    return alt.layer(*layers).properties(height=points.HEIGHT)
+
+
+def residual_scatter(result: Result) -> Scatter:
+    """Each row's residual, under the means of groups of all the rows."""
+    diagnosis = result.diagnosis
+    cases, shown = diagnosis.cases, diagnosis.shown
+    rows = cases.rows[shown]
+    x, bands = diagnosis.fitted[rows], tables.residual_bands(diagnosis)
+    params = points.axes(fitted_name(result), residual_name(result))
+    plot = Plot(
+        _residuals(fitted_scale(result, x)),
+        points.point_rows(result, rows, x, cases.residual[shown]),
+        _TITLE,
+        points.headings(params),
+        params,
+        {"zero": {"x": points.span(x), "y": [0, 0]}, "means": _means(bands)},
+    )
+    positions = result.sample.positions
+    return Scatter(
+        plot,
+        positions[rows],
+        lambda: (positions[cases.rows], diagnosis.fitted[cases.rows], cases.residual),
+    )
+
+
+def residual_bands_plot(result: Result) -> Plot:
+    """The mean residual in groups, in a band of ± one standard deviation. It shows no row."""
+    bands = tables.residual_bands(result.diagnosis)
+    x, mean, spread = bands["fitted"], bands["mean"], bands["spread"]
+    rows = {**_means(bands), "spread": spread, "below": mean - spread, "above": mean + spread}
+    params = points.axes(fitted_name(result), "Mean residual ± 1 SD")
+    columns = {"x": params["x_title"], "y": "Mean residual", "spread": "Standard deviation"}
+    zero = {"x": points.span(x), "y": [0, 0]}
+    return Plot(_bands(fitted_scale(result, x)), rows, _TITLE, columns, params, {"zero": zero})
+
+
+def _means(bands: tables.Columns) -> Any:
+    return points.mean_rows(bands["fitted"], bands["mean"], _MEAN_MARGIN * bands["std_error"])
+
+
+@template
+def _qq(by_row: bool) -> Any:
+    import altair as alt
+
+    place = points.position()
+    band = source("band").mark_area(color=theme.FAINT, opacity=0.3)
+    marks = points.points(place) if by_row else [source().mark_circle(size=20).encode(**place)]
+    layers = [band.encode(x="x:Q", y="low:Q", y2="high"), points.line("band"), *marks]
+    return alt.layer(*layers).properties(height=points.HEIGHT)
+
+
+def qq_scatter(result: Result) -> Scatter:
+    """The ordered residuals against normal quantiles, with a pointwise 95% band."""
+    diagnosis = result.diagnosis
+    cases, shown, normal = diagnosis.cases, diagnosis.shown, diagnosis.normal_quantiles
+    rows, params = cases.rows[shown], points.axes(_NORMAL, residual_name(result))
+    plot = Plot(
+        _qq(True),
+        points.point_rows(result, rows, normal[shown], cases.residual[shown]),
+        _QQ_TITLE,
+        points.headings(params),
+        params,
+        {"band": _band(result, normal[shown])},
+    )
+    positions = result.sample.positions
+    return Scatter(plot, positions[rows], lambda: (positions[cases.rows], normal, cases.residual))
+
+
+def qq_percentiles_plot(result: Result) -> Plot:
+    """The residuals' percentiles against a normal distribution's. It shows no row."""
+    x, y = tables.percentiles(result.diagnosis)
+    params = points.axes(_NORMAL, residual_name(result))
+    columns = {"x": _NORMAL, "y": params["y_title"]}
+    return Plot(_qq(False), {"x": x, "y": y}, _QQ_TITLE, columns, params, {"band": _band(result, x)})
+
+
+def _band(result: Result, normal: Any) -> dict[str, Any]:
+    x = np.linspace(normal.min(), normal.max(), 41)
+    low, high = tables.order_band(result.diagnosis, x)
+    return {"x": x, "y": x, "low": low, "high": high}

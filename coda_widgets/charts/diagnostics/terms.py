@@ -1,0 +1,110 @@
+"""Checks of one term: whether its effect is a straight line, and the same at every cut."""
+
+from typing import Any
+
+import numpy as np
+
+from ...models.diagnostics.groups import Groups
+from ...models.diagnostics.partial import Partial, uses_latent_residuals
+from ...models.diagnostics.thinning import sampled
+from ...models.result import Result
+from .. import points, theme
+from ..plot import Plot, source, template
+from ..points import Scatter
+
+_ROWS_FOR_MEANS = 10_000  # so that a partition edit costs the same however long the table
+_HEIGHT = 220
+
+
+def _colour_index(kind: str, key: str) -> int:
+    return theme.colour_index(key) if kind == "balance" else 0
+
+
+def _colour() -> Any:
+    """The term's colour, picked by the parameter `colour` so that it follows the page's theme."""
+    import altair as alt
+
+    return alt.ExprRef(f"{theme.CATEGORIES}[colour]")
+
+
+@template
+def _partial() -> Any:
+    import altair as alt
+
+    return alt.layer(
+        *points.points(points.position(), color=_colour(), opacity=0.4),
+        points.line("fit", color=_colour(), strokeWidth=2.5, strokeDash=[1, 0]),
+        *points.means("means"),
+    ).properties(height=_HEIGHT)
+
+
+def partial_scatter(result: Result, term: str | None = None) -> Scatter:
+    """Partial residuals against a term, with its fitted line and the means of groups of rows."""
+    diagnosis, positions = result.diagnosis, result.sample.positions
+    partial = Partial.of(diagnosis, result.main, term)
+    many = diagnosis.remember("rows for means", lambda: sampled(result.sample, _ROWS_FOR_MEANS))
+    values = partial.values(many)
+    centre = float(np.average(values, weights=result.description.weights[many]))
+
+    def place(rows: Any) -> tuple[Any, Any]:
+        x = partial.values(rows)
+        return x, partial.component(x, centre) + partial.residuals(rows)[0]
+
+    residual, weight = partial.residuals(many)
+    frequencies = result.sample.frequencies
+    groups = Groups(values, weight, None if frequencies is None else frequencies[many], most=12)
+    middles = groups.mean(values)
+    means = partial.component(middles, centre) + groups.mean(residual)
+    rows = diagnosis.shown_rows
+    x, y = place(rows)
+    scale = "latent scale" if uses_latent_residuals(diagnosis) else "link scale"
+    y_title = "Partial residual" + ("" if result.family == "gaussian" else f" ({scale})")
+    params = points.axes(partial["label"], y_title)
+    plot = Plot(
+        _partial(),
+        points.point_rows(result, rows, x, y),
+        "Partial residuals",
+        points.headings(params),
+        {**params, "colour": _colour_index(partial["kind"], partial["key"])},
+        {
+            "fit": {"x": points.span(x), "y": partial.component(points.span(x), centre)},
+            "means": points.mean_rows(middles, means, 2 * groups.std_error(residual)),
+        },
+    )
+    return Scatter(plot, positions[rows], lambda: (positions, *place(slice(None))))
+
+
+@template
+def _slopes() -> Any:
+    import altair as alt
+
+    axis = alt.Axis(title="Cut between levels", labelAngle=0, labelLimit=90, labelOverlap="greedy")
+    cuts = source().encode(x=alt.X("cut:N", sort=alt.EncodingSortField("order"), axis=axis))
+    common = source("common")
+    return alt.layer(
+        common.mark_rect(color=_colour(), opacity=0.12).encode(y="low:Q", y2="high"),
+        common.mark_rule(color=_colour(), strokeDash=[4, 3]).encode(y="y:Q"),
+        cuts.mark_rule(color=_colour(), strokeWidth=2).encode(y="low:Q", y2="high"),
+        cuts.mark_circle(color=_colour(), size=65, opacity=1).encode(
+            points.position()["y"], tooltip=alt.Tooltip("y:Q", format=".3~r", title="Slope")
+        ),
+    ).properties(height=points.HEIGHT - 30)
+
+
+def slopes_plot(result: Result, place: int) -> Plot:
+    """One term's slope at each cut of an ordinal response, against the model's common slope."""
+    splits, terms = result.diagnosis.splits, result.terms
+    slopes, covariance = (each[0] for each in splits.slopes(result.main.weights[[place]]))
+    critical = result.main.reference.critical(result.spec.confidence)
+    margin = critical * np.sqrt(np.diag(covariance))
+    rows = {**points.mean_rows(np.arange(len(slopes)), slopes, margin), "cut": list(splits.fits)}
+    rows["order"] = rows.pop("x")
+    own = {"y": "estimate", "low": "ci_low", "high": "ci_high"}
+    return Plot(
+        _slopes(),
+        rows,
+        f"Slope at each cut: {terms['label'][place]}",
+        {"cut": "Cut", "y": "Slope", "low": "Low", "high": "High"},
+        {"y_title": "Slope", "colour": _colour_index(terms["kind"][place], terms["key"][place])},
+        {"common": {field: [terms[column][place]] for field, column in own.items()}},
+    )

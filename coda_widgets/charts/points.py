@@ -1,0 +1,161 @@
+"""Charts with a point for each row, which can be hovered, clicked and brushed."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..models.result import Result
+from ..text import shortened
+from . import theme
+from .plot import Plot, Rows, source
+
+HEIGHT = 190
+_ROW_KEY = "row:"
+_IS_LIT = "datum.key === lit"
+
+# The position in the table, the x and the y of every row, drawn or not.
+Places = tuple[Ints, Floats, Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """A plot of some rows, at `drawn` positions in the table, that can `locate` all the others."""
+
+    plot: Plot
+    drawn: Ints
+    locate: Callable[[], Places]
+
+    def within(self, ranges: Mapping[str, Sequence[float]]) -> Ints:
+        """The positions of all the rows in a brushed rectangle."""
+        if not ranges:
+            return np.empty(0, dtype=np.intp)
+        positions, *places = self.locate()
+        inside = np.ones(len(positions), dtype=bool)
+        for values, name in zip(places, "xy", strict=True):
+            inside &= (values >= min(ranges[name])) & (values <= max(ranges[name]))
+        return np.unique(positions[inside])
+
+    def marked(self, positions: Ints) -> Plot:
+        """The plot, with these rows standing out."""
+        if not len(positions):
+            return self.plot
+        rows = {**self.plot.rows, "marked": np.isin(self.drawn, positions).astype(int)}
+        return replace(self.plot, rows=rows)
+
+
+def position_of(key: str) -> int | None:
+    """The position in the table of the row with this key; None for a balance's key."""
+    return int(key.removeprefix(_ROW_KEY)) if key.startswith(_ROW_KEY) else None
+
+
+def point_rows(result: Result, rows: Ints, x: Floats, y: Floats) -> dict[str, Any]:
+    """The fields that `points` needs, for some of the rows used."""
+    positions = result.sample.positions[rows]
+    keys = [f"{_ROW_KEY}{position}" for position in positions.tolist()]
+    return {"name": row_names(result, positions), "key": keys, "x": x, "y": y}
+
+
+def row_names(result: Result, positions: Ints) -> list[str]:
+    """Index labels, followed by the table's first text column if that tells the rows apart."""
+    table = result.fitter.table
+    names = [str(label) for label in table.index[positions].tolist()]
+    text = next((name for name, dtype in table.dtypes.items() if dtype.kind == "O"), None)
+    if text is not None and table.index.dtype.kind == "i":
+        head = table[text].iloc[:200].astype(str)
+        if head.nunique() > 0.9 * len(head):
+            cells = table[text].iloc[positions].tolist()
+            names = [f"{name} {cell}" for name, cell in zip(names, cells, strict=True)]
+    return [shortened(name, 24) for name in names]
+
+
+def axes(x_title: str, y_title: str) -> dict[str, str]:
+    """The parameters that `position` and `points` read."""
+    return {"x_title": x_title, "y_title": y_title}
+
+
+def headings(params: Mapping[str, Any]) -> dict[str, str]:
+    """The columns of a scatter's table view."""
+    return {"name": "Row", "x": params["x_title"], "y": params["y_title"]}
+
+
+def position(x_scale: str = "linear", y_scale: str = "linear", **scale: Any) -> dict[str, Any]:
+    """Encodings of the fields `x` and `y`, titled by the parameters of `axes`."""
+    import altair as alt
+
+    def channel(name: str, kind: str, size: str, ticks: str) -> dict[str, Any]:
+        axis = {
+            "title": {"expr": f"{name}_title"},
+            "titleLimit": {"expr": f"{size} + 30"},
+            "tickCount": 4 if kind == "log" else {"expr": ticks},
+            "labelOverlap": "greedy",
+            "labelSeparation": 6,
+            "labelFlush": False,
+            "grid": False,
+            **({"format": ",~r"} if kind == "log" else {}),
+        }
+        settings = {"type": kind, "nice": False, "padding": 8} | scale
+        return {"axis": axis, "scale": settings if kind == "log" else {"zero": False} | settings}
+
+    return {
+        "x": alt.X("x:Q", **channel("x", x_scale, "width", "max(width / 70, 2)")),
+        "y": alt.Y("y:Q", **channel("y", y_scale, "height", "height / 40")),
+    }
+
+
+def points(place: Mapping[str, Any], *, tip: str | None = None, **style: Any) -> list[Any]:
+    """The layers of the rows: all of them, then rings around those marked or pointed at.
+
+    `tip` is an expression for the tooltip after the row's name; by default its x and y.
+    """
+    import altair as alt
+
+    tip = tip or " + '\\n' + ".join(f"{c}_title + ': ' + format(datum.{c}, ',.4~r')" for c in "xy")
+    # On an empty selection the page reports no rows, and the rectangle goes when the drag ends.
+    brush = alt.selection_interval(
+        name="brush",
+        encodings=["x", "y"],
+        zoom=False,
+        translate=False,
+        mark=alt.BrushConfig(fill=theme.CONTRAST, fillOpacity=0.12, stroke=theme.CONTRAST),
+    )
+    few = "length(data('rows')) <= 300"
+    style = {"size": alt.ExprRef(f"{few} ? 30 : 16"), "opacity": 0.5} | style
+    every = source().transform_calculate(tip=f"'Row ' + datum.name + '\\n' + {tip}")
+    rings = source().transform_filter(f"datum.marked || {_IS_LIT}")
+    ring = {
+        "stroke": alt.ExprRef(f"{_IS_LIT} ? '{theme.INK}' : '{theme.CONTRAST}'"),
+        "size": alt.ExprRef(f"{_IS_LIT} ? 110 : {few} ? 55 : 36"),
+    }
+    return [
+        rings.mark_point(strokeWidth=1.5, opacity=1, **ring).encode(x=place["x"], y=place["y"]),
+        every.mark_circle(**style).encode(tooltip="tip:N", **place).add_params(brush),
+    ]
+
+
+def line(table: str, **style: Any) -> Any:
+    """A line through the `x` and `y` of an extra table."""
+    style = {"color": theme.MUTED, "strokeWidth": 1, "strokeDash": [4, 3]} | style
+    return source(table).mark_line(**style).encode(x="x:Q", y="y:Q")
+
+
+def means(table: str, colour: str = theme.INK) -> list[Any]:
+    """The layers of group means `y` along `x`, with intervals from `low` to `high`."""
+    groups = source(table).encode(x="x:Q")
+    return [
+        groups.mark_rule(color=colour, strokeWidth=1.25).encode(y="low:Q", y2="high"),
+        groups.mark_line(color=colour, strokeWidth=1.5).encode(y="y:Q"),
+        groups.mark_circle(color=colour, size=22, opacity=1).encode(y="y:Q"),
+    ]
+
+
+def mean_rows(x: Floats, y: Floats, margin: Floats) -> Rows:
+    """The table that `means` draws."""
+    return {"x": x, "y": y, "low": y - margin, "high": y + margin}
+
+
+def span(*values: Floats) -> Floats:
+    """The least and the greatest of some values."""
+    return np.array([min(map(np.min, values)), max(map(np.max, values))])

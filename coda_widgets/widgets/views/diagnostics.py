@@ -1,0 +1,139 @@
+"""The Diagnostics tab. Only partial residuals and slopes by cut change with the partition."""
+
+from collections.abc import Callable
+
+from ...charts.diagnostics.calibration import calibration_plot, dispersion_plot
+from ...charts.diagnostics.influence import distance_scatter, leverage_scatter
+from ...charts.diagnostics.residuals import qq_scatter, residual_scatter
+from ...charts.diagnostics.terms import partial_scatter, slopes_plot
+from ...charts.points import Scatter
+from ...models.diagnostics import findings
+from ...models.diagnostics.partial import continuous_terms
+from ...models.result import Result
+from ...text import number, p_value
+from .. import blocks
+from ..blocks import Block, Blocks, Bound
+from ..context import Context, View
+from .rows import picked, scatter
+
+_TALL = 230
+
+
+def residuals(ui: Context) -> Blocks:
+    charts = _side_by_side(ui, residual_scatter, qq_scatter)
+    return [charts, *picked(ui), *_findings(ui, "shape", "spread", "tails")]
+
+
+def influence(ui: Context) -> Blocks:
+    charts = _side_by_side(ui, distance_scatter, leverage_scatter)
+    return [charts, *picked(ui), *_findings(ui, "influence")]
+
+
+def calibration(ui: Context) -> Blocks:
+    result, confidence = ui.result, ui.result.spec.confidence
+    plot = ui.cached("plot", (result.nested, confidence), lambda: calibration_plot(result, _TALL))
+    return [
+        blocks.chart(plot),
+        blocks.text(
+            f"Rows are grouped by their prediction. If the model is right, about {confidence:.0%} "
+            "of the bars cross the diagonal.",
+            "muted",
+        ),
+    ]
+
+
+def dispersion(ui: Context) -> Blocks:
+    result = ui.result
+    plot = ui.cached("plot", result.nested, lambda: dispersion_plot(result, _TALL))
+    return [
+        blocks.chart(plot),
+        blocks.text("Points: the variance seen in groups of rows. Line: the model's.", "muted"),
+        *_findings(ui, "overdispersion"),
+    ]
+
+
+def partial_residuals(ui: Context) -> Blocks:
+    result = ui.result
+    choice, place = _term(ui, continuous_terms(result.main))
+    term, terms = result.terms["term"][place], result.terms
+    # A balance that an edit leaves alone keeps its picture.
+    balance = result.sbp.balances[result.sbp.ids.index(term)] if term in result.sbp.ids else None
+    state = (result.nested, terms["key"][place], terms["label"][place], balance)
+    return [
+        choice,
+        scatter(ui, ui.cached("scatter", state, lambda: partial_scatter(result, term))),
+        blocks.text("If the dark group means leave the fitted line, the effect bends.", "muted"),
+        *picked(ui),
+    ]
+
+
+def proportional_odds(ui: Context) -> Blocks:
+    result, terms = ui.result, ui.result.terms
+    table = result.proportional_odds().iloc[1:]
+    choice, place = _term(ui, list(range(len(table))))
+    cells = zip(table["label"], table["statistic"], table["df"], table["p_value"], strict=True)
+    return [
+        choice,
+        blocks.chart(slopes_plot(result, place)),
+        blocks.text("Points: a binary model at each cut. Band: the model's one slope.", "muted"),
+        *_findings(ui, "proportional_odds"),
+        blocks.table(
+            "Equal slopes, term by term",
+            ["Term", "χ²", "df", "p"],
+            [[label, number(statistic), df, p_value(p)] for label, statistic, df, p in cells],
+            keys=terms["key"],
+        ),
+    ]
+
+
+def _side_by_side(ui: Context, *makers: Callable[[Result], Scatter]) -> Block:
+    drawn = ui.cached("scatters", ui.result.nested, lambda: [make(ui.result) for make in makers])
+    return blocks.row(*(scatter(ui, each) for each in drawn), fill=True)
+
+
+def _findings(ui: Context, *names: str) -> Blocks:
+    """Concerns first. One that already stands above every view as a caution is not repeated."""
+    diagnosis = ui.result.diagnosis
+    found = [findings.finding(diagnosis, n) for n in findings.applicable(diagnosis) if n in names]
+    cautioned = {caution.text for caution in ui.result.cautions}
+    concerns, others = [], []
+    for each in found:
+        text = next((each.text.removeprefix(c) for c in cautioned if c in each.text), each.text)
+        if each.concern and text == each.text:
+            concerns.append(blocks.note(text, *ui.remedies(each.remedies), tone="caution"))
+        elif text:
+            others.append(text.strip())
+    return [*concerns, blocks.text(" ".join(others)) if others else None]
+
+
+def _term(ui: Context, places: list[int]) -> tuple[Block, int]:
+    """A list of these rows of `terms` that follows the selected balance, and the row chosen."""
+    terms, app = ui.result.terms, ui.app
+    by_key = {terms["key"][place]: place for place in places}
+    own = ui.option("term", next(iter(by_key)), among=by_key).value
+    key = app.selected if app.selected in by_key else own
+
+    def choose(key: str) -> None:
+        ui.options["term"] = key
+        app.selected = key if terms["kind"][by_key[key]] == "balance" else None
+
+    def label(place: int) -> str:
+        prefix = f"{terms['term'][place]}: " if terms["kind"][place] == "balance" else ""
+        return prefix + terms["label"][place]
+
+    labels = {key: label(place) for key, place in by_key.items()}
+    return blocks.row(blocks.select("Term", Bound(key, choose), labels)), by_key[key]
+
+
+def _has(check: str) -> Callable[[Result], bool]:
+    return lambda result: check in findings.applicable(result.diagnosis)
+
+
+DIAGNOSTICS = [
+    View("Diagnostics", "Residuals", residuals),
+    View("Diagnostics", "Influence", influence),
+    View("Diagnostics", "Calibration", calibration),
+    View("Diagnostics", "Partial residuals", partial_residuals),
+    View("Diagnostics", "Dispersion", dispersion, _has("overdispersion")),
+    View("Diagnostics", "Proportional odds", proportional_odds, _has("proportional_odds")),
+]

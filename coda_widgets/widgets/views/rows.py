@@ -1,0 +1,108 @@
+"""Charts whose rows can be brushed, and the lists of the rows brushed and left out."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, cast
+
+import numpy as np
+import pandas as pd
+
+from ...arrays import Ints
+from ...charts.points import Scatter, position_of, row_names
+from ...text import counted, listing, number, shortened
+from .. import blocks
+from ..blocks import Block, Blocks
+from ..brushing import Brushing
+from ..context import Context
+
+_MOST_ROWS = 50
+_MOST_COLUMNS = 14
+
+
+def scatter(ui: Context, drawn: Scatter) -> Block:
+    """A chart in which a drag picks out rows, and a click adds or removes one."""
+    app = cast(Brushing, ui.app)
+
+    def brush(ranges: Mapping[str, list[Any]]) -> None:
+        app.brushed = drawn.within(ranges)
+
+    def click(key: str) -> None:
+        if (position := position_of(key)) is not None:
+            app.brushed = set(app.brushed) ^ {position}
+
+    plot = ui.cached(
+        drawn.plot.title, (drawn, app.brushed), lambda: drawn.marked(app.brushed_positions)
+    )
+    return blocks.chart(plot, on_brush=brush, on_click=click, selected=app.selected)
+
+
+def picked(ui: Context) -> Blocks:
+    """What is brushed and what is left out, with the buttons that move rows between the two."""
+    app = cast(Brushing, ui.app)
+    state = (ui.result.nested, app.brushed, app.spec.exclude)
+    return ui.cached("picked", state, lambda: [*_brushed(ui, app), *_left_out(ui, app)])
+
+
+def _brushed(ui: Context, app: Brushing) -> Blocks:
+    positions = app.brushed_positions
+    if not len(positions):
+        shown, rows = len(ui.result.diagnosis.shown_rows), ui.result.n
+        hint = "Drag over points, or click one, to see those rows."
+        if shown < rows:
+            hint += (
+                f" {shown:,} of {rows:,} are drawn, among them the most influential; "
+                "a drag takes in the others too."
+            )
+        return [blocks.text(hint, "muted")]
+    bar = blocks.row(
+        blocks.text(f"{counted(len(positions), 'row')} selected", "strong"),
+        blocks.button("Leave out", app.leave_out, hint="Refit without these rows"),
+        blocks.button("Clear", partial(setattr, app, "brushed", ())),
+        blocks.text("In Python: .brushed_rows", "muted"),
+    )
+    return [bar, *_listed(ui, "Selected rows", positions)]
+
+
+def _left_out(ui: Context, app: Brushing) -> Blocks:
+    excluded = app.spec.exclude
+    if not excluded:
+        return []
+    names = row_names(ui.result, np.array(excluded[:4]))
+    which = f": {listing(names, quote=False)}" if len(excluded) <= len(names) else ""
+    return [
+        blocks.note(
+            f"{counted(len(excluded), 'row')} left out{which}. Say so when you report the results.",
+            blocks.button("Put back", app.put_back),
+        ),
+        blocks.details("Rows left out", _listed(ui, "Rows left out", np.array(excluded))),
+    ]
+
+
+def _listed(ui: Context, label: str, positions: Ints) -> Blocks:
+    """The rows' own values of the model's columns, the most influential first."""
+    result, spec = ui.result, ui.result.spec
+    used = result.sample.positions
+    places = np.minimum(np.searchsorted(used, positions), len(used) - 1)
+    distance = np.where(
+        used[places] == positions, result.diagnosis.influence.cooks_distance[places], np.nan
+    )
+    first = np.argsort(-distance, kind="stable")[:_MOST_ROWS]
+    names = list(dict.fromkeys([spec.response, *spec.sources, *spec.columns]))[:_MOST_COLUMNS]
+    table = result.fitter.table.iloc[positions[first]]
+    columns = {shortened(name, 24): list(map(_cell, table[name].tolist())) for name in names}
+    header, cells = ["Row", *columns], [row_names(result, positions[first]), *columns.values()]
+    if not np.isnan(distance).all():
+        header.insert(1, "Cook's distance")
+        cells.insert(1, [number(each, 2) for each in distance[first].tolist()])
+    keys = [f"row:{position}" for position in positions[first].tolist()]
+    rest = len(positions) - len(first)
+    return [
+        blocks.table(label, header, zip(*cells, strict=True), keys=keys),
+        blocks.text(f"… and {rest:,} more.", "muted") if rest else None,
+    ]
+
+
+def _cell(value: Any) -> str:
+    if pd.isna(value):
+        return "–"
+    return f"{value:.6g}" if isinstance(value, float) else shortened(str(value), 24)
