@@ -13,6 +13,7 @@ from . import theme
 from .plot import Plot, Rows, source
 
 HEIGHT = 190
+_CROWD = 300
 _ROW_KEY = "row:"
 _IS_LIT = "datum.key === lit"
 
@@ -54,8 +55,12 @@ def position_of(key: str) -> int | None:
 def point_rows(result: Result, rows: Ints, x: Floats, y: Floats) -> dict[str, Any]:
     """The fields that `points` needs, for some of the rows used."""
     positions = result.sample.positions[rows]
-    keys = [f"{_ROW_KEY}{position}" for position in positions.tolist()]
-    return {"name": row_names(result, positions), "key": keys, "x": x, "y": y}
+    return {"name": row_names(result, positions), "key": row_keys(positions), "x": x, "y": y}
+
+
+def row_keys(positions: Ints) -> list[str]:
+    """What links a row across charts and tables."""
+    return [f"{_ROW_KEY}{position}" for position in positions.tolist()]
 
 
 def row_names(result: Result, positions: Ints) -> list[str]:
@@ -72,8 +77,18 @@ def row_names(result: Result, positions: Ints) -> list[str]:
 
 
 def axes(x_title: str, y_title: str) -> dict[str, str]:
-    """The parameters that `position` and `points` read."""
+    """The parameters that `position` reads."""
     return {"x_title": x_title, "y_title": y_title}
+
+
+def scatter_params(result: Result, x_title: str, y_title: str) -> dict[str, Any]:
+    """The parameters that `position` and `points` read."""
+    return axes(x_title, y_title) | crowding(result)
+
+
+def crowding(result: Result) -> dict[str, Any]:
+    """The parameter that `points` reads."""
+    return {"crowded": result.n > _CROWD}
 
 
 def headings(params: Mapping[str, Any]) -> dict[str, str]:
@@ -81,39 +96,42 @@ def headings(params: Mapping[str, Any]) -> dict[str, str]:
     return {"name": "Row", "x": params["x_title"], "y": params["y_title"]}
 
 
-def position(x_scale: str = "linear", y_scale: str = "linear", **scale: Any) -> dict[str, Any]:
+def position(x_scale: str = "linear", y_scale: str = "linear") -> dict[str, Any]:
     """Encodings of the fields `x` and `y`, titled by the parameters of `axes`."""
     import altair as alt
 
-    def channel(name: str, kind: str, size: str, ticks: str) -> dict[str, Any]:
-        axis = {
-            "title": {"expr": f"{name}_title"},
-            "titleLimit": {"expr": f"{size} + 30"},
-            "tickCount": 4 if kind == "log" else {"expr": ticks},
-            "labelOverlap": "greedy",
-            "labelSeparation": 6,
-            "labelFlush": False,
-            "grid": False,
-            **({"format": ",~r"} if kind == "log" else {}),
-        }
-        settings = {"type": kind, "nice": False, "padding": 8} | scale
-        return {"axis": axis, "scale": settings if kind == "log" else {"zero": False} | settings}
+    def channel(name: str, kind: str, room: Any, ticks: Any) -> dict[str, Any]:
+        axis = alt.Axis(title=alt.ExprRef(f"{name}_title"), titleLimit=room, tickCount=ticks)
+        axis.labelOverlap, axis.labelSeparation = "greedy", 6
+        axis.labelFlush = axis.grid = False
+        scale = alt.Scale(type=kind, nice=False, padding=8)
+        if kind == "log":
+            axis.format, axis.tickCount = ",~r", 4
+        else:
+            scale.zero = False
+        return {"axis": axis, "scale": scale}
 
+    # Charts that are set side by side have no width of their own to read.
+    across = alt.ExprRef("max(width, 240)"), alt.ExprRef("max(width / 70, 4)")
     return {
-        "x": alt.X("x:Q", **channel("x", x_scale, "width", "max(width / 70, 2)")),
-        "y": alt.Y("y:Q", **channel("y", y_scale, "height", "height / 40")),
+        "x": alt.X("x:Q", **channel("x", x_scale, *across)),
+        "y": alt.Y("y:Q", **channel("y", y_scale, 210, 5)),
     }
 
 
-def points(place: Mapping[str, Any], *, tip: str | None = None, **style: Any) -> list[Any]:
-    """The layers of the rows: all of them, then rings around those marked or pointed at.
+def readings(**labels: str) -> str:
+    """An expression for the lines of a tooltip. The labels are ours, never a user's."""
+    lines = (f"\"{label}: \" + format(datum.{name}, ',.4~r')" for name, label in labels.items())
+    return " + '\\n' + ".join(lines)
 
-    `tip` is an expression for the tooltip after the row's name; by default its x and y.
+
+def points(place: Mapping[str, Any], tip: str, **style: Any) -> list[Any]:
+    """The layers of the rows: rings around those marked or pointed at, and the points themselves.
+
+    `tip` is an expression for the tooltip after the row's name.
     """
     import altair as alt
 
-    tip = tip or " + '\\n' + ".join(f"{c}_title + ': ' + format(datum.{c}, ',.4~r')" for c in "xy")
-    # On an empty selection the page reports no rows, and the rectangle goes when the drag ends.
     brush = alt.selection_interval(
         name="brush",
         encodings=["x", "y"],
@@ -121,13 +139,12 @@ def points(place: Mapping[str, Any], *, tip: str | None = None, **style: Any) ->
         translate=False,
         mark=alt.BrushConfig(fill=theme.CONTRAST, fillOpacity=0.12, stroke=theme.CONTRAST),
     )
-    few = "length(data('rows')) <= 300"
-    style = {"size": alt.ExprRef(f"{few} ? 30 : 16"), "opacity": 0.5} | style
+    style = {"size": alt.ExprRef("crowded ? 16 : 30"), "opacity": 0.5} | style
     every = source().transform_calculate(tip=f"'Row ' + datum.name + '\\n' + {tip}")
     rings = source().transform_filter(f"datum.marked || {_IS_LIT}")
     ring = {
         "stroke": alt.ExprRef(f"{_IS_LIT} ? '{theme.INK}' : '{theme.CONTRAST}'"),
-        "size": alt.ExprRef(f"{_IS_LIT} ? 110 : {few} ? 55 : 36"),
+        "size": alt.ExprRef(f"{_IS_LIT} ? 120 : crowded ? 36 : 60"),
     }
     return [
         rings.mark_point(strokeWidth=1.5, opacity=1, **ring).encode(x=place["x"], y=place["y"]),

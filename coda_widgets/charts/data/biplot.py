@@ -87,7 +87,7 @@ def _rays(result: Result, scores: Floats | None) -> tuple[dict[str, Any], dict[s
     low, high = every.min(axis=0), every.max(axis=0)
     first, second = (f"Axis {k + 1} ({share:.0%} of the variance)" for k, share in enumerate(description.explained))
     params = {
-        **points.axes(first, second),
+        **points.scatter_params(result, first, second),
         "middle": ((low + high) / 2).tolist(),
         "reach": ((high - low) / 2).tolist(),
     }

@@ -50,5 +50,6 @@ def shade_params(result: Result, shades: Floats) -> dict[str, Any]:
 def shown_rows(result: Result) -> tuple[Ints, Floats]:
     """The rows to draw in a picture of the data, and the response of each."""
     diagnosis = result.diagnosis
-    rows = diagnosis.remember("described", lambda: result.description.shown(diagnosis))
+    influence = diagnosis.influence.cooks_distance
+    rows = diagnosis.remember("described", lambda: result.description.shown(influence))
     return rows, observed_response(result.nested, rows)

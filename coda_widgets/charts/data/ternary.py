@@ -110,4 +110,4 @@ def _headings(corners: Corners) -> dict[str, str]:
 
 def _names(result: Result, corners: Corners, shade: dict[str, Any]) -> dict[str, Any]:
     fitted = {"ordinal": "mean rank", "binary": "probability"}.get(result.nested.family.kind)
-    return {"corners": corners.labels, "fitted_title": fitted or shade["shade_title"]}
+    return {"corners": corners.labels, "fitted_title": fitted or shade["shade_title"], **points.crowding(result)}

@@ -10,9 +10,6 @@ from .. import points, theme
 from ..plot import Plot, source, template
 from .residuals import fitted_name, fitted_scale
 
-_TIP = "datum.outcome + '\\n' + format(datum.n, ',.0f') + ' rows\\n' + " + " + '\\n' + ".join(
-    f"{c}_title + ': ' + format(datum.{c}, ',.4~r')" for c in "xy"
-)
 
 
 @template
@@ -20,7 +17,8 @@ def _calibration(scale: str, by_outcome: bool, height: int) -> Any:
     import altair as alt
 
     place = points.position(scale, scale)
-    groups = source().transform_calculate(tip=_TIP)
+    tip = points.readings(x="Predicted", y="Observed", n="Rows")
+    groups = source().transform_calculate(tip=f"datum.outcome + '\\n' + {tip}")
     if by_outcome:
         legend = alt.Legend(title=None, symbolLimit=12, labelLimit=130, rowPadding=0)
         order = alt.EncodingSortField("cut", op="min")
@@ -65,10 +63,7 @@ def _dispersion(x_scale: str, y_scale: str, height: int) -> Any:
 
     place = points.position(x_scale, y_scale)
     expected = source().mark_line(color=theme.MUTED, strokeWidth=1, strokeDash=[4, 3])
-    tip = (
-        "'Variance seen: ' + format(datum.y, ',.3~r') + '\\nExpected: ' + "
-        "format(datum.expected, ',.3~r')"
-    )
+    tip = points.readings(y="Variance seen", expected="Expected")
     seen = source().transform_calculate(tip=tip).mark_circle(size=55, opacity=1)
     layers = [expected.encode(x="x:Q", y="expected:Q"), seen.encode(tooltip="tip:N", **place)]
     return alt.layer(*layers).properties(height=height)

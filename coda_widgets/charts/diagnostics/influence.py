@@ -32,7 +32,7 @@ def _distances() -> Any:
     layers = [
         stems.encode(x="x:Q", y="y:Q", y2=alt.datum(0)),
         points.line("limit", color=theme.CONTRAST),
-        *points.points(place, tip="y_title + ': ' + format(datum.y, '.3~r')"),
+        *points.points(place, points.readings(y=_COOK)),
         names.encode(x="x:Q", y="y:Q", text="name:N"),
     ]
     return alt.layer(*layers).properties(height=points.HEIGHT)
@@ -43,7 +43,8 @@ def _leverages() -> Any:
     import altair as alt
 
     size = alt.Size("cook:Q", scale=alt.Scale(range=[12, 260], zero=True), legend=None)
-    layers = [points.line("zero"), *points.points(points.position() | {"size": size})]
+    tip = points.readings(x="Leverage", y="Residual", cook=_COOK)
+    layers = [points.line("zero"), *points.points(points.position() | {"size": size}, tip)]
     return alt.layer(*layers).properties(height=points.HEIGHT)
 
 
@@ -54,7 +55,7 @@ def distance_scatter(result: Result) -> Scatter:
     x, y = positions[rows], distance[rows]
     named, limit = _far_apart(y), influential_distance(diagnosis)
     limits = [limit, limit] if y.max() > limit / 2 else []
-    params = points.axes("Position in the table", _COOK)
+    params = points.scatter_params(result, "Position in the table", _COOK)
     extra = {
         "named": points.point_rows(result, rows[named], x[named], y[named]),
         "limit": {"x": points.span(x)[: len(limits)], "y": limits},
@@ -78,7 +79,7 @@ def leverage_scatter(result: Result) -> Scatter:
     diagnosis, positions = result.diagnosis, result.sample.positions
     rows, measures = diagnosis.shown_rows, diagnosis.influence
     residual = diagnosis.cases.residual[: result.n]
-    x, params = measures.leverage[rows], points.axes("Leverage", residual_name(result))
+    x, params = measures.leverage[rows], points.scatter_params(result, "Leverage", residual_name(result))
     plot = Plot(
         _leverages(),
         points.point_rows(result, rows, x, residual[rows])

@@ -42,7 +42,8 @@ def fitted_scale(result: Result, values: Any) -> str:
 def _residuals(x_scale: str) -> Any:
     import altair as alt
 
-    layers = [*points.points(points.position(x_scale)), points.line("zero"), *points.means("means")]
+    rows = points.points(points.position(x_scale), points.readings(x="Fitted", y="Residual"))
+    layers = [*rows, points.line("zero"), *points.means("means")]
     return alt.layer(*layers).properties(height=points.HEIGHT)
 
 
@@ -63,7 +64,7 @@ def residual_scatter(result: Result) -> Scatter:
     cases, shown = diagnosis.cases, diagnosis.shown
     rows = cases.rows[shown]
     x, bands = diagnosis.fitted[rows], tables.residual_bands(diagnosis)
-    params = points.axes(fitted_name(result), residual_name(result))
+    params = points.scatter_params(result, fitted_name(result), residual_name(result))
     plot = Plot(
         _residuals(fitted_scale(result, x)),
         points.point_rows(result, rows, x, cases.residual[shown]),
@@ -101,7 +102,8 @@ def _qq(by_row: bool) -> Any:
 
     place = points.position()
     band = source("band").mark_area(color=theme.FAINT, opacity=0.3)
-    marks = points.points(place) if by_row else [source().mark_circle(size=20).encode(**place)]
+    tip = points.readings(x="Expected", y="Residual")
+    marks = points.points(place, tip) if by_row else [source().mark_circle(size=20).encode(**place)]
     layers = [band.encode(x="x:Q", y="low:Q", y2="high"), points.line("band"), *marks]
     return alt.layer(*layers).properties(height=points.HEIGHT)
 
@@ -110,7 +112,7 @@ def qq_scatter(result: Result) -> Scatter:
     """The ordered residuals against normal quantiles, with a pointwise 95% band."""
     diagnosis = result.diagnosis
     cases, shown, normal = diagnosis.cases, diagnosis.shown, diagnosis.normal_quantiles
-    rows, params = cases.rows[shown], points.axes(_NORMAL, residual_name(result))
+    rows, params = cases.rows[shown], points.scatter_params(result, _NORMAL, residual_name(result))
     plot = Plot(
         _qq(True),
         points.point_rows(result, rows, normal[shown], cases.residual[shown]),

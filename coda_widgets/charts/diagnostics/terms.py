@@ -31,8 +31,9 @@ def _colour() -> Any:
 def _partial() -> Any:
     import altair as alt
 
+    tip = points.readings(x="Value", y="Partial residual")
     return alt.layer(
-        *points.points(points.position(), color=_colour(), opacity=0.4),
+        *points.points(points.position(), tip, color=_colour(), opacity=0.4),
         points.line("fit", color=_colour(), strokeWidth=2.5, strokeDash=[1, 0]),
         *points.means("means"),
     ).properties(height=_HEIGHT)
@@ -59,7 +60,7 @@ def partial_scatter(result: Result, term: str | None = None) -> Scatter:
     x, y = place(rows)
     scale = "latent scale" if uses_latent_residuals(diagnosis) else "link scale"
     y_title = "Partial residual" + ("" if result.family == "gaussian" else f" ({scale})")
-    params = points.axes(partial["label"], y_title)
+    params = points.scatter_params(result, partial["label"], y_title)
     plot = Plot(
         _partial(),
         points.point_rows(result, rows, x, y),

@@ -106,6 +106,7 @@ class Description:
         weights = centred(axes.T).T / np.sqrt(np.where(flat, np.inf, variances))
         return self.log_parts @ weights - self.mean_logs @ weights
 
-    def shown(self, influential: Ints) -> Ints:
-        """The rows to draw: these, the most unusual compositions, and a sample of others."""
-        return thinned(self.sample, [influential, largest((self.scores**2).sum(axis=1), 40)])
+    def shown(self, influence: Floats) -> Ints:
+        """The rows to draw: the most influential and most unusual, and a sample of others."""
+        unusual = np.einsum("ij,ij->i", self.scores, self.scores)
+        return thinned(self.sample, [largest(influence, 60), largest(unusual, 20)])

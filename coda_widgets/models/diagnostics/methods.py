@@ -1,6 +1,8 @@
 """A result's diagnostics and pictures of its data."""
 
+from collections.abc import Sequence
 from numbers import Integral
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import pandas as pd
@@ -124,39 +126,39 @@ class Diagnostics:
 
     def plot_diagnostics(self, points: bool = True) -> Any:
         """Residuals, Q–Q, leverage and calibration. `points=False` shows groups, and no row."""
-        return _figures().diagnostics(self, points)
+        return _charts().diagnostics(self, points)
 
     def plot_influence(self) -> Any:
         """Cook's distance of each row."""
-        return _figures().influence(self)
+        return _charts().influence(self)
 
     def plot_calibration(self) -> Any:
         """`calibration` as a chart."""
-        return _figures().calibration(self)
+        return _charts().calibration(self)
 
     def plot_partial_residuals(self, term: str | None = None) -> Any:
         """`partial_residuals` as a chart, with the fitted line and the means of groups of rows."""
-        return _figures().partial_residuals(self, term)
+        return _charts().partial_residuals(self, term)
 
     def plot_overdispersion(self) -> Any:
         """The variance seen and the variance expected, in groups along the fitted value."""
-        return _figures().dispersion(self)
+        return _charts().dispersion(self)
 
     def plot_proportional_odds(self, term: str | None = None) -> Any:
         """One term's slope at each cut of an ordinal response; by default y1's."""
-        return _figures().slopes(self, term)
+        return _charts().slopes(self, term)
 
     def plot_dendrogram(self) -> Any:
         """The CoDa-dendrogram: the partition, with each balance's variance, mean and box plot."""
-        return _figures().dendrogram(self)
+        return _charts().dendrogram(self)
 
     def plot_variation(self) -> Any:
         """`variation` as a heat map, in the order of the partition."""
-        return _figures().variation(self)
+        return _charts().variation(self)
 
     def plot_biplot(self, points: bool = True) -> Any:
         """The clr biplot, coloured by the response. `points=False` shows the rays, and no row."""
-        return _figures().biplot(self, points)
+        return _charts().biplot(self, points)
 
     def plot_ternary(
         self, corners: Sequence[Any] | None = None, centred: bool | None = None, points: bool = True
@@ -167,11 +169,11 @@ class Diagnostics:
         groups. `centred` moves the data's centre to the middle: by default, if a corner's share is
         tiny. `points=False` shows the surface, and no row.
         """
-        return _figures().ternary(self, corners, centred, points)
+        return _charts().ternary(self, corners, centred, points)
 
 
-def _figures() -> Any:
+def _charts() -> Any:
     # Charts sit above models, and a fit must not load them.
-    from ...charts import figures
+    from ...charts import checks
 
-    return figures
+    return checks

@@ -1,5 +1,6 @@
 """Partial residuals: what one term contributes to the linear predictor, plus the residual."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,16 +26,8 @@ class Partial:
     @classmethod
     def of(cls, diagnosis: Diagnosis, model: Model, term: str | None) -> "Partial":
         """The term with this index, label or key; by default the first balance."""
-        places, terms = continuous_terms(model), model.terms
-        for column in ("term", "key", "label"):
-            for place in places:
-                if term is None or terms[column][place] == term:
-                    return cls(diagnosis, model, place)
-        names = [terms["term"][place] for place in places]
-        raise CodaError(
-            f"There is no balance, total or numeric covariate '{term}'."
-            f"{did_you_mean(term, names)} Choose among {listing(names)}."
-        )
+        kinds = "balance, total or numeric covariate"
+        return cls(diagnosis, model, find_term(model, term, continuous_terms(model), kinds))
 
     def __getitem__(self, column: str) -> Any:
         """The term's entry in a column of the coefficient table."""
@@ -82,3 +75,16 @@ def continuous_terms(model: Model) -> list[int]:
         for place, (kind, label) in enumerate(rows)
         if kind in ("balance", "total") or (kind == "covariate" and label in numeric)
     ]
+
+
+def find_term(model: Model, term: str | None, places: Sequence[int], kinds: str) -> int:
+    """Which of these rows of `terms` has this index, key or label; by default the first."""
+    terms = model.terms
+    for column in ("term", "key", "label"):
+        for place in places:
+            if term is None or terms[column][place] == term:
+                return place
+    names = [terms["term"][place] for place in places]
+    raise CodaError(
+        f"There is no {kinds} '{term}'.{did_you_mean(term, names)} Choose among {listing(names)}."
+    )

@@ -68,18 +68,12 @@ def residual_bands(diagnosis: Diagnosis) -> Columns:
     }
 
 
-def percentiles(diagnosis: Diagnosis) -> Columns:
-    """A Q–Q plot at fixed percentiles, none so far out that a row or two decide it.
-
-    `low` and `high` bound each percentile 95% of the time if the model is right.
-    """
+def percentiles(diagnosis: Diagnosis) -> tuple[Floats, Floats]:
+    """Normal and residual percentiles, none so far out that a row or two decide it."""
     cases = diagnosis.cases
-    size = effective_size(diagnosis)
     depth = np.minimum(_PERCENTILES, 1 - _PERCENTILES)
-    at = _PERCENTILES[depth >= min(3 / min(size, len(cases.rows)), 0.25)]
-    low, high = order_band(at, size)
-    observed = weighted_quantiles(cases.residual, cases.weight, at)
-    return {"normal": special.ndtri(at), "residual": observed, "low": low, "high": high}
+    at = _PERCENTILES[depth >= min(3 / effective_size(diagnosis), 0.25)]
+    return special.ndtri(at), weighted_quantiles(cases.residual, cases.weight, at)
 
 
 def effective_size(diagnosis: Diagnosis) -> float:
@@ -88,9 +82,10 @@ def effective_size(diagnosis: Diagnosis) -> float:
     return float(weight.sum() ** 2 / (weight**2).sum())
 
 
-def order_band(at: Floats, size: float) -> Floats:
-    """The central 95% of a standard normal sample's quantiles `at`."""
-    rank = at * size + 0.5
+def order_band(diagnosis: Diagnosis, normal: Floats) -> Floats:
+    """Where the residuals at these normal quantiles lie 95% of the time, if the model is right."""
+    size = effective_size(diagnosis)
+    rank = np.clip(special.ndtr(normal) * size + 0.5, 1, size)
     return special.ndtri(special.betaincinv(rank, size + 1 - rank, [[0.025], [0.975]]))
 
 

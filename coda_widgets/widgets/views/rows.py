@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Ints
-from ...charts.points import Scatter, position_of, row_names
+from ...charts.points import Scatter, position_of, row_keys, row_names
 from ...text import counted, listing, number, shortened
 from .. import blocks
 from ..blocks import Block, Blocks
@@ -94,7 +94,7 @@ def _listed(ui: Context, label: str, positions: Ints) -> Blocks:
     if not np.isnan(distance).all():
         header.insert(1, "Cook's distance")
         cells.insert(1, [number(each, 2) for each in distance[first].tolist()])
-    keys = [f"row:{position}" for position in positions[first].tolist()]
+    keys = row_keys(positions[first])
     rest = len(positions) - len(first)
     return [
         blocks.table(label, header, zip(*cells, strict=True), keys=keys),
