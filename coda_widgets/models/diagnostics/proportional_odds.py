@@ -26,6 +26,11 @@ class Splits:
     """
 
     def __init__(self, nested: Nested) -> None:
+        if nested.family.kind != "ordinal":
+            raise CodaError(
+                "Proportional odds are an assumption of the ordered families, not of "
+                f"{nested.family.name}."
+            )
         self.nested = nested
         self._sample = nested.main.likelihood.sample
         self._columns = nested.main.problem.columns.with_constant

@@ -170,11 +170,6 @@ def overdispersion(diagnosis: Diagnosis) -> dict[str, float]:
 
 def proportional_odds(diagnosis: Diagnosis, model: Model) -> pd.DataFrame:
     """See `Result.proportional_odds`."""
-    family = diagnosis.nested.family
-    if family.kind != "ordinal":
-        raise CodaError(
-            f"Proportional odds are an assumption of the ordered families, not of {family.name}."
-        )
     splits, terms = diagnosis.splits, model.terms
     overall, df = splits.overall
     each, steps = splits.chi_squares(model.weights), len(splits.fits) - 1
