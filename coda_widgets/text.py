@@ -30,6 +30,11 @@ def name_rows(labels: Any) -> str:
     return f"{'row' if len(labels) == 1 else 'rows'} {listing(labels, most=5, quote=False)}"
 
 
+def shortened(text: str, most: int) -> str:
+    """At most `most` characters, ending in … if cut."""
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 def did_you_mean(name: object, choices: Iterable[str]) -> str:
     """A sentence, with a leading space, that offers the closest choice; or nothing."""
     folded = {choice.casefold(): choice for choice in choices}

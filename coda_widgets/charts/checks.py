@@ -78,7 +78,9 @@ def biplot(result: Result, points: bool) -> Any:
     return (biplot_scatter(result).plot if points else rays_plot(result)).chart()
 
 
-def ternary(result: Result, choice: Sequence[Any] | None, centred: bool | None, points: bool) -> Any:
+def ternary(
+    result: Result, choice: Sequence[Any] | None, centred: bool | None, points: bool
+) -> Any:
     corners = Corners.around(result.sbp) if choice is None else Corners.of(choice, result.parts)
     centred = needs_centring(result, corners) if centred is None else centred
     if points:

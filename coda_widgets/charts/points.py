@@ -31,8 +31,6 @@ class Scatter:
 
     def within(self, ranges: Mapping[str, Sequence[float]]) -> Ints:
         """The positions of all the rows in a brushed rectangle."""
-        if not ranges:
-            return np.empty(0, dtype=np.intp)
         positions, *places = self.locate()
         inside = np.ones(len(positions), dtype=bool)
         for values, name in zip(places, "xy", strict=True):

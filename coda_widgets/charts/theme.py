@@ -32,6 +32,12 @@ CATEGORIES = [
     _colour("#bf3a30", "#f7928a"),
 ]
 DIVERGING = [CONTRAST, _colour("#f4f4f2", "#34363a"), ACCENT]
+# For a response: several hues, so that a point's colour can be told from the surface under it.
+RESPONSE = [
+    _colour("#f2dd8c", "#33437c"),
+    _colour("#56b09a", "#3f9e90"),
+    _colour("#23458a", "#f3e38e"),
+]
 SEQUENTIAL = [_colour("#dfebf9", "#263547"), _colour("#123f7a", "#b4d5fd")]
 
 

@@ -13,13 +13,13 @@ from ..models.fitter import Fitter
 from ..spec import Spec, column_names
 from . import blocks
 from .blocks import Blocks
+from .brushing import Brushing
 from .context import Context
 from .progress import Progress
-from .screen import Screen
 from .views import FALLBACKS, MENUS, VIEWS
 
 
-class ModelPanel(Screen, spec=Spec):
+class ModelPanel(Brushing, spec=Spec):
     """Chooses the response, family and covariates, and shows the fitted model.
 
     It takes the arguments of `fit`, and each is a trait: set one and the page follows. `result` is

@@ -36,7 +36,9 @@ def _biplot(by_row: bool) -> Any:
     names = {
         "align": alt.ExprRef(f"{on_right} ? 'left' : 'right'"),
         "dx": alt.ExprRef(f"{on_right} ? 5 : -5"),
-        "limit": alt.ExprRef(f"max({on_right} ? width - scale('x', datum.x) : scale('x', datum.x), 30) - 5"),
+        "limit": alt.ExprRef(
+            f"max({on_right} ? width - scale('x', datum.x) : scale('x', datum.x), 30) - 5"
+        ),
         "fontSize": 12,
         "fontWeight": 600,
     }
@@ -49,7 +51,9 @@ def _biplot(by_row: bool) -> Any:
         links.mark_rule(color=colour, strokeWidth=3.5).encode(x2="x2", y2="y2"),
         links.mark_circle(color=colour, size=110, opacity=1, stroke=theme.PAPER),
         rays.mark_circle(color=theme.INK, size=22, opacity=1),
-        named.mark_text(stroke=theme.PAPER, strokeWidth=3, strokeJoin="round", opacity=0.8, **names),
+        named.mark_text(
+            stroke=theme.PAPER, strokeWidth=3, strokeJoin="round", opacity=0.8, **names
+        ),
         named.mark_text(**names),
     ).properties(height=_HEIGHT)
 
@@ -85,7 +89,10 @@ def _rays(result: Result, scores: Floats | None) -> tuple[dict[str, Any], dict[s
     # Names stand beyond the tips of the rays.
     every = np.vstack([rays * [1.6, 1], rays if scores is None else scores])
     low, high = every.min(axis=0), every.max(axis=0)
-    first, second = (f"Axis {k + 1} ({share:.0%} of the variance)" for k, share in enumerate(description.explained))
+    first, second = (
+        f"Axis {k + 1} ({share:.0%} of the variance)"
+        for k, share in enumerate(description.explained)
+    )
     params = {
         **points.scatter_params(result, first, second),
         "middle": ((low + high) / 2).tolist(),

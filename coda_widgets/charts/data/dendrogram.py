@@ -51,7 +51,10 @@ def _dendrogram(height: int) -> Any:
         .mark_text(align="left", dx=8, dy=-9, fontSize=11, fontWeight=600, color=colour)
         .encode(y="mean_at:Q", text="text:N"),
         parts.mark_text(align="right", fontSize=12, limit=alt.ExprRef(_NAMES_END)).encode(
-            alt.Y("y:Q", scale=y_scale, axis=None), x=at(_NAMES_END), text="part:N", tooltip="part:N"
+            alt.Y("y:Q", scale=y_scale, axis=None),
+            x=at(_NAMES_END),
+            text="part:N",
+            tooltip="part:N",
         ),
     ).properties(height=height)
 
@@ -108,7 +111,9 @@ def _along(value: Any, top: Any, bottom: Any) -> Any:
 
 
 def _tip(id: str, summary: dict[str, Any], row: int, share: str) -> str:
-    mean, variance, low, high = (number(summary[n][row]) for n in ("mean", "variance", "q05", "q95"))
+    mean, variance, low, high = (
+        number(summary[n][row]) for n in ("mean", "variance", "q05", "q95")
+    )
     return (
         f"{id}  {summary['label'][row]}\nVariance {variance} ({share} of the total)\n"
         f"Mean {mean}; 90% of rows from {low} to {high}"

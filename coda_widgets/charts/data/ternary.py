@@ -82,7 +82,9 @@ def ternary_scatter(result: Result, corners: Corners, centred: bool) -> Scatter:
 
 def surface_plot(result: Result, corners: Corners, centred: bool) -> Plot:
     """The fitted surface alone, around the bulk of the data. It shows no row."""
-    shares = corners.shares(result.description.log_parts[response.shown_rows(result)[0]], result.parts)
+    shares = corners.shares(
+        result.description.log_parts[response.shown_rows(result)[0]], result.parts
+    )
     bulk = np.quantile(shares, [0.05], axis=0)
     frame = Frame(centre=_centre(result, corners)) if centred else Frame.around(bulk)
     middles, surface = _surface(result, corners, frame)
@@ -90,7 +92,9 @@ def surface_plot(result: Result, corners: Corners, centred: bool) -> Plot:
     rows = dict(zip(_SHARES, middles.T, strict=True)) | {"shade": surface["shade"]}
     columns = {**_headings(corners), "shade": f"Fitted {params['shade_title']}"}
     extra = {"surface": surface, **frame.tables(corners.labels)}
-    return Plot(_ternary(False), rows, _TITLE, columns, params | _names(result, corners, params), extra)
+    return Plot(
+        _ternary(False), rows, _TITLE, columns, params | _names(result, corners, params), extra
+    )
 
 
 def _centre(result: Result, corners: Corners) -> Floats:
@@ -110,4 +114,8 @@ def _headings(corners: Corners) -> dict[str, str]:
 
 def _names(result: Result, corners: Corners, shade: dict[str, Any]) -> dict[str, Any]:
     fitted = {"ordinal": "mean rank", "binary": "probability"}.get(result.nested.family.kind)
-    return {"corners": corners.labels, "fitted_title": fitted or shade["shade_title"], **points.crowding(result)}
+    return {
+        "corners": corners.labels,
+        "fitted_title": fitted or shade["shade_title"],
+        **points.crowding(result),
+    }

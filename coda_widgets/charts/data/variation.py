@@ -96,7 +96,9 @@ def variation_plot(result: Result) -> Plot:
     }
     cut = f" ({len(names)} most variable of {len(order)} parts)" * (len(names) < len(order))
     return Plot(
-        _matrix(min(max(42 * (len(names) - 1), 100), 250 if len(names) < 18 else 380), len(names) <= 6),
+        _matrix(
+            min(max(42 * (len(names) - 1), 100), 250 if len(names) < 18 else 380), len(names) <= 6
+        ),
         pairs,
         f"Variation matrix{cut}",
         {"pair": "Pair, most proportional first", "variance": "Variance of the log-ratio"},

@@ -11,7 +11,6 @@ from ..plot import Plot, source, template
 from .residuals import fitted_name, fitted_scale
 
 
-
 @template
 def _calibration(scale: str, by_outcome: bool, height: int) -> Any:
     import altair as alt
@@ -45,7 +44,9 @@ def calibration_plot(result: Result, height: int = points.HEIGHT) -> Plot:
     if kind == "ordinal":
         params = points.axes("Predicted probability", "Observed share")
     else:
-        params = points.axes(fitted_name(result), f"Observed {'share' if kind == 'binary' else 'mean'}")
+        params = points.axes(
+            fitted_name(result), f"Observed {'share' if kind == 'binary' else 'mean'}"
+        )
     rows = {"outcome": outcomes, "x": x, "y": table["observed"], "n": table["n"]}
     rows |= {"low": table["ci_low"], "high": table["ci_high"]}
     rows["cut"] = np.cumsum(np.append(False, outcomes[1:] != outcomes[:-1]))

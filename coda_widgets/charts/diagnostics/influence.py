@@ -79,7 +79,10 @@ def leverage_scatter(result: Result) -> Scatter:
     diagnosis, positions = result.diagnosis, result.sample.positions
     rows, measures = diagnosis.shown_rows, diagnosis.influence
     residual = diagnosis.cases.residual[: result.n]
-    x, params = measures.leverage[rows], points.scatter_params(result, "Leverage", residual_name(result))
+    x, params = (
+        measures.leverage[rows],
+        points.scatter_params(result, "Leverage", residual_name(result)),
+    )
     plot = Plot(
         _leverages(),
         points.point_rows(result, rows, x, residual[rows])

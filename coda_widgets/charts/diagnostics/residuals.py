@@ -130,7 +130,9 @@ def qq_percentiles_plot(result: Result) -> Plot:
     x, y = tables.percentiles(result.diagnosis)
     params = points.axes(_NORMAL, residual_name(result))
     columns = {"x": _NORMAL, "y": params["y_title"]}
-    return Plot(_qq(False), {"x": x, "y": y}, _QQ_TITLE, columns, params, {"band": _band(result, x)})
+    return Plot(
+        _qq(False), {"x": x, "y": y}, _QQ_TITLE, columns, params, {"band": _band(result, x)}
+    )
 
 
 def _band(result: Result, normal: Any) -> dict[str, Any]:

@@ -100,17 +100,17 @@ def _spread(diagnosis: Diagnosis) -> Finding:
 
 
 def _tails(diagnosis: Diagnosis) -> Finding:
-    cases, chance = diagnosis.cases, 2 * special.ndtr(-_FAR_OUT)
+    cases, chance = diagnosis.cases, float(2 * special.ndtr(-_FAR_OUT))
     share = float(np.average(np.abs(cases.residual) > _FAR_OUT, weights=cases.weight))
     size = tables.effective_size(diagnosis)
     p_value = float(special.gammainc(share * size, chance * size)) if share else 1.0
     concern = p_value < _UNLIKELY and share > 2 * chance
     text = f"No residual lies beyond ±{_FAR_OUT}."
     if share:
-        verdict = "the family may not suit, or some rows are errors" if concern else ""
+        verdict = ": the family may not suit, or some rows are errors" if concern else ""
         text = (
             f"{number(100 * share, 2)}% of the residuals lie beyond ±{_FAR_OUT}, where "
-            f"{chance:.2%} are expected{': ' * concern}{verdict}."
+            f"{chance:.2%} are expected{verdict}."
         )
     return Finding("Outliers", concern, text, share, np.nan, p_value)
 

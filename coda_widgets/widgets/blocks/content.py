@@ -58,7 +58,7 @@ def chart(
     """A chart under its title, with a table view and buttons to save it.
 
     `on_click` gets the `key` of the row clicked. `on_brush` gets the range of each field in the
-    selection named "brush", or `{}` when it is cleared. Past `max_height` pixels the chart scrolls.
+    selection named "brush", when a drag ends. Past `max_height` pixels the chart scrolls.
     """
     handlers = {name: call for name, call in [("click", on_click), ("brush", on_brush)] if call}
     props = {

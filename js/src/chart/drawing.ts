@@ -70,16 +70,21 @@ export class Drawing {
       signal.addEventListener("abort", hover.subscribe(light));
     }
 
-    // A brush is reported when the gesture ends, wherever the pointer is by then.
-    let reported = "{}";
+    // A brush is reported when the gesture ends, wherever the pointer is by then. Its rectangle
+    // then goes: the rows that it picked may move, and Python marks them in every chart.
     const brushed = () => {
-      const ranges = JSON.stringify(view.signal("brush"));
-      if (ranges !== reported) report("brush", JSON.parse(ranges));
-      reported = ranges;
+      const ranges = JSON.parse(JSON.stringify(view.signal("brush")));
+      if (Object.keys(ranges).length === 0) return;
+      report("brush", ranges);
+      this.#run(() => {
+        for (const name of ["brush_x", "brush_y"].filter((each) => this.#has("signal", each))) {
+          view.signal(name, [0, 0]);
+        }
+      });
     };
     if (this.#has("signal", "brush")) {
       const afterVega = () => setTimeout(() => this.#queue.then(brushed));
-      for (const end of ["pointerup", "dblclick"]) addEventListener(end, afterVega, { signal });
+      addEventListener("pointerup", afterVega, { signal });
     }
   }
 
