@@ -81,6 +81,11 @@ def test_copy_and_paste_the_sign_matrix(lab):
     expect(builder.button("Copied")).to_be_visible()
     copied = lab.page.evaluate("navigator.clipboard.readText()").splitlines()
     assert copied[:2] == ["\ta\tb\tc\td\te", "y1\t1\t1\t-1\t-1\t-1"]
+    paste(text.input_value().replace("y4", "fine"))
+    expect(builder.line("y4")).to_contain_text("fine")
+    builder.button("Undo").click()
+    builder.button("Sign matrix").click()
+    lab.settle()
     paste("1 -1 -1 -1 -1\n0 1 -1 -1 -1\n0 0 1 1 1\n0 0 0 1 -1")
     expect(builder.root.get_by_role("alert")).to_contain_text("Step 3")
     assert lab.eval(f"b.sbp == {TREE}")

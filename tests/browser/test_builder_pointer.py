@@ -62,7 +62,7 @@ def test_flip_rename_collapse_reset_undo_and_redo(lab, builder):
     expect(builder.line("y4")).to_contain_text("wet / <i>dry")
     builder.button("Collapse y2").click()
     assert builder.drawn() == "a y3 b y1 y2"
-    builder.root.locator(".cw-stack").click()
+    builder.root.locator(".cw-bundle").click()
     builder.button("Reset the partition").click()
     assert lab.eval("b.sbp == cw.SBP.default(list('abcde'))")
     expect(builder.root.locator(".cw-row[data-provisional]")).to_have_count(4)
@@ -121,7 +121,7 @@ def test_drops_made_while_the_kernel_cannot_answer_apply_in_order(lab):
 
 def test_search_and_scroll_while_dragging_in_a_pivot_199_deep(lab):
     builder = Builder(lab, "cw.SBP.pivot(f'p{i}' for i in range(200))")
-    expect(builder.root.locator(".cw-stack")).to_have_text("p7+ 192")
+    expect(builder.root.locator(".cw-bundle")).to_have_text("p7+ 192")
     builder.root.get_by_label("Find a part").fill("P170")
     expect(builder.part("p170")).to_be_in_viewport()
     box = builder.tree.bounding_box()

@@ -50,7 +50,7 @@ export function Stack({ row, balance }: { row: Row; balance: Balance }) {
   const found = parts.filter((part) => matches(part, editor.query));
   return (
     <span
-      class="cw-chip cw-stack"
+      class="cw-chip cw-bundle"
       title={`${shortList(parts, 20)}\nClick to expand`}
       data-drop="pair"
       data-row={row.id}

@@ -5,7 +5,7 @@ import { Store } from "../core/store";
 import type { Widget } from "../core/widget";
 import { balanceId, layOut, overview, partId, type Row } from "./layout";
 import { outcome, type Target } from "./targets";
-import { type Balance, partsOn, shortList, type Tree } from "./tree";
+import { type Balance, firstBalance, partsOn, shortList, type Tree } from "./tree";
 
 /** Python's answer to an edit: a sentence for screen readers, and perhaps one for everybody. */
 export interface Report {
@@ -63,7 +63,7 @@ export class Editor {
       const fresh = tree.balances.filter((balance) => !known.has(balance.origin)).length;
       if (fresh > MOST_NEW_BALANCES + this.waiting.length) {
         this.collapsed = overview(tree);
-        this.wanted = this.cursor = balanceId(tree.balances[0]);
+        this.wanted = this.cursor = balanceId(firstBalance(tree));
       }
       this.tree = tree;
     }

@@ -95,7 +95,9 @@ export function Grid({ estimates, selected }: Props) {
     if (element && row && element.clientHeight) {
       const highest = (row.index - 1) * ROW_HEIGHT;
       const lowest = (row.index + 2) * ROW_HEIGHT + 2 * PADDING - element.clientHeight;
-      element.scrollTop = Math.min(Math.max(element.scrollTop, lowest), highest);
+      const nearest = Math.min(Math.max(element.scrollTop, lowest), highest);
+      const jump = Math.abs(nearest - element.scrollTop) > 2 * ROW_HEIGHT;
+      element.scrollTop = jump ? (highest + lowest) / 2 : nearest;
       readScroll();
     }
   });

@@ -1,5 +1,13 @@
 // Lays the tree out as nested fractions in one flat list: part, line, part, line, part.
-import { type Balance, childFinder, otherSide, SIDES, type Side, type Tree } from "./tree";
+import {
+  type Balance,
+  childFinder,
+  firstBalance,
+  otherSide,
+  SIDES,
+  type Side,
+  type Tree,
+} from "./tree";
 
 export const ROW_HEIGHT = 24;
 export const COLUMN_WIDTH = 22;
@@ -78,11 +86,15 @@ export function layOut(tree: Tree, collapsed: Set<string>, columns: number): Row
   return rows;
 }
 
-/** The groups to collapse so that the top levels of a large tree fit in the view. */
+/** The groups to collapse so that a large tree shows its top levels and its first balance. */
 export function overview(tree: Tree): Set<string> {
   if (tree.parts.length <= MOST_PARTS_UNFOLDED) return new Set();
   const child = childFinder(tree);
-  const open = tree.balances.slice(0, LEAVES_WHEN_FOLDED - 1);
+  // A suggested tree's y1, its most telling balance, need not be at the top.
+  const { start, end } = firstBalance(tree);
+  const open = tree.balances.filter(
+    (b, level) => level < LEAVES_WHEN_FOLDED - 1 || (b.start <= start && end <= b.end),
+  );
   const below = open.flatMap((balance) => SIDES.flatMap((side) => child(balance, side) ?? []));
   return new Set(below.filter((b) => !open.includes(b)).map((b) => b.origin));
 }

@@ -6,9 +6,14 @@ import { useEditor } from "./editor";
 
 const STYLES = { table: "Spreadsheet", plain: "Numbers only", r: "R", python: "Python" };
 
-// A table is read in aligned columns, and its tabs must reach the longest label.
-const tabSize = (text: string) =>
-  text.split(/[\t\n]/).reduce((most, cell) => Math.max(most, cell.length), 2) + 1;
+/** Pads tab-separated cells so that their columns line up on screen. */
+function aligned(text: string) {
+  if (!text.includes("\t")) return text;
+  const rows = text.split("\n").map((line) => (line ? line.split("\t") : []));
+  const widths = rows[0].map((_, i) => Math.max(...rows.map((row) => row[i]?.length ?? 0)));
+  const pad = (cell: string, i: number) => cell[i ? "padStart" : "padEnd"](widths[i]);
+  return rows.map((row) => row.map(pad).join("\t")).join("\n");
+}
 
 function Sheet({ close }: { close: () => void }) {
   const editor = useEditor();
@@ -43,6 +48,13 @@ function Sheet({ close }: { close: () => void }) {
       () => setError("The browser refused to copy. Select the text and press Ctrl+C."),
     );
 
+  const copyUnpadded = (event: ClipboardEvent) => {
+    const { selectionStart, selectionEnd, value } = event.currentTarget as HTMLTextAreaElement;
+    if (selectionEnd - selectionStart < value.length) return;
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+
   return (
     <div class="cw-form cw-signs">
       <div class="cw-actions">
@@ -76,8 +88,8 @@ function Sheet({ close }: { close: () => void }) {
         aria-invalid={Boolean(error)}
         rows={Math.min(tree.parts.length + 2, 14)}
         spellcheck={false}
-        style={{ tabSize: tabSize(text) }}
-        value={text}
+        value={typed ?? aligned(written)}
+        onCopy={copyUnpadded}
         // So that a paste replaces the whole matrix.
         onFocus={(event) => typed === null && event.currentTarget.select()}
         onInput={(event) => setTyped(event.currentTarget.value)}

@@ -43,6 +43,9 @@ export const range = (balance: Balance, side: Side): [number, number] =>
 export const partsOn = (tree: Tree, balance: Balance, side: Side) =>
   tree.parts.slice(...range(balance, side));
 
+export const firstBalance = ({ balances }: Tree) =>
+  balances.find(({ id }) => id === "y1") ?? balances[0];
+
 /** A function that finds the balance splitting one side of another; a lone part has none. */
 export function childFinder(tree: Tree) {
   const byRange = new Map(tree.balances.map((b) => [`${b.start},${b.end}`, b]));
