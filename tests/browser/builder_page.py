@@ -27,6 +27,7 @@ class Builder:
 
     def beside(self, y, side):
         """A point just above or just below a balance's line."""
+        self.lab.settle()
         box = self.line(y).locator(".cw-rule").bounding_box()
         middle = box["y"] + box["height"] / 2
         return box["x"] + box["width"] - 5, middle + (-9 if side == "numerator" else 9)

@@ -52,6 +52,20 @@ def test_the_guided_suggestion_shows_scheffe_intervals_and_says_why(lab, builder
     assert drawn_bounds() == pytest.approx(lab.eval(f"{first}[['ci_low', 'ci_high']]"), abs=0.005)
 
 
+def test_in_an_explorer_the_tray_refits_and_the_history_and_intervals_are_shared(lab):
+    app = lab.show(f"{FITTED}\napp = cw.explore(data, parts=list('abc'), response='w'); app")
+    lab.drag(app.locator("[data-part=e]"), app.locator("[data-part=a]"))
+    expect(app.locator(".cw-tree .cw-estimate")).to_have_count(3)
+    assert lab.eval("sorted(app.result.parts)") == list("abce")
+    lab.page.keyboard.press("Control+z")
+    expect(app.locator(".cw-tray [data-part]")).to_have_text(["d", "e", "x"])
+    assert lab.eval("app.result.parts") == list("abc")
+    app.get_by_role("button", name="Suggest").click()
+    app.get_by_role("button", name="Guided by the response").click()
+    expect(app).to_contain_text("Scheffé intervals hold for all balances at once")
+    assert lab.eval("app.scheffe")
+
+
 def test_a_hierarchy_from_pasted_text_or_a_file(lab, builder):
     suggest(builder, "Hierarchy from a table")
     lab.page.keyboard.insert_text("part\tgroup\na\twet\nb\tdry")

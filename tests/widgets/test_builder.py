@@ -63,6 +63,22 @@ def test_linked_builders_follow_each_other():
     assert one._tree["parts"] == other._tree["parts"] == list("bacde")
 
 
+def test_parts_and_partition_follow_each_other_through_links(data):
+    builder, selector = cw.SBPBuilder(TREE, data=data), cw.TotalSelector()
+    panel = cw.ModelPanel(data, response="w")
+    ipywidgets.link((builder, "parts"), (selector, "parts"))
+    for name in ("parts", "sbp"):
+        ipywidgets.link((builder, name), (panel, name))
+    ask(builder, "pair", parts=["spare"], partner="a")
+    assert panel.result.sbp.nested == ((("spare", "a"), "b"), ("c", ("d", "e")))
+    assert set(selector.parts) == {*PARTS, "spare"}
+    builder.parts = ["a", "b", "d"]
+    assert panel.sbp.nested == builder.sbp.nested == (("a", "b"), "d")
+    with pytest.raises(cw.CodaError, match="at least two"):
+        builder.parts = ["a"]
+    assert builder.parts == ("a", "b", "d")
+
+
 def test_edits_made_on_an_old_drawing_find_their_balance():
     builder = cw.SBPBuilder(TREE, selected=key(TREE, 1))
     for part in "cd":

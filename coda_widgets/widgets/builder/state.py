@@ -8,7 +8,9 @@ import traitlets
 
 from ...data.columns import column_kind, require_columns
 from ...data.tables import as_table
+from ...geometry.edits import with_parts
 from ...geometry.sbp import SBP
+from ...geometry.tree import part_names
 from ...models.result import Result
 from ...spec import Spec
 from ..base import Widget
@@ -22,6 +24,7 @@ class BuilderState(Widget):
     """See `SBPBuilder`, which adds the edits."""
 
     sbp = traitlets.Any(None, help="The partition, or None until there are parts.")
+    parts = traitlets.Any((), help="The parts of `sbp`. Setting them keeps the rest of the tree.")
     columns = traitlets.Any((), help="Every column that may be a part. The rest fill the tray.")
     data = traitlets.Any(None, help="The table that suggestions are made from.")
     response = traitlets.Unicode(None, allow_none=True, help="Guides a suggestion without a fit.")
@@ -72,8 +75,7 @@ class BuilderState(Widget):
         self._draw()
 
     @property
-    def parts(self) -> tuple[str, ...]:
-        """The parts of the current partition."""
+    def _used(self) -> tuple[str, ...]:
         return self.sbp.parts if self.sbp else ()
 
     @contextmanager
@@ -92,10 +94,11 @@ class BuilderState(Widget):
         value = proposal.value
         return value if value is None or isinstance(value, SBP) else SBP(value)
 
-    @traitlets.validate("columns")
+    @traitlets.validate("columns", "parts")
     def _as_names(self, proposal: Any) -> tuple[str, ...]:
         names = [proposal.value] if isinstance(proposal.value, str) else proposal.value
-        return tuple(dict.fromkeys(map(str, names)))
+        names = tuple(dict.fromkeys(map(str, names)))
+        return part_names(names) if names and proposal.trait.name == "parts" else names
 
     @traitlets.validate("data")
     def _as_table(self, proposal: Any) -> Any:
@@ -114,13 +117,21 @@ class BuilderState(Widget):
             self.selected = heir.key if heir else None
         self._draw()
 
+    # Observers of all traits run last, so whatever is linked to `sbp` hears of an edit first.
+    @traitlets.observe(traitlets.All)
+    def _match_parts(self, change: Any) -> None:
+        if change.name == "sbp":
+            self.parts = self._used
+        elif change.name == "parts" and set(change.new) != set(self._used):
+            self.sbp = with_parts(self.sbp, change.new) if change.new else None
+
     @traitlets.observe(
         "columns", "data", "response", "lookup", "result", "spec", "stale", "scheffe"
     )
     def _draw(self, _change: object = None) -> None:
         if self._held or not self._ready:
             return
-        used = set(self.parts)
+        used = set(self._used)
         with super().hold_sync():
             self._tree = drawing.tree(self.sbp, self._lineage)
             self._spare = [name for name in self._candidates() if name not in used]
@@ -134,7 +145,7 @@ class BuilderState(Widget):
 
     def _at_hand(self, lookup: Any) -> Sources:
         result = self.result
-        if self.stale or (result and set(result.parts) != set(self.parts)):
+        if self.stale or (result and set(result.parts) != set(self._used)):
             result = None
         spec = self.spec or (self.result.spec if self.result else None)
         response = self.response or (spec.response if spec else None)

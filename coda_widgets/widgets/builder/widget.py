@@ -66,7 +66,7 @@ class SBPBuilder(BuilderState):
 
     @intent
     def _add(self, parts: list[str]) -> Report:
-        after = edits.with_parts(self.sbp, dict.fromkeys([*self.parts, *self._known(parts)]))
+        after = edits.with_parts(self.sbp, dict.fromkeys([*self._used, *self._known(parts)]))
         return self._apply(after, f"Added {_spoken(parts)}.", parts)
 
     @intent
@@ -125,7 +125,7 @@ class SBPBuilder(BuilderState):
 
     @intent
     def _read_signs(self, text: str) -> Report:
-        after = edits.with_names_of(SBP.from_signs(text, self.parts), self._partition)
+        after = edits.with_names_of(SBP.from_signs(text, self._used), self._partition)
         return self._apply(after, "Sign matrix applied.")
 
     @property
@@ -138,7 +138,7 @@ class SBPBuilder(BuilderState):
         return self._lineage.find(self._partition, key)
 
     def _known(self, parts: list[str]) -> list[str]:
-        allowed = {*self._candidates(), *self.parts}
+        allowed = {*self._candidates(), *self._used}
         if unknown := [part for part in parts if part not in allowed]:
             raise CodaError(f"{listing(unknown)} can no longer be a part, so nothing was moved.")
         return parts
