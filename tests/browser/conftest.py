@@ -31,7 +31,7 @@ def lab(running_lab):
     """An empty notebook. A script error or a request to another host fails the test."""
     running_lab.reset()
     yield running_lab
-    assert running_lab.problems == []
+    assert not running_lab.problems, "\n".join(running_lab.problems)
 
 
 @pytest.fixture
@@ -40,4 +40,4 @@ def page(browser):
     blank, problems = offline_page(browser)
     yield blank
     blank.context.close()
-    assert problems == []
+    assert not problems, "\n".join(problems)

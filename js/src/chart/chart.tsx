@@ -142,7 +142,7 @@ export function Chart(props: ChartProps) {
         style={{ maxHeight }}
         role="img"
         aria-label={`${title}: a chart. Its table view has the numbers.`}
-        tabIndex={maxHeight ? 0 : undefined}
+        tabIndex={0}
         hidden={asTable || fault !== null}
       >
         <div
