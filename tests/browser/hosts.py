@@ -14,7 +14,7 @@ from pathlib import Path
 from playwright.sync_api import Error, expect
 
 ROOT = Path(__file__).parents[2]
-TIMEOUT_MS = 60_000
+TIMEOUT_MS = 24_000
 LAPTOP = {"width": 1366, "height": 768}
 
 _OUTSIDE = re.compile(r"^(https?|wss?)://(?!127\.0\.0\.1[:/])")
