@@ -17,8 +17,9 @@ from ..errors import CodaError
 from ..spec import column_names
 from ..text import did_you_mean, listing
 from .files import PathLike, write_whole
-from .preparation import dropped_rows
+from .preparation import dropped_rows, row_status
 from .rendering import render_code
+from .report import chart_image, report_html
 from .script_data import ScriptData
 from .table import Table
 from .table_formats import as_csv, as_excel, as_latex, as_markdown
@@ -82,19 +83,20 @@ def latex_text(result: Any, tables: Names = None) -> str:
     return "\n".join(map(as_latex, chosen_tables(result, tables)))
 
 
+def html_text(result: Any, title: str | None = None, rows: bool = False) -> str:
+    """The report."""
+    return report_html(result, kind_of(result), title, rows)
+
+
 def with_coordinates(result: Any) -> pd.DataFrame:
     """See `Result.with_coordinates`."""
-    table, accounting = result.fitter.table, result.accounting
+    table, status = result.fitter.table, row_status(result.accounting)
     coordinates = kind_of(result).coordinates(result)
-    reasons = np.full(len(table), "used", dtype=object)
-    for omission in accounting.omissions:
-        reasons[omission.rows] = f"left out: {omission.reason}"
     values = np.full((len(table), coordinates.shape[1]), np.nan)
-    values[reasons == "used"] = coordinates
-    joined = table.copy()
-    added = [*zip(coordinates, values.T, strict=True), ("row_status", pd.Categorical(reasons))]
-    columns = {_free_name(str(name), joined): column for name, column in added}
-    return pd.concat([joined, pd.DataFrame(columns, joined.index)], axis=1)
+    values[status == "used"] = coordinates
+    added = [*zip(coordinates, values.T, strict=True), ("row_status", status)]
+    columns = {_free_name(str(name), table): column for name, column in added}
+    return pd.concat([table, pd.DataFrame(columns, table.index)], axis=1)
 
 
 def _free_name(name: str, table: pd.DataFrame) -> str:
@@ -116,13 +118,24 @@ def _excel_files(result: Any, name: str, tables: Names = None) -> Files:
     return {name: as_excel(chosen_tables(result, tables))}
 
 
+def _html_files(result: Any, name: str, title: str | None = None, rows: bool = False) -> Files:
+    return {name: html_text(result, title, rows).encode()}
+
+
+def _image_files(result: Any, name: str, chart: str = "coefficients") -> Files:
+    return {name: chart_image(result, kind_of(result), chart, name.lower().endswith(".png"))}
+
+
 _WRITERS: dict[str, Callable[..., Files]] = {
+    ".html": _html_files,
     ".py": _script_files,
     ".r": _script_files,
     ".csv": _csv_files,
     ".xlsx": _excel_files,
     ".md": lambda result, name, tables=None: {name: markdown_text(result, tables).encode()},
     ".tex": lambda result, name, tables=None: {name: latex_text(result, tables).encode()},
+    ".svg": _image_files,
+    ".png": _image_files,
 }
 
 

@@ -22,6 +22,15 @@ def dropped_rows(accounting: Accounting) -> list[int]:
     return np.sort(np.concatenate(listed)).tolist() if listed else []
 
 
+def row_status(accounting: Accounting) -> pd.Categorical:
+    """For each row of the table, "used" or why it was left out."""
+    codes = np.zeros(accounting.total, dtype=np.int8)
+    reasons = {"used": 0}
+    for omission in accounting.omissions:
+        codes[omission.rows] = reasons.setdefault(f"left out: {omission.reason}", len(reasons))
+    return pd.Categorical.from_codes(codes, dtype=pd.CategoricalDtype(list(reasons)))
+
+
 def part_columns(table: pd.DataFrame, composition: Composition) -> dict[str, Any]:
     """The columns behind a composition. A cell such as `<0.05` is a zero, with its limit apart."""
     spec = composition.recipe.spec

@@ -38,6 +38,13 @@ class Exportable:
         """
         return _formats().export(self, path, **options)
 
+    def to_html(self, title: str | None = None, rows: bool = False) -> str:
+        """The report: one page that needs no network, and prints well.
+
+        It holds only summaries, unless `rows` adds the rows themselves and their points in charts.
+        """
+        return _formats().html_text(self, title, rows)
+
     def to_python(self, data: PathLike | None = None) -> str:
         """A script that repeats the analysis with pandas, NumPy and statsmodels alone.
 

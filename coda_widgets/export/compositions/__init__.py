@@ -1,6 +1,7 @@
 """The exports of a `CompositionsResult`. Each kind of result offers these names."""
 
 from .handover import coordinates, statsmodels_results
+from .report import document, figures
 from .script import columns_used, script_context
 from .tables import tables, title
 
@@ -8,7 +9,7 @@ TEMPLATE = "compositions"
 
 __all__ = [
     "columns_used",
-    "coordinates",
+    "coordinates", "document", "figures",
     "script_context",
     "statsmodels_results",
     "tables",

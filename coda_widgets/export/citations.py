@@ -1,0 +1,79 @@
+"""The works that a report's methods cite, and the sentences that both kinds of report share."""
+
+from collections.abc import Iterable
+
+from ..data.accounting import Accounting
+from ..data.composition import Composition
+from ..text import counted, listing
+
+# A work is listed in a report if the methods mention its key.
+WORKS = {
+    "Aitchison 1986": "Aitchison J (1986). The Statistical Analysis of Compositional Data. "
+    "London: Chapman and Hall.",
+    "Chen et al. 2017": "Chen J, Zhang X and Li S (2017). Multiple linear regression with "
+    "compositional response and covariates. Journal of Applied Statistics, 44, 2270–2285.",
+    "Coenders et al. 2017": "Coenders G, Martín-Fernández JA and Ferrer-Rosell B (2017). When "
+    "relative and absolute information matter: compositional predictor with a total in "
+    "generalized linear models. Statistical Modelling, 17, 494–512.",
+    "Egozcue and Pawlowsky-Glahn 2005": "Egozcue JJ and Pawlowsky-Glahn V (2005). Groups of parts "
+    "and their balances in compositional data analysis. Mathematical Geology, 37, 795–828.",
+    "Lumley 2004": "Lumley T (2004). Analysis of complex survey samples. Journal of Statistical "
+    "Software, 9(1), 1–19.",
+    "Martín-Fernández et al. 2003": "Martín-Fernández JA, Barceló-Vidal C and Pawlowsky-Glahn V "
+    "(2003). Dealing with zeros and missing values in compositional data sets using nonparametric "
+    "imputation. Mathematical Geology, 35, 253–278.",
+    "Martín-Fernández et al. 2015": "Martín-Fernández JA, Hron K, Templ M, Filzmoser P and "
+    "Palarea-Albaladejo J (2015). Bayesian-multiplicative treatment of count zeros in "
+    "compositional data sets. Statistical Modelling, 15, 134–158.",
+    "Palarea-Albaladejo and Martín-Fernández 2008": "Palarea-Albaladejo J and Martín-Fernández JA "
+    "(2008). A modified EM alr-algorithm for replacing rounded zeros in compositional data sets. "
+    "Computers & Geosciences, 34, 902–917.",
+    "Scheffé 1953": "Scheffé H (1953). A method for judging all contrasts in the analysis of "
+    "variance. Biometrika, 40, 87–110.",
+    "Wang et al. 2013": "Wang H, Shangguan L, Wu J and Guan R (2013). Multiple linear regression "
+    "modeling for compositional data. Neurocomputing, 122, 490–500.",
+    "Zeileis 2006": "Zeileis A (2006). Object-oriented computation of sandwich estimators. "
+    "Journal of Statistical Software, 16(9), 1–16.",
+    "Zeileis et al. 2020": "Zeileis A, Köll S and Graham N (2020). Various versatile variances: an "
+    "object-oriented implementation of clustered covariances in R. Journal of Statistical "
+    "Software, 95(1), 1–36.",
+}
+
+_EM = "(Palarea-Albaladejo and Martín-Fernández 2008)"
+_REPLACEMENTS = {
+    "multiplicative": "65% of the detection limit (Martín-Fernández et al. 2003)",
+    "lrem": f"log-ratio EM as in the R package zCompositions {_EM}",
+    "censored": "expected values below the detection limit under a normal law for the logs, "
+    f"fitted by a variant of log-ratio EM {_EM}",
+    "gbm": "geometric Bayesian-multiplicative estimates (Martín-Fernández et al. 2015)",
+    "czm": "count-zero multiplicative replacement (Martín-Fernández et al. 2015)",
+}
+
+
+def cited(text: str) -> list[str]:
+    """The references of a text."""
+    return [reference for key, reference in WORKS.items() if key in text]
+
+
+def data_sentences(accounting: Accounting, compositions: Iterable[Composition]) -> list[str]:
+    """What was done to the rows and parts before any model saw them."""
+    sentences = [f"All {counted(accounting.total, 'row')} were analysed."]
+    if accounting.omissions:
+        sentences = [
+            f"Of {counted(accounting.total, 'row')}, {accounting.used:,} were analysed (left out: "
+            f"{accounting.reasons})."
+        ]
+    for spec in (composition.recipe.spec for composition in compositions):
+        sentences += [
+            f"The part {part} is the sum of {listing(spec.merge[part], most=20, quote=False)}."
+            for part in spec.parts
+            if part in spec.merge
+        ]
+        if spec.size:
+            sentences.append(f"Shares were turned into amounts by {spec.size}.")
+    if zeros := sum(accounting.imputed.values()):
+        sentences.append(
+            f"Zeros ({counted(zeros, 'cell')}) were replaced by "
+            f"{_REPLACEMENTS[str(accounting.imputation)]}, and then treated as observed."
+        )
+    return sentences

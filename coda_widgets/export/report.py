@@ -1,0 +1,107 @@
+"""One HTML file that needs no network, and its charts one at a time."""
+
+import json
+import platform
+import re
+from datetime import date
+from importlib import metadata, resources
+from textwrap import fill
+from typing import Any
+
+import pandas as pd
+
+from ..errors import CodaError
+from ..text import did_you_mean, listing
+from .citations import cited
+from .document import Document, Figure, Section
+from .preparation import row_status
+from .rendering import render
+from .table import ESTIMATE, Column, Style, Table
+
+MOST_LISTED_ROWS = 2_000
+
+_LIBRARIES = ("numpy", "pandas", "scipy", "altair")
+_NAMES_ROWS = re.compile(r"\b(in|without) rows? (?!used).*", re.DOTALL)
+_CELL = Style("{:.6g}".format, ESTIMATE.spreadsheet)
+
+
+def report_html(result: Any, kind: Any, title: str | None, rows: bool) -> str:
+    """See `Result.to_html`. `kind` is the package that knows the result."""
+    tables = {table.name: table for table in kind.tables(result)}
+    document: Document = kind.document(result, tables, rows)
+    accounting = str(result.accounting)
+    notes = [note for note in result.notes if note != accounting]
+    cautions = [caution.text for caution in result.cautions]
+    if not rows:
+        notes, cautions = ([_without_rows(text) for text in each] for each in (notes, cautions))
+    methods = " ".join(document.methods)
+    static = resources.files("coda_widgets") / "widgets" / "static"
+    return render(
+        "report.html",
+        title=title or document.question,
+        subtitle=f"{kind.title(result)}.",
+        question=document.question if title else None,
+        accounting=accounting,
+        cautions=cautions,
+        answers=document.answers,
+        sections=[Section("Data", [tables["accounting"], *notes]), *document.sections],
+        methods=methods,
+        references=cited(methods),
+        appendix=_listing(result, kind) if rows else None,
+        today=date.today().isoformat(),
+        versions={"Python": platform.python_version()}
+        | {name: metadata.version(name) for name in _LIBRARIES},
+        specification=specification,
+        vega=(static / "vega.js").read_text("utf-8"),
+        notices=(static / "THIRD_PARTY_NOTICES.txt").read_text("utf-8"),
+    )
+
+
+def specification(figure: Figure) -> dict[str, Any]:
+    """A chart as Vega-Lite."""
+    return figure.chart.to_dict(validate=False, context={"pre_transform": False})
+
+
+def chart_image(result: Any, kind: Any, name: str, png: bool) -> bytes:
+    """One of the report's charts, with the accounting under it."""
+    try:
+        import vl_convert
+    except ImportError as error:
+        raise CodaError(
+            "Saving a chart from Python needs vl-convert: pip install 'coda-widgets[images]'. "
+            "In the explorer, each chart has a button that saves it."
+        ) from error
+    figures = kind.figures(result, rows=True)
+    if name not in figures:
+        raise CodaError(
+            f"There is no chart '{name}'.{did_you_mean(name, figures)} "
+            f"Choose {listing(figures, most=12, last='or')}."
+        )
+    spec = specification(figures[name]())
+    footnote = {"orient": "bottom", "fontWeight": "normal", "fontSize": 10, "offset": 10}
+    spec["title"] = {"text": fill(str(result.accounting), 120).splitlines(), **footnote}
+    text = json.dumps(spec)
+    if png:
+        return vl_convert.vegalite_to_png(text, scale=3, allowed_base_urls=[])
+    return vl_convert.vegalite_to_svg(text, allowed_base_urls=[]).encode()
+
+
+def _without_rows(text: str) -> str:
+    """A note up to where it starts to name rows, whose labels may identify people."""
+    return _NAMES_ROWS.sub(r"\1 some rows.", text)
+
+
+def _listing(result: Any, kind: Any) -> Table:
+    """The first rows of the columns that the analysis read."""
+    table, status = result.fitter.table, row_status(result.accounting)
+    shown = slice(MOST_LISTED_ROWS)
+    columns = [Column("Row", list(map(str, table.index[shown])))]
+    for name, values in kind.columns_used(result).items():
+        if isinstance(values, pd.Categorical):
+            columns.append(Column(name, ["" if pd.isna(v) else str(v) for v in values[shown]]))
+        else:
+            columns.append(Column(name, values[shown].tolist(), _CELL))
+    if result.accounting.omissions:
+        columns.append(Column("Status", list(status[shown])))
+    which = f"The first {MOST_LISTED_ROWS:,}" if len(table) > MOST_LISTED_ROWS else "All"
+    return Table("rows", f"{which} rows of the table, before any zero was replaced.", columns)
