@@ -2,17 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
+from ..charts.plot import Plot
 from .table import Table
 
 
 @dataclass(frozen=True)
-class Figure:
-    """An Altair chart that holds its data. `name` picks it for saving alone."""
+class Options:
+    """See `Result.to_html`."""
 
-    name: str
-    chart: Any
+    title: str | None = None
+    rows: bool = False
+    scheffe: bool = False
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One chart across the page, or several in two columns."""
+
+    plots: Sequence[Plot]
     caption: str
 
 

@@ -16,6 +16,8 @@ import pandas as pd
 from ..errors import CodaError
 from ..spec import column_names
 from ..text import did_you_mean, listing
+from .document import Options
+from .escaping import spreadsheet_text
 from .files import PathLike, write_whole
 from .preparation import dropped_rows, row_status
 from .rendering import render_code
@@ -83,9 +85,9 @@ def latex_text(result: Any, tables: Names = None) -> str:
     return "\n".join(map(as_latex, chosen_tables(result, tables)))
 
 
-def html_text(result: Any, title: str | None = None, rows: bool = False) -> str:
+def html_text(result: Any, title: str | None = None, rows: bool = False, scheffe: bool = False) -> str:
     """The report."""
-    return report_html(result, kind_of(result), title, rows)
+    return report_html(result, kind_of(result), Options(title, rows, scheffe))
 
 
 def with_coordinates(result: Any) -> pd.DataFrame:
@@ -97,6 +99,21 @@ def with_coordinates(result: Any) -> pd.DataFrame:
     added = [*zip(coordinates, values.T, strict=True), ("row_status", status)]
     columns = {_free_name(str(name), table): column for name, column in added}
     return pd.concat([table, pd.DataFrame(columns, table.index)], axis=1)
+
+
+def coordinates_csv(result: Any) -> bytes:
+    """`with_coordinates` as a file in which no text is a formula."""
+    table = with_coordinates(result)
+    if not isinstance(table.index, pd.RangeIndex):
+        table = table.reset_index(allow_duplicates=True)
+    for position, dtype in enumerate(table.dtypes):
+        if dtype.kind not in "fiubmM":
+            table.isetitem(position, table.iloc[:, position].astype(object).map(_inert).to_numpy())
+    return table.rename(columns=_inert).to_csv(index=False).encode("utf-8-sig")
+
+
+def _inert(cell: Any) -> Any:
+    return spreadsheet_text(cell) if isinstance(cell, str) else cell
 
 
 def _free_name(name: str, table: pd.DataFrame) -> str:
@@ -118,12 +135,12 @@ def _excel_files(result: Any, name: str, tables: Names = None) -> Files:
     return {name: as_excel(chosen_tables(result, tables))}
 
 
-def _html_files(result: Any, name: str, title: str | None = None, rows: bool = False) -> Files:
-    return {name: html_text(result, title, rows).encode()}
+def _html_files(result: Any, name: str, title: str | None = None, rows: bool = False, scheffe: bool = False) -> Files:
+    return {name: html_text(result, title, rows, scheffe).encode()}
 
 
-def _image_files(result: Any, name: str, chart: str = "coefficients") -> Files:
-    return {name: chart_image(result, kind_of(result), chart, name.lower().endswith(".png"))}
+def _image_files(result: Any, name: str, chart: str = "coefficients", scheffe: bool = False) -> Files:
+    return {name: chart_image(result, kind_of(result), chart, scheffe, name.lower().endswith(".png"))}
 
 
 _WRITERS: dict[str, Callable[..., Files]] = {

@@ -10,10 +10,11 @@ from typing import Any
 
 import pandas as pd
 
+from ..charts.plot import Plot
 from ..errors import CodaError
 from ..text import did_you_mean, listing
 from .citations import cited
-from .document import Document, Figure, Section
+from .document import Document, Options, Section
 from .preparation import row_status
 from .rendering import render
 from .table import ESTIMATE, Column, Style, Table
@@ -25,10 +26,11 @@ _NAMES_ROWS = re.compile(r"\b(in|without) rows? (?!used).*", re.DOTALL)
 _CELL = Style("{:.6g}".format, ESTIMATE.spreadsheet)
 
 
-def report_html(result: Any, kind: Any, title: str | None, rows: bool) -> str:
+def report_html(result: Any, kind: Any, options: Options) -> str:
     """See `Result.to_html`. `kind` is the package that knows the result."""
+    title, rows = options.title, options.rows
     tables = {table.name: table for table in kind.tables(result)}
-    document: Document = kind.document(result, tables, rows)
+    document: Document = kind.document(result, tables, options)
     accounting = str(result.accounting)
     notes = [note for note in result.notes if note != accounting]
     cautions = [caution.text for caution in result.cautions]
@@ -57,12 +59,15 @@ def report_html(result: Any, kind: Any, title: str | None, rows: bool) -> str:
     )
 
 
-def specification(figure: Figure) -> dict[str, Any]:
-    """A chart as Vega-Lite."""
-    return figure.chart.to_dict(validate=False, context={"pre_transform": False})
+def specification(plot: Plot, width: int = 720) -> dict[str, Any]:
+    """A chart as Vega-Lite, with its data. Unless it has a width of its own, it gets this one."""
+    spec = plot.chart().to_dict(validate=False, context={"pre_transform": False})
+    if ("mark" in spec or "layer" in spec) and "width" not in json.loads(plot.template.json):
+        spec |= {"width": width, "autosize": {"type": "fit-x", "contains": "padding"}}
+    return spec
 
 
-def chart_image(result: Any, kind: Any, name: str, png: bool) -> bytes:
+def chart_image(result: Any, kind: Any, name: str, scheffe: bool, png: bool) -> bytes:
     """One of the report's charts, with the accounting under it."""
     try:
         import vl_convert
@@ -71,7 +76,7 @@ def chart_image(result: Any, kind: Any, name: str, png: bool) -> bytes:
             "Saving a chart from Python needs vl-convert: pip install 'coda-widgets[images]'. "
             "In the explorer, each chart has a button that saves it."
         ) from error
-    figures = kind.figures(result, rows=True)
+    figures = kind.charts(result, scheffe)
     if name not in figures:
         raise CodaError(
             f"There is no chart '{name}'.{did_you_mean(name, figures)} "

@@ -26,24 +26,25 @@ class Exportable:
         ========== ============================================== ======================
         suffix     content                                        options
         ========== ============================================== ======================
-        .html      the report                                     title, rows
+        .html      the report                                     title, rows, scheffe
         .py, .R    a script, and beside it the CSV file it reads  data
         .xlsx      the tables, a sheet each                       tables
         .md, .tex  the tables                                     tables
         .csv       one table                                      table
-        .svg, .png one of the report's charts                     chart
+        .svg, .png one of the report's charts                     chart, scheffe
         ========== ============================================== ======================
 
         The options are those of `to_html`, `to_python`, `to_markdown` and `to_csv`.
         """
         return _formats().export(self, path, **options)
 
-    def to_html(self, title: str | None = None, rows: bool = False) -> str:
+    def to_html(self, title: str | None = None, rows: bool = False, scheffe: bool = False) -> str:
         """The report: one page that needs no network, and prints well.
 
         It holds only summaries, unless `rows` adds the rows themselves and their points in charts.
+        `scheffe` says that the balances were found by exploring, and words the findings so.
         """
-        return _formats().html_text(self, title, rows)
+        return _formats().html_text(self, title, rows, scheffe)
 
     def to_python(self, data: PathLike | None = None) -> str:
         """A script that repeats the analysis with pandas, NumPy and statsmodels alone.

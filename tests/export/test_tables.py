@@ -13,7 +13,7 @@ import pytest
 import coda_widgets as cw
 from coda_widgets.export.escaping import one_line
 
-from .. import reference
+from ..reference import needs_reference, reference_case, reference_data
 from .analyses import AWKWARD, PARTS, analysis
 
 AWKWARD_ANALYSES = ["awkward", "scalar-awkward", "matrix-awkward"]
@@ -37,10 +37,11 @@ def cells(path):
     return [cell for sheet in book for row in sheet.iter_rows() for cell in row if cell.value]
 
 
+@needs_reference
 def test_the_waste_data_print_as_table_2_of_the_paper():
-    case = reference.case("waste_gaussian")
+    case = reference_case("waste_gaussian")
     sbp = cw.SBP.from_signs(case["sbp"], case["parts"])
-    text = cw.fit(reference.table(case["data"]), sbp=sbp, response=case["response"]).to_markdown()
+    text = cw.fit(reference_data(case["data"]), sbp=sbp, response=case["response"]).to_markdown()
     rows = [[cell.strip() for cell in line.split("|")[1:6]] for line in text.splitlines()[2:9]]
     assert rows[0] == ["Term", "Estimate", "Std. error", "Estimate / Std. error", "p-value"]
     assert [row[1:] for row in rows[2:]] == [

@@ -1,7 +1,7 @@
 """The exports of a `Result`. Each kind of result offers these names."""
 
 from .handover import coordinates, statsmodels_results
-from .report import document, figures
+from .report import charts, document
 from .script import columns_used, script_context
 from .tables import tables, title
 
@@ -9,7 +9,7 @@ TEMPLATE = "regression"
 
 __all__ = [
     "columns_used",
-    "coordinates", "document", "figures",
+    "coordinates", "charts", "document",
     "script_context",
     "statsmodels_results",
     "tables",

@@ -59,7 +59,7 @@ def _coefficients(result: Result) -> Table:
 
     caption, test = f"{title(result)}.", result.nested.tests["global"]
     if not math.isnan(test["p_value"]):
-        caption += f" Global test: {statistic_text(test)}, {p_phrase(test['p_value'])}."
+        caption += f" Global test: {statistic_text(test).split(' = ')[0]} = {test['statistic']:.3f}, {p_phrase(test['p_value'])}."
     notes = [
         *result.nested.response.notes,
         f"Standard errors are {result.nested.errors.description}.",
