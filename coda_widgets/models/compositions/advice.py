@@ -65,7 +65,11 @@ def summarise(result: "CompositionsResult") -> Summary:
     items += [f"Caution: {caution.text}" for caution in result.cautions]
     if result.model == "scalar":
         pairing = result.pairing.reset_index()
-        items.append(Section("Pairing", list(pairing), pairing.to_numpy().tolist(), len(pairing.T)))
+        items.append(
+            Section(
+                "Pairing", pairing.columns.tolist(), pairing.to_numpy().tolist(), len(pairing.T)
+            )
+        )
         table = result.coefficients.assign(scheffe_low=np.nan, scheffe_high=np.nan)
         items += [coefficient_section("Coefficients", table, result.spec.confidence)]
         items += result.readings.values()

@@ -105,6 +105,11 @@ class Design:
         return np.sum([self.matrix(rows).sum(axis=0) for rows in blocks], axis=0) / self.rows
 
 
+def triangle_of(*blocks: Floats) -> Floats:
+    """R of the QR decomposition of these rows, some of which may be the R of earlier ones."""
+    return np.asarray(np.linalg.qr(np.vstack(blocks), mode="r"))
+
+
 def dependent_columns(triangle: Floats, floors: Floats) -> list[int]:
     """The first columns that are collinear, from R of their QR decomposition; else nothing.
 

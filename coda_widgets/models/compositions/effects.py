@@ -1,10 +1,13 @@
 """What a fit says about parts rather than balances: none of it depends on a partition."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from ...arrays import Floats
+from ...errors import CodaError
 from ...geometry.simplex import shares_of
-from ...text import number
+from ...text import did_you_mean, listing, number
 from .design import Side
 from .solution import Solution
 
@@ -41,6 +44,30 @@ def predictor_shares(solution: Solution, x: Floats) -> dict[str, Floats]:
         for e in design.effects
         if e.kind == "shares"
     }
+
+
+def with_shares(solution: Solution, x: Floats, wanted: Mapping[str, float]) -> Floats:
+    """One row of the design, with some parts' shares set and the others scaled to make room."""
+    sides = solution.design.predictors
+    known = [part for side in sides.values() for part in side.parts]
+    for part in wanted.keys() - set(known):
+        raise CodaError(f"'{part}' is not a part of any predictor.{did_you_mean(part, known)}")
+    moved, current = x.copy(), predictor_shares(solution, x)
+    for effect in (e for e in solution.design.effects if e.kind == "shares"):
+        side = sides[effect.source]
+        chosen = np.array([part in wanted for part in side.parts])
+        values = np.array([wanted[part] for part in side.parts if part in wanted], dtype=float)
+        room = 1 - values.sum()
+        if not ((values > 0).all() and (abs(room) < 1e-6 if chosen.all() else room > 0)):
+            raise CodaError(
+                f"The shares given for {listing([p for p in side.parts if p in wanted])} must be "
+                "fractions above 0 that leave some for the other parts, or else add up to 1."
+            )
+        new = current[effect.source]
+        new[~chosen] *= room / (new[~chosen].sum() or 1)
+        new[chosen] = values
+        moved[effect.columns] = np.log(new) @ side.basis
+    return moved
 
 
 def elasticities(solution: Solution, x: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """The way in: a table and a specification give a CompositionsResult."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from ...data.composition import Composition
@@ -24,7 +24,8 @@ _MODEL_ARGUMENTS = {"model", "sbp", "sbps", "response_total", "totals", "confide
 class CompositionsFitter:
     """Fits analyses of one table, and remembers recent fits so as not to repeat them."""
 
-    def __init__(self, data: Any) -> None:
+    def __init__(self, data: Any, progress: Callable[[str], None] | None = None) -> None:
+        self.progress = progress
         self.table = as_table(data)
         self._samples: Recent[CompositionsSample] = Recent(4, _CACHED_BYTES, _sample_bytes)
         self._solutions: Recent[tuple[CompositionsSample, Solution]] = Recent(
@@ -36,6 +37,8 @@ class CompositionsFitter:
         key = (*rows, tuple(spec.predictors))
 
         def solve() -> tuple[CompositionsSample, Solution]:
+            if self.progress:
+                self.progress(f"Fitting the {spec.model} model to {len(self.table):,} rows…")
             sample = self._samples.get(key, lambda: make_sample(self.table, spec))
             if spec.model == "scalar" and (obstacle := scalar_obstacle(spec)):
                 raise obstacle

@@ -9,7 +9,7 @@ from scipy import special
 
 from ...arrays import Floats, row_blocks
 from ..inference import Reference
-from .design import Design, Effect, Side, collinear_error, dependent_columns
+from .design import Design, Effect, Side, collinear_error, dependent_columns, triangle_of
 from .solution import INDISPENSABLE, Solution, centred_response
 
 
@@ -40,13 +40,13 @@ class MatrixSolution(Solution):
 
     def _whitener(self, columns: slice) -> Floats | None:
         """What makes the residuals of some columns orthonormal; None if they are degenerate."""
-        factor = np.linalg.qr(self.error_factor[:, columns], mode="r")
+        factor = triangle_of(self.error_factor[:, columns])
         if len(factor) > self.df_resid or dependent_columns(factor, self.y_squares[columns] ** 0.5):
             return None
         return np.linalg.inv(factor)
 
     def _pillai(self, effect: Effect, columns: slice) -> dict[str, Any]:
-        spread = np.linalg.qr(self.x_root[effect.columns].T, mode="r")
+        spread = triangle_of(self.x_root[effect.columns].T)
         hypothesis = np.linalg.solve(spread.T, self.slopes[effect.columns, columns])
         q, p = hypothesis.shape
         s = min(p, q)
@@ -68,7 +68,7 @@ class MatrixSolution(Solution):
         factor = np.linalg.inv(self.x_root)
         sides = [*np.hsplit(factor, p), factor @ self.slopes]
         stacked = np.column_stack([np.ravel(side @ whitener) for side in sides])
-        chi_square = np.linalg.qr(stacked, mode="r")[p, p] ** 2 * self.df_resid
+        chi_square = triangle_of(stacked)[p, p] ** 2 * self.df_resid
         # Hotelling's correction, because the residuals' covariance is itself estimated.
         df_resid = self.df_resid - m + 1
         return _f_test(float(chi_square / df * df_resid / self.df_resid), df, df_resid, "Wald")
@@ -111,7 +111,7 @@ def fit_matrix(response: Side, design: Design) -> MatrixSolution:
     factor = np.zeros((width, width))
     for rows in blocks:
         block = np.hstack([design.matrix(rows) - x_means, y[rows]])
-        factor = np.linalg.qr(np.vstack([factor, block]), mode="r")
+        factor = triangle_of(factor, block)
 
     owners = [e for e in design.effects for _ in range(e.columns.start, e.columns.stop)]
     is_log = np.array([effect.kind != "covariate" for effect in owners])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from ...errors import Caution, CodaError, Remedy
 from ...text import listing
@@ -32,11 +33,16 @@ def scalar_obstacle(spec: CompositionsSpec) -> CodaError | None:
 
 
 def short_names(parts: Sequence[str]) -> list[str]:
-    """Each part's name without the words that all share: `jobs_farm` becomes `farm`."""
-    words = [re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", part)) for part in parts]
-    common = set.intersection(*map(set, words))
-    short = [" ".join(word for word in each if word not in common) for each in words]
-    return short if common and all(short) and len(set(short)) == len(short) else list(parts)
+    """Each part's name without the words that all start or end with: `jobs_farm` is `farm`."""
+    # A point between digits is a decimal point, and divides no words.
+    words = [re.split(r"(?<=[_ ])|(?=[_ ])|(?<=\D\.)|(?<=[a-z])(?=[A-Z][a-z])", x) for x in parts]
+    start, end = (_shared_start(each) for each in (words, [x[::-1] for x in words]))
+    short = ["".join(each[start : len(each) - end]) for each in words]
+    return short if all(short) else list(parts)
+
+
+def _shared_start(words: list[list[str]]) -> int:
+    return len(list(takewhile(lambda each: len(set(each)) == 1, zip(*words, strict=False))))
 
 
 def paired_by_name(response: Sequence[str], parts: Sequence[str]) -> tuple[str, ...]:

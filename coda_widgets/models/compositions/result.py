@@ -1,5 +1,6 @@
 """What `fit_compositions` returns."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -119,12 +120,24 @@ class CompositionsResult(Exportable):
         That predictor's other shares shrink in proportion, and all totals stay fixed. `at` is one
         row, as a Series or a dict; by default, the centre of the data.
         """
-        x = self.solution.x_means
-        if at is not None:
-            if len(table := as_new_rows(at, self.spec.columns)) != 1:
-                raise CodaError(f"Elasticities hold at one row, but `at` has {len(table):,}.")
-            x = self.solution.design.on(table).matrix()[0]
-        return self._by_part(effects.elasticities(self.solution, x))
+        return self._by_part(effects.elasticities(self.solution, self._row(at)))
+
+    def what_if(self, shares: Mapping[str, float], at: Any = None) -> pd.DataFrame:
+        """The response's shares `before` and `after` some predictor parts get these shares.
+
+        Shares are fractions of 1. The rest is as in `elasticities`.
+        """
+        before = self._row(at)
+        rows = np.array([before, effects.with_shares(self.solution, before, shares)])
+        predicted = self.solution.intercept + rows @ self.solution.slopes
+        return self._shares(predicted, pd.Index(["before", "after"]))
+
+    def _row(self, at: Any) -> Floats:
+        if at is None:
+            return self.solution.x_means
+        if len(table := as_new_rows(at, self.spec.columns)) != 1:
+            raise CodaError(f"`at` takes one row, but has {len(table):,}.")
+        return self.solution.design.on(table).matrix()[0]
 
     @property
     def observed(self) -> pd.DataFrame:
@@ -201,6 +214,12 @@ class CompositionsResult(Exportable):
     def comparison(self) -> pd.DataFrame:
         """The fit of this model, beside that of the other where both apply."""
         return _table(self.fits, "model")
+
+    @property
+    def balance_fit(self) -> pd.DataFrame:
+        """R² and Q² of each of the response's balances."""
+        r2, q2 = self.solution.fit_along(self.sbp.contrasts(self.spec.response))
+        return pd.DataFrame({"label": self.sbp.labels, "r2": r2, "q2": q2}, list(self.sbp.ids))
 
     @property
     def scalar_test(self) -> dict[str, Any] | None:

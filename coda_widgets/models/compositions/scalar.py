@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Floats, row_blocks
 from ..inference import Estimates, Reference
-from .design import Design, Side, collinear_error, dependent_columns
+from .design import Design, Side, collinear_error, dependent_columns, triangle_of
 from .solution import INDISPENSABLE, Solution, centred_response
 
 
@@ -53,7 +53,7 @@ def fit_scalar(response: Side, design: Design) -> ScalarSolution:
     factor = np.zeros((p + 1, p + 1))
     for rows in blocks:
         stacked = np.column_stack([predictors(rows).reshape(-1, p), y[rows].ravel()])
-        factor = np.linalg.qr(np.vstack([factor, stacked]), mode="r")
+        factor = triangle_of(factor, stacked)
     if guilty := dependent_columns(factor[:p, :p], np.full(p, 1e-3 * n**0.5)):
         raise collinear_error([design.effects[j] for j in guilty], design)
     whiten = np.linalg.inv(factor[:p, :p])
@@ -65,13 +65,13 @@ def fit_scalar(response: Side, design: Design) -> ScalarSolution:
         u = (predictors(rows).reshape(-1, p) @ whiten).reshape(-1, m, p)
         y[rows] -= u @ factor[:p, p]
         scores = np.einsum("imp,im->ip", u, y[rows])
-        meat = np.linalg.qr(np.vstack([meat, scores]), mode="r")
+        meat = triangle_of(meat, scores)
         loo[rows] = _left_out(u, y[rows], scores, n / (n - 1))
 
     # The small-sample factor of R's sandwich::vcovCL(type = "HC1"), which Stata uses too.
     correction = n / (n - 1) * (n * m - 1) / (n * m - m - p)
     estimates = Estimates(beta, whiten @ meat.T * correction**0.5)
-    slopes = np.kron(beta[:, None], np.eye(m))
+    slopes = (beta[:, None, None] * np.eye(m)).reshape(-1, m)
     return ScalarSolution(
         response, design, x_means, y_means, slopes, y_squares, y, loo, m + p, estimates
     )

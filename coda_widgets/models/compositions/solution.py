@@ -53,6 +53,20 @@ class Solution:
             fit |= {f"{name}_total": value for name, value in self._measures(-1).items()}
         return fit
 
+    @cached_property
+    def _products(self) -> Floats:
+        """Sums of products of the shares' centred coordinates, residuals and left-out residuals."""
+        centred = self.response.columns() - self.y_means
+        columns = (x[:, self.shares] for x in (centred, self.residuals, self.loo_residuals))
+        return np.array([x.T @ x for x in columns])
+
+    def fit_along(self, directions: Floats) -> tuple[Floats, Floats]:
+        """R² and Q² of each log-contrast of the response's parts (parts × contrasts)."""
+        weights = self.response.basis.T @ directions
+        sst, sse, press = ((self._products @ weights) * weights).sum(axis=1)
+        sst = np.where(sst > 1e-14 * self.fit["sst"], sst, np.nan)
+        return 1 - sse / sst, 1 - press / sst
+
     def _measures(self, columns: Any) -> dict[str, float]:
         sst = float(self.y_squares[columns].sum())
         sse, press = (

@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import coda_widgets as cw
+from coda_widgets.models.compositions.pairing import short_names
 from coda_widgets.models.compositions.spec import CompositionsSpec
 from tests.models.compositions.regions import ARGUMENTS, DATA, INVESTMENT, JOBS, OUTPUT, fit
 
@@ -58,6 +59,20 @@ def test_crossed_parts_get_a_caution_whose_remedy_pairs_them():
     mended = crossed.refit(**caution.remedies[0].changes)
     assert not mended.cautions
     assert mended.r2 == pytest.approx(fit().r2)
+
+
+@pytest.mark.parametrize(
+    ("parts", "short"),
+    [
+        (["pay <10k (%)", "pay >50k (%)"], ["<10k", ">50k"]),
+        (["gdpFarm", "gdpHeavyIndustry"], ["Farm", "HeavyIndustry"]),
+        (["sand", "sand_fine"], ["sand", "sand_fine"]),
+        (["PM2.5", "PM2.9"], ["PM2.5", "PM2.9"]),
+        ([], []),
+    ],
+)
+def test_short_names_drop_only_whole_shared_words(parts, short):
+    assert short_names(parts) == short
 
 
 def test_covariates_alone_give_each_groups_centre():

@@ -177,3 +177,24 @@ def test_a_cross_effect_rejects_the_scalar_model():
     )
     assert result.scalar_test["p_value"] < 1e-6
     assert result.comparison.loc["matrix", "q2"] > result.comparison.loc["scalar", "q2"]
+
+
+def test_what_if_equals_a_prediction_from_the_new_shares():
+    result, row = fit(model="matrix", totals={"jobs": "sum"}), DATA.loc[5].copy()
+    jobs = row[JOBS].to_numpy(float)
+    moved = row.copy()
+    moved[JOBS] = jobs.sum() * np.append(0.4, 0.6 * jobs[1:] / jobs[1:].sum())
+    assert_allclose(result.what_if({JOBS[0]: 0.4}, row), result.predict([dict(row), dict(moved)]))
+    assert_allclose(result.what_if({}).loc["after"], cw.centre(DATA[OUTPUT]))
+    with pytest.raises(cw.CodaError, match="fractions above 0"):
+        result.what_if({JOBS[0]: 40})
+
+
+def test_each_balance_has_the_r2_of_its_own_coordinates():
+    result = fit(sbp=cw.SBP.pivot(OUTPUT))
+    observed = cw.ilr(DATA, result.sbp)
+    for measure, predicted in ("r2", result.fitted), ("q2", result.loo_predicted):
+        unexplained = ((observed - cw.ilr(predicted, result.sbp)) ** 2).mean() / observed.var(
+            ddof=0
+        )
+        assert_allclose(result.balance_fit[measure], 1 - unexplained)

@@ -1,0 +1,1 @@
+"""Charts of a fit with a composition as response."""

@@ -1,0 +1,103 @@
+"""Two numbers a row: R² beside Q², and predicted shares before and after a change."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from ...models.compositions.pairing import short_names
+from ...models.compositions.result import CompositionsResult
+from .. import theme
+from ..plot import Plot, template
+from ..rows import at, backdrop, heading, row_chart, text
+from .labels import balance_labels, percent
+
+_LABELS_END = "clamp(width * 0.38, 110, 300)"
+_MOST_BALANCES = 24
+
+
+@template
+def _paired_bars(first: str, second: str) -> Any:
+    import altair as alt
+
+    span = [alt.ExprRef(_LABELS_END), alt.ExprRef("width - 124")]
+    scale = alt.Scale(domain=alt.ExprRef("[0, longest]"), range=span, clamp=True)
+
+    def bar(field: str, colour: str, offset: float) -> Any:
+        marks = row_chart().mark_rule(strokeWidth=7, color=colour, yOffset=offset, y2Offset=offset)
+        return marks.encode(alt.X(f"{field}:Q", scale=scale, axis=None), x2=at(_LABELS_END))
+
+    weight = alt.ExprRef("datum.main ? 600 : 400")
+    return alt.layer(
+        backdrop(),
+        text("label", 6, fontWeight=weight, limit=alt.ExprRef(f"{_LABELS_END} - 14")),
+        bar("first", theme.FAINT, -4),
+        bar("second", theme.ACCENT, 4),
+        text("first_text", "width - 64", align="right", color=theme.MUTED, fontWeight=weight),
+        text("second_text", "width - 6", align="right", color=theme.ACCENT, fontWeight=weight),
+        heading(first, "width - 64"),
+        heading(second, "width - 6"),
+    ).properties(height=alt.Step(26))
+
+
+def _fraction(value: float) -> str:
+    return "–" if math.isnan(value) else f"{value:.3f}".replace("-", "−")
+
+
+def fit_plot(result: CompositionsResult) -> Plot:
+    """R² and Q² of each model that applies, then of each of the response's balances."""
+    rows = [
+        (f"model:{name}", f"{name.title()} model", fit["r2"], fit["q2"])
+        for name, fit in result.fits.items()
+    ]
+    parts, sbp = result.spec.response, result.sbp
+    if len(parts) > 2:
+        keys = (balance.key for balance in sbp.balances)
+        labels = (
+            f"{y}  {label}" for y, label in zip(sbp.ids, balance_labels(sbp, parts), strict=True)
+        )
+        r2, q2 = result.solution.fit_along(sbp.contrasts(parts)[:, :_MOST_BALANCES])
+        rows += zip(keys, labels, r2.tolist(), q2.tolist(), strict=False)
+    if result.r2_total is not None and result.q2_total is not None:
+        rows.append(
+            ("t", f"t  {result.solution.response.total.label}", result.r2_total, result.q2_total)
+        )
+    table: dict[str, Any] = dict(
+        zip(("key", "label", "first", "second"), zip(*rows, strict=True), strict=True)
+    )
+    table |= {
+        "position": range(len(rows)),
+        "main": [key == f"model:{result.model}" for key in table["key"]],
+        "first_text": list(map(_fraction, table["first"])),
+        "second_text": list(map(_fraction, table["second"])),
+        "tip": [
+            f"{label}\nR² is the part of the variation that the fit explains.\n"
+            "Q² is the same, when each row is predicted from the others."
+            for label in table["label"]
+        ],
+    }
+    columns = {"label": "Model or balance", "first": "R²", "second": "Q²"}
+    return Plot(_paired_bars("R²", "Q²"), table, "Fit and prediction", columns, {"longest": 1})
+
+
+def what_if_plot(result: CompositionsResult, shares: Mapping[str, float]) -> Plot:
+    """The response's shares at the centre of the data, and once some predictor shares are set."""
+    before, after = result.what_if(shares).to_numpy().tolist()
+    parts = result.spec.response
+    rows = {
+        "position": range(len(parts)),
+        "key": [f"part:{part}" for part in parts],
+        "label": short_names(parts),
+        "first": before,
+        "second": after,
+        "first_text": list(map(percent, before)),
+        "second_text": list(map(percent, after)),
+        "tip": [
+            f"{part}: {(new - old) * 100:+.2f} percentage points".replace("-", "−")
+            for part, old, new in zip(parts, before, after, strict=True)
+        ],
+    }
+    columns = {"label": "Part", "first": "At the centre", "second": "What if"}
+    params = {"longest": min(1.0, max(1.4 * max(before), *after))}
+    return Plot(
+        _paired_bars("centre", "what if"), rows, "Predicted shares of the response", columns, params
+    )

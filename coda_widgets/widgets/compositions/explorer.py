@@ -1,0 +1,188 @@
+"""A builder and a total selector for each composition, beside the fit that they describe."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
+from typing import Any
+from uuid import uuid4
+
+import traitlets
+
+from ...data.tables import as_table
+from ...errors import CodaError
+from ...geometry.sbp import SBP
+from ...models.compositions.fitter import CompositionsFitter
+from ...models.compositions.pairing import scalar_obstacle
+from ...models.compositions.spec import CompositionsSpec
+from ..blocks import Blocks
+from ..builder import SBPBuilder
+from ..context import Context
+from ..progress import Progress
+from ..screen import Screen
+from ..total_selector import TotalSelector
+from . import controls
+from .views import MENUS, VIEWS
+
+_DISPLAY_TRAITS = {"view", "editing", "layout"}
+_MATRIX_ONLY = {"covariates", "totals", "response_total"}
+_RESPONSE_TOTALS = {
+    "geometric": "Also explains size, giving every part the same weight.",
+    "sum": "Also explains the sum of the parts, which must share a unit.",
+    "subset": "Also explains the size of these parts.",
+    "none": "Explains the shares alone. A total would leave their coefficients as they are.",
+}
+
+
+class CompositionsExplorer(Screen, spec=CompositionsSpec):
+    """Every argument of `fit_compositions` is a trait: set one and the page follows.
+
+    `result` is the current fit, or None with the reason in `error`. `editing` is the predictor
+    whose `builder` and `total_selector` are in view, or None for the response.
+    """
+
+    views, menus, fallbacks = VIEWS, MENUS, (controls.offer_groups,)
+
+    editing = traitlets.Unicode(None, allow_none=True)
+
+    def __init__(
+        self, data: Any = None, response: Any = None, predictors: Any = None, **arguments: Any
+    ) -> None:
+        traits = {name: arguments.pop(name) for name in _DISPLAY_TRAITS & arguments.keys()}
+        spec = CompositionsSpec().replace(response=response, predictors=predictors, **arguments)
+        if "model" not in arguments and scalar_obstacle(spec) and spec.response:
+            spec = spec.replace(model="matrix")
+        # One pair for each composition, so that a late gesture still reaches the one it was for.
+        self._editors: dict[str | None, tuple[SBPBuilder, TotalSelector]] = {}
+        self._updating_editors = False
+        super().__init__(_group=uuid4().hex, **traits)
+        self.observe(lambda change: self._show(), "editing")
+        try:
+            self.load(data, spec)
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def edited(self) -> str | None:
+        """`editing`, or None while there is no such predictor."""
+        return self.editing if self.editing in self.predictors else None
+
+    @property
+    def builder(self) -> SBPBuilder:
+        """The builder in view."""
+        return self._editors[self.edited][0]
+
+    @property
+    def total_selector(self) -> TotalSelector:
+        """The total selector of the composition in view."""
+        return self._editors[self.edited][1]
+
+    def _new_fitter(
+        self, data: Any, spec: CompositionsSpec, progress: Progress
+    ) -> CompositionsFitter:
+        return CompositionsFitter(as_table(data, spec.columns), progress)
+
+    def _changed(self, spec: CompositionsSpec, changes: Mapping[str, Any]) -> CompositionsSpec:
+        new = spec.amend(**changes)
+        # A partition with other parts brings them, as one dragged from the tray does.
+        parts: dict[str, Any] = {}
+        if "sbp" in changes and "response" not in changes:
+            parts["response"] = _parts_of(new.sbp, new.response)
+        if "sbps" in changes and "predictors" not in changes:
+            listed = new.predictors.items()
+            parts["predictors"] = {name: _parts_of(new.sbps.get(name), own) for name, own in listed}
+        if any(value != getattr(new, name) for name, value in parts.items()):
+            new = new.amend(**parts)
+        if "model" not in changes and any(getattr(new, x) for x in _MATRIX_ONLY & changes.keys()):
+            new = new.replace(model="matrix")
+        return new
+
+    def _is_complete(self) -> bool:
+        compositions = (self.response, *self.predictors.values())
+        chosen = all(len(parts) > 1 for parts in compositions)
+        return self.data is not None and chosen and bool(self.predictors or self.covariates)
+
+    def _toolbar(self, ui: Context) -> Blocks:
+        return [] if self.data is None else controls.toolbar(ui)
+
+    def _sidebar(self, ui: Context) -> Blocks:
+        return [] if self.data is None else controls.sidebar(ui)
+
+    def _show(self) -> None:
+        if self.comm is None:
+            return
+        was_updating, self._updating_editors = self._updating_editors, True
+        try:
+            self._update_editors()
+        finally:
+            self._updating_editors = was_updating
+        super()._show()
+        for name in self._editors.keys() - {None, *self.predictors}:
+            for widget in self._editors.pop(name):
+                widget.close()
+
+    def _update_editors(self) -> None:
+        name = self.edited
+        if name not in self._editors:
+            builder = SBPBuilder(history=self.history, _group=self._group)
+            hints = _RESPONSE_TOTALS if name is None else {}
+            selector = TotalSelector(compact=True, hints=hints, _group=self._group)
+            builder.observe(partial(self._follow_editor, name), ["sbp", "selected"])
+            selector.observe(partial(self._follow_editor, name), "total")
+            self._editors[name] = builder, selector
+        for name, (builder, selector) in self._editors.items():
+            if name is not None and name not in self.predictors:
+                continue
+            side = self.spec.side(name)
+            with builder.hold_sync():
+                if builder.data is not self.data:
+                    builder.data = self.data
+                builder.columns = controls.possible_parts(self, name)
+                try:
+                    builder.sbp = side.partition()
+                except CodaError:  # the panel says what is wrong with the parts
+                    builder.sbp = None
+                builder.selected = self.selected
+            selector.parts = side.parts
+            with suppress(CodaError):
+                selector.total = side.total
+
+    def _follow_editor(self, name: str | None, change: Any) -> None:
+        if self._updating_editors:
+            return
+        if change.name == "selected":
+            self.selected = change.new
+        elif name is None:
+            self.update(**{"sbp" if change.name == "sbp" else "response_total": change.new})
+        else:
+            setting = f"{change.name}s"
+            self.update(**{setting: {**getattr(self, setting), name: change.new}})
+
+    def close(self) -> None:
+        """Remove the explorer from the page, and let go of its table and fits."""
+        super().close()
+        for editors in self._editors.values():
+            for widget in editors:
+                widget.close()
+
+
+def _parts_of(sbp: SBP | None, listed: tuple[str, ...]) -> tuple[str, ...]:
+    """The partition's parts. Those already listed keep their order, and so their pairing."""
+    if sbp is None:
+        return listed
+    return tuple(dict.fromkeys([*(part for part in listed if part in sbp.parts), *sbp.parts]))
+
+
+def explore_compositions(
+    data: Any = None, response: Any = None, predictors: Any = None, **arguments: Any
+) -> CompositionsExplorer:
+    """Explain the shares of one composition by others, and see the fit follow every change.
+
+    It takes the arguments of `fit_compositions`; whatever is missing can be chosen on screen. The
+    model is the scalar one where that applies, and else the matrix model.
+
+    >>> regions = cw.datasets.info("regions")
+    >>> app = cw.explore_compositions(cw.datasets.load("regions"), **regions.suggested_compositions)
+    >>> app.model = "matrix"
+    """
+    return CompositionsExplorer(data, response, predictors, **arguments)

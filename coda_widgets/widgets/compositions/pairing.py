@@ -1,0 +1,46 @@
+"""The view that shows, and changes, which parts the scalar model pairs."""
+
+from functools import partial
+from typing import Any
+
+from .. import blocks
+from ..blocks import Blocks, Bound
+from ..context import Context
+from .controls import set_parts
+
+_MOST_PAIRING_CHOICES = 12
+
+
+def pairing(ui: Context) -> Blocks:
+    spec = ui.result.spec
+    yield blocks.text(
+        "The scalar model sets each part of the response against one part of every predictor. "
+        "Choosing another part swaps the two.",
+        "muted",
+    )
+    shown = spec.response
+    if len(shown) > _MOST_PAIRING_CHOICES:
+        table = ui.result.pairing.reset_index()
+        yield blocks.table(
+            "Pairing", table.columns.tolist(), table.to_numpy().tolist(), text_columns=len(table.T)
+        )
+        chosen = ui.option("part", shown[0], shown)
+        yield blocks.select("Change the pairing of", chosen, shown)
+        shown = (chosen.value,)
+    places = [spec.response.index(part) for part in shown]
+    columns = []
+    for name, parts in spec.predictors.items():
+        choices = (
+            blocks.select(
+                f"{spec.response[at]} ↔", Bound(parts[at], partial(_swap, ui.app, name, at)), parts
+            )
+            for at in places
+        )
+        columns.append(blocks.stack(blocks.heading(name), *choices))
+    yield blocks.row(*columns, fill=True)
+
+
+def _swap(app: Any, name: str, at: int, part: str) -> None:
+    parts = list(app.predictors[name])
+    parts[parts.index(part)], parts[at] = parts[at], part
+    set_parts(app, name, tuple(parts))

@@ -1,0 +1,137 @@
+"""What the panel shows of a fit with a composition as response."""
+
+from functools import partial
+
+import numpy as np
+
+from ...charts.compositions.bars import fit_plot
+from ...charts.compositions.coefficients import (
+    MOST_COLUMNS,
+    MOST_ROWS,
+    coefficient_plot,
+    elasticity_plot,
+)
+from ...charts.compositions.residuals import drawn_rows, fitted_plot, ternary_plot
+from ...models.compositions.result import CompositionsResult
+from ...models.summary import statistic_text
+from ...text import number, p_phrase, p_value
+from .. import blocks
+from ..blocks import Block, Blocks
+from ..context import Context, Draw, View
+from .pairing import pairing
+from .what_if import what_if
+
+
+def coefficients(ui: Context) -> Blocks:
+    result, app = ui.result, ui.app
+    by_column = getattr(app, "edited", None) is None
+    plot = coefficient_plot(result, by_column)
+    select = partial(_select, ui)
+    yield blocks.chart(plot, on_click=select, selected=app.selected, max_height=300)
+    if result.grid is None:
+        for name, sentence in result.readings.items():
+            yield blocks.text(sentence, "muted", key=f"effect:{name}")
+    else:
+        yield blocks.text(
+            f"* differs from 0 at the {(1 - result.spec.confidence) * 100:.3g}% level, even for "
+            f"balances found by exploring. Shading shows the partial correlation."
+            f"{_cut(len(result.grid.terms) - 1, len(result.grid.responses))}",
+            "muted",
+        )
+        yield _tests(result)
+    yield blocks.chart(fit_plot(result), on_click=select, selected=app.selected, max_height=260)
+    if (test := result.scalar_test) and not np.isnan(test["statistic"]):
+        yield blocks.text(
+            f"Does the matrix model add to the scalar one? {statistic_text(test)}, "
+            f"{p_phrase(test['p_value'])}.",
+            "muted",
+        )
+
+
+def _cut(rows: int, columns: int) -> str:
+    if rows <= MOST_ROWS and columns <= MOST_COLUMNS:
+        return ""
+    shown = f"{min(rows, MOST_ROWS)} × {min(columns, MOST_COLUMNS)}"
+    return f" The first {shown} of {rows} × {columns} cells are drawn; the result has them all."
+
+
+def _select(ui: Context, key: str) -> None:
+    """Select a balance, and bring its composition's builder into view."""
+    for name, sbp in (None, ui.result.sbp), *ui.result.sbps.items():
+        if any(balance.key == key for balance in sbp.balances):
+            ui.app.set_trait("editing", name)
+            return ui.select(key)
+
+
+def _tests(result: CompositionsResult) -> Block:
+    words = {"shares": "Shares of {}", "total": "Total of {}", "covariate": "{}"}
+    apart = ["p_shares", "p_total"] * result.solution.response.has_total
+    rows = [
+        [words[effect.kind].format(effect.source), number(test["pillai"]), statistic_text(test)]
+        + [p_value(test[name]) for name in ("p_value", *apart)]
+        for effect, test in zip(
+            result.solution.design.effects, result.solution.tests.values(), strict=True
+        )
+    ]
+    header = ["Does it matter?", "Pillai", "Test", "p", *["p, shares", "p, total"][: len(apart)]]
+    return blocks.table("Multivariate tests", header, rows)
+
+
+def elasticities(ui: Context) -> Blocks:
+    result = ui.result
+    plot = ui.cached("plot", result.solution, lambda: elasticity_plot(result))
+    cut = _cut(sum(map(len, result.spec.predictors.values())), len(result.spec.response))
+    return [
+        blocks.chart(plot, max_height=380),
+        blocks.text(
+            "The change in each share of the response that goes with 1% more of a predictor's "
+            "share (say from 20% to 20.2%), as its other parts shrink in proportion and any total "
+            f"stays fixed. They hold at the centre of the data, whatever the partitions.{cut}",
+            "muted",
+        ),
+    ]
+
+
+def residuals(ui: Context) -> Blocks:
+    result = ui.result
+    parts, corners = result.spec.response, []
+    for place in range(3 if len(parts) > 2 else 0):
+        free = [part for part in parts if part not in [each.value for each in corners]]
+        corners.append(ui.option(f"corner {place}", free[0], free))
+    chosen = tuple(corner.value for corner in corners)
+    plots = [ui.cached("fitted", result.solution, lambda: fitted_plot(result))]
+    if chosen:
+        plots.append(
+            ui.cached("ternary", (result.solution, chosen), lambda: ternary_plot(result, chosen))
+        )
+    yield blocks.row(*map(blocks.chart, plots), fill=True)
+    if len(parts) > 3:
+        yield blocks.row(
+            *(
+                blocks.select(f"Corner {i + 1}", corner, [x for x in parts if x not in chosen[:i]])
+                for i, corner in enumerate(corners)
+            )
+        )
+    notes = [
+        "Arrows run from a row's fitted shares to its observed ones. The worst fits are orange."
+    ] * bool(chosen)
+    notes += ["The three parts are rescaled to add up to 100%."] * (len(parts) > 3)
+    if result.n > (drawn := drawn_rows(result)):
+        notes.append(f"{drawn} of the {result.n:,} rows are drawn, among them the worst fitted.")
+    yield blocks.text(" ".join(notes), "muted")
+
+
+def _has_predictors(result: CompositionsResult) -> bool:
+    return bool(result.spec.predictors)
+
+
+VIEWS: list[View] = [
+    View("Coefficients", "Coefficients", coefficients),
+    View("Pairing", "Pairing", pairing, lambda result: result.model == "scalar"),
+    View("Elasticities", "Elasticities", elasticities, _has_predictors),
+    View("Residuals", "Residuals", residuals),
+    View("What if", "What if", what_if, _has_predictors),
+]
+
+# The toolbar's menus, by the label of their buttons.
+MENUS: dict[str, Draw] = {}

@@ -1,0 +1,64 @@
+"""The view that shifts a predictor's shares, and shows the predicted composition."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ...charts.compositions.bars import what_if_plot
+from ...charts.compositions.labels import percent
+from ...geometry.simplex import shares_of
+from ...models.compositions import effects
+from ...models.compositions.pairing import short_names
+from ...text import listing
+from .. import blocks
+from ..blocks import Blocks, Bound
+from ..context import Context
+
+_MOST_SLIDERS = 8
+
+
+def what_if(ui: Context) -> Blocks:
+    result, solution = ui.result, ui.result.solution
+    names = list(result.spec.predictors)
+    predictor = ui.option("predictor", names[0], names)
+    side = solution.design.predictors[predictor.value]
+    centre = effects.predictor_shares(solution, solution.x_means)[predictor.value]
+    setting = ui.option(f"shares of {side.parts}", centre)
+    shares = setting.value
+
+    def move(at: int, per_cent: float) -> None:
+        moved = shares * (1 - per_cent / 100) / (1 - shares[at])
+        moved[at] = per_cent / 100
+        ui.options[f"shares of {side.parts}"] = moved
+
+    labels = short_names(side.parts)
+    part = ui.option("part", 0, range(len(labels)))
+    many = len(labels) > _MOST_SLIDERS
+    yield blocks.row(
+        blocks.select("Shift the shares of", predictor, names),
+        blocks.select("Part", part, dict(enumerate(labels))) if many else None,
+        blocks.button(
+            "Back to the centre", lambda: ui.options.pop(f"shares of {side.parts}", None)
+        ),
+    )
+    for at in [part.value] if many else range(len(labels)):
+        share = Bound(round(100 * float(shares[at]), 1), partial(move, at))
+        yield blocks.slider(labels[at], share, 0.1, 99.9, 0.1, readout=percent(shares[at]))
+    yield blocks.chart(
+        what_if_plot(result, dict(zip(side.parts, shares, strict=True))), max_height=300
+    )
+
+    def extremes() -> Any:
+        seen = shares_of(side.log_parts)
+        return seen.min(axis=0), seen.max(axis=0)
+
+    low, high = ui.cached("range", side, extremes)
+    if beyond := [labels[at] for at in np.flatnonzero((shares < low) | (shares > high))]:
+        text = f"No row has such a share of {listing(beyond)}: this is an extrapolation."
+        yield blocks.note(text, tone="caution")
+    yield blocks.text(
+        "The other parts give way in proportion; all else stays at the centre of the data. This is "
+        "an association, and need not be what an intervention would cause.",
+        "muted",
+    )

@@ -1,0 +1,103 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import coda_widgets as cw
+from coda_widgets.charts.compositions.coefficients import coefficient_plot
+from coda_widgets.charts.compositions.residuals import MOST_POINTS, fitted_plot
+from tests.models.compositions.regions import ARGUMENTS, DATA, INVESTMENT, JOBS, OUTPUT, fit
+from tests.strategies import amounts
+from tests.widgets.page import Page
+
+
+@pytest.fixture
+def app():
+    explorer = cw.explore_compositions(DATA, **ARGUMENTS)
+    yield explorer
+    explorer.close()
+
+
+def test_a_builder_edits_its_own_composition_without_a_refit(app):
+    app.model, app.editing = "matrix", "jobs"
+    solution, builder = app.result.solution, app.builder
+    app.editing = None
+    builder.sbp = cw.SBP.pivot(JOBS[::-1])
+    assert app.sbps == {"jobs": cw.SBP.pivot(JOBS[::-1])}
+    assert app.predictors["jobs"] == tuple(JOBS)
+    assert app.result.solution is solution
+    app.undo()
+    assert builder.sbp == cw.SBP.default(JOBS)
+
+
+def test_taking_a_part_out_keeps_the_choices_and_offers_the_matrix_model(app):
+    app.editing = "jobs"
+    app.builder.sbp = cw.SBP(JOBS[:2])
+    assert app.stale
+    assert "'jobs' has 2" in app.error
+    Page(app).click("Use the matrix model")
+    expected = fit(model="matrix", predictors={"jobs": JOBS[:2], "investment": INVESTMENT})
+    assert app.result.r2 == pytest.approx(expected.r2)
+
+
+def test_a_total_or_covariate_brings_the_matrix_model(app):
+    app.covariates = ["coast"]
+    app.total_selector.total = "sum"
+    assert (app.model, app.response_total) == ("matrix", "sum")
+    assert app.result.r2_total is not None
+
+
+def test_renaming_or_removing_a_predictor_takes_its_settings_along(app):
+    app.update(totals={"jobs": "sum"}, sbps={"jobs": cw.SBP.pivot(JOBS)})
+    app.editing = "jobs"
+    old = app.builder
+    page = Page(app)
+    page.open("Edit")
+    page.choose("Name", "work")
+    assert list(app.result.tests.index) == ["work", "work:t", "investment"]
+    assert app.builder.sbp == cw.SBP.pivot(JOBS)
+    assert old.comm is None
+    page.click("Remove work")
+    assert (list(app.predictors), app.totals, app.edited) == (["investment"], {}, None)
+
+
+def test_a_model_can_be_chosen_from_the_data_alone():
+    app = cw.explore_compositions(DATA[[*OUTPUT, *JOBS[::-1]]])
+    Page(app).click("Explain output")
+    Page(app).click("Explain by jobs")
+    assert app.result.r2 == pytest.approx(fit(predictors={"jobs": JOBS}).r2)
+    page = Page(app)
+    page.open("Add predictor")
+    assert "error" not in page.click("Choose its columns…")
+    assert (app.editing, app.builder.sbp) == ("predictor", None)
+    assert "needs at least two parts" in page.text
+    app.close()
+
+
+@pytest.mark.parametrize(("parts", "model"), [(2, "scalar"), (30, "scalar"), (70, "matrix")])
+def test_every_view_draws_at_any_size(parts, model):
+    data = pd.DataFrame(amounts(0, 400, 2 * parts))
+    app = cw.explore_compositions(data, range(parts), {"x": range(parts, 2 * parts)}, model=model)
+    for view in (view for view in app.views if view.applies(app.result)):
+        app.view = view.title
+        assert any(block.kind in ("chart", "select") for block in Page(app).blocks())
+        assert not any(block.props.get("tone") == "error" for block in Page(app).blocks())
+        assert len(json.dumps(app.get_state(), default=str)) < 900_000
+    app.close()
+
+
+def test_the_heat_map_holds_the_slopes():
+    result = fit(model="matrix", covariates=["coast"])
+    rows = coefficient_plot(result).tables["rows"]
+    assert_allclose(np.reshape(rows["estimate"], (5, 2)), result.slopes[1:], rtol=1e-8)
+    assert rows["term"][2] == "jobs y2: farming / industry"
+
+
+def test_a_long_table_is_thinned_but_keeps_its_worst_row():
+    data = pd.concat([DATA] * 5, ignore_index=True)
+    data.loc[777, OUTPUT[0]] *= 500
+    rows = fitted_plot(fit(data)).tables["rows"]
+    assert len(set(rows["row"])) == MOST_POINTS
+    assert "777" in rows["row"]
