@@ -18,6 +18,10 @@ from .sample import Sample
 _GAUSSIAN = Remedy("Use the gaussian family", {"family": "gaussian"})
 
 
+class UnorderedError(CodaError):
+    """The response has categories whose order nobody has stated."""
+
+
 @dataclass(frozen=True, eq=False)
 class Response:
     """`values` are numbers, the share of events (binary), or codes into `levels` (ordinal).
@@ -99,7 +103,7 @@ def ordinal(sample: Sample, spec: Spec) -> Response:
 
 def unordered_error(sample: Sample) -> CodaError:
     """The refusal of categories whose order nobody has stated."""
-    return CodaError(
+    return UnorderedError(
         f"{_subject(sample)} has the categories {listing(sample.response.categories)}, in no "
         "known order. List them, lowest first, as levels=[…], or choose another response."
     )

@@ -32,6 +32,11 @@ def is_total_label(cell: object) -> bool:
     return isinstance(cell, str) and cell.strip(" :*").casefold() in (*_TOTALS, "mean", "average")
 
 
+def is_called_total(column: str) -> bool:
+    """Whether a column's name has a word for a total in it."""
+    return not _SPELLINGS.isdisjoint(re.split(r"[\W_]+", column.lower()))
+
+
 def leave_out_total_rows(
     table: pd.DataFrame, amounts: Mapping[str, Floats], rows: RowFilter
 ) -> None:
@@ -79,7 +84,7 @@ def check_total_column(amounts: Floats, spec: Spec) -> list[Caution]:
             [without_parts(spec, [name])],
         )
     for position, name in enumerate(spec.parts):
-        if _SPELLINGS.isdisjoint(re.split(r"[\W_]+", name.lower())):
+        if not is_called_total(name):
             continue
         remedy, others = without_parts(spec, [name]), np.delete(cells, position, axis=1)
         if find_closure(list(others.T)):

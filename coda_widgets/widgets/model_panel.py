@@ -16,7 +16,7 @@ from .blocks import Blocks
 from .brushing import Brushing
 from .context import Context
 from .progress import Progress
-from .views import FALLBACKS, MENUS, VIEWS
+from .views import BANNERS, FALLBACKS, MENUS, VIEWS
 
 
 class ModelPanel(Brushing, spec=Spec):
@@ -27,7 +27,7 @@ class ModelPanel(Brushing, spec=Spec):
     found by exploring, and puts Scheffé's intervals first.
     """
 
-    views, menus, fallbacks = VIEWS, MENUS, FALLBACKS
+    views, menus, fallbacks, banners = VIEWS, MENUS, FALLBACKS, BANNERS
 
     scheffe = traitlets.Bool(False)
 

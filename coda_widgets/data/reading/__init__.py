@@ -2,6 +2,8 @@
 
 import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import pandas as pd
 
@@ -68,3 +70,14 @@ def read_table(
     if notes:
         table.attrs[READING_NOTES] = notes
     return table
+
+
+def read_upload(filename: str, content: bytes | memoryview, **options: Any) -> pd.DataFrame:
+    """A file that a page sent, read as the same file on disk would be."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, f"upload{Path(filename).suffix}")
+        path.write_bytes(content)
+        try:
+            return read_table(path, **options)
+        except CodaError as error:
+            raise CodaError(str(error).replace(path.name, filename, 1), error.remedies) from error

@@ -8,7 +8,6 @@ from dataclasses import replace
 from itertools import islice, zip_longest
 from pathlib import Path
 
-import chardet
 import pandas as pd
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
@@ -59,6 +58,8 @@ def read_delimited(
 
 
 def _decode(raw: bytes, encoding: str | None, notes: list[str]) -> str:
+    import chardet  # slow to import
+
     found = (
         encoding
         or chardet.detect(raw, max_bytes=len(raw), include_encodings=_ENCODINGS)["encoding"]

@@ -11,6 +11,9 @@ from ...text import listing
 from .cells import typed_table
 from .layout import HEAD_ROWS, as_texts, find_layout, numeric_cells
 
+# The key in `DataFrame.attrs` that lists the sheets passed over when none was named.
+OTHER_SHEETS = "other_sheets"
+
 
 def read_spreadsheet(
     file: Path, sheet: str | int | None, header: int | None, decimal: str | None, notes: list[str]
@@ -19,14 +22,20 @@ def read_spreadsheet(
     try:
         with file.open("rb") as stream:
             book = CalamineWorkbook.from_filelike(stream)
-        name = _first_table(book, notes) if sheet is None else _named(book.sheet_names, sheet)
+        name, *others = (
+            _visible_sheets(book) if sheet is None else [_named(book.sheet_names, sheet)]
+        )
         rows = _rows(book, name)
     except CalamineError as error:
         raise CodaError(
             f"It is damaged, protected by a password or not a workbook ({error}). Save it again."
         ) from error
     layout = find_layout(rows[: HEAD_ROWS + (header or 0)], header, notes)
-    return typed_table(list(zip(*rows[layout.start :], strict=True)), layout, decimal, notes)
+    table = typed_table(list(zip(*rows[layout.start :], strict=True)), layout, decimal, notes)
+    if others:
+        notes.append(f"Read the sheet '{name}', and not {listing(others, last='or')}.")
+        table.attrs[OTHER_SHEETS] = others
+    return table
 
 
 def _rows(book: CalamineWorkbook, name: str, most: int | None = None) -> list[list[Any]]:
@@ -42,19 +51,18 @@ def _named(names: list[str], sheet: str | int) -> str:
     return str(sheet)
 
 
-def _first_table(book: CalamineWorkbook, notes: list[str]) -> str:
+def _visible_sheets(book: CalamineWorkbook) -> list[str]:
+    """Their names, starting with the first that holds a table."""
     visible = [
         sheet.name
         for sheet in book.sheets_metadata
         if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
     ] or book.sheet_names
     if len(visible) == 1:
-        return visible[0]
+        return visible
     holding = (name for name in visible if _holds_table(_rows(book, name, 40)))
     chosen = next(holding, visible[0])
-    others = [name for name in visible if name != chosen]
-    notes.append(f"Read the sheet '{chosen}'. Pass sheet= for {listing(others, last='or')}.")
-    return chosen
+    return [chosen, *(name for name in visible if name != chosen)]
 
 
 def _holds_table(rows: list[list[Any]]) -> bool:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -93,14 +92,6 @@ class Sources:
         rows.leave_out_missing(columns.needed)
         screen_rows(self.table, columns, rows, spec)
         return make_composition(self.table, columns, rows, spec).log_parts, rows
-
-
-def read_upload(filename: str, content: bytes | memoryview) -> pd.DataFrame:
-    """A table that the page sent, read as the same file on disk would be."""
-    with TemporaryDirectory() as folder:
-        path = Path(folder, f"lookup{Path(filename).suffix}")
-        path.write_bytes(content)
-        return as_table(path)
 
 
 def _ranked(table: pd.DataFrame, response: str) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from ...data.reading import read_upload
 from ...errors import CodaError
 from ...geometry import edits
 from ...geometry.sbp import SBP, Balance
@@ -10,7 +11,7 @@ from ...text import listing
 from ..base import intent
 from .drawing import report
 from .state import BuilderState
-from .suggestions import DESCRIPTIONS, read_upload
+from .suggestions import DESCRIPTIONS
 
 Report = dict[str, str]
 

@@ -1,0 +1,100 @@
+"""The Design menu: how rows were sampled, and how the response and covariates are coded."""
+
+from functools import partial
+from typing import Any
+
+from ...data.columns import categories
+from ...data.limits import MAX_ORDINAL_LEVELS
+from ...data.response import UnorderedError
+from .. import blocks
+from ..blocks import Block, Blocks, Bound
+from ..context import Context
+from .columns import free_columns
+
+_ERRORS = {
+    "model": "From the model",
+    **{name: f"Robust ({name})" for name in ("HC3", "HC1", "HC0")},
+}
+_CLOSED = {None: "Read from the data", True: "Yes: shares only", False: "No: size varies"}
+
+
+def design_menu(ui: Context) -> Blocks:
+    if ui.app.data is None:
+        return [blocks.text("Open some data first.", "muted")]
+
+    def column(label: str, role: str, *kinds: str) -> Block:
+        bound = ui.argument(role)
+        return blocks.select(label, bound, free_columns(ui, bound.value, "number", *kinds))
+
+    return [
+        blocks.heading("Sampling"),
+        blocks.select("Standard errors", ui.argument("cov_type"), _ERRORS),
+        column("Clusters", "cluster", "category", "other"),
+        column("Survey weights", "weights"),
+        column("Frequencies", "frequencies"),
+        blocks.select("Rows add up to a constant", ui.argument("closed"), _CLOSED),
+        blocks.heading("Response"),
+        column("Successes out of", "trials"),
+        column("Exposure", "exposure"),
+        *_response_coding(ui),
+        blocks.heading("Covariates") if ui.app.covariates else None,
+        *_covariate_coding(ui),
+    ]
+
+
+def ask_for_order(ui: Context) -> Blocks:
+    """Shown when the response has categories in no known order."""
+    if not isinstance(ui.app.failure, UnorderedError):
+        return []
+    levels = categories(ui.app.data, ui.app.response, "response").categories.tolist()
+    return _order_editor(ui, levels) if len(levels) <= MAX_ORDINAL_LEVELS else []
+
+
+def _response_coding(ui: Context) -> list[Block]:
+    result = ui.app.result
+    levels = result and result.nested.response.levels
+    if not levels:
+        return []
+    if result.nested.family.kind != "ordinal":
+        event = Bound(levels[1], ui.argument("event").set)
+        return [blocks.select("Event", event, sorted(levels, key=str))]
+    return [blocks.details("Order of the levels", [blocks.stack(*_order_editor(ui, [*levels]))])]
+
+
+def _order_editor(ui: Context, levels: list[Any]) -> list[Block]:
+    """A list for each rank. A level that is chosen moves there, and the others make room."""
+    order = ui.cached("order", (ui.app.response, levels), levels.copy)
+
+    def place(rank: int, level: Any) -> None:
+        order.insert(rank, order.pop(order.index(level)))
+
+    ends = {0: " (lowest)", len(order) - 1: " (highest)"}
+    ranks = [
+        blocks.select(f"{i + 1}{ends.get(i, '')}", Bound(level, partial(place, i)), levels)
+        for i, level in enumerate(order)
+    ]
+    use = partial(ui.app.update, levels=tuple(order))
+    return [*ranks, blocks.button("Use this order", use, primary=True)]
+
+
+def _covariate_coding(ui: Context) -> list[Block]:
+    app, kinds = ui.app, ui.app.column_kinds()
+    coded = {each.name: each.levels for each in app.result.sample.covariates} if app.result else {}
+
+    def as_codes(name: str, is_code: bool) -> None:
+        others = tuple(other for other in app.categorical if other != name)
+        references = {other: level for other, level in app.references.items() if other != name}
+        app.update(categorical=others + (name,) * is_code, references=references)
+
+    def refer(name: str, level: Any) -> None:
+        app.references = {**app.references, name: level}
+
+    controls = []
+    for name in app.covariates:
+        if kinds.get(name) == "number":
+            is_code = Bound(name in app.categorical, partial(as_codes, name))
+            controls.append(blocks.toggle(f"{name} holds codes for categories", is_code))
+        if levels := coded.get(name):
+            reference = Bound(levels[0], partial(refer, name))
+            controls.append(blocks.select(f"Reference for {name}", reference, sorted(levels)))
+    return controls

@@ -1,0 +1,107 @@
+"""The Prepare menu: from the columns on file to positive parts."""
+
+from functools import partial
+
+from ...data.parts import merged_parts
+from ...data.stray_totals import is_called_total
+from ...data.zeros.replacement import COUNT_METHODS, METHODS
+from ...text import counted, listing
+from .. import blocks
+from ..blocks import Block, Blocks, Bound
+from ..context import Context
+from .columns import free_columns
+from .opening import upload_button
+
+_MOST_LIMITS = 30
+
+
+def prepare_menu(ui: Context) -> Blocks:
+    app = ui.app
+    if app.data is None:
+        return [upload_button(ui, "Upload a file…")]
+    excluded = len(app.exclude)
+    put_back = f"Put back {counted(excluded, 'excluded row')}"
+    return [
+        blocks.heading("Shares plus a size"),
+        blocks.select(
+            "Multiply shares by", ui.argument("size"), free_columns(ui, app.size, "number")
+        ),
+        blocks.heading("Zeros"),
+        *zero_controls(ui),
+        blocks.heading("Merged parts"),
+        *_merging(ui),
+        blocks.heading("Table"),
+        blocks.button(put_back, partial(app.update, exclude=())) if excluded else None,
+        upload_button(ui, "Open another file…"),
+    ]
+
+
+def zero_controls(ui: Context) -> list[Block]:
+    """The method, and a detection limit for each part whose zeros it filled."""
+    app = ui.app
+    choices: dict[str | None, str] = {None: "Stop and ask"}
+    choices |= {method: f"{method}: {words}" for method, words in METHODS.items()}
+    controls = [blocks.select("Method", ui.argument("zeros"), choices | {"drop": "Drop the rows"})]
+    if app.result is None or app.zeros in COUNT_METHODS:
+        return controls
+    composition = app.result.sample.composition
+
+    def set_limit(part: str, limit: float | None) -> None:
+        others = {name: each for name, each in app.detection_limits.items() if name != part}
+        app.detection_limits = others | ({part: limit} if limit else {})
+
+    for part in list(composition.imputed)[:_MOST_LIMITS]:
+        limit = float(composition.recipe.replacement.limits[composition.parts.index(part)])
+        controls.append(
+            blocks.number(f"Limit of {part}", Bound(limit, partial(set_limit, part)), 0)
+        )
+    return controls
+
+
+def size_offer(ui: Context) -> Blocks:
+    """A banner, where the parts are shares and another column looks like their total."""
+    app, declined = ui.app, ui.option("declined", False)
+    if app.result is None or not app.result.sample.composition.closed or declined.value:
+        return []
+    sizes = [name for name in free_columns(ui, None, "number") if name and is_called_total(name)]
+    if not sizes:
+        return []
+    return [
+        blocks.note(
+            "These parts are shares, so the model cannot say whether size matters. Multiplied by "
+            "each row's total, they become amounts.",
+            *(
+                blocks.button(f"Multiply by {name}", partial(app.update, size=name))
+                for name in sizes[:3]
+            ),
+            blocks.button("Keep the shares", partial(ui.options.update, declined=True)),
+        )
+    ]
+
+
+def _merging(ui: Context) -> list[Block]:
+    app = ui.app
+    ticked, name = ui.option("group", ()), ui.option("name", "")
+    group = [part for part in ticked.value if part in app.parts]
+
+    def merge() -> None:
+        app.update(**merged_parts(app.spec, group, name.value.strip()).changes)
+        ui.options.update(group=(), name="")
+
+    def split(part: str) -> None:
+        parts = [new for old in app.parts for new in (app.merge[part] if old == part else [old])]
+        app.update(parts=parts, merge={k: v for k, v in app.merge.items() if k != part})
+
+    can_merge = 1 < len(group) < len(app.parts)
+    form = [
+        blocks.multi_select("Parts to merge", Bound(group, ticked.set), app.parts, inline=True),
+        blocks.entry("Name", name, "optional"),
+        blocks.button("Merge", merge if can_merge else None, primary=True),
+    ]
+    return [
+        *(
+            blocks.button(f"Split {part}", partial(split, part), hint=listing(columns, quote=False))
+            for part, columns in app.merge.items()
+        ),
+        blocks.details("Add some parts together", [blocks.stack(*form)]),
+    ]
