@@ -111,7 +111,7 @@ class _Trace(NamedTuple):
 def _traces() -> Any:
     import altair as alt
 
-    step = 44
+    step = 48
     scale = alt.Scale(type="log", range=_between_labels(128), nice=False)
     axis = alt.Axis(
         title="Imputed values multiplied by", grid=False, format="~g", values=[0.01, 0.1, 1]
@@ -129,6 +129,9 @@ def _traces() -> Any:
 
     return alt.layer(
         backdrop(),
+        row_chart()
+        .mark_rule(color=theme.GRID, opacity=0.5, strokeWidth=step - 6, strokeCap="butt")
+        .encode(x=at(f"{_LABELS_END} + 6"), x2=at("width - 122")),
         points.mark_area(opacity=0.16).encode(y=pixels("low"), y2=pixels("high"), color=colour),
         points.mark_line(color=theme.MUTED, strokeWidth=1, strokeDash=[3, 3]).encode(
             y=pixels("zero")
@@ -164,7 +167,7 @@ def _trace_plot(traces: Sequence[_Trace], factors: list[float], title: str) -> P
         # Each row has a scale of its own, which takes in its zero line.
         top, bottom = max(trace.high.max(), 0), min(trace.low.min(), 0)
         heights = np.array([trace.low, trace.middle, trace.high, np.zeros(len(factors))])
-        depths = 0.15 + 0.7 * (top - heights) / (top - bottom or 1)
+        depths = 0.2 + 0.6 * (top - heights) / (top - bottom or 1)
         tips = [f"{trace.label}\n× {f:g}: {s}" for f, s in zip(factors, trace.shown, strict=True)]
         same = [[position] * len(factors), [trace.colour] * len(factors)]
         columns = [*same, factors, *depths, trace.significant, tips]
@@ -176,7 +179,7 @@ def _trace_plot(traces: Sequence[_Trace], factors: list[float], title: str) -> P
         "key": [trace.key for trace in traces],
         "label": [trace.label for trace in traces],
         "tip": [trace.label for trace in traces],
-        "span": [f"{trace.shown[0]} → {trace.shown[-1]}" for trace in traces],
+        "span": [" → ".join(dict.fromkeys([trace.shown[0], trace.shown[-1]])) for trace in traces],
         "finding": findings,
         "fragile": [finding == "depends on the zeros" for finding in findings],
     }

@@ -1,50 +1,26 @@
 """Choosing the parts and the response of a table that has just been opened."""
 
-from functools import partial
-
 import pandas as pd
 
 from ...data.tables import READING_NOTES
 from ...text import counted
 from .. import blocks
-from ..blocks import Block, Blocks, Bound
+from ..blocks import Block, Blocks
 from ..context import Context
 
-_PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 30
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 10, 30
 
 
 def choose_columns(ui: Context) -> Blocks:
-    """Shown until there are parts and a response. Ticks wait for the button, or two would fit."""
+    """Shown until there are parts, which the builder asks for, and a response."""
     app = ui.app
     if app.data is None or (app.response is not None and len(app.parts) > 1):
         return []
-    kinds = app.column_kinds()
-    taken = set(app.spec.columns) - set(app.parts)
-    numeric = [name for name, kind in kinds.items() if kind == "number" and name not in taken]
-    draft = ui.cached("parts", app.parts, lambda: list(app.parts))
-    parts = tuple(name for name in draft if name not in taken)
-    tick = partial(draft.__setitem__, slice(None))
-    outcomes = [name for name, kind in kinds.items() if kind != "other" and name not in parts]
-
-    def respond(name: str) -> None:
-        app.update(response=name, **({"parts": parts} if len(parts) > 1 else {}))
-
-    ready = len(parts) > 1 and app.response is not None
-    everything = len(parts) >= len(numeric)
+    outcomes = [name for name in free_columns(ui, app.response, "number", "category") if name]
+    shape = f"{counted(len(app.data), 'row')}, {counted(app.data.shape[1], 'column')}"
     return [
-        blocks.heading("1. The parts: amounts or shares of one whole"),
-        blocks.multi_select("Parts", Bound(parts, tick), numeric, inline=True),
-        blocks.button(
-            "Tick none" if everything else "Tick all", lambda: tick([] if everything else numeric)
-        ),
-        blocks.heading("2. The response: what they should explain"),
-        blocks.row(
-            blocks.select("Explain", Bound(app.response, respond), outcomes),
-            blocks.button(
-                "Fit the model", partial(app.update, parts=parts) if ready else None, primary=True
-            ),
-        ),
-        blocks.heading(f"{counted(len(app.data), 'row')}, {counted(len(kinds), 'column')}"),
+        blocks.select("What should the parts explain?", ui.argument("response"), outcomes),
+        blocks.heading(shape),
         _preview(app.data),
         *(blocks.text(note, "muted") for note in app.data.attrs.get(READING_NOTES, ())),
     ]

@@ -70,7 +70,7 @@ def _teaching_set(ui: Context, name: str) -> Block:
     info = datasets.info(name)
     return blocks.stack(
         blocks.button(info.title, lambda: ui.app.load(datasets.load(name), **info.suggested)),
-        blocks.text(info.description, "muted"),
+        blocks.text(info.description.partition(". ")[0].rstrip(".") + ".", "muted"),
     )
 
 

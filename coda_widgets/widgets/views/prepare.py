@@ -39,9 +39,10 @@ def prepare_menu(ui: Context) -> Blocks:
 def zero_controls(ui: Context) -> list[Block]:
     """The method, and a detection limit for each part whose zeros it filled."""
     app = ui.app
-    choices: dict[str | None, str] = {None: "Stop and ask"}
-    choices |= {method: f"{method}: {words}" for method, words in METHODS.items()}
-    controls = [blocks.select("Method", ui.argument("zeros"), choices | {"drop": "Drop the rows"})]
+    choices = {None: "Stop and ask", **{method: method for method in METHODS}, "drop": "Drop rows"}
+    controls = [blocks.select("Method", ui.argument("zeros"), choices)]
+    if app.zeros in METHODS:
+        controls.append(blocks.text(METHODS[app.zeros], "muted"))
     if app.result is None or app.zeros in COUNT_METHODS:
         return controls
     composition = app.result.sample.composition
