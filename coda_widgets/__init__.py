@@ -32,6 +32,8 @@ _PUBLIC: dict[str, str] = {
     "Balance": ".geometry.sbp",
     "explore": ".widgets.explorer",
     "Explorer": ".widgets.explorer",
+    "explore_compositions": ".widgets.compositions",
+    "CompositionsExplorer": ".widgets.compositions",
     "ModelPanel": ".widgets.model_panel",
     "TotalSelector": ".widgets.total_selector",
     "SBPBuilder": ".widgets.builder",

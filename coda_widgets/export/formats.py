@@ -85,7 +85,9 @@ def latex_text(result: Any, tables: Names = None) -> str:
     return "\n".join(map(as_latex, chosen_tables(result, tables)))
 
 
-def html_text(result: Any, title: str | None = None, rows: bool = False, scheffe: bool = False) -> str:
+def html_text(
+    result: Any, title: str | None = None, rows: bool = False, scheffe: bool = False
+) -> str:
     """The report."""
     return report_html(result, kind_of(result), Options(title, rows, scheffe))
 
@@ -135,12 +137,18 @@ def _excel_files(result: Any, name: str, tables: Names = None) -> Files:
     return {name: as_excel(chosen_tables(result, tables))}
 
 
-def _html_files(result: Any, name: str, title: str | None = None, rows: bool = False, scheffe: bool = False) -> Files:
+def _html_files(
+    result: Any, name: str, title: str | None = None, rows: bool = False, scheffe: bool = False
+) -> Files:
     return {name: html_text(result, title, rows, scheffe).encode()}
 
 
-def _image_files(result: Any, name: str, chart: str = "coefficients", scheffe: bool = False) -> Files:
-    return {name: chart_image(result, kind_of(result), chart, scheffe, name.lower().endswith(".png"))}
+def _image_files(
+    result: Any, name: str, chart: str = "coefficients", scheffe: bool = False
+) -> Files:
+    return {
+        name: chart_image(result, kind_of(result), chart, scheffe, name.lower().endswith(".png"))
+    }
 
 
 _WRITERS: dict[str, Callable[..., Files]] = {

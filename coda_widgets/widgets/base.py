@@ -1,6 +1,7 @@
 """What all our widgets share: a tiny loader, and intents from the page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from threading import RLock
 from typing import Any, TypeVar
 from weakref import WeakSet
@@ -17,6 +18,30 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 STATE_LOCK = RLock()
 
 _open_widgets: "WeakSet[Widget]" = WeakSet()
+# What waits for the reply to the intent that is running; None outside one.
+_deferred: dict[Callable[[], None], None] | None = None
+
+
+def after_reply(action: Callable[[], None]) -> None:
+    """Do something that the page need not wait for: once the running intent is answered, or now."""
+    with STATE_LOCK:
+        if _deferred is None:
+            action()
+        else:
+            _deferred[action] = None
+
+
+@contextmanager
+def _deferring() -> Iterator[None]:
+    global _deferred
+    with STATE_LOCK:
+        _deferred = actions = {}
+        try:
+            yield
+        finally:
+            _deferred = None
+            for action in actions:
+                action()
 
 
 def intent(method: Method) -> Method:
@@ -48,13 +73,14 @@ class Widget(anywidget.AnyWidget):
         _open_widgets.add(self)
         self.on_msg(type(self)._receive)
 
+    @_deferring()
     def _receive(self, message: dict[str, Any], buffers: list[memoryview]) -> None:
         """Run an intent and always answer, since the page waits for it."""
         reply: dict[str, Any] = {"reply": message.get("id")}
         attached = []
         try:
             arguments = message.get("args", {}) | ({"buffers": buffers} if buffers else {})
-            with STATE_LOCK, self.hold_sync():
+            with self.hold_sync():
                 value = self._find_intent(message.get("intent"))(**arguments)
             if isinstance(value, bytes):
                 attached.append(value)

@@ -14,14 +14,18 @@ from .blocks import Blocks
 from .builder import SBPBuilder
 from .context import Context
 from .model_panel import ModelPanel
+from .saving import Kept
 from .total_selector import TotalSelector
 
 # Up to this many cells, fitting the totals that were not chosen costs nothing that a user notices.
 _CELLS_TO_TRY_ALL_TOTALS = 50_000
 
 
-class Explorer(ModelPanel):
+class Explorer(ModelPanel, Kept):
     """A `ModelPanel` beside its `builder` and `total_selector`. `explore` makes one."""
+
+    opened_by = "explore"
+    _settings = ModelPanel._settings | {"state"}
 
     def __init__(self, *args: Any, lookup: Any = None, **arguments: Any) -> None:
         self._lookup = lookup
@@ -123,7 +127,8 @@ def explore(
 
     It takes the arguments of `fit`; whatever is missing can be chosen on screen. Each argument is a
     trait of the `Explorer`, whose `result` is the current fit. `lookup` is a table of the parts'
-    groups, from which the builder can suggest a partition.
+    groups, from which the builder can suggest a partition. `state` is the path of a file that
+    restores the analysis, and then keeps every change.
 
     >>> data = cw.datasets.load("concrete")
     >>> app = cw.explore(data, ["binder", "water", "fine_aggregate"], "strength")

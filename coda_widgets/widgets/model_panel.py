@@ -5,11 +5,11 @@ from typing import Any
 
 import traitlets
 
-from ..data.columns import column_kind
 from ..data.tables import as_table
 from ..geometry.edits import with_parts
 from ..models.families import FAMILIES
 from ..models.fitter import Fitter
+from ..models.result import Result
 from ..spec import Spec, column_names
 from . import blocks
 from .blocks import Blocks
@@ -24,24 +24,28 @@ class ModelPanel(Brushing, spec=Spec):
 
     It takes the arguments of `fit`, and each is a trait: set one and the page follows. `result` is
     the current `Result`, or None with the reason in `error`. `scheffe` says that the balances were
-    found by exploring, and puts Scheffé's intervals first.
+    found by exploring, and puts Scheffé's intervals first. `pinned` is a result to compare with.
     """
 
     views, menus, fallbacks, banners = VIEWS, MENUS, FALLBACKS, BANNERS
+    # What the constructor takes besides the arguments of `fit`.
+    _settings = frozenset({"view", "scheffe", "pinned", "layout", "_group"})
 
     scheffe = traitlets.Bool(False)
+    pinned = traitlets.Instance(Result, allow_none=True)
 
     def __init__(
         self, data: Any = None, parts: Any = None, response: Any = None, **arguments: Any
     ) -> None:
-        traits = {name: arguments.pop(name) for name in _DISPLAY_TRAITS & arguments.keys()}
+        traits = {name: arguments.pop(name) for name in self._settings & arguments.keys()}
         arguments |= {} if parts is None else {"parts": parts}
-        spec = self._changed(Spec(), arguments | {"response": response})
+        arguments |= {} if response is None else {"response": response}
+        spec = self._changed(Spec(), arguments)
         super().__init__(**traits)
-        self.observe(lambda change: self.redraw(), "scheffe")
+        self.observe(lambda change: self.redraw(), ["scheffe", "pinned"])
         try:
             self._add_children()
-            self.load(data, spec)
+            self._start(data, spec, arguments)
         except BaseException:
             self.close()
             raise
@@ -72,15 +76,6 @@ class ModelPanel(Brushing, spec=Spec):
     def _is_complete(self) -> bool:
         return self.data is not None and self.response is not None and len(self.parts) > 1
 
-    def column_kinds(self) -> dict[str, str]:
-        """Whether each column of the table is a "number", a "category" or "other"."""
-        table = self.data
-        if table is None:
-            return {}
-        return self._context("columns").cached(
-            "kinds", self._state.fitter, lambda: {name: column_kind(table, name) for name in table}
-        )
-
     def _toolbar(self, ui: Context) -> Blocks:
         if self.data is None:
             return []
@@ -96,5 +91,7 @@ class ModelPanel(Brushing, spec=Spec):
             blocks.multi_select("Covariates", ui.argument("covariates"), covariates),
         ]
 
-
-_DISPLAY_TRAITS = {"view", "scheffe", "layout", "_group"}
+    def close(self) -> None:
+        """Remove the panel from the page, and let go of its table and fits."""
+        super().close()
+        self.pinned = None

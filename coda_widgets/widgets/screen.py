@@ -1,12 +1,13 @@
 """How an analysis is laid out: toolbar, sidebar, tabs of views, and the notes at the foot."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import traitlets
 
+from ..data.columns import column_kind
 from ..errors import CodaError
 from ..text import did_you_mean, listing
 from . import blocks
@@ -39,6 +40,9 @@ class Screen(Analysis):
     def _toolbar(self, ui: Context) -> Blocks:
         return []
 
+    def _tools(self, ui: Context) -> Blocks:
+        return []
+
     def _sidebar(self, ui: Context) -> Blocks:
         return []
 
@@ -66,6 +70,19 @@ class Screen(Analysis):
         self._options.clear()
         super().load(data, spec, **arguments)
 
+    def _start(self, data: Any, spec: Any, given: Iterable[str]) -> None:
+        """A constructor's last step: open `spec`, of which the call named the arguments `given`."""
+        self.load(data, spec)
+
+    def column_kinds(self) -> dict[str, str]:
+        """Whether each column of the table is a "number", a "category" or "other"."""
+        table = self.data
+        if table is None:
+            return {}
+        return self._context("columns").cached(
+            "kinds", self._state.fitter, lambda: {name: column_kind(table, name) for name in table}
+        )
+
     def _context(self, owner: Any) -> Context:
         return Context(self, self._state.last_result, self._options[owner])
 
@@ -85,6 +102,7 @@ class Screen(Analysis):
             blocks.button("Undo", self.undo if history.can_undo else None, icon="undo"),
             blocks.button("Redo", self.redo if history.can_redo else None, icon="redo"),
             *(blocks.menu(name, partial(self._draw, draw)) for name, draw in self.menus.items()),
+            *self._draw(self._tools),
         ]
         toolbar = [group("flow", self._draw(self._toolbar)), group("tools", tools)]
         banners = [block for draw in self.banners for block in self._draw(draw)]

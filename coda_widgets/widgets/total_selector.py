@@ -22,20 +22,22 @@ class TotalSelector(Surface):
     """Geometric, sum, a subset of the parts, or none, each with its formula and consequence.
 
     `total` takes the values of `fit`'s argument. `automatic` is the kind that "auto" stands for,
-    and `aic` gives the AIC of any kinds. `compact` explains only the chosen total.
+    and `aic` gives the AIC of any kinds. `compact` explains only the chosen total, and `hints`
+    replaces the sentences of any kinds.
     """
 
     parts = traitlets.Any(())
     total = traitlets.Any("auto")
     automatic = traitlets.Enum(_KINDS, "geometric")
     aic = traitlets.Dict()
+    hints = traitlets.Dict()
     compact = traitlets.Bool(False)
 
     def __init__(self, parts: Iterable[Any] = (), total: Any = "auto", **traits: Any) -> None:
         self._last_subset: tuple[str, ...] = ()
         super().__init__(parts=column_names(parts), total=self._checked(total), **traits)
         self.observe(
-            lambda change: self.redraw(), ["parts", "total", "automatic", "aic", "compact"]
+            lambda change: self.redraw(), ["parts", "total", "automatic", "aic", "hints", "compact"]
         )
         self.redraw()
 
@@ -80,7 +82,7 @@ class TotalSelector(Surface):
             kind.title(),
             badge=f"AIC {criterion_text(self.aic[kind])}" if kind in self.aic else "",
             formula=total.formula if total.parts else "",
-            hint=total.consequence,
+            hint=self.hints.get(kind, total.consequence),
             disabled=kind == "subset" and not self.parts,
         )
 

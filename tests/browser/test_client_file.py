@@ -49,7 +49,9 @@ def test_a_semicolon_file_with_zeros_becomes_a_model(lab, tmp_path):
 
 
 def test_an_ambiguous_file_asks_and_shares_get_their_size(lab, tmp_path):
-    rows = [f"{a};{b};{100 - a - b};{a}.{b}0;{a * b % 7}" for a in (20, 35, 41) for b in (11, 23, 37)]
+    rows = [
+        f"{a};{b};{100 - a - b};{a}.{b}0;{a * b % 7}" for a in (20, 35, 41) for b in (11, 23, 37)
+    ]
     (path := tmp_path / "shares.csv").write_text("\n".join(["a;b;c;Total kg;y", *rows]))
     page = lab.show("app = cw.explore(parts=['a', 'b', 'c'], response='y'); app")
     upload(lab, page, path)

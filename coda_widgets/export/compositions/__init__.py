@@ -8,8 +8,10 @@ from .tables import tables, title
 TEMPLATE = "compositions"
 
 __all__ = [
+    "charts",
     "columns_used",
-    "coordinates", "charts", "document",
+    "coordinates",
+    "document",
     "script_context",
     "statsmodels_results",
     "tables",

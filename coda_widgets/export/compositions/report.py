@@ -73,8 +73,12 @@ def _answers(result: CompositionsResult) -> list[Finding]:
         if not math.isnan(p := test["p_value"]):
             verdict = "Yes" if p < 1 - result.spec.confidence else "No clear evidence"
             evidence = f"{statistic_text(test)}, {p_phrase(p)}."
-            answers.append(Finding(_QUESTIONS[effect.kind].format(effect.source), verdict, evidence))
-    left_out = "" if math.isnan(result.q2) else f"For rows left out of the fit, Q² = {number(result.q2)}."
+            answers.append(
+                Finding(_QUESTIONS[effect.kind].format(effect.source), verdict, evidence)
+            )
+    left_out = (
+        "" if math.isnan(result.q2) else f"For rows left out of the fit, Q² = {number(result.q2)}."
+    )
     return [*answers, Finding("How much is explained?", f"R² = {number(result.r2)}", left_out)]
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from ...charts.checks import diagnostic_plots
 from ...charts.coefficients import coefficient_plot
 from ...charts.data.dendrogram import dendrogram_plot
-from ...charts.diagnostics.figures import diagnostic_plots
 from ...charts.nested import model_fit_plot, nested_tests_plot
 from ...charts.plot import Plot
 from ...charts.readings import effect_plot, part_plot

@@ -18,12 +18,12 @@ from ..blocks import Blocks
 from ..builder import SBPBuilder
 from ..context import Context
 from ..progress import Progress
-from ..screen import Screen
+from ..saving import Kept
 from ..total_selector import TotalSelector
 from . import controls
 from .views import MENUS, VIEWS
 
-_DISPLAY_TRAITS = {"view", "editing", "layout"}
+_SETTINGS = {"view", "editing", "layout", "state"}
 _MATRIX_ONLY = {"covariates", "totals", "response_total"}
 _RESPONSE_TOTALS = {
     "geometric": "Also explains size, giving every part the same weight.",
@@ -33,7 +33,7 @@ _RESPONSE_TOTALS = {
 }
 
 
-class CompositionsExplorer(Screen, spec=CompositionsSpec):
+class CompositionsExplorer(Kept, spec=CompositionsSpec):
     """Every argument of `fit_compositions` is a trait: set one and the page follows.
 
     `result` is the current fit, or None with the reason in `error`. `editing` is the predictor
@@ -41,14 +41,17 @@ class CompositionsExplorer(Screen, spec=CompositionsSpec):
     """
 
     views, menus, fallbacks = VIEWS, MENUS, (controls.offer_groups,)
+    opened_by, always_stated = "explore_compositions", ("model",)
 
     editing = traitlets.Unicode(None, allow_none=True)
 
     def __init__(
         self, data: Any = None, response: Any = None, predictors: Any = None, **arguments: Any
     ) -> None:
-        traits = {name: arguments.pop(name) for name in _DISPLAY_TRAITS & arguments.keys()}
-        spec = CompositionsSpec().replace(response=response, predictors=predictors, **arguments)
+        traits = {name: arguments.pop(name) for name in _SETTINGS & arguments.keys()}
+        arguments |= {} if response is None else {"response": response}
+        arguments |= {} if predictors is None else {"predictors": predictors}
+        spec = CompositionsSpec().replace(**arguments)
         if "model" not in arguments and scalar_obstacle(spec) and spec.response:
             spec = spec.replace(model="matrix")
         # One pair for each composition, so that a late gesture still reaches the one it was for.
@@ -57,7 +60,7 @@ class CompositionsExplorer(Screen, spec=CompositionsSpec):
         super().__init__(_group=uuid4().hex, **traits)
         self.observe(lambda change: self._show(), "editing")
         try:
-            self.load(data, spec)
+            self._start(data, spec, arguments)
         except BaseException:
             self.close()
             raise
@@ -179,7 +182,8 @@ def explore_compositions(
     """Explain the shares of one composition by others, and see the fit follow every change.
 
     It takes the arguments of `fit_compositions`; whatever is missing can be chosen on screen. The
-    model is the scalar one where that applies, and else the matrix model.
+    model is the scalar one where that applies, and else the matrix model. `state` is the path of a
+    file that restores the analysis, and then keeps every change.
 
     >>> regions = cw.datasets.info("regions")
     >>> app = cw.explore_compositions(cw.datasets.load("regions"), **regions.suggested_compositions)

@@ -18,6 +18,7 @@ from ...text import number, p_phrase, p_value
 from .. import blocks
 from ..blocks import Block, Blocks
 from ..context import Context, Draw, View
+from ..views.exports import export_menu
 from .pairing import pairing
 from .what_if import what_if
 
@@ -134,4 +135,4 @@ VIEWS: list[View] = [
 ]
 
 # The toolbar's menus, by the label of their buttons.
-MENUS: dict[str, Draw] = {}
+MENUS: dict[str, Draw] = {"Export": export_menu}

@@ -1,16 +1,42 @@
 """What the model panel shows. A new view, menu or fallback is a function and a line here."""
 
+from ...models.result import Result
 from ..context import Draw, View
+from . import compare, readings
 from .columns import choose_columns
+from .data import DATA
 from .design import ask_for_order, design_menu
+from .diagnostics import DIAGNOSTICS
+from .exports import export_menu
+from .meaning import meaning
 from .opening import start, upload_question
 from .overview import overview
 from .prepare import prepare_menu, size_offer
+from .what_if import what_if
 from .zeros import has_imputed_values, zero_pattern, zero_sensitivity
+
+
+def _has_size(result: Result) -> bool:
+    return "classical" in result.models
+
+
+def _can_have_size(result: Result) -> bool:
+    return not result.sample.composition.closed
+
 
 # Tabs appear in the order of their first views. Titles are unique.
 VIEWS: list[View] = [
     View("Coefficients", "Balances", overview),
+    View("Coefficients", "Per doubling", readings.per_doubling),
+    View("Coefficients", "Per part", readings.per_part),
+    View("Coefficients", "Pairs", readings.pairs),
+    View("Coefficients", "Classical", readings.classical, _has_size),
+    View("Meaning", "Meaning", meaning),
+    View("What if", "What if", what_if),
+    View("Compare", "Pinned", compare.pinned),
+    View("Compare", "Totals", compare.totals, _can_have_size),
+    *DIAGNOSTICS,
+    *DATA,
     View("Zeros", "Sensitivity to zeros", zero_sensitivity, has_imputed_values),
 ]
 
@@ -18,6 +44,7 @@ VIEWS: list[View] = [
 MENUS: dict[str, Draw] = {
     "Prepare": prepare_menu,
     "Design": design_menu,
+    "Export": export_menu,
 }
 
 # Drawn under the message when there is no result.

@@ -1,4 +1,5 @@
 import { useTrait } from "../core/widget";
+import { Keeping } from "./keeping";
 import "./screen.css";
 import type { Props } from "./types";
 
@@ -16,6 +17,7 @@ export function Screen({ block, children }: Props) {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears keys from what is inside
     <div class="cw-screen" data-fitting={progress ? "" : undefined} tabIndex={-1} onKeyDown={undo}>
+      <Keeping />
       {children}
       <div class="cw-notices" role="status">
         {progress && (

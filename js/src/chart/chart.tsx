@@ -142,6 +142,7 @@ export function Chart(props: ChartProps) {
         style={{ maxHeight }}
         role="img"
         aria-label={`${title}: a chart. Its table view has the numbers.`}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must take the focus
         tabIndex={0}
         hidden={asTable || fault !== null}
       >

@@ -1,0 +1,90 @@
+"""What the notebook can tell an explorer, and the output that outlasts the kernel."""
+
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from html import escape
+from threading import Timer
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+from IPython.display import display, update_display
+
+from ...models.summary import Summary
+from ..base import STATE_LOCK
+
+_QUIET_SECONDS = 0.7
+# In a running JupyterLab the results wait a moment for the widget, which hides them.
+_WAIT = (
+    "<style>.lm-Widget .cw-last-results{animation:cw-wait 2s}"
+    "@keyframes cw-wait{from,to{height:0;overflow:hidden;visibility:hidden}}</style>"
+)
+
+
+def variable_holding(value: Any) -> str | None:
+    """The name of a notebook variable that is this very object."""
+    variables = getattr(get_ipython(), "user_ns", {}) if value is not None else {}
+    names = (name for name, each in list(variables.items()) if each is value)
+    return next((name for name in names if not name.startswith("_")), None)
+
+
+def running_cell() -> tuple[str | None, str | None]:
+    """The id of the cell that is running, and the id of this run, where the notebook tells."""
+    request = getattr(get_ipython(), "parent_header", None) or {}
+    return request.get("metadata", {}).get("cellId"), request.get("header", {}).get("msg_id")
+
+
+class Afterwards:
+    """Does something once changes have paused, or when the cell that made them ends."""
+
+    def __init__(self, action: Callable[[], None]) -> None:
+        self._action = action
+        self._timer: Timer | None = None
+        self._shell = get_ipython()
+
+    def request(self) -> None:
+        if self._shell is None:
+            return
+        with STATE_LOCK:
+            if self._timer is None:
+                self._shell.events.register("post_run_cell", self.flush)
+            else:
+                self._timer.cancel()
+            self._timer = Timer(_QUIET_SECONDS, self.flush)
+            self._timer.daemon = True
+            self._timer.start()
+
+    def flush(self, _outcome: object = None) -> None:
+        with STATE_LOCK:
+            if self._timer is not None and self._shell is not None:
+                self._timer.cancel()
+                self._timer = None
+                self._shell.events.unregister("post_run_cell", self.flush)
+                self._action()
+
+
+class LastResults:
+    """An ordinary output beside the widget's, so it is saved with the notebook.
+
+    JupyterLab ignores the other formats of a widget's own output, even when the widget is gone.
+    """
+
+    def __init__(self, widget_id: str) -> None:
+        self.name = f"cw-results-{widget_id}"
+        self.shown = False
+
+    def show(self, summary: Summary, call: str) -> None:
+        display(self._formats(summary, call), raw=True, display_id=self.name)
+        self.shown = True
+
+    def update(self, summary: Summary, call: str) -> None:
+        update_display(self._formats(summary, call), raw=True, display_id=self.name)
+
+    def _formats(self, summary: Summary, call: str) -> Mapping[str, str]:
+        when = f"The explorer's results as of {datetime.now().astimezone():%Y-%m-%d %H:%M %Z}."
+        invitation = "This call opens the analysis again:"
+        html = (
+            f'<div class="cw-last-results {self.name} tex2jax_ignore mathjax_ignore">{_WAIT}'
+            f"<p><i>{escape(when)}</i></p>{summary.html}<p><i>{invitation}</i></p>"
+            f'<pre style="white-space:pre-wrap">{escape(call)}</pre></div>'
+        )
+        return {"text/html": html, "text/plain": f"{when}\n\n{summary}\n\n{invitation}\n{call}"}
