@@ -22,7 +22,7 @@ def _value_axis(percent: bool, **style: Any) -> Any:
     import altair as alt
 
     # A fixed margin keeps the plot still while a slider changes the labels' width.
-    numbers = {"format": ".1~%"} if percent else {}
+    numbers: dict[str, Any] = {"format": ".1~%"} if percent else {}
     return alt.Axis(tickCount=4, domain=False, ticks=False, minExtent=38, **numbers, **style)
 
 
@@ -38,9 +38,16 @@ def _curve(log_x: bool, percent: bool, panels: bool) -> Any:
     import altair as alt
 
     scale = alt.Scale(type="log", nice=False) if log_x else alt.Scale(zero=False, nice=False)
-    ticks = {"grid": False, "tickCount": 4 if panels else 6, "labelOverlap": "greedy"}
-    title = {"title": alt.ExprRef("x_title"), "titleLimit": 190 if panels else alt.ExprRef("width")}
-    x = alt.X("x:Q", scale=scale, axis=alt.Axis(format=",~r", labelSeparation=8, **ticks, **title))
+    along = alt.Axis(
+        title=alt.ExprRef("x_title"),
+        titleLimit=190 if panels else alt.ExprRef("width"),
+        format=",~r",
+        grid=False,
+        tickCount=4 if panels else 6,
+        labelOverlap="greedy",
+        labelSeparation=8,
+    )
+    x = alt.X("x:Q", scale=scale, axis=along)
     axis = _value_axis(percent, **({"title": None} if panels else _title_on_top()))
     line = alt.Chart().encode(x)
 

@@ -83,7 +83,7 @@ def _fit() -> Any:
     import altair as alt
 
     r2_end, aic_end, bic_end = "width - 2 * column - 6", "width - column - 6", "width - 6"
-    span = [90, alt.ExprRef(f"max(94, {r2_end} - 54)")]
+    span: list[Any] = [90, alt.ExprRef(f"max(94, {r2_end} - 54)")]
     bars = row_chart().mark_rule(
         strokeWidth=10, color=alt.ExprRef(f"datum.main ? '{theme.ACCENT}' : '{theme.FAINT}'")
     )

@@ -23,8 +23,8 @@ def _heat_map(with_numbers: bool) -> Any:
     import altair as alt
 
     def side(channel: Any, field: str, **style: Any) -> Any:
-        labels = {"labelColor": theme.INK, "labelFontSize": 12 if with_numbers else 10}
-        axis = alt.Axis(title=None, ticks=False, domain=False, labelPadding=6, **labels, **style)
+        style |= {"labelColor": theme.INK, "labelFontSize": 12 if with_numbers else 10}
+        axis = alt.Axis(title=None, ticks=False, domain=False, labelPadding=6, **style)
         return channel(f"{field}:N", sort=alt.EncodingSortField(f"{field}_rank", "min"), axis=axis)
 
     slant = "bandwidth('x') < 7 * longest"
@@ -66,7 +66,9 @@ def pairwise_plot(result: Result, factor: float = 2) -> Plot:
     with_numbers, measure = len(order) <= _MOST_WITH_NUMBERS, pair_measure(result)
     names = list(zip(pairs["numerator"], pairs["denominator"], strict=True))
     texts = [number(estimate) for estimate in pairs["estimate"]]
-    rows = {name: pairs[name] for name in ("numerator", "denominator", "estimate")} | {
+    rows: dict[str, Any] = {
+        name: pairs[name] for name in ("numerator", "denominator", "estimate")
+    } | {
         "numerator_rank": [rank[top] for top, _ in names],
         "denominator_rank": [rank[bottom] for _, bottom in names],
         "key": [Balance((top,), (bottom,)).key for top, bottom in names],

@@ -9,14 +9,11 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, wraps
-from typing import TYPE_CHECKING, Any, ParamSpec
+from typing import Any, ParamSpec, cast
 
 import numpy as np
 
 from .theme import CONFIG
-
-if TYPE_CHECKING:
-    import altair as alt
 
 Arguments = ParamSpec("Arguments")
 Rows = Mapping[str, Any]  # field -> a list or array with one value for each row
@@ -32,7 +29,7 @@ IS_LIT = (
 )
 
 
-def source(name: str = "rows") -> "alt.Chart":
+def source(name: str = "rows") -> Any:
     """The start of a template: a chart of the plot's rows, or of one of its `extra` tables."""
     import altair as alt
 
@@ -70,7 +67,7 @@ def template(build: Callable[Arguments, Any]) -> Callable[Arguments, Template]:
     def cached(*args: Any, **kwargs: Any) -> Template:
         return Template(lambda: build(*args, **kwargs))
 
-    return cached
+    return cast(Callable[Arguments, Template], cached)
 
 
 @dataclass(frozen=True, eq=False)

@@ -98,7 +98,7 @@ def position(x_scale: str = "linear", y_scale: str = "linear") -> dict[str, Any]
     """Encodings of the fields `x` and `y`, titled by the parameters of `axes`."""
     import altair as alt
 
-    def channel(name: str, kind: str, room: Any, ticks: Any) -> dict[str, Any]:
+    def channel(name: str, kind: Any, room: Any, ticks: Any) -> dict[str, Any]:
         axis = alt.Axis(title=alt.ExprRef(f"{name}_title"), titleLimit=room, tickCount=ticks)
         axis.labelOverlap, axis.labelSeparation = "greedy", 6
         axis.labelFlush = axis.grid = False

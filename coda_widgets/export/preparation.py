@@ -22,7 +22,7 @@ def dropped_rows(accounting: Accounting) -> list[int]:
     return np.sort(np.concatenate(listed)).tolist() if listed else []
 
 
-def row_status(accounting: Accounting) -> pd.Categorical:
+def row_status(accounting: Accounting) -> "pd.Categorical[Any]":
     """For each row of the table, "used" or why it was left out."""
     codes = np.zeros(accounting.total, dtype=np.int8)
     reasons = {"used": 0}

@@ -35,11 +35,11 @@ def after_reply(action: Callable[[], None]) -> None:
 def _deferring() -> Iterator[None]:
     global _deferred
     with STATE_LOCK:
-        _deferred = actions = {}
+        _deferred = {}
         try:
             yield
         finally:
-            _deferred = None
+            actions, _deferred = _deferred, None
             for action in actions:
                 action()
 

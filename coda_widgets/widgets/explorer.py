@@ -104,7 +104,7 @@ class Explorer(ModelPanel, Kept):
 def _aic(result: Result) -> dict[str, float]:
     """The AIC under each kind of total, where it is known or quickly found."""
     models = result.nested.comparison
-    aic = {result.total.kind: models[result.nested.main_name]["aic"]}
+    aic: dict[str, float] = {result.total.kind: models[result.nested.main_name]["aic"]}
     aic["none"] = models["composition_only"]["aic"]
     if result.total.kind != "none":
         aic["geometric"] = models["classical"]["aic"]

@@ -87,7 +87,7 @@ class TotalSelector(Surface):
         )
 
     def _blocks(self) -> Blocks:
-        choices = {kind: self._choice(kind) for kind in _KINDS}
+        choices: dict[str, Choice] = {kind: self._choice(kind) for kind in _KINDS}
         kind = Bound(self.kind, self._choose)
         content = [
             blocks.heading("Total"),

@@ -16,7 +16,9 @@ _DRAWN_ROWS = """(plot) => {
                 row.y = item.y + item.height / 2 + plot.vegaView.origin()[1];
             }
             if (mark.marktype === "symbol") row.dot = plot.vegaView.scale("x").invert(item.x);
-            if (mark.marktype === "text" && item.y > 0) row.texts.push([item.text].flat().join(" "));
+            if (mark.marktype === "text" && item.y > 0) {
+                row.texts.push([item.text].flat().join(" "));
+            }
         }
     }
     return [...rows].sort(([a], [b]) => a - b).map(([, row]) => row);

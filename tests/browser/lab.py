@@ -39,6 +39,15 @@ get_ipython().run_line_magic("reset", "-f")
 import ipywidgets, numpy as np, pandas as pd, coda_widgets as cw
 """
 
+_BUSY = """
+import os, time
+from coda_widgets.widgets.base import STATE_LOCK
+with STATE_LOCK:
+    print("working", flush=True)
+    while not os.path.exists("finish"):
+        time.sleep(0.02)
+"""
+
 
 def _traceback(error):
     return "\n".join(error["traceback"])
@@ -65,6 +74,19 @@ class Lab:
         self.settle()
         widget.evaluate("(element) => element.scrollIntoView({block: 'nearest'})")
         return widget
+
+    @contextmanager
+    def busy(self):
+        """Keeps a cell running that edits must wait for, even if they come on another thread."""
+        finish = self.folder / "finish"
+        cell = self.run(_BUSY, wait=False)
+        try:
+            cell.get_by_text("working").wait_for()
+            yield
+        finally:
+            finish.touch()
+            self.page.evaluate("window.cellDone")
+            finish.unlink()
 
     def execute(self, code, **expressions):
         """Runs statements in the kernel, without a cell."""

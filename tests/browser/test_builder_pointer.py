@@ -107,15 +107,12 @@ def test_touch(lab, builder):
 
 def test_drops_made_while_the_kernel_cannot_answer_apply_in_order(lab):
     builder = Builder(lab, TREE)
-    hold = "from coda_widgets.widgets.base import STATE_LOCK\nimport os, time\n"
-    hold += "with STATE_LOCK:\n    print('held', flush=True)\n"
-    cell = lab.run(hold + "    while not os.path.exists('go'): time.sleep(0.02)", wait=False)
-    expect(cell).to_contain_text("held")
-    for part in "cd":
-        lab.drag(builder.part(part), builder.beside("y1", "numerator"), release=False)
-        lab.page.mouse.up()
-    expect(builder.root.locator("[data-waiting]")).to_have_count(2)
-    (lab.folder / "go").touch()
+    above_the_line = builder.beside("y1", "numerator")
+    with lab.busy():
+        for part in "cd":
+            lab.drag(builder.part(part), above_the_line, release=False)
+            lab.page.mouse.up()
+        expect(builder.root.locator("[data-waiting]")).to_have_count(2)
     assert builder.shows((((("a", "b"), "c"), "d"), "e"))
 
 

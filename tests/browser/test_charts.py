@@ -55,7 +55,8 @@ def test_the_screen_follows_the_theme_and_fits_the_window(lab):
 
     lab.set_viewport(520, 768)
     lab.page.wait_for_function(
-        "(plot) => plot.clientWidth < 450 && plot.querySelector('svg').clientWidth <= plot.clientWidth",
+        "(plot) => plot.clientWidth < 450 && "
+        "plot.querySelector('svg').clientWidth <= plot.clientWidth",
         arg=app.plot("Coefficients").element_handle(),
     )
     assert app.plot("Coefficients").bounding_box()["y"] > app.line("y1").bounding_box()["y"] + 100

@@ -46,25 +46,10 @@ def test_a_burst_of_edits_ends_on_the_last(lab):
 
 def test_edits_made_while_a_cell_runs_are_waited_for_and_kept(lab):
     app = Explorer.show(lab)
-    # The lock makes edits wait even where the kernel takes them on another thread.
-    running = lab.run(
-        """
-        import os, time
-        from coda_widgets.widgets.base import STATE_LOCK
-        with STATE_LOCK:
-            print("working")
-            while not os.path.exists("finish"):
-                time.sleep(0.05)
-        """,
-        wait=False,
-    )
-    try:
-        expect(running).to_contain_text("working")
+    with lab.busy():
         app.button("Flip y1").click()
         app.choose_total("Sum")
         expect(app.root.get_by_text("Waiting for the kernel").first).to_be_visible()
-    finally:
-        (lab.folder / "finish").touch()
     assert app.estimates() == expected(sbp=FLIPPED, total="sum")
     expect(app.root.get_by_text("Waiting for the kernel")).to_have_count(0)
 

@@ -150,7 +150,7 @@ def coefficient_plot(result: CompositionsResult, by_column: bool = True) -> Plot
 
 def _matrix_plot(result: CompositionsResult, grid: Grid, by_column: bool) -> Plot:
     spec = result.spec
-    short = {}
+    short: dict[str, str] = {}
     for name, sbp in result.sbps.items():
         labels = balance_labels(sbp, spec.predictors[name])
         short |= {
@@ -176,7 +176,7 @@ def _matrix_plot(result: CompositionsResult, grid: Grid, by_column: bool) -> Plo
         f"{interval(low, high)}\nAllowing for exploring: {interval(*wide) or 'too few rows'}"
         for estimate, p, low, high, *wide in zip(*(flat[name] for name in fields), strict=True)
     ]
-    cells = {name: flat[name] for name in ("estimate", "std_error", "p_value")}
+    cells: dict[str, Any] = {name: flat[name] for name in ("estimate", "std_error", "p_value")}
     cells |= {"heat": heat.ravel(), "clear": clear, "tip": tips}
     cells["text"] = [text + "*" * star for text, star in zip(texts, clear, strict=True)]
     rows = [(term.key, short.get(term.name, term.label)) for term in terms]

@@ -55,7 +55,11 @@ def _fitted(log: bool, legend: bool) -> Any:
     x = alt.X("fitted:Q", scale=scale, axis=axis, title="Fitted share")
     y = alt.Y("observed:Q", scale=scale, axis=axis, title="Observed share")
     key = alt.Legend(orient="top", title=None, columns=3, labelLimit=80, symbolOpacity=1, offset=4)
-    by_part = {"field": "part", "type": "nominal", "legend": key if legend else None}
+    by_part: dict[str, Any] = {
+        "field": "part",
+        "type": "nominal",
+        "legend": key if legend else None,
+    }
     by_part["sort"] = alt.EncodingSortField("order", op="min")
     looks = alt.Color(**by_part), alt.Shape(**by_part, scale=alt.Scale(range=_SHAPES))
     return alt.layer(

@@ -37,7 +37,7 @@ def shade_params(result: Result, shades: Floats) -> dict[str, Any]:
     levels = [str(level) for level in response.levels or ()]
     first = int(kind == "ordinal")
     if levels:
-        ends = [first, first + len(levels) - 1]
+        ends: list[float] = [first, first + len(levels) - 1]
     else:
         # A few extreme rows would leave all the others one colour.
         low, high = np.quantile(shades, [0.02, 0.98]).tolist()

@@ -21,13 +21,17 @@ def _matrix(height: int, upright_names: bool) -> Any:
     import altair as alt
 
     def channel(kind: Any, field: str, first: int, size: str, **axis: Any) -> Any:
-        ends = [first, alt.ExprRef(f"count - 1 + {first}")]
+        ends: list[Any] = [first, alt.ExprRef(f"count - 1 + {first}")]
         scale = alt.Scale(domain=ends, nice=False, zero=False, reverse=bool(first))
         every = f"ceil(count * 12 / {size})"
         style = alt.Axis(
             values=alt.ExprRef(f"sequence({first} + 0.5, count - 1 + {first}, {every})"),
             labelExpr="names[floor(datum.value)]",
-            **{"title": None, "grid": False, "domain": False, "ticks": False, "labelPadding": 5},
+            title=None,
+            grid=False,
+            domain=False,
+            ticks=False,
+            labelPadding=5,
             **{"labelColor": theme.INK, "labelFlush": False, "labelOverlap": False, **axis},
         )
         return kind(f"{field}:Q", scale=scale, axis=style)

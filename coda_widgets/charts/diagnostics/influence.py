@@ -52,7 +52,7 @@ def distance_scatter(result: Result) -> Scatter:
     """Cook's distance of each row in turn. The largest are named."""
     diagnosis, positions = result.diagnosis, result.sample.positions
     rows, distance = diagnosis.shown_rows, np.nan_to_num(diagnosis.influence.cooks_distance)
-    x, y = positions[rows], distance[rows]
+    x, y = positions[rows].astype(float), distance[rows]
     named, limit = _far_apart(y), influential_distance(diagnosis)
     limits = [limit, limit] if y.max() > limit / 2 else []
     params = points.scatter_params(result, "Position in the table", _COOK)
@@ -62,7 +62,7 @@ def distance_scatter(result: Result) -> Scatter:
     }
     drawn = points.point_rows(result, rows, x, y)
     plot = Plot(_distances(), drawn, _COOK, {"name": "Row", "y": _COOK}, params, extra)
-    return Scatter(plot, x, lambda: (positions, positions.astype(float), distance))
+    return Scatter(plot, positions[rows], lambda: (positions, positions.astype(float), distance))
 
 
 def _far_apart(values: Any) -> Any:

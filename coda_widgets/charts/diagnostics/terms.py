@@ -98,7 +98,10 @@ def slopes_plot(result: Result, place: int) -> Plot:
     slopes, covariance = (each[0] for each in splits.slopes(result.main.weights[[place]]))
     critical = result.main.reference.critical(result.spec.confidence)
     margin = critical * np.sqrt(np.diag(covariance))
-    rows = {**points.mean_rows(np.arange(len(slopes)), slopes, margin), "cut": list(splits.fits)}
+    rows = {
+        **points.mean_rows(np.arange(len(slopes), dtype=float), slopes, margin),
+        "cut": list(splits.fits),
+    }
     rows["order"] = rows.pop("x")
     own = {"y": "estimate", "low": "ci_low", "high": "ci_high"}
     return Plot(

@@ -13,7 +13,7 @@ def coordinates(result: CompositionsResult) -> pd.DataFrame:
     solution = result.solution
     sides = [("", solution.response, result.sbp)]
     sides += [(f"{name}:", u, result.sbps[name]) for name, u in solution.design.predictors.items()]
-    columns = {}
+    columns: dict[str, Any] = {}
     for prefix, side, sbp in sides:
         balances = side.log_parts @ sbp.contrasts(side.parts)
         columns |= {prefix + name: each for name, each in zip(sbp.ids, balances.T, strict=True)}

@@ -13,7 +13,7 @@ from ..script_data import ScriptData
 def columns_used(result: CompositionsResult) -> dict[str, Any]:
     """Every column of the analysis over all rows of the table, as the fit read it."""
     table, spec = result.fitter.table, result.spec
-    columns = {}
+    columns: dict[str, Any] = {}
     for composition in (result.sample.response, *result.sample.predictors.values()):
         columns |= part_columns(table, composition)
     for name in spec.covariates:

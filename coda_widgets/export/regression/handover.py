@@ -89,5 +89,6 @@ def _ordinal(result: Result, y: pd.Series, design: pd.DataFrame, cases: Any) -> 
     jacobian = np.eye(len(ours.values))
     jacobian[slopes + 1 :, slopes:] = np.diff(np.eye(len(steps) + 1), axis=0) / steps[:, None]
     start = np.append(ours.values[: slopes + 1], np.log(steps))
-    results = model.fit(start, method="bfgs", disp=False, skip_hessian=True)
+    # It starts at the maximum and must stay there: its numerical gradient can be far from zero.
+    results = model.fit(start, method="bfgs", gtol=math.inf, disp=False, skip_hessian=True)
     return results, ours.combine(jacobian).covariance

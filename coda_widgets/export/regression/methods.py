@@ -9,7 +9,8 @@ _MODELS = {
     "logit": "logistic regression",
     "probit": "probit regression",
     "poisson": "Poisson regression with a log link",
-    "negbin": "negative binomial regression with a log link and a dispersion estimated in each model",
+    "negbin": "negative binomial regression with a log link and a dispersion estimated in each "
+    "model",
     "gamma": "gamma regression with a log link",
     "ordered_logit": "cumulative logit (proportional odds) regression",
     "ordered_probit": "cumulative probit regression",

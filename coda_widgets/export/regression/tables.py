@@ -59,7 +59,8 @@ def _coefficients(result: Result) -> Table:
 
     caption, test = f"{title(result)}.", result.nested.tests["global"]
     if not math.isnan(test["p_value"]):
-        caption += f" Global test: {statistic_text(test).split(' = ')[0]} = {test['statistic']:.3f}, {p_phrase(test['p_value'])}."
+        name = statistic_text(test).partition(" = ")[0]
+        caption += f" Global test: {name} = {test['statistic']:.3f}, {p_phrase(test['p_value'])}."
     notes = [
         *result.nested.response.notes,
         f"Standard errors are {result.nested.errors.description}.",

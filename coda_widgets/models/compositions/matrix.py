@@ -43,7 +43,7 @@ class MatrixSolution(Solution):
         factor = triangle_of(self.error_factor[:, columns])
         if len(factor) > self.df_resid or dependent_columns(factor, self.y_squares[columns] ** 0.5):
             return None
-        return np.linalg.inv(factor)
+        return np.asarray(np.linalg.inv(factor), dtype=float)
 
     def _pillai(self, effect: Effect, columns: slice) -> dict[str, Any]:
         spread = triangle_of(self.x_root[effect.columns].T)

@@ -61,11 +61,12 @@ class Description:
         contrasts = sbp.contrasts(self.parts)
         variance = np.einsum("pb,pb->b", contrasts, self.covariance @ contrasts)
         logs, weights = self._for_quantiles
+        weighting: dict[str, Any] = {"weights": weights, "method": "inverted_cdf"}
         quantiles = np.quantile(
             contrasts.T @ logs.T,
             list(QUANTILES.values()),
             axis=1,
-            **({"weights": weights, "method": "inverted_cdf"} if self._weighted else {}),
+            **(weighting if self._weighted else {}),
         )
         return {
             "label": list(sbp.labels),

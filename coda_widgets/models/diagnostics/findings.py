@@ -184,7 +184,7 @@ def _centred(values: Floats, weights: Floats) -> Floats:
 
 
 def _without(values: Floats, line: Floats, weights: Floats) -> Floats:
-    return values - line * (weights @ (values * line)) / max(weights @ line**2, 1e-300)
+    return values - line * (weights @ (values * line)) / max(float(weights @ line**2), 1e-300)
 
 
 def _association(diagnosis: Diagnosis, centred: Floats, values: Floats) -> tuple[float, float]:

@@ -71,7 +71,7 @@ class Splits:
     def overall(self) -> tuple[float, int]:
         """The Wald statistic of all slopes at once, and its degrees of freedom."""
         cuts, width = self._coefficients.shape
-        steps = np.kron(np.diff(np.eye(cuts), axis=0), np.eye(width)[1:])
+        steps = np.kron(np.diff(np.eye(cuts), axis=0), np.eye(width)[1:]).astype(float)
         return _wald(steps, self._coefficients.ravel(), self._covariance), len(steps)
 
     def _fit(self, cut: int) -> Fit | None:

@@ -107,7 +107,7 @@ def calibration(diagnosis: Diagnosis, critical: float) -> Columns:
         groups = Groups(diagnosis.eta, groups.weights * trials, cases)
     tables = []
     for outcome, (observed, predicted) in outcomes.items():
-        mean = groups.mean(observed)
+        mean = groups.mean(np.asarray(observed, dtype=float))
         if nested.family.kind in ("binary", "ordinal"):
             low, high = _wilson(mean, groups.effective, critical)
         else:
@@ -156,6 +156,7 @@ def overdispersion(diagnosis: Diagnosis) -> dict[str, float]:
     if isinstance(rows, Count):
         zeros = rows.zero_probability
     else:
+        assert diagnosis.sample.trials is not None
         zeros = diagnosis.nested.family.mean(-diagnosis.eta) ** diagnosis.sample.trials
     statistic = fit.pearson_ratio * fit.df_resid
     return {

@@ -138,7 +138,8 @@ def _equal(one: Any, other: Any) -> bool:
 
 def fit_rows(analyses: Analyses) -> list[Row]:
     """The fit of each analysis. Criteria that cannot be set against the first's are NaN."""
-    first, rows = next(iter(analyses.values())), []
+    first = next(iter(analyses.values()))
+    rows: list[Row] = []
     for name, result in analyses.items():
         nested, reason = result.nested, why_incomparable(first, result)
         fit = nested.comparison[nested.main_name]

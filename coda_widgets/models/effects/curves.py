@@ -45,7 +45,7 @@ def move_range(result: "Result", amounts: Floats, change: Floats) -> tuple[float
     least, most = movable(amounts, change)
     rates = change / amounts
     # One unit moved is this many standard deviations of the log-ratio that it changes.
-    speed = rates @ rates / max(observed(result).spread(rates), 1e-300)
+    speed = float(rates @ rates) / max(observed(result).spread(rates), 1e-300)
     usual = _DEVIATIONS / speed
     return max(least * (1 - _LEAST_LEFT), -usual), min(most * (1 - _LEAST_LEFT), usual)
 
@@ -78,7 +78,7 @@ def _moves(moves: Any) -> Floats:
 def term_range(result: "Result", start: Start, direction: Floats) -> tuple[float, float]:
     """The logs of the least and greatest factor by which to follow a term from the start."""
     data, reading = observed(result), direction / (direction @ direction)
-    middle, spread = reading @ (data.centre - start.log_parts), data.spread(reading)
+    middle, spread = float(reading @ (data.centre - start.log_parts)), data.spread(reading)
     return min(middle - _DEVIATIONS * spread, -spread), max(middle + _DEVIATIONS * spread, spread)
 
 

@@ -35,7 +35,7 @@ class Observed:
 
     def spread(self, weights: Floats) -> float:
         """The standard deviation of a combination of the log parts."""
-        return float(np.sqrt(max(weights @ self.covariance @ weights, 0)))
+        return float(np.sqrt(max(float(weights @ self.covariance @ weights), 0)))
 
     def beyond_range(self, log_parts: Floats) -> Mask:
         """Rows × parts: whether the part is larger or smaller than in any row of the data."""

@@ -38,7 +38,7 @@ class BuilderState(Widget):
 
     _component = traitlets.Unicode("SBPBuilder").tag(sync=True)
     _tree = traitlets.Dict().tag(sync=True)
-    _spare = traitlets.List().tag(sync=True)
+    _spare = traitlets.List[str]().tag(sync=True)
     _estimates = traitlets.Any(None).tag(sync=True)
     _sources = traitlets.Dict().tag(sync=True)
     _can = traitlets.Any(None).tag(sync=True)

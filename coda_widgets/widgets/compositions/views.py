@@ -95,7 +95,8 @@ def elasticities(ui: Context) -> Blocks:
 
 def residuals(ui: Context) -> Blocks:
     result = ui.result
-    parts, corners = result.spec.response, []
+    parts = result.spec.response
+    corners: list[blocks.Bound] = []
     for place in range(3 if len(parts) > 2 else 0):
         free = [part for part in parts if part not in [each.value for each in corners]]
         corners.append(ui.option(f"corner {place}", free[0], free))

@@ -38,7 +38,7 @@ class Stored(Screen):
     @property
     def state(self) -> Path | None:
         """The file that is kept saved, if there is one."""
-        return self._file and self._file.path
+        return self._file.path if self._file else None
 
     def save(self, path: PathLike | None = None, *, overwrite: bool = False) -> Path:
         """Write the analysis, without its data, as JSON that `state=` restores.

@@ -115,7 +115,8 @@ def _differences(old: Result, new: Result) -> list[str]:
         if isinstance(after[name], SBP):
             found.append("the partition")
         elif name == "exclude":
-            found.append(f"rows left out, from {len(before[name]):,} to {len(after[name]):,}")
+            was, now = len(old.spec.exclude), len(new.spec.exclude)
+            found.append(f"rows left out, from {was:,} to {now:,}")
         elif name == "total":
             found.append(f"from {before[name]} to {after[name]}")
         else:

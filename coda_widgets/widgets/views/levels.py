@@ -8,7 +8,7 @@ from ..context import Context
 
 def outcome_control(ui: Context) -> tuple[Outcome, Block | None]:
     """The outcome that the user chose for this view, and the list to choose it from, if any."""
-    outcome, levels = Outcome.of(ui.result), ui.result.nested.response.levels or ()
+    outcome, levels = Outcome.of(ui.result), list(ui.result.nested.response.levels or ())
     if outcome.level is None or len(levels) == 2:
         return outcome, None
     chosen = ui.option("level", levels[outcome.level], among=levels[1:])

@@ -1,6 +1,7 @@
 """What if: sliders change the amounts of a start, and the prediction follows."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -66,6 +67,7 @@ def _start(ui: Context) -> tuple[Start, Block]:
     index, typed = ui.result.sample.index, ui.options.get("row", "")
 
     def find(text: str) -> int | None:
+        matches: Any
         if index.dtype.kind in "iu":
             matches = np.flatnonzero(index == int(text)) if text.lstrip("-").isdecimal() else []
         else:

@@ -7,8 +7,9 @@ export function guardKeys(root: HTMLElement, signal: AbortSignal) {
   let focused: Element | null = null;
   // JupyterLab looks for the attribute on the focused element itself.
   const mark = (event: Event) => {
-    focused = event.target as Element;
-    focused.setAttribute(SUPPRESS, "true");
+    const element = event.target as Element;
+    element.setAttribute(SUPPRESS, "true");
+    focused = element.closest(".cw") === root ? element : null;
   };
   root.addEventListener("focusin", mark, { signal });
   const leave = (event: Event) => {
@@ -28,7 +29,11 @@ export function guardKeys(root: HTMLElement, signal: AbortSignal) {
   const observer = new MutationObserver(() => {
     if (!focused || focused.isConnected) return;
     focused = null;
-    if (document.activeElement === document.body) root.focus({ preventScroll: true });
+    if (document.activeElement !== document.body) return;
+    // The view's own element, which listens for keys such as those of undo.
+    const view = root.firstElementChild as HTMLElement;
+    view.tabIndex = -1;
+    view.focus({ preventScroll: true });
   });
   observer.observe(root, { childList: true, subtree: true });
   signal.addEventListener("abort", () => observer.disconnect());
