@@ -20,8 +20,15 @@ _TOTALS = (
     *("totalt", "sum", "summe", "suma", "somme", "soma", "gesamt", "gesamtergebnis", "insgesamt"),
     *("razem", "итого", "всего", "合計", "合计", "总计"),
 )
+_MEANS = ("mean", "average", "mitjana", "promedio", "moyenne", "mittelwert")
+_STATISTICS = (
+    *("sd", "std", "stdev", "std dev", "standard deviation", "se", "sem", "cv", "variance"),
+    *("min", "max", "minimum", "maximum", "median", "range", "n", "count"),
+)
 _SPELLINGS = frozenset(
-    case(word) for word in _TOTALS for case in (str.lower, str.upper, str.title, str.capitalize)
+    case(word)
+    for word in (*_TOTALS, *_MEANS)
+    for case in (str.lower, str.upper, str.title, str.capitalize)
 )
 _FEWEST_ROWS = 5
 _ROUNDING = 0.002
@@ -29,12 +36,21 @@ _ROUNDING = 0.002
 
 def is_total_label(cell: object) -> bool:
     """Whether a cell announces a row of totals or means."""
-    return isinstance(cell, str) and cell.strip(" :*").casefold() in (*_TOTALS, "mean", "average")
+    return isinstance(cell, str) and _bare(cell) in (*_TOTALS, *_MEANS)
+
+
+def is_statistic_label(cell: str) -> bool:
+    """Whether a cell may announce a row of some other summary."""
+    return _bare(cell) in _STATISTICS
+
+
+def _bare(label: str) -> str:
+    return label.partition("(")[0].replace(".", "").strip(" :*").casefold()
 
 
 def is_called_total(column: str) -> bool:
     """Whether a column's name has a word for a total in it."""
-    return not _SPELLINGS.isdisjoint(re.split(r"[\W_]+", column.lower()))
+    return not set(_TOTALS).isdisjoint(re.split(r"[\W_]+", column.lower()))
 
 
 def leave_out_total_rows(
@@ -63,7 +79,7 @@ def subtotal_cautions(table: pd.DataFrame, rows: RowFilter, spec: Spec) -> list[
             exclude = (*spec.exclude, *np.flatnonzero(called).tolist())
             text = (
                 f"The label '{labels[called].tolist()[0]}' in {name_rows(table.index[called])} "
-                "suggests a sum of other rows, which does not belong in the model."
+                "suggests a summary of other rows, which does not belong in the model."
             )
             return [Caution(text, (Remedy("Leave out the totals", {"exclude": exclude}),))]
     return []

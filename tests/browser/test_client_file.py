@@ -28,7 +28,7 @@ def test_a_semicolon_file_with_zeros_becomes_a_model(lab, tmp_path):
 
     for part in ACIDS:
         page.get_by_role("button", name=part).first.click()
-    press(page, "Use as parts")
+    press(page, "Use these 3 parts")
     page.get_by_label("What should the parts explain?").select_option(label="alcohol")
     expect(page.get_by_text("'citric_acid' has 132 zeros")).to_be_visible()
     expect(page.locator("svg text", has_text="132 (8%)")).to_be_visible()

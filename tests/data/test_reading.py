@@ -42,6 +42,10 @@ SAME = {
     "empty rows": CLEAN.replace("Vic", "\n  \n,,,\nVic") + ",,,\n\n",
     "empty last column": CLEAN.replace("\n", ",\n"),
     "total and footnote": CLEAN + "TOTAL,17582,1.625,6.25\n\nSource: a survey\n",
+    "summary rows": CLEAN + "\nMean (n=4),1,2,3\nStd. dev.,1,2,3\nMax,1,2,3\n",
+    "detection limits": f"{HEADER}\nunit,count,kg,kg\nLOD,1,0.1,0.1\n{BODY}",
+    "footnotes with commas": CLEAN + "Source:,Idescat\nNote: a, b, c, d and e, 2014\n",
+    "some lines with a last comma": CLEAN.replace("-2.25", "-2.25,,"),
     "typographic minus": CLEAN.replace("-", "−"),
 }
 
@@ -74,6 +78,8 @@ def test_a_file_as_people_save_it_equals_the_clean_one(read, form):
         ('a,b\n"1,234",5\n"12,500",6\n', "decimal="),
         (CLEAN.replace("Reus", "Reus, Camp"), "Line 3 has 5 cells"),
         (CLEAN.replace("Reus", '"Reus'), "Line 3 opens a quotation mark"),
+        ('a,b\n1,x\n2,"y\n3,z\n', "Line 3 opens a quotation mark"),
+        ("a\tb\n1.234\t5\n12.500\t6\n950\t7\n", "decimal="),
         ("1.5,2.5\n3.5,4.5\n", "header=0"),
     ],
 )
@@ -91,6 +97,28 @@ def test_options_settle_what_the_file_leaves_open(read):
 def test_years_can_be_names_and_r_row_names_shift_nothing(read):
     assert read("Title\ntown,2019,2020\nVic,1,2\nOlot,3,4\n")["2020"].tolist() == [2, 4]
     assert read('"a" "b"\n"1" 5 6\n"2" 7 8\n')["a"].tolist() == [5, 7]
+
+
+def test_names_are_told_from_the_rows_around_them(read):
+    assert read("Place,Share,Share\ntown,2019,2020\nVic,1,2\n")["2020"].tolist() == [2]
+    assert read(",,sex,city,a\nAl,Bo,m,Vic,1\nCy,Di,f,Reus,2\n")["a"].tolist() == [1, 2]
+
+
+def test_rows_that_only_resemble_units_or_summaries_stay(read):
+    table = read("name,a,b\nZoe,lost,\nAl,1,2\nBo,2,3\nMax,3,4\n")
+    assert table["a"].tolist() == ["lost", "1", "2", "3"]
+
+
+def test_long_identifiers_stay_distinct(read):
+    assert read("id,a\n12345678901234567890,1\n12345678901234567891,2\n")["id"].is_unique
+
+
+def test_short_lines_keep_their_place_in_a_long_file(read):
+    lines = [f"{i},{i},{i}" if i % 40_000 != 7 else f"{i},{i}" for i in range(150_000)]
+    table = read("\n".join(["a,b,c", *lines[:99], "", *lines[99:]]))
+    np.testing.assert_array_equal(table["a"], np.arange(150_000))
+    assert table.index[table["c"].isna()].tolist() == [7, 40_007, 80_007, 120_007]
+    assert "9, 40010, 80010 and 120010" in table.attrs["reading_notes"][0]
 
 
 def test_laboratory_cells_survive_a_decimal_comma(read):

@@ -207,8 +207,8 @@ CATALOGUE = (
         name="regions",
         title="Regional economies (simulated)",
         description=(
-            "240 simulated regions with their output, jobs and investment in three sectors, for "
-            "models with a composition on both sides: see `suggested_compositions`. A sector's "
+            "240 simulated regions with their output, jobs and investment in three sectors. For "
+            "models with a composition on both sides, see `suggested_compositions`. A sector's "
             "log output is 0.65 times its log jobs plus 0.25 times its log investment, plus 0.15 "
             "for services on the coast, plus noise."
         ),

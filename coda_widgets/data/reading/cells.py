@@ -115,16 +115,22 @@ def _find_decimal(texts: dict[str, pa.ChunkedArray], doubt_points: bool) -> str 
             unproven[name] = text
     if len(proofs) == 1:
         return proofs.pop()
-    doubted = "[.,]" if doubt_points or proofs else ","
     for name, text in unproven.items():
         marked = pc.unique(text.filter(pc.match_substring_regex(text, "[.,]"))).to_pylist()
         by_point, by_comma = read_numerals(marked, "."), read_numerals(marked, ",")
         if by_point.decimal and not proofs:
             return by_point.decimal
+        doubted = ".," if doubt_points or proofs or _may_be_grouped(text, marked) else ","
         for i in np.flatnonzero(np.abs(by_point.values - by_comma.values) > 0):
             if any(mark in doubted for mark in marked[i]):
                 raise _ambiguity(name, marked[i], by_point.values[i], by_comma.values[i])
     return None
+
+
+def _may_be_grouped(text: pa.ChunkedArray, marked: list[str]) -> bool:
+    """Whoever writes twelve and a half as `12.500` writes `950.000`, and not `950`."""
+    padded = any(cell.endswith("0") for cell in marked)
+    return padded and pc.any(pc.match_substring_regex(text, "^[1-9][0-9]*$")).as_py()
 
 
 def _ambiguity(name: str, cell: str, by_point: float, by_comma: float) -> CodaError:
@@ -139,6 +145,8 @@ def _ambiguity(name: str, cell: str, by_point: float, by_comma: float) -> CodaEr
 
 
 def _typed(text: pa.ChunkedArray, decimal: str | None) -> pd.Series:
+    if _are_long_codes(text):
+        return _without(text, _NO_VALUE).to_pandas()
     plain = _without(text, _NO_VALUE)
     if decimal == ",":
         pointed = pc.any(pc.match_substring(plain, ".")).as_py()
@@ -161,12 +169,22 @@ def _typed(text: pa.ChunkedArray, decimal: str | None) -> pd.Series:
         return _without(text, [""] if coded else _NO_VALUE).to_pandas()
     # The column stays text, so its numbers are respelt to need no knowledge of this file.
     respelt = [
-        (None if cell.lower() in MISSING else cell) if value != value else "<" * below + repr(value)
+        (None if cell.lower() in MISSING else cell) if value != value else _plain(value, below)
         for cell, value, below in zip(
             distinct, read.values.tolist(), read.below.tolist(), strict=True
         )
     ]
     return pa.array(respelt, pa.string()).take(codes).to_pandas()
+
+
+def _are_long_codes(text: pa.ChunkedArray) -> bool:
+    """Identifiers too long for an integer, which as floats would run together."""
+    cells = [cell for cell in text.slice(0, 20).to_pylist() if cell]
+    return bool(cells) and all(cell.isdecimal() and len(cell) > 18 for cell in cells)
+
+
+def _plain(value: float, below: bool) -> str:
+    return "<" * below + repr(value).removesuffix(".0")
 
 
 def _without(text: pa.ChunkedArray, markers: list[str]) -> pa.ChunkedArray:

@@ -1,13 +1,13 @@
 """CSV, TSV and their relatives."""
 
 import csv
-import io
 import re
 from collections import Counter
 from dataclasses import replace
-from itertools import islice, zip_longest
+from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
@@ -15,7 +15,7 @@ from pyarrow import csv as arrow_csv
 from ...errors import CodaError
 from ...text import counted, listing
 from .cells import typed_table
-from .layout import HEAD_ROWS, as_texts, find_layout, numeric_cells
+from .layout import HEAD_ROWS, as_texts, find_layout, is_footnote, numeric_cells
 
 # A table of numbers has too few letters to tell one single-byte encoding from another.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
@@ -49,10 +49,8 @@ def read_delimited(
             names = ["", *names]
         layout = replace(layout, names=names)
         width = len(names) or max(map(len, head))
-        columns = _split_evenly(body, separator, width) or _split_ragged(
-            body, separator, width, skipped, notes
-        )
-    except csv.Error as error:
+        columns = _split(body, separator, width, skipped, notes)
+    except (csv.Error, pa.ArrowInvalid) as error:
         raise CodaError(f"It may have a quotation mark that is never closed ({error}).") from error
     return typed_table(columns, layout, decimal, notes, doubt_points=separator == ";")
 
@@ -99,45 +97,73 @@ def _has_row_names(rows: tuple[list[str], ...], names: list[str]) -> bool:
     return bool(rows) and all(len(row) == len(names) + 1 and row[-1].strip() for row in rows)
 
 
-def _split_evenly(body: str, separator: str, width: int) -> list[pa.ChunkedArray]:
-    """The columns of a well-formed file, quickly; or none."""
-    quoted = '"' in body
-    if separator == " " or (quoted and (f'{separator} "' in body or body.count('"') % 2)):
-        return []
-    types = {str(i): pa.string() for i in range(width)}
-    try:
-        return arrow_csv.read_csv(
-            pa.BufferReader(body.encode()),
-            arrow_csv.ReadOptions(column_names=list(types)),
-            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=quoted),
-            arrow_csv.ConvertOptions(column_types=types),
-        ).columns
-    except pa.ArrowInvalid:
-        return []
-
-
-def _split_ragged(
+def _split(
     body: str, separator: str, width: int, skipped: int, notes: list[str]
 ) -> list[pa.ChunkedArray]:
-    """The columns of a file whose lines differ in length. `skipped` lines lie above the body."""
-    reader = csv.reader(io.StringIO(body, newline=""), delimiter=separator, skipinitialspace=True)
-    rows: list[list[str]] = []
-    short, line = [], skipped + 1
-    for row in reader:
+    """The columns of text. `skipped` lines lie above the body."""
+    quoted = '"' in body
+    # To Arrow, a quotation mark after a space is text, and each space separates.
+    if separator == " ":
+        body = re.sub(r"(?m)^ +| +(?= |\r?$)", "", body)
+    elif quoted:
+        body = re.sub(f'{re.escape(separator)} +"', f'{separator}"', body)
+    uneven: dict[int, str] = {}
+
+    def set_aside(row: arrow_csv.InvalidRow) -> str:
+        uneven[row.number - 1] = row.text
+        return "skip"
+
+    types = {str(i): pa.string() for i in range(width)}
+    table = arrow_csv.read_csv(
+        pa.BufferReader(body.encode() or b"\n"),
+        # Rows are numbered only without threads.
+        arrow_csv.ReadOptions(use_threads=False, column_names=list(types)),
+        arrow_csv.ParseOptions(
+            delimiter=separator,
+            newlines_in_values=quoted,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        arrow_csv.ConvertOptions(column_types=types),
+    )
+    if uneven:
+        lines = {skipped + position + 1: text for position, text in uneven.items()}
+        mended = pa.table(_evened(lines, separator, width, notes), schema=table.schema)
+        is_mended = np.zeros(len(table) + len(mended), bool)
+        is_mended[list(uneven)] = True
+        order = np.where(is_mended, len(table) + is_mended.cumsum(), (~is_mended).cumsum()) - 1
+        table = pa.concat_tables([table, mended]).take(order)
+    if quoted and body.count('"') % 2 and "\n" in table.columns[-1][-1].as_py().strip():
+        raise _unclosed(skipped + len(table))
+    return table.columns
+
+
+def _evened(
+    lines: dict[int, str], separator: str, width: int, notes: list[str]
+) -> list[tuple[str, ...]]:
+    """The columns of lines that have too few or too many cells, by line number."""
+    rows, short = [], []
+    for line, text in lines.items():
+        if text.count('"') % 2 and "\n" in text.strip():
+            raise _unclosed(line)
+        row = [text] if is_footnote(text) else next(csv.reader([text], delimiter=separator))
         if any(map(str.strip, row[width:])):
             raise CodaError(
                 f"Line {line} has {len(row)} cells, but there are {counted(width, 'column')}. Put "
                 f"quotation marks around any cell that contains {separator!r}."
             )
-        if 0 < len(row) < width and skipped + reader.line_num > line and "\n" in row[-1]:
-            raise CodaError(f"Line {line} opens a quotation mark that is never closed.")
         if 1 < len(row) < width:
             short.append(line)
-        rows.append(row[:width])
-        line = skipped + reader.line_num + 1
+        rows.append(row[:width] + [""] * (width - len(row)))
     if short:
         notes.append(
             f"Took the last cells as missing where a line of the file was short: "
             f"{listing(short, quote=False)}."
         )
-    return [pa.chunked_array([cells], pa.string()) for cells in zip_longest(*rows, fillvalue="")]
+    return list(zip(*rows, strict=True))
+
+
+def _unclosed(line: int) -> CodaError:
+    return CodaError(
+        f"Line {line} opens a quotation mark that is never closed. Close or delete it."
+    )
