@@ -32,9 +32,10 @@ _EXECUTE = f"""async ([code, user_expressions]) =>
 """
 
 _FRESH_NAMESPACE = """
-from coda_widgets.widgets.base import _open_widgets
-for widget in list(_open_widgets):
-    widget.close()
+from ipywidgets.widgets.widget import _instances
+for widget in list(_instances.values()):
+    if type(widget).__name__ != "Assets":
+        widget.close()
 get_ipython().run_line_magic("reset", "-f")
 import ipywidgets, numpy as np, pandas as pd, coda_widgets as cw
 """

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -90,7 +92,7 @@ def test_copy_and_paste_the_sign_matrix(lab):
 
     builder.button("Sign matrix").click()
     builder.root.get_by_label("Parts in rows").uncheck()
-    lab.settle()
+    expect(text).to_have_value(re.compile(r"^\s+a\s+b"))
     builder.button("Copy").click()
     expect(builder.button("Copied")).to_be_visible()
     copied = lab.page.evaluate("navigator.clipboard.readText()").splitlines()

@@ -16,7 +16,7 @@ def table_of(app, title):
 def test_drags_repartition_and_refit(lab):
     app = lab.show(SHOW)
     expect(app).to_contain_text("is about 0.65% higher")
-    app.get_by_role("radiogroup", name="Model").get_by_text("Matrix", exact=True).click()
+    app.get_by_role("radio", name="Matrix").click()
     app.get_by_role("tab", name="jobs").click()
 
     def part(name):
@@ -37,7 +37,7 @@ def test_drags_repartition_and_refit(lab):
     assert after < before - 0.05
     expect(app.locator("svg.marks").last).to_contain_text(f"{after:.3f}")
 
-    app.get_by_text("Geometric", exact=True).click()
+    app.get_by_role("radio", name="Geometric").click()
     expect(app.get_by_role("table")).to_contain_text("Total of jobs")
     assert lab.eval("app.totals") == {"jobs": "geometric"}
     assert lab.serious_violations() == []

@@ -34,7 +34,6 @@ def test_drags_build_the_papers_partition_and_the_chart_shows_its_table(lab):
 
     lab.execute(f"app.sbp = cw.SBP.pivot({WASTE[::-1]})")
     expect(app.root.get_by_role("grid").locator("[data-part]")).to_have_text(WASTE[::-1])
-    expect(app.line("y4")).to_contain_text("glass / non_recyclable")
     assert app.rows()[3]["texts"][1] == "glass / non_recyclable"
 
 

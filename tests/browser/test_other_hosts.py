@@ -52,6 +52,8 @@ def test_notebook_7(browser, tmp_path):
 def test_voila(page, tmp_path):
     write_notebook(tmp_path / "app.ipynb", f"import coda_widgets as cw\ncw.explore({CONCRETE})")
     with serve(tmp_path, "voila", "app.ipynb", "--no-browser", "--Voila.ip=127.0.0.1") as address:
+        # Voilà's own template asks for an icon font.
+        page.route("**/@fortawesome/**", lambda route: route.abort())
         page.goto(address)
         play_the_main_round(page)
         page.goto("about:blank")

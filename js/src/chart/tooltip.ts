@@ -15,7 +15,7 @@ export class Tooltip {
   });
 
   constructor(chart: HTMLElement, signal: AbortSignal) {
-    chart.append(this.#box);
+    chart.after(this.#box); // Vega empties the chart's own element
     chart.addEventListener("pointerleave", () => this.#box.togglePopover(false), { signal });
     signal.addEventListener("abort", () => this.#box.remove());
   }
