@@ -28,30 +28,34 @@ def _dendrogram(height: int) -> Any:
     active = f"({IS_LIT} || {IS_SELECTED})"
     balances = source().encode(x=alt.X("start:Q", scale=x_scale, axis=axis), tooltip="tip:N")
 
+    def y(field: str) -> Any:
+        # Vega-Lite fails to merge layers of which only some turn the axis off.
+        return alt.Y(f"{field}:Q", scale=y_scale, axis=None)
+
     def upright(low: str, high: str, width: int, **style: Any) -> Any:
-        return balances.mark_rule(strokeWidth=width, **style).encode(y=f"{low}:Q", y2=high)
+        return balances.mark_rule(strokeWidth=width, **style).encode(y(low), y2=high)
 
     joins, parts = source("joins"), source("parts")
     halo = alt.ExprRef(f"{IS_LIT} ? '{theme.LIT}' : '{theme.GRID}'")
     glow = {"color": halo, "opacity": alt.ExprRef(f"{active} ? 1 : 0"), "strokeCap": "round"}
+    is_long = "scale('x', datum.stop) - scale('x', datum.start) > 44"
+    if_room = alt.ExprRef(f"{active} || labelled || {is_long} ? 1 : 0")
     return alt.layer(
         upright("top", "bottom", 18, **glow),
-        balances.mark_rule(strokeWidth=18, **glow).encode(y="mean_at:Q", x2="stop"),
-        joins.mark_rule(color=theme.FAINT, strokeDash=[2, 2]).encode(x="x:Q", x2="x2", y="y:Q"),
+        balances.mark_rule(strokeWidth=18, **glow).encode(y("mean_at"), x2="stop"),
+        joins.mark_rule(color=theme.FAINT, strokeDash=[2, 2]).encode(y("y"), x="x:Q", x2="x2"),
         upright("top", "bottom", 1, color=theme.MUTED),
         upright("q05_at", "q95_at", 3, color=colour, opacity=0.7),
         upright("q25_at", "q75_at", 9, color=colour, opacity=0.55),
         balances.mark_tick(orient="horizontal", size=7, thickness=1, color=theme.INK).encode(
-            y="zero_at:Q"
+            y("zero_at")
         ),
-        balances.mark_rule(color=colour, strokeWidth=3).encode(y="mean_at:Q", x2="stop"),
-        balances.transform_filter(
-            f"{active} || labelled || scale('x', datum.stop) - scale('x', datum.start) > 44"
-        )
-        .mark_text(align="left", dx=8, dy=-9, fontSize=11, fontWeight=600, color=colour)
-        .encode(y="mean_at:Q", text="text:N"),
+        balances.mark_rule(color=colour, strokeWidth=3).encode(y("mean_at"), x2="stop"),
+        balances.mark_text(
+            align="left", dx=8, dy=-9, fontSize=11, fontWeight=600, color=colour, opacity=if_room
+        ).encode(y("mean_at"), text="text:N"),
         parts.mark_text(align="right", fontSize=12, limit=alt.ExprRef(_NAMES_END)).encode(
-            alt.Y("y:Q", scale=y_scale, axis=None),
+            y("y"),
             x=at(_NAMES_END),
             text="part:N",
             tooltip="part:N",
