@@ -1,0 +1,86 @@
+"""Work outlasts the cell and the kernel, and leaves the notebook as files."""
+
+import json
+import zipfile
+
+from playwright.sync_api import expect
+
+from tests.browser.explorer_page import CONCRETE, Explorer
+
+FLIPPED = repr((("coarse_aggregate", "fine_aggregate"), ("binder", "water")))
+
+
+def restart(lab):
+    lab.kernel("restart")
+    lab.wait_until_ready()
+    lab.execute("import coda_widgets as cw")
+
+
+def test_a_state_file_restores_an_equal_analysis_after_a_restart(lab):
+    app = Explorer.show(lab, f"{CONCRETE}, state='kept.json'")
+    app.drag("fine_aggregate", app.part("water"))
+    app.choose_total("Sum")
+    drawn, spec = app.estimates(), lab.eval("repr(app.spec)")
+    restart(lab)
+    again = Explorer.show(lab, f"{CONCRETE}, state='kept.json'")
+    assert (again.estimates(), lab.eval("repr(app.spec)")) == (drawn, spec)
+    expect(again.button("Saved")).to_be_visible()
+
+
+def test_running_the_cell_again_offers_the_work_back_even_after_a_restart(lab):
+    app = Explorer.show(lab)
+    app.button("Flip y1").click()
+    lab.settle()
+    drawn = app.estimates()
+    app.button("Copy call").click()
+    expect(app.root).to_contain_text("Copied")
+    call = lab.page.evaluate("navigator.clipboard.readText()")
+    lab.execute("data = app.data")
+    assert lab.eval(f"{call}.spec == app.spec")
+
+    lab.page.wait_for_function("Object.keys(sessionStorage).some((key) => /^coda/.test(key))")
+    for before in (lambda: None, lambda: restart(lab)):
+        before()
+        lab.command("notebook:run-cell")
+        app.button("Bring it back").click()
+        assert app.estimates() == drawn
+        assert lab.eval("repr(app.sbp.nested)") == FLIPPED
+
+
+def test_a_notebook_opened_without_its_kernel_shows_the_last_results(lab):
+    app = Explorer.show(lab)
+    app.choose_total("Sum")
+    estimate = f"{lab.eval('app.result.coefficients.estimate.t'):.2f}"
+    last = lab.page.locator(".cw-last-results")
+    expect(last).to_contain_text(estimate)
+    expect(last).to_be_hidden()
+    restart(lab)
+    lab.reload()
+    expect(last.get_by_role("cell", name=estimate, exact=True)).to_be_visible()
+    outputs = json.loads((lab.folder / "analysis.ipynb").read_text())["cells"][-1]["outputs"]
+    assert estimate in "".join(outputs[-1]["data"]["text/html"])
+
+
+def download(app, label):
+    app.button("Export").click()
+    with app.page.expect_download() as saved:
+        app.root.get_by_role("button", name=label).click()
+    app.page.keyboard.press("Escape")
+    return saved.value
+
+
+def test_the_export_menu_gives_a_report_that_draws_offline_and_scripts(lab, page, tmp_path):
+    name = "<b>=1+1</script>"
+    lab.execute(f"data = cw.datasets.load('concrete').rename(columns={{'water': {name!r}}})")
+    app = Explorer.show(lab, f"data, ['binder', {name!r}, 'fine_aggregate'], 'strength'")
+    estimate = app.estimates()["t"]
+    download(app, "Report").save_as(report := tmp_path / "report.html")
+    page.goto(report.as_uri())
+    page.locator("body[data-drawn]").wait_for()
+    assert page.locator(".chart > svg").count() == page.locator(".chart").count() >= 7
+    expect(page.locator("h1")).to_contain_text(name)
+    expect(page.locator(".chart text", has_text=f"binder / {name}").first).to_be_visible()
+    expect(page.get_by_role("cell", name=estimate, exact=True).first).to_be_visible()
+
+    archive = zipfile.ZipFile(download(app, "Python").path())
+    assert sorted(archive.namelist()) == ["analysis.py", "analysis.py.csv"]
