@@ -1,6 +1,8 @@
 """Where the zeros are, and how estimates and tests move with the values put in for them."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
+from os.path import commonprefix
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -43,7 +45,7 @@ def _pattern(step: int) -> Any:
         runs.mark_rule(
             color=theme.CONTRAST, x2Offset=1, opacity=alt.ExprRef("datum.shade"), **strip
         ).encode(x="start:Q", x2="end"),
-        text("part", 6, limit=alt.ExprRef(_LABELS_END)),
+        text("name", 6, limit=alt.ExprRef(_LABELS_END)),
         text("count_text", "width - 6", align="right"),
         heading("zeros", "width - 6"),
     ).properties(height=alt.Step(step))
@@ -74,6 +76,7 @@ def zero_pattern_plot(pattern: ZeroPattern) -> Plot:
         "position": range(len(parts)),
         "key": [f"part:{part}" for part in parts],
         "part": parts,
+        "name": list(map(_abridger(parts), parts)),
         "start": [0] * len(parts),
         "end": [pattern.rows] * len(parts),
         "zeros": counts,
@@ -86,6 +89,14 @@ def zero_pattern_plot(pattern: ZeroPattern) -> Plot:
     step = 24 if len(parts) <= 12 else 16
     columns = {"part": "Part", "zeros": "Zeros"}
     return Plot(_pattern(step), rows, "Where the zeros are", columns, extra={"runs": runs})
+
+
+def _abridger(names: list[str]) -> Callable[[str], str]:
+    """Long names are cut at the end, so words that open them all would be all that is left."""
+    shared = re.sub(r"[^\W_]+$", "", commonprefix(names))  # noqa: RUF071 (these are no paths)
+    if len(shared) < 10 or len(names) < 2 or shared in names:
+        return str
+    return lambda name: name.replace(shared, "…")
 
 
 def _count_text(count: int, rows: int) -> str:
@@ -147,7 +158,13 @@ def _traces() -> Any:
             .otherwise(alt.value(theme.PAPER)),
             tooltip="tip:N",
         ),
-        text("label", 6, limit=alt.ExprRef(_LABELS_END)),
+        text(
+            "lines",
+            6,
+            limit=alt.ExprRef(_LABELS_END),
+            lineBreak="\n",
+            dy=alt.ExprRef("datum.lines === datum.label ? 0 : -7"),
+        ),
         text("span", "width - 6", align="right", fontSize=11, dy=-7),
         text(
             "finding",
@@ -170,14 +187,17 @@ def _trace_plot(traces: Sequence[_Trace], factors: list[float], title: str) -> P
         depths = 0.2 + 0.6 * (top - heights) / (top - bottom or 1)
         tips = [f"{trace.label}\n× {f:g}: {s}" for f, s in zip(factors, trace.shown, strict=True)]
         same = [[position] * len(factors), [trace.colour] * len(factors)]
-        columns = [*same, factors, *depths, trace.significant, tips]
+        columns: list[Any] = [*same, factors, *depths, trace.significant, tips]
         for values, column in zip(points.values(), columns, strict=True):
             values.extend(column)
+    sides = [trace.label.split(" / ") for trace in traces if " / " in trace.label]
+    abridge = _abridger([side for pair in sides for side in pair])
     findings = [_finding(trace) for trace in traces]
     rows = {
         "position": range(len(traces)),
         "key": [trace.key for trace in traces],
         "label": [trace.label for trace in traces],
+        "lines": [abridge(trace.label).replace(" / ", "\n/ ", 1) for trace in traces],
         "tip": [trace.label for trace in traces],
         "span": [" → ".join(dict.fromkeys([trace.shown[0], trace.shown[-1]])) for trace in traces],
         "finding": findings,
@@ -212,9 +232,11 @@ def estimate_sensitivity_plot(sensitivity: ZeroSensitivity) -> Plot:
             key := fitted["key"][i],
             fitted["label"][i],
             theme.colour_index(key) if fitted["kind"][i] == "balance" else -1,
-            *(values[i] for values in (low, middle, high)),
+            low[i],
+            middle[i],
+            high[i],
             p[i] < sensitivity.level,
-            [number(estimate) for estimate in middle[i]],
+            [number(estimate, 3 if abs(estimate) >= 0.1 else 2) for estimate in middle[i]],
         )
         for i in np.sort(shown[np.argsort(-movement)[:_MOST_TERMS]])
     ]

@@ -49,7 +49,8 @@ class Accounting:
             else [f"All {rows} used"]
         )
         if cells := sum(self.imputed.values()):
-            where = listing(self.imputed, most=3)
+            few = len(self.imputed) <= 3
+            where = listing(self.imputed) if few else f"{len(self.imputed)} parts"
             clauses.append(f"{counted(cells, 'zero')} in {where} imputed ({self.imputation})")
         return "; ".join(clauses) + "."
 

@@ -19,6 +19,7 @@ from .numerals import Numerals, read_numerals
 Kind = Literal["number", "category", "other"]
 
 _SAMPLED_CELLS = 400
+_SCREENED_CELLS = 20_000
 _NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal"}
 _TEXTUAL = {"string", "mixed", "mixed-integer"}
 
@@ -97,6 +98,14 @@ def categories(table: pd.DataFrame, name: str, role: str) -> pd.Categorical:
     recoded = np.array([position.get(level, -1) for level in levels], dtype=np.int32)
     dtype = pd.CategoricalDtype(kept, ordered=declared is not None and bool(declared.ordered))
     return pd.Categorical.from_codes(_spread(recoded, codes, -1), dtype=dtype, validate=False)
+
+
+def is_identifier(table: pd.DataFrame, name: str) -> bool:
+    """Whether a long column's first rows alone have far more values than a category may."""
+    if len(table) < _SCREENED_CELLS:
+        return False
+    codes, _ = _factorize(_column(table, name, "column").iloc[:_SCREENED_CELLS], "column")
+    return len(np.unique(codes)) > _SCREENED_CELLS / 4
 
 
 def column_kind(table: pd.DataFrame, name: str) -> Kind:

@@ -95,7 +95,7 @@ def given_limits(table: pd.DataFrame, spec: Spec) -> Floats:
 def without_parts(spec: Spec, dropped: list[str]) -> Remedy:
     """The remedy that takes parts out of the composition."""
     changes = {"parts": tuple(part for part in spec.parts if part not in dropped)}
-    return Remedy(f"Leave out {listing(dropped, most=3, quote=False)}", changes)
+    return Remedy(f"Leave out {_on_button(dropped)}", changes)
 
 
 def merged_parts(spec: Spec, group: list[str], name: str | None = None) -> Remedy:
@@ -105,7 +105,12 @@ def merged_parts(spec: Spec, group: list[str], name: str | None = None) -> Remed
     merge = {part: columns for part, columns in spec.merge.items() if part not in group}
     parts = [name if part == group[0] else part for part in spec.parts if part not in group[1:]]
     changes = {"parts": tuple(parts), "merge": merge | {name: sources}}
-    return Remedy(f"Merge {listing(group, most=3, quote=False)}", changes)
+    return Remedy(f"Merge {_on_button(group)}", changes)
+
+
+def _on_button(parts: list[str]) -> str:
+    named = listing(parts, quote=False)
+    return named if len(parts) == 1 or len(named) <= 50 else f"these {len(parts)} parts"
 
 
 def _check_sources(table: pd.DataFrame, spec: Spec) -> None:

@@ -103,6 +103,11 @@ def ordinal(sample: Sample, spec: Spec) -> Response:
 
 def unordered_error(sample: Sample) -> CodaError:
     """The refusal of categories whose order nobody has stated."""
+    if (count := len(sample.response.categories)) > MAX_ORDINAL_LEVELS:
+        return CodaError(
+            f"{_subject(sample)} has {count:,} categories, and the limit is "
+            f"{MAX_ORDINAL_LEVELS}. Group them, or choose another response."
+        )
     return UnorderedError(
         f"{_subject(sample)} has the categories {listing(sample.response.categories)}, in no "
         "known order. List them, lowest first, as levels=[…], or choose another response."

@@ -14,11 +14,11 @@ from ..spec import Spec
 from ..text import counted, listing
 from .accounting import Accounting, RowFilter
 from .checks import refuse_rows, require_counts, require_finite
-from .columns import categories, column_kind, numbers, require_columns
+from .columns import categories, column_kind, is_identifier, numbers, require_columns
 from .composition import Composition, make_composition, screen_rows
 from .covariates import Covariate, make_covariate, read_covariate, without_covariate
 from .levels import used_levels
-from .limits import check_size
+from .limits import MAX_CATEGORY_LEVELS, MAX_ORDINAL_LEVELS, check_size
 from .parts import read_parts
 
 # The arguments that a Sample does not depend on.
@@ -82,6 +82,7 @@ def make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
     if spec.response is None:
         raise CodaError("Choose the response: the column that the composition should explain.")
     _check_roles(table, spec)
+    _refuse_identifiers(table, spec)
     response = _read_response(table, spec.response)
     covariates = {
         name: read_covariate(table, name, name in spec.categorical) for name in spec.covariates
@@ -157,6 +158,27 @@ def _check_roles(table: pd.DataFrame, spec: Spec) -> None:
         )
     if repeated := [name for name, count in Counter(spec.covariates).items() if count > 1]:
         raise CodaError(f"The covariates list {listing(repeated)} more than once. List each once.")
+
+
+def _refuse_identifiers(table: pd.DataFrame, spec: Spec) -> None:
+    """Reading millions of levels only to count them would take many seconds."""
+
+    def has_levels(name: str) -> bool:
+        return column_kind(table, name) == "category"
+
+    for name in spec.covariates:
+        if is_identifier(table, name) and (name in spec.categorical or has_levels(name)):
+            raise CodaError(
+                f"The covariate '{name}' has thousands of levels, and the limit is "
+                f"{MAX_CATEGORY_LEVELS}. If it identifies rows or groups, leave it out or use it "
+                "as cluster=.",
+                [without_covariate(spec, name)],
+            )
+    if is_identifier(table, response := str(spec.response)) and has_levels(response):
+        raise CodaError(
+            f"The response '{response}' has thousands of categories, and the limit is "
+            f"{MAX_ORDINAL_LEVELS}. Choose another response."
+        )
 
 
 def _read_response(table: pd.DataFrame, name: str) -> Any:

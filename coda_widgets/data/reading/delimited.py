@@ -72,7 +72,7 @@ def _decode(raw: bytes, encoding: str | None, notes: list[str]) -> str:
         ) from error
     if not (encoding or text.isascii() or found.lower().startswith("utf")):
         notes.append(
-            "Read the file as Western European text. If letters look wrong, pass encoding=."
+            "Read as Western European text. If letters look wrong, save the file as UTF-8."
         )
     return text.removeprefix("\ufeff").replace("\0", "")
 

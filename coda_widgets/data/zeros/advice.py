@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, Mask
 from ...errors import Caution, CodaError, Remedy
 from ...spec import Spec
 from ...text import counted, listing, name_rows
@@ -15,7 +15,8 @@ from .replacement import Replacement, replacing_with
 
 # The key in `DataFrame.attrs` under which `replace_zeros` records each part's method.
 REPLACED = "replaced_zeros"
-_PARTS_WITH_ROWS = 4
+_PARTS_WITH_ROWS = 3
+_LIST_CHARACTERS = 200
 
 
 class ZerosError(CodaError):
@@ -28,13 +29,7 @@ def zeros_error(amounts: Floats, index: pd.Index, spec: Spec, *, new: bool = Fal
     """The refusal of zeros in the rows to fit, or in `new` rows to predict for."""
     zero = amounts == 0
     pattern = ZeroPattern.of(zero, spec.parts)
-    holed = np.flatnonzero(pattern.counts).tolist()
-    where = [
-        f"'{spec.parts[i]}' has {counted(pattern.counts[i], 'zero')}"
-        + (f" ({name_rows(index[zero[:, i]])})" if len(holed) <= _PARTS_WITH_ROWS else "")
-        for i in holed
-    ]
-    message = f"Log-ratios need positive parts, but {listing(where, most=15, quote=False)}."
+    message = f"Log-ratios need positive parts, but {_where(zero, index, pattern)}."
     if (empty := zero.all(axis=1)).any():
         message += f" Every part is zero in {name_rows(index[empty])}."
     if new:
@@ -48,6 +43,25 @@ def zeros_error(amounts: Floats, index: pd.Index, spec: Spec, *, new: bool = Fal
         )
     error.pattern = pattern
     return error
+
+
+def _where(zero: Mask, index: pd.Index, pattern: ZeroPattern) -> str:
+    """The zeros of each part: with their rows if the parts are few, and else the worst first."""
+    parts, counts = pattern.parts, pattern.counts
+    holed = np.flatnonzero(counts).tolist()
+    if len(holed) <= _PARTS_WITH_ROWS:
+        each = [
+            f"'{parts[i]}' has {counted(counts[i], 'zero')} ({name_rows(index[zero[:, i]])})"
+            for i in holed
+        ]
+        return listing(each, quote=False)
+    each = [f"'{parts[i]}' ({counts[i]:,})" for i in sorted(holed, key=lambda i: -counts[i])]
+    return f"{len(holed)} of them have {counts.sum():,} zeros: {_as_many_as_fit(each)}"
+
+
+def _as_many_as_fit(items: list[str]) -> str:
+    fitting = np.cumsum([len(item) + 2 for item in items]) <= _LIST_CHARACTERS
+    return listing(items, most=max(int(fitting.sum()), 1), quote=False)
 
 
 def replacement_advice(
@@ -64,7 +78,7 @@ def replacement_advice(
         assumed = [f"'{part}' ({limits[part]:.6g})" for part in replacement.assumed]
         notes.append(
             f"The smallest value on record stands for the detection limit of "
-            f"{listing(assumed, quote=False)}."
+            f"{_as_many_as_fit(assumed)}."
         )
     if imputed and replacement.method == "lrem":
         notes.append(

@@ -53,4 +53,4 @@ class CountPrior:
 
 
 def _fingerprints(rows: Floats) -> NDArray[np.uint64]:
-    return pd.util.hash_pandas_object(pd.DataFrame(rows), index=False).to_numpy()
+    return np.asarray(pd.util.hash_pandas_object(pd.DataFrame(rows), index=False), np.uint64)

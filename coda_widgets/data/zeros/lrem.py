@@ -89,7 +89,8 @@ class LogRatioNormal:
                     spreads *= narrowing[:, :, None] * narrowing[:, None, :]
                 columns = batch.patterns[batch.pattern_of]
                 pairs = columns[:, :, None] * (parts + 1) + columns[:, None, :]
-                moments.flat += np.bincount(pairs.ravel(), spreads.ravel(), moments.size)
+                sums = np.bincount(pairs.ravel(), spreads.ravel(), moments.size)
+                moments += sums.reshape(moments.shape)
             return summarise(moments)
 
         try:
@@ -116,7 +117,7 @@ class LogRatioNormal:
         standard deviations.
         """
         blocks = self.precision[batch.patterns[:, :, None], batch.patterns[:, None, :]]
-        spreads = np.linalg.inv(blocks)[batch.pattern_of]
+        spreads = np.asarray(np.linalg.inv(blocks), np.float64)[batch.pattern_of]
         pull = ((batch.logs - self.mean) @ self.precision).take(batch.cells)
         centre = batch.logs.take(batch.cells) - np.einsum("rij,rj->ri", spreads, pull)
         deviation = np.sqrt(np.abs(np.diagonal(spreads, axis1=1, axis2=2)))

@@ -135,7 +135,7 @@ def _limits_by_cell(limits: Floats, cell_limits: Mapping[int, Floats], rows: Int
 
 
 def _require_something_seen(amounts: Floats, rows: RowFilter, spec: Spec) -> None:
-    if absent := [p for p, seen in zip(spec.parts, amounts.any(axis=0), strict=True) if not seen]:
+    if absent := [spec.parts[i] for i in np.flatnonzero(~amounts.any(axis=0))]:
         raise CodaError(
             f"{listing(absent)} {'is' if len(absent) == 1 else 'are'} zero in every row used, so "
             "there is nothing to replace the zeros from. Leave out such parts.",

@@ -1,5 +1,7 @@
 """Choosing the parts and the response of a table that has just been opened."""
 
+from typing import Any
+
 import pandas as pd
 
 from ...data.tables import READING_NOTES
@@ -40,7 +42,7 @@ def _preview(table: pd.DataFrame) -> Block:
     return blocks.table("The first rows", corner.columns.tolist(), cells, text_columns=0)
 
 
-def _cell_text(cell: object) -> str:
-    if pd.isna(cell) is True:  # type: ignore[call-overload]
+def _cell_text(cell: Any) -> str:
+    if pd.isna(cell) is True:
         return ""
     return f"{cell:.6g}" if isinstance(cell, float) else str(cell)[:30]

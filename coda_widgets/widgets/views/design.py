@@ -4,7 +4,6 @@ from functools import partial
 from typing import Any
 
 from ...data.columns import categories
-from ...data.limits import MAX_ORDINAL_LEVELS
 from ...data.response import UnorderedError
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
@@ -47,7 +46,7 @@ def ask_for_order(ui: Context) -> Blocks:
     if not isinstance(ui.app.failure, UnorderedError):
         return []
     levels = categories(ui.app.data, ui.app.response, "response").categories.tolist()
-    return _order_editor(ui, levels) if len(levels) <= MAX_ORDINAL_LEVELS else []
+    return _order_editor(ui, levels)
 
 
 def _response_coding(ui: Context) -> list[Block]:

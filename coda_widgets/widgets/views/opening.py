@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import pandas as pd
 
 from ...data import datasets
+from ...data.datasets.catalogue import Dataset
 from ...data.reading import SUFFIXES, read_upload
 from ...data.reading.spreadsheets import OTHER_SHEETS
 from ...data.tables import as_table
@@ -33,8 +34,19 @@ _QUESTIONS: WeakKeyDictionary[Any, _Question] = WeakKeyDictionary()
 
 def start(ui: Context) -> Blocks:
     """The first page of an explorer without data."""
+    return _first_page(ui, lambda info: info.suggested)
+
+
+def start_compositions(ui: Context) -> Blocks:
+    """The same, for models with a composition on both sides."""
+    return _first_page(ui, lambda info: info.suggested_compositions)
+
+
+def _first_page(ui: Context, suggest: Callable[[Dataset], dict[str, Any]]) -> Blocks:
     if ui.app.data is not None:
         return []
+    infos = map(datasets.info, datasets.names())
+    offers = [_teaching_set(ui, info, suggest(info)) for info in infos if suggest(info)]
     formats = "CSV, Excel, Parquet, SPSS or Stata: a row for each case, a column for each part."
     return [
         blocks.heading("Your own data"),
@@ -42,7 +54,7 @@ def start(ui: Context) -> Blocks:
             upload_button(ui, "Upload a file…", primary=True), blocks.text(formats, "muted")
         ),
         blocks.heading("Or a teaching set"),
-        blocks.row(*(_teaching_set(ui, name) for name in datasets.names()), fill=True),
+        blocks.row(*offers, fill=True),
     ]
 
 
@@ -66,10 +78,9 @@ def upload_question(ui: Context) -> Blocks:
     return [blocks.note(question.text, *buttons)]
 
 
-def _teaching_set(ui: Context, name: str) -> Block:
-    info = datasets.info(name)
+def _teaching_set(ui: Context, info: Dataset, arguments: dict[str, Any]) -> Block:
     return blocks.stack(
-        blocks.button(info.title, lambda: ui.app.load(datasets.load(name), **info.suggested)),
+        blocks.button(info.title, lambda: ui.app.load(datasets.load(info.name), **arguments)),
         blocks.text(info.description.partition(". ")[0].rstrip(".") + ".", "muted"),
     )
 
@@ -92,12 +103,12 @@ def _open(app: Any, name: str, content: bytes, **options: Any) -> None:
         text = f"'{name}' has no {listing(lacking, last='or')}, so this analysis cannot move to it."
         _QUESTIONS[app] = _Question(text, {"Discard it and start again": partial(_load, table)})
         return
-    # Rows are excluded by position, which means nothing in another file.
-    app.load(table, app.spec.replace(exclude=()))
     if sheets := table.attrs.get(OTHER_SHEETS):
         others = {f"Open {sheet}": again(sheet=sheet) for sheet in sheets[:12]}
         text = f"This is the first table in '{name}', which has other sheets."
         _QUESTIONS[app] = _Question(text, dict(others), "Keep this one")
+    # Rows are excluded by position, which means nothing in another file.
+    app.load(table, app.spec.replace(exclude=()))
 
 
 def _load(table: pd.DataFrame, app: Any) -> None:

@@ -12,7 +12,7 @@ from ..context import Context
 from .columns import free_columns
 from .opening import upload_button
 
-_MOST_LIMITS = 30
+_LIMITS_IN_VIEW = 2
 
 
 def prepare_menu(ui: Context) -> Blocks:
@@ -27,7 +27,8 @@ def prepare_menu(ui: Context) -> Blocks:
             "Multiply shares by", ui.argument("size"), free_columns(ui, app.size, "number")
         ),
         blocks.heading("Zeros"),
-        *zero_controls(ui),
+        *zero_method(ui),
+        *detection_limits(ui),
         blocks.heading("Merged parts"),
         *_merging(ui),
         blocks.heading("Table"),
@@ -36,27 +37,38 @@ def prepare_menu(ui: Context) -> Blocks:
     ]
 
 
-def zero_controls(ui: Context) -> list[Block]:
-    """The method, and a detection limit for each part whose zeros it filled."""
+def zero_method(ui: Context) -> list[Block]:
+    """The choice of what to do with zeros, and what it means."""
     app = ui.app
-    choices = {None: "Stop and ask", **{method: method for method in METHODS}, "drop": "Drop rows"}
+    choices: dict[str | None, str] = {None: "Stop and ask"}
+    choices.update({method: method for method in METHODS}, drop="Drop rows")
     controls = [blocks.select("Method", ui.argument("zeros"), choices)]
     if app.zeros in METHODS:
         controls.append(blocks.text(METHODS[app.zeros], "muted"))
-    if app.result is None or app.zeros in COUNT_METHODS:
-        return controls
-    composition = app.result.sample.composition
+    return controls
+
+
+def detection_limits(ui: Context) -> list[Block]:
+    """A box for each part with replaced zeros, unless its cells state their own limits."""
+    app = ui.app
+    composition = app.result and app.result.sample.composition
+    if not composition or not composition.imputed or app.zeros in COUNT_METHODS:
+        return []
+    replacement = composition.recipe.replacement
 
     def set_limit(part: str, limit: float | None) -> None:
         others = {name: each for name, each in app.detection_limits.items() if name != part}
         app.detection_limits = others | ({part: limit} if limit else {})
 
-    for part in list(composition.imputed)[:_MOST_LIMITS]:
-        limit = float(composition.recipe.replacement.limits[composition.parts.index(part)])
-        controls.append(
-            blocks.number(f"Limit of {part}", Bound(limit, partial(set_limit, part)), 0)
-        )
-    return controls
+    limits = {
+        part: Bound(limit, partial(set_limit, part))
+        for part, limit in zip(composition.parts, replacement.limits.tolist(), strict=True)
+        if part in composition.imputed and part in (*replacement.assumed, *app.detection_limits)
+    }
+    if len(limits) <= _LIMITS_IN_VIEW:
+        return [blocks.number(f"Limit of {part}", limit, 0) for part, limit in limits.items()]
+    boxes = [blocks.number(part, limit, 0) for part, limit in limits.items()]
+    return [blocks.details(f"Detection limits of {len(boxes)} parts", [blocks.stack(*boxes)])]
 
 
 def size_offer(ui: Context) -> Blocks:

@@ -7,7 +7,7 @@ from ...text import counted
 from .. import blocks
 from ..blocks import Blocks
 from ..context import Context
-from .prepare import zero_controls
+from .prepare import detection_limits, zero_method
 
 # Past this many cells the refits take long enough that the user should ask for them.
 _CELLS_TO_REFIT_UNASKED = 300_000
@@ -38,8 +38,8 @@ def has_imputed_values(result: Result) -> bool:
 
 def zero_sensitivity(ui: Context) -> Blocks:
     result = ui.result
-    controls = blocks.row(*zero_controls(ui))
-    asked = ui.cached("asked", result.nested, list)
+    controls = blocks.row(*zero_method(ui), *detection_limits(ui))
+    asked: list[int] = ui.cached("asked", result.nested, list)
     if result.n * len(result.parts) > _CELLS_TO_REFIT_UNASKED and not asked:
         return [controls, blocks.button("Refit with other imputed values", lambda: asked.append(1))]
     sensitivity = result.zero_sensitivity()

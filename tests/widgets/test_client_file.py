@@ -1,0 +1,189 @@
+"""Opening a file, and the Prepare and Design menus, through a page's messages."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import coda_widgets as cw
+from coda_widgets.widgets.views.opening import start_compositions
+from tests.widgets.page import Page
+
+PARTS = ["a", "b", "c"]
+
+
+@pytest.fixture
+def data():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.lognormal(size=(60, 3)).round(2) + 0.1, columns=PARTS)
+    return table.assign(
+        y=random.normal(size=60).round(2),
+        weight=random.integers(1, 4, 60),
+        site=np.arange(60) % 6,
+        grade=random.choice(["low", "mid", "high"], 60),
+        sold=random.choice(["no", "yes"], 60),
+    )
+
+
+def opened(*args, **arguments):
+    app = cw.explore(*args, **arguments)
+    return app, Page(app)
+
+
+def as_csv(table):
+    return table.to_csv(sep=";", decimal=",", index=False).encode()
+
+
+def labels(page, kind):
+    return [block.props["label"] for block in page.blocks(kind)]
+
+
+def assert_fit(app, *args, **arguments):
+    expected = cw.fit(*args, sbp=app.sbp, **arguments).coefficients
+    pd.testing.assert_frame_equal(app.result.coefficients, expected)
+
+
+def test_an_upload_is_previewed_and_its_columns_chosen(data):
+    app, page = opened()
+    page.upload("Upload a file…", "client.csv", b"Survey\n" + as_csv(data))
+    assert "60 rows, 8 columns" in page.text
+    assert "Skipped 1 row" in page.text
+    page.choose("What should the parts explain?", "y")
+    app.builder.parts = PARTS
+    assert_fit(app, data, PARTS, "y")
+
+
+def test_a_bad_or_unrelated_upload_loses_nothing(data):
+    app, page = opened(data, PARTS, "y")
+    page.open("Prepare")
+    assert "'old.xlsx'" in page.upload("Open another file…", "old.xlsx", b"text")["error"]
+    page.upload("Open another file…", "other.csv", b"p,q\n1,2\n")
+    page.click("Cancel")
+    assert app.result.n == 60
+    page.upload("Open another file…", "other.csv", b"p,q\n1,2\n")
+    page.click("Discard it and start again")
+    assert (list(app.data), app.parts) == (["p", "q"], ())
+
+
+def test_another_sheet_keeps_the_analysis_but_not_its_excluded_rows(data):
+    with pd.ExcelWriter(content := io.BytesIO()) as book:
+        data[:40].to_excel(book, sheet_name="2023", index=False)
+        data[40:].to_excel(book, sheet_name="2024", index=False)
+    app, page = opened(data, PARTS, "y", exclude=[3])
+    page.open("Prepare")
+    page.upload("Open another file…", "years.xlsx", content.getvalue())
+    assert app.result.n == 40
+    page.click("Open 2024")
+    assert_fit(app, data[40:], PARTS, "y")
+
+
+def test_an_ambiguous_number_is_asked_about():
+    app, page = opened()
+    page.upload("Upload a file…", "sums.csv", b"a;b\n1.234;5\n12.500;6\n")
+    assert app.data is None
+    page.click("It is 1234")
+    assert app.data["a"].tolist() == [1234, 12500]
+
+
+@pytest.mark.parametrize("name", cw.datasets.names())
+def test_a_teaching_set_opens_fitted(name):
+    app, page = opened()
+    page.click(cw.datasets.info(name).title)
+    assert app.result.n == len(cw.datasets.load(name))
+
+
+def test_compositions_are_offered_the_sets_that_suit_them(monkeypatch):
+    monkeypatch.setattr(type(cw.explore_compositions()), "fallbacks", [start_compositions])
+    page = Page(app := cw.explore_compositions())
+    assert "Concrete strength" not in labels(page, "button")
+    page.click("Regional economies (simulated)")
+    assert list(app.predictors) == ["jobs", "investment"]
+    assert app.error is None
+
+
+def test_zeros_are_drawn_replaced_and_given_a_limit(data):
+    data.loc[:4, "c"] = 0
+    app, page = opened(data, PARTS, "y")
+    assert "5 (8%)" in page.rows("Where the zeros are")["count_text"]
+    page.click("Replace with 65% of the detection limit")
+    page.choose("Results", "Zeros")
+    page.choose("Limit of c", 0.02)
+    assert_fit(app, data.replace({"c": {0: 0.013}}), PARTS, "y")
+    assert len(page.rows("Estimates")["label"]) == 3
+    page.choose("Method", "Drop rows")
+    assert "left out: 5 with a zero part" in page.text
+
+
+def test_cells_that_state_their_limits_get_no_box(data):
+    data = data.astype({"c": str})
+    data.loc[0, ["b", "c"]] = 0, "<0.05"
+    _, page = opened(data, PARTS, "y", zeros="multiplicative", view="Zeros")
+    assert labels(page, "number") == ["Limit of b"]
+
+
+def test_zeros_in_many_parts_leave_room_for_the_charts():
+    names = [f"Relative abundance of genus{i}" for i in range(30)]
+    counts = np.random.default_rng(0).poisson(2, (80, 30))
+    _, page = opened(pd.DataFrame(counts, columns=names).assign(y=range(80)), names, "y")
+    assert f"30 of them have {(counts == 0).sum()} zeros" in page.text
+    assert max(map(len, labels(page, "button"))) < 50
+    assert "…genus7" in page.rows("Where the zeros are")["name"]
+    page.click("Replace with 65% of the detection limit")
+    page.choose("Results", "Zeros")
+    assert labels(page, "details") == ["Detection limits of 30 parts"]
+
+
+def test_parts_are_merged_and_split_again(data):
+    app, page = opened(data, PARTS, "y")
+    page.open("Prepare")
+    page.choose("Parts to merge", "b")
+    page.choose("Parts to merge", "c")
+    page.choose("Name", "rest")
+    page.click("Merge")
+    assert_fit(app, data.assign(rest=data.b + data.c), ["a", "rest"], "y")
+    page.click("Split rest")
+    assert_fit(app, data, PARTS, "y")
+
+
+def test_shares_are_offered_their_total(data):
+    total = data[PARTS].sum(axis=1)
+    shares = data.assign(**data[PARTS].div(total / 100, axis=0), Total=total)
+    app, page = opened(shares, PARTS, "y")
+    page.click("Multiply by Total")
+    assert_fit(app, data, PARTS, "y")
+
+
+@pytest.mark.parametrize(
+    ("label", "choice", "arguments"),
+    [
+        ("Standard errors", "Robust (HC1)", {"cov_type": "HC1"}),
+        ("Clusters", "site", {"cluster": "site"}),
+        ("Survey weights", "weight", {"weights": "weight"}),
+        ("Frequencies", "weight", {"frequencies": "weight"}),
+        ("Event", "no", {"event": "no"}),
+        ("Reference for grade", "mid", {"references": {"grade": "mid"}}),
+    ],
+)
+def test_the_design_menu_sets_what_fit_takes(data, label, choice, arguments):
+    app, page = opened(data, PARTS, "sold", covariates=["grade"])
+    page.open("Design")
+    page.choose(label, choice)
+    assert_fit(app, data, PARTS, "sold", covariates=["grade"], **arguments)
+
+
+def test_codes_become_categories_and_numbers_again(data):
+    app, page = opened(data, PARTS, "y", covariates=["site"])
+    page.open("Design")
+    page.choose("site holds codes for categories", True)
+    page.choose("Reference for site", "3")
+    assert "site[0]" in app.result.coefficients.index
+    page.choose("site holds codes for categories", False)
+    assert_fit(app, data, PARTS, "y", covariates=["site"])
+
+
+def test_text_levels_are_put_in_order_by_hand(data):
+    app, page = opened(data, PARTS, "grade")
+    page.choose("3 (highest)", "high")
+    page.click("Use this order")
+    assert_fit(app, data, PARTS, "grade", levels=["low", "mid", "high"])
