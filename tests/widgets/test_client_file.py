@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import coda_widgets as cw
+from coda_widgets.widgets.compositions.explorer import CompositionsExplorer
 from coda_widgets.widgets.views.opening import start_compositions
 from tests.widgets.page import Page
 
@@ -94,9 +95,12 @@ def test_a_teaching_set_opens_fitted(name):
 
 
 def test_compositions_are_offered_the_sets_that_suit_them(monkeypatch):
-    monkeypatch.setattr(type(cw.explore_compositions()), "fallbacks", [start_compositions])
+    monkeypatch.setattr(CompositionsExplorer, "fallbacks", [start_compositions])
     page = Page(app := cw.explore_compositions())
     assert "Concrete strength" not in labels(page, "button")
+    page.upload("Upload a file…", "own.csv", b"p,q\n1,2\n")
+    assert list(app.data) == ["p", "q"]
+    app.data = None
     page.click("Regional economies (simulated)")
     assert list(app.predictors) == ["jobs", "investment"]
     assert app.error is None
