@@ -7,7 +7,7 @@ from hashlib import blake2b
 
 Group = tuple[str, ...]
 
-_SIDE_WIDTH = 36
+_SIDE_WIDTH = 40
 
 
 @dataclass(frozen=True, eq=False)

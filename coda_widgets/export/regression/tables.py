@@ -4,6 +4,7 @@ import math
 
 import pandas as pd
 
+from ...geometry.balance import Balance
 from ...models.result import Result
 from ...models.summary import MODEL_LABELS, question, statistic_text
 from ...text import listing, number, p_phrase
@@ -40,14 +41,19 @@ def tables(result: Result) -> list[Table]:
     ]
 
 
+def _in_words(balance: Balance) -> str:
+    """A printed table has room for more parts than a label has."""
+    sides = (balance.numerator, balance.denominator)
+    return balance.name or " over ".join(listing(side, quote=False) for side in sides)
+
+
 def _coefficients(result: Result) -> Table:
     frame = result.coefficients
     balances = dict(zip(result.sbp.ids, result.sbp.balances, strict=True))
     names = {}
     for term, kind, label in zip(frame.index, result.terms["kind"], frame["label"], strict=True):
         if kind == "balance":
-            words = balances[term].name or label.replace(" / ", " over ")
-            names[term] = f"Balance {words} ({term})"
+            names[term] = f"Balance {_in_words(balances[term])} ({term})"
         elif kind != "intercept":
             names[term] = f"T{label[1:]}" if kind == "total" else label
     words, rows = list(names.values()), frame.loc[list(names)]

@@ -12,7 +12,8 @@ from ...models.compositions import effects
 from ...models.compositions.pairing import short_names
 from ...text import listing
 from .. import blocks
-from ..blocks import Blocks, Bound
+from ..blocks import Block, Blocks, Bound
+from ..blocks.block import group
 from ..context import Context
 
 _MOST_SLIDERS = 8
@@ -42,9 +43,12 @@ def what_if(ui: Context) -> Blocks:
             "Back to the centre", lambda: ui.options.pop(f"shares of {side.parts}", None)
         ),
     )
-    for at in [part.value] if many else range(len(labels)):
+
+    def slider(at: int) -> Block:
         share = Bound(round(100 * float(shares[at]), 1), partial(move, at))
-        yield blocks.slider(labels[at], share, 0.1, 99.9, 0.1, readout=percent(shares[at]))
+        return blocks.slider(labels[at], share, 0.1, 99.9, 0.1, readout=percent(shares[at]))
+
+    yield group("levers", map(slider, [part.value] if many else range(len(labels))))
     yield blocks.chart(
         what_if_plot(result, dict(zip(side.parts, shares, strict=True))), max_height=300
     )

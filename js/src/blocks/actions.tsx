@@ -63,9 +63,7 @@ export function Copy(props: Action) {
     setCopied(true);
     setTimeout(() => setCopied(false), 1500);
   };
-  return (
-    <Press {...props} label={copied ? `${props.label}: copied ✓` : props.label} onClick={copy} />
-  );
+  return <Press {...props} label={copied ? "Copied ✓" : props.label} onClick={copy} />;
 }
 
 export function Upload(props: Action<{ accept: string; limit: number }>) {

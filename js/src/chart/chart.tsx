@@ -91,8 +91,9 @@ export function Chart(props: ChartProps) {
     const element = plot.current as PlotElement;
     let width = element.clientWidth;
     const observer = new ResizeObserver(() => {
-      if (element.clientWidth === width || !live.drawing) return;
+      if (element.clientWidth === width) return;
       width = element.clientWidth;
+      if (!live.drawing) return;
       element.toggleAttribute("data-drawing", true);
       requestAnimationFrame(update);
     });

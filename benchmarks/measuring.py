@@ -1,0 +1,38 @@
+"""Timing, and how times and ratios are printed."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from statistics import median
+
+from coda_widgets.text import number
+
+Rows = Iterator[Sequence[str]]  # a table, its header first
+
+_ENOUGH_SECONDS = 1.5
+_MOST_RUNS = 25
+
+
+def once(call: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    call()
+    return time.perf_counter() - start
+
+
+def seconds(call: Callable[[], object]) -> float:
+    """The median of the runs that fit in a second and a half. A short first run only warms up."""
+    times = [once(call)]
+    while sum(times) < _ENOUGH_SECONDS and len(times) < _MOST_RUNS:
+        times.append(once(call))
+    return median(times[1:] or times)
+
+
+def ms(duration: float) -> str:
+    return f"{number(1000 * duration, 2)} ms"
+
+
+def ratio(value: float) -> str:
+    return f"{number(value, 3 if value < 3 else 2)}×"
+
+
+def verdict(met: bool) -> str:
+    return "met" if met else "**missed**"

@@ -1,0 +1,137 @@
+"""From releasing the mouse to the frame that shows the new chart, on the page's own clock."""
+
+from collections.abc import Callable
+from statistics import median
+from typing import Any
+
+from tests.browser.lab import Lab
+
+from .jupyter import EXPLORE, jupyterlab, start_with
+from .measuring import Rows, ms, ratio, verdict
+
+_WARM_UP = 5
+_EDITS = 20
+_ROUNDS = 3
+
+# `painted` resolves after the frame in which the first chart under `root` has new text.
+_PAINTED = """
+const painted = (root, start) => new Promise((resolve) => {
+    const text = () => root.querySelector("svg.marks")?.textContent;
+    const before = text();
+    const observer = new MutationObserver(() => {
+        if (!text() || text() === before) return;
+        observer.disconnect();
+        requestAnimationFrame(() => {
+            const { port1, port2 } = new MessageChannel();
+            port1.onmessage = () => resolve((performance.now() - start) / 1000);
+            port2.postMessage(null);
+        });
+    });
+    observer.observe(root, { subtree: true, childList: true, characterData: true });
+});"""
+_TIME_NEXT_RELEASE = f"""(root) => {{ {_PAINTED}
+    window.timing = new Promise((resolve) => addEventListener(
+        "pointerup", (up) => resolve(painted(root, up.timeStamp)), {{ capture: true, once: true }}));
+}}"""
+_TIME_FROM_NOW = f"""() => {{ {_PAINTED}
+    window.timing = painted(document.body, performance.now());
+}}"""
+
+
+def _releases(lab: Lab, root: Any, press: Callable[[int], None], count: int) -> list[float]:
+    times = []
+    for edit in range(count):
+        press(edit)
+        # A pause like a user's, of a length that does not keep step with the frames.
+        lab.page.wait_for_timeout(120 + 7 * (edit % 5))
+        root.evaluate(_TIME_NEXT_RELEASE)
+        lab.page.mouse.up()
+        times.append(lab.page.evaluate("window.timing"))
+        lab.settle()
+    return times
+
+
+def _drops(lab: Lab, case: str) -> list[float]:
+    """One part, dragged from side to side of the first balance."""
+    start_with(lab, case)
+    root = lab.show(EXPLORE)
+    if lab.eval("len(app.parts)") > 12:
+        root.get_by_label("Find a part").fill(lab.eval("app.sbp.balances[0].numerator[-1]"))
+    part = root.locator(f"[data-part={lab.eval('app.sbp.balances[0].numerator[-1]')}]")
+
+    def drag(edit: int) -> None:
+        side = "numerator" if edit % 2 else "denominator"
+        part.scroll_into_view_if_needed()
+        rail = root.locator(f"[data-rail=y1][data-side={side}]").bounding_box()
+        tree = root.get_by_role("grid").bounding_box()
+        top, bottom = max(rail["y"], tree["y"]), min(*(b["y"] + b["height"] for b in (rail, tree)))
+        lab.drag(part, (rail["x"] + rail["width"] / 2, (top + bottom) / 2), release=False)
+
+    return _releases(lab, root, drag, _WARM_UP + _EDITS)[_WARM_UP:]
+
+
+def _clicks(lab: Lab, case: str, widget: str, warm_up: int, count: int) -> list[float]:
+    start_with(lab, case)
+    root = lab.run(widget)
+    root.locator("svg.marks text").first.wait_for(state="attached")
+
+    def press(_: int) -> None:
+        root.get_by_role("button", name="Next partition").hover()
+        lab.page.mouse.down()
+
+    return _releases(lab, root, press, warm_up + count)[warm_up:]
+
+
+def _first_paint(lab: Lab, code: str) -> float:
+    """In a new kernel and a new page."""
+    start_with(lab, "waste()")
+    lab.execute("import pickle; pickle.dump(case, open('case.pickle', 'wb'))")
+    lab.kernel("restart")
+    lab.reload()
+    lab.execute("import pickle")
+    lab.page.evaluate(_TIME_FROM_NOW)
+    lab.run(f"case = pickle.load(open('case.pickle', 'rb'))\n{code}")
+    return lab.page.evaluate("window.timing")
+
+
+def rows() -> Rows:
+    yield ["what", "ours", "against", "its time", "ratio", "target", ""]
+    baseline = "notebook.explore(*case)"
+    measures: dict[str, Callable[[Lab], list[float]]] = {
+        "bare": lambda lab: _clicks(lab, "waste()", "notebook.round_trip()", _WARM_UP, _EDITS),
+        "waste": lambda lab: _drops(lab, "waste()"),
+        "long": lambda lab: _drops(lab, "simulated(1_000_000, 5)"),
+        "short": lambda lab: _drops(lab, "simulated(215, 5)"),
+        "wide": lambda lab: _drops(lab, "simulated(215, 60)"),
+        "tourism": lambda lab: _drops(lab, "tourism()"),
+        "waste baseline": lambda lab: _clicks(lab, "waste()", baseline, 2, 8),
+        "tourism baseline": lambda lab: _clicks(lab, "tourism()", baseline, 0, 1),
+        "first": lambda lab: [_first_paint(lab, f"import coda_widgets as cw\n{EXPLORE}")],
+        "first baseline": lambda lab: [
+            _first_paint(lab, f"from benchmarks import notebook\n{baseline}")
+        ],
+    }
+    found: dict[str, list[float]] = {name: [] for name in measures}
+    with jupyterlab() as lab:
+        for _ in range(_ROUNDS):
+            for name, measure in measures.items():
+                found[name] += measure(lab)
+    time = {name: median(times) for name, times in found.items()}
+
+    def faster(what: str, ours: str, target: float) -> list[str]:
+        theirs = time[f"{ours} baseline"]
+        lead = theirs / time[ours]
+        cells = [ms(time[ours]), "notebook", ms(theirs), f"{ratio(lead)} faster"]
+        return [what, *cells, f"{target}×", verdict(lead >= target)]
+
+    def within(what: str, ours: str, against: str, other: str, target: float) -> list[str]:
+        lag = time[ours] / time[other]
+        cells = [ms(time[ours]), against, ms(time[other]), f"{ratio(lag)} as long"]
+        return [what, *cells, f"within {target}×", verdict(lag <= target)]
+
+    yield faster("drop, waste data", "waste", 5)
+    yield within("drop, waste data", "waste", "bare round trip", "bare", 2)
+    yield faster("drop, ordinal tourism data", "tourism", 50)
+    yield within("drop, 1,000,000 rows", "long", "215 rows", "short", 1.2)
+    yield within("drop, 60 parts", "wide", "5 parts", "short", 2)
+    yield faster("imports and first paint", "first", 1)
