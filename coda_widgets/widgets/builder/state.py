@@ -35,6 +35,9 @@ class BuilderState(Widget):
     scheffe = traitlets.Bool(False, help="Draw Scheffé's intervals.").tag(sync=True)
     selected = traitlets.Unicode(None, allow_none=True, help="A `Balance.key`.").tag(sync=True)
     title = traitlets.Unicode("Partition").tag(sync=True)
+    locked = traitlets.Enum(
+        ["parts", "partition"], None, allow_none=True, help="What the page may not change."
+    ).tag(sync=True)
 
     _component = traitlets.Unicode("SBPBuilder").tag(sync=True)
     _tree = traitlets.Dict().tag(sync=True)

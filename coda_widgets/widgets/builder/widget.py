@@ -146,6 +146,10 @@ class SBPBuilder(BuilderState):
 
     def _apply(self, after: SBP, said: str, moved: Collection[str] = ()) -> Report:
         before = self.sbp
+        if self.locked == "partition":
+            raise CodaError("The partition is locked.")
+        if self.locked == "parts" and set(after.parts) != set(self._used):
+            raise CodaError("The parts are locked: none can be added or taken out.")
         if before and moved:
             self._lineage.record(before, after, moved)
         self.sbp = after

@@ -61,6 +61,7 @@ export function SBPBuilder() {
   const selected = useTrait<string | null>("selected");
   const stale = useTrait<boolean>("stale");
   const scheffe = useTrait<boolean>("scheffe");
+  const locked = useTrait<"parts" | "partition" | null>("locked");
   useStore(editor.version);
   editor.arrange(tree, useColumns(root));
   useMemo(() => {
@@ -81,6 +82,7 @@ export function SBPBuilder() {
         ref={root}
         class="cw-builder"
         data-carrying={editor.carry?.by}
+        data-locked={editor.locked || undefined}
         data-stale={stale || undefined}
         onKeyDown={(event) => onBuilderKey(editor, event)}
       >
@@ -89,18 +91,23 @@ export function SBPBuilder() {
           {searchable && <Search spare={spare} />}
           {!empty && (
             <div class="cw-builder-hint">
-              <span>Drag parts across the lines, or onto each other.</span>
+              <span>
+                {editor.locked
+                  ? "Locked. Click a line for its formula."
+                  : "Drag parts across the lines, or onto each other."}
+              </span>
               {estimates && <span>{stale ? "Out of date" : estimates.caption}</span>}
             </div>
           )}
           {empty ? <Start spare={spare} /> : <Grid estimates={estimates} selected={selected} />}
-          <Tray spare={spare} />
+          {!locked && <Tray spare={spare} />}
         </div>
         {!empty && editor.picked.size > 0 && <Selection />}
         {chosen && <Details balance={chosen} estimates={estimates} />}
         <p class="cw-builder-keys" id={`${editor.uid}-keys`}>
-          Arrows move, Space picks up and drops, S selects, F flips, R renames, Enter shows the
-          formula.
+          Arrows move,{" "}
+          {!editor.locked && "Space picks up and drops, S selects, F flips, R renames, "}
+          Enter shows the formula.
         </p>
         <div role="status">{editor.note && <p class="cw-builder-note">{editor.note}</p>}</div>
         {scheffe && estimates && <ScheffeNote />}

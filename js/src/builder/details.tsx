@@ -60,25 +60,27 @@ export function Details({ balance, estimates }: { balance: Balance; estimates: E
         {estimates ? "A positive estimate means a higher response" : `${id} is higher`} with more{" "}
         <b>{shortList(top)}</b> relative to <b>{shortList(bottom)}</b>.
       </p>
-      <div class="cw-actions">
-        {picked.length > 0 ? (
-          <>
-            <span>Move the {picked.length} selected:</span>
-            {moveTo("Above the line", "numerator")}
-            {moveTo("Below the line", "denominator")}
-            {moveTo("Against this group", "pair")}
-          </>
-        ) : (
-          <>
-            {action("Rename", () => editor.rename(balance))}
-            {action("Flip", () => editor.edit("flip", { key }))}
-            {balance.provisional
-              ? action("Keep this split", () => editor.edit("keep", { key }))
-              : action("Make provisional", () => editor.edit("unsplit", { key }))}
-            {action("Select its parts", () => editor.pick([...top, ...bottom], true))}
-          </>
-        )}
-      </div>
+      {!editor.locked && (
+        <div class="cw-actions">
+          {picked.length > 0 ? (
+            <>
+              <span>Move the {picked.length} selected:</span>
+              {moveTo("Above the line", "numerator")}
+              {moveTo("Below the line", "denominator")}
+              {moveTo("Against this group", "pair")}
+            </>
+          ) : (
+            <>
+              {action("Rename", () => editor.rename(balance))}
+              {action("Flip", () => editor.edit("flip", { key }))}
+              {balance.provisional
+                ? action("Keep this split", () => editor.edit("keep", { key }))
+                : action("Make provisional", () => editor.edit("unsplit", { key }))}
+              {action("Select its parts", () => editor.pick([...top, ...bottom], true))}
+            </>
+          )}
+        </div>
+      )}
     </section>
   );
 }

@@ -49,6 +49,11 @@ export class Editor {
 
   constructor(readonly widget: Widget) {}
 
+  /** Whether the partition can only be looked at. Python refuses edits as well. */
+  get locked() {
+    return this.widget.model.get("locked") === "partition";
+  }
+
   /** Changes fields and redraws. `said` is for screen readers. */
   update({ said, ...changes }: Partial<Editor> & { said?: string }) {
     if (said) this.widget.announce(said);
@@ -90,6 +95,7 @@ export class Editor {
   }
 
   pick(parts: string[], on = !parts.every((part) => this.picked.has(part))) {
+    if (this.locked && on) return;
     const picked = new Set(this.picked);
     for (const part of parts) picked[on ? "add" : "delete"](part);
     const said = `${shortList(parts)} ${on ? "selected" : "deselected"}. ${picked.size} in all.`;
@@ -119,6 +125,7 @@ export class Editor {
   }
 
   rename(balance: Balance) {
+    if (this.locked) return;
     this.reveal(balance);
     this.update({ renaming: balance.origin });
   }

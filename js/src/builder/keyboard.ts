@@ -32,6 +32,7 @@ const stepped = <T>(items: T[], from: number, step: number) =>
   items[Math.min(Math.max(from + step, 0), items.length - 1)];
 
 export function pickUp(editor: Editor, grabbed: string[]) {
+  if (editor.locked) return editor.update({ note: "The partition is locked." });
   const parts = editor.withPicked(grabbed);
   if (!editor.rows.length) return editor.drop(parts, { kind: "start" });
   const said = `Picked up ${shortList(parts)}. Arrows choose a place, Space drops, Escape cancels.`;

@@ -112,12 +112,14 @@ export function Line({ row, balance, estimates, selected }: RowProps & { balance
       )}
       <span {...clickable} class="cw-rule" />
       {estimates && estimate && <Interval estimate={estimate} domain={estimates.domain} />}
-      <IconButton
-        icon={FLIP}
-        label={`Flip ${id}`}
-        tabIndex={-1}
-        onClick={() => editor.edit("flip", { key })}
-      />
+      {!editor.locked && (
+        <IconButton
+          icon={FLIP}
+          label={`Flip ${id}`}
+          tabIndex={-1}
+          onClick={() => editor.edit("flip", { key })}
+        />
+      )}
       <IconButton
         icon={closed ? EXPAND : COLLAPSE}
         label={`${closed ? "Expand" : "Collapse"} ${id}`}

@@ -56,7 +56,7 @@ export function placeGhost(root: HTMLElement, x: number, y: number, touch = fals
 /** Call on `pointerdown`. Until the pointer moves, the press is still an ordinary click. */
 export function grab(editor: Editor, down: PointerEvent, grabbed: string[]) {
   const root = (down.currentTarget as Element).closest<HTMLElement>(".cw-builder");
-  if (!root || down.button !== 0 || !down.isPrimary) return;
+  if (!root || editor.locked || down.button !== 0 || !down.isPrimary) return;
   const parts = editor.withPicked(grabbed);
   const listening = new AbortController();
   const options = { signal: listening.signal, capture: true };

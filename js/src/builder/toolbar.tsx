@@ -61,7 +61,7 @@ export function Toolbar() {
   return (
     <div class="cw-builder-bar">
       <h3 class="cw-heading">{title}</h3>
-      {rows.length > 0 && (
+      {rows.length > 0 && !editor.locked && (
         <>
           <Suggest />
           <Signs />
