@@ -40,6 +40,11 @@ _PUBLIC: dict[str, str] = {
     "datasets": ".data.datasets",
     "read_table": ".data.reading",
     "replace_zeros": ".data.zeros.replacing",
+    "copy_examples": ".teaching.examples",
+    "simulate": ".teaching.simulation",
+    "Simulation": ".teaching.simulation",
+    "ask": ".teaching.ask",
+    "exercise": ".widgets.teaching",
 }
 
 __all__ = ["CodaError", *_PUBLIC]
@@ -49,7 +54,7 @@ def __getattr__(name: str) -> Any:
     if name not in _PUBLIC:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     module = import_module(_PUBLIC[name], __name__)
-    return module if name == "datasets" else getattr(module, name)
+    return module if name in ("datasets", "ask") else getattr(module, name)
 
 
 def __dir__() -> list[str]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import Floats
 from ..models.result import Result
 from ..models.summary import interval
 from ..text import number, p_value
@@ -12,7 +13,7 @@ from . import theme
 from .plot import Plot, source, template
 from .rows import at, backdrop, heading, row_chart, text
 
-_NUMBERS = ("estimate", "std_error", "ci_low", "ci_high", "scheffe_low", "scheffe_high")
+_NUMBERS = ("estimate", "std_error", "ci_low", "ci_high", "scheffe_low", "scheffe_high", "truth")
 _LINKS = {
     "balance": ["test:global", "test:composition", "model:full", "model:composition_only"],
     "total": ["test:global", "test:total", "model:full", "model:total_only"],
@@ -23,7 +24,7 @@ _IS_WIDE = "width > 440"
 
 
 @template
-def _forest(ratios: bool) -> Any:
+def _forest(ratios: bool, has_truth: bool) -> Any:
     import altair as alt
 
     span = [alt.ExprRef(f"{_LABELS_END} + 12"), alt.ExprRef(f"width - ({_IS_WIDE} ? 140 : 72)")]
@@ -46,6 +47,9 @@ def _forest(ratios: bool) -> Any:
     p_end = "width - 6"
     only_if_wide = alt.ExprRef(f"{_IS_WIDE} ? 1 : 0")
     p_heading = heading("p", p_end).encode(text={"value": {"expr": "p_heading"}})
+    truth = row_chart().mark_point(
+        shape="diamond", size=190, filled=False, opacity=1, color=theme.INK, strokeWidth=1.5
+    )
     return alt.layer(
         backdrop(),
         zero.mark_rule(color=theme.FAINT).encode(x="zero:Q", y=at(0), y2=at("height")),
@@ -54,6 +58,7 @@ def _forest(ratios: bool) -> Any:
         coloured.mark_point(
             filled=True, size=85, opacity=1, stroke=theme.PAPER, strokeWidth=1.5
         ).encode(x="estimate:Q"),
+        *[truth.encode(x="truth:Q")] * has_truth,
         text("id", 6, color=theme.MUTED, fontSize=11),
         text(
             "lines",
@@ -92,6 +97,8 @@ def _tip(row: Mapping[str, Any], level: str) -> str:
     ]
     if scheffe := interval(row["scheffe_low"], row["scheffe_high"]):
         lines.append(f"Scheffé interval {scheffe}")
+    if "truth" in row:
+        lines.append(f"True value {number(row['truth'], 5)}")
     return "\n".join(lines)
 
 
@@ -108,7 +115,8 @@ def forest_plot(
     """Any table with the columns of `Result.terms`, one row a term.
 
     With `scheffe`, the Scheffé intervals stand out and give the p-values. `provisional` holds the
-    keys of balances to set in italics. `ratios` are drawn on a log scale, around 1.
+    keys of balances to set in italics. `ratios` are drawn on a log scale, around 1. A column
+    `truth` is drawn as diamonds.
     """
     level = f"{confidence * 100:g}%"
     kinds, keys = terms["kind"], terms["key"]
@@ -141,7 +149,7 @@ def forest_plot(
     p_heading = "Scheffé p" if scheffe else "p"
     columns = {"label": "Term", "estimate": "Estimate", "std_error": "Std. error"}
     columns |= {"p_text": p_heading, "ci_low": f"{level} low", "ci_high": f"{level} high"}
-    columns |= {"scheffe_low": "Scheffé low", "scheffe_high": "Scheffé high"}
+    columns |= {"scheffe_low": "Scheffé low", "scheffe_high": "Scheffé high", "truth": "Truth"}
     columns = {field: heading for field, heading in columns.items() if field in rows}
     longest_id = max(map(len, ids), default=0)
     params = {
@@ -150,7 +158,7 @@ def forest_plot(
         "p_heading": p_heading,
         "indent": 14 + 7 * longest_id if longest_id else 6,
     }
-    return Plot(_forest(ratios), rows, title, columns, params)
+    return Plot(_forest(ratios, "truth" in rows), rows, title, columns, params)
 
 
 def coefficient_scale(result: Result) -> str:
@@ -164,12 +172,13 @@ def coefficient_scale(result: Result) -> str:
     }[result.nested.family.link]
 
 
-def coefficient_plot(result: Result, scheffe: bool = False) -> Plot:
-    """The balances and the total, whose coefficients share a scale."""
+def coefficient_plot(result: Result, scheffe: bool = False, truth: Floats | None = None) -> Plot:
+    """The balances and the total, whose coefficients share a scale, and any true values of them."""
     terms = result.terms
     shown = [row for row, kind in enumerate(terms["kind"]) if kind in _LINKS]
     return forest_plot(
-        {name: column[shown[0] : shown[-1] + 1] for name, column in terms.items()},
+        {name: column[shown[0] : shown[-1] + 1] for name, column in terms.items()}
+        | ({} if truth is None else {"truth": truth}),
         title="Coefficients",
         axis_title=f"Change in {coefficient_scale(result)} per unit",
         confidence=result.spec.confidence,

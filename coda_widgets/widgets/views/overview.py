@@ -1,5 +1,6 @@
 """The first view: the coefficients, the three tests, and the fit of the nested models."""
 
+from ...arrays import Floats
 from ...charts.coefficients import coefficient_plot
 from ...charts.nested import model_fit_plot, nested_tests_plot
 from ...models.result import Result
@@ -11,11 +12,12 @@ from ..context import Context
 from .intervals import interval_legend
 
 
-def overview(ui: Context) -> Blocks:
+def overview(ui: Context, truth: Floats | None = None, caption: Block | None = None) -> Blocks:
+    """`truth` holds the true coefficients of simulated data, and `caption` goes under them."""
     result = ui.result
     scheffe = ui.argument("scheffe")
     coefficients = blocks.chart(
-        coefficient_plot(result, scheffe.value),
+        coefficient_plot(result, scheffe.value, truth),
         on_click=ui.select,
         selected=ui.app.selected,
         max_height=270,
@@ -23,6 +25,7 @@ def overview(ui: Context) -> Blocks:
     unmoved = (result.nested, result.spec.confidence)
     return [
         coefficients,
+        caption,
         interval_legend(ui),
         *ui.cached("rest", unmoved, lambda: _beside_the_partition(result)),
     ]

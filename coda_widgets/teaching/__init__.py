@@ -1,0 +1,1 @@
+"""Simulated data, questions and the example notebooks. Nothing here needs a browser."""

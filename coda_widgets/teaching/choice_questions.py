@@ -1,0 +1,72 @@
+"""Questions that are answered by picking an option."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..errors import CodaError
+from ..geometry.sbp import SBP, Balance
+from ..models.result import Result
+from ..models.summary import interval
+from ..text import number
+from .partition_questions import require_parts
+from .question import Feedback, Question
+
+_POSITIVE, _NEGATIVE, _UNCLEAR = _SIGNS = ("Positive", "Negative", "No clear sign")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChoiceQuestion(Question):
+    """`replies` has what to say to each option, if anything."""
+
+    replies: Mapping[str, str]
+    answer: str
+
+    @property
+    def options(self) -> Sequence[str]:
+        return list(self.replies)
+
+    def _judge(self, answer: Any, start: Result) -> Feedback:
+        verdict = "Right." if answer == self.answer else "Not this one."
+        if self.predict and answer != self.answer:
+            verdict = f"The answer is “{self.answer}”."
+        return Feedback(answer == self.answer, f"{verdict} {self.replies.get(answer, '')}".strip())
+
+
+@dataclass(frozen=True, kw_only=True)
+class SignQuestion(Question):
+    """The sign of a balance's coefficient, or without a `balance` of the total's."""
+
+    balance: Balance | None
+
+    @property
+    def options(self) -> Sequence[str]:
+        return _SIGNS
+
+    def validate(self, start: Result) -> None:
+        if self.balance:
+            require_parts(self.balance.parts, start.parts)
+        elif start.total.kind == "none":
+            raise CodaError("A question is about the total, but this analysis has none.")
+
+    def _judge(self, answer: Any, start: Result) -> Feedback:
+        term = "t"
+        if self.balance:
+            start = start.with_sbp(partition_with(self.balance, start.parts))
+            term = start.sbp.ids[[each.key for each in start.sbp.balances].index(self.balance.key)]
+        row = start.coefficients.loc[term].to_dict()
+        low, high = row["ci_low"], row["ci_high"]
+        found = _POSITIVE if low > 0 else _NEGATIVE if high < 0 else _UNCLEAR
+        verdict = "Right." if answer == found else f"The data say “{found}”."
+        return Feedback(
+            answer == found,
+            f"{verdict} The estimate for {row['label']} is {number(row['estimate'])} "
+            f"({start.spec.confidence * 100:g}% interval {interval(low, high)}).",
+        )
+
+
+def partition_with(balance: Balance, parts: Sequence[str]) -> SBP:
+    """A partition of `parts` that holds this balance."""
+    rest = tuple(part for part in parts if part not in balance.parts)
+    pair = (balance.numerator, balance.denominator)
+    return SBP((pair, rest) if rest else pair)

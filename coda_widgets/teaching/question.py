@@ -1,0 +1,50 @@
+"""What all questions have in common."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+from ..models.result import Result
+from ..spec import Spec
+
+
+class Feedback(NamedTuple):
+    """Whether an answer is right, and what to tell the student."""
+
+    right: bool
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """`why` is said after a right answer. A prediction gets one try, and `why` either way.
+
+    An answer is plain JSON, so that it can be saved and judged again. `start` is always the fit
+    of the analysis as the teacher set it.
+    """
+
+    text: str
+    why: str = ""
+    predict: bool = False
+
+    # The control with which the answer is built; None where it is picked from `options`.
+    control: ClassVar[str | None] = None
+
+    @property
+    def options(self) -> Sequence[str]:
+        return ()
+
+    def validate(self, start: Result) -> None:
+        """Refuse an analysis about which this cannot be asked."""
+
+    def read(self, spec: Spec, start: Result) -> Any:
+        """The answer that an analysis gives, if the question has a `control`."""
+        raise NotImplementedError
+
+    def _judge(self, answer: Any, start: Result) -> Feedback:
+        raise NotImplementedError
+
+    def check(self, answer: Any, start: Result) -> Feedback:
+        """Judge an answer."""
+        right, text = self._judge(answer, start)
+        return Feedback(right, f"{text} {self.why}".strip() if right or self.predict else text)

@@ -1,0 +1,188 @@
+"""Simulated data with known effects, and those effects as any fit should find them."""
+
+import math
+from collections.abc import Iterable, Mapping
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..data.limits import MAX_PARTS
+from ..errors import CodaError
+from ..geometry.sbp import SBP
+from ..geometry.totals import Total
+from ..models.families import FAMILIES
+from ..models.fitter import fit
+from ..models.result import Result
+from ..spec import Spec
+from ..text import did_you_mean, listing
+from .draws import draw_effects, draw_parts, draw_response, random_state
+from .truth import Truth
+
+_MOST_CELLS = 10_000_000
+
+
+class Simulation:
+    """Simulated `data`, and the model behind them. `simulate` makes one.
+
+    `effects` are the true coefficients of `sbp`'s balances and of the geometric total, and
+    `log_coefficients` the same model as coefficients of the log parts.
+    """
+
+    def __init__(self, data: pd.DataFrame, sbp: SBP, effects: pd.Series, family: str) -> None:
+        self.data, self.sbp, self.effects, self.family = data, sbp, effects, family
+        self.parts, self.response = sbp.parts, str(data.columns[-1])
+        slopes = _log_slopes(sbp, effects.to_numpy())
+        self.log_coefficients = pd.Series(slopes, list(self.parts), name="truth")
+        self._truth = Truth(data.copy(), self.log_coefficients.copy(), FAMILIES[family])
+
+    def arguments(self, **changes: Any) -> dict[str, Any]:
+        """The arguments of `fit` for the model that made the data, with any `changes`."""
+        own: dict[str, Any] = {"response": self.response, "family": self.family}
+        if changes.get("parts") is None and changes.get("sbp") is None:
+            own |= {"parts": self.parts, "sbp": self.sbp}
+        return changes | {name: value for name, value in own.items() if changes.get(name) is None}
+
+    def fit(self, **changes: Any) -> Result:
+        """Fit the model that made the data, or with `changes` another."""
+        return fit(self.data, **self.arguments(**changes))
+
+    def explore(self, **changes: Any) -> Any:
+        """An explorer of the data whose coefficient chart marks the truth."""
+        from ..widgets.teaching import SimulationExplorer
+
+        return SimulationExplorer(self, **changes)
+
+    def true_values(self, result: Result) -> Floats:
+        """The `truth` column of `truth(result)`."""
+        return self._truth.coefficients(result)
+
+    def truth(self, result: Result | None = None) -> pd.DataFrame:
+        """Each balance and the total of a fit beside its `truth`, and whether that is `covered`.
+
+        Where the fitted model is not the one that made the data, a CodaError says why.
+        """
+        result = result or self.fit()
+        values = self.true_values(result)
+        terms = [*result.sbp.ids, "t"][: len(values)]
+        table = result.coefficients.loc[terms, ["label", "estimate", "ci_low", "ci_high"]]
+        table.insert(1, "truth", values)
+        return table.assign(covered=table.truth.between(table.ci_low, table.ci_high))
+
+    def plot(self, result: Result | None = None, scheffe: bool = False) -> Any:
+        """The coefficient chart of a fit, with a diamond at each true value."""
+        from ..charts.coefficients import coefficient_plot
+
+        result = result or self.fit()
+        return coefficient_plot(result, scheffe, self.true_values(result)).chart()
+
+    def __repr__(self) -> str:
+        return (
+            f"<Simulation: {len(self.data):,} rows of {listing(self.parts)}, with the "
+            f"{self.family} response '{self.response}'>"
+        )
+
+
+def simulate(
+    seed: str | int,
+    parts: int | Iterable[str] | None = None,
+    *,
+    sbp: Any = None,
+    effects: Mapping[str, float] | None = None,
+    family: str = "gaussian",
+    n: int = 200,
+    response: str = "response",
+    noise: float = 1.0,
+    drift: float = 0.5,
+) -> Simulation:
+    """Simulate a composition and a response with known effects.
+
+    Parameters
+    ----------
+    seed
+        A student's name or number. The same seed gives the same data in every process.
+    parts
+        Their names, or how many. By default those of `sbp`, or else four.
+    sbp
+        The partition in which `effects` are given. By default, a balanced one.
+    effects
+        True coefficients, by a balance's id or name and "t" for the geometric total. Those left
+        out are zero, so `{}` gives pure noise. By default the seed chooses them all.
+    family
+        Any family of `fit`. Ordinal responses have five levels; gamma and negbin have shape 4.
+    n, response
+        The number of rows, and the name of the response.
+    noise
+        The standard deviation of a gaussian response's errors.
+    drift
+        How much the shares change with size, from −1 to 1. At 0 they are independent of it.
+
+    >>> sim = cw.simulate("Ada", ["sand", "silt", "clay"], effects={"y1": 0.8, "t": 0.3})
+    >>> sim.explore()
+    """
+    random = random_state(seed)
+    partition = _partition(parts, sbp)
+    count = len(partition.parts)
+    if family not in FAMILIES:
+        raise CodaError(
+            f"There is no family '{family}'.{did_you_mean(family, FAMILIES)} "
+            f"Use {listing(FAMILIES, most=8, last='or')}."
+        )
+    if not isinstance(n, Integral) or not 1 <= int(n) <= _MOST_CELLS // count:
+        raise CodaError(f"n must be a whole number from 1 to {_MOST_CELLS // count:,}, not {n!r}.")
+    if not _is_number(noise) or noise <= 0:
+        raise CodaError(f"noise must be a positive number, not {noise!r:.60}.")
+    if not _is_number(drift) or abs(drift) > 1:
+        raise CodaError(f"drift must be a number from −1 to 1, not {drift!r:.60}.")
+    if str(response) in partition.parts:
+        raise CodaError(f"'{response}' is a part. Give the response another name.")
+
+    # Drawn even if they are given, so that a seed's parts do not depend on the effects.
+    values = draw_effects(random, count)
+    if effects is not None:
+        values = _given_effects(effects, partition)
+    amounts = draw_parts(random, n, count, drift)
+    effect = np.log(amounts) @ _log_slopes(partition, values)
+    data = pd.DataFrame(amounts, columns=list(partition.parts))
+    data[str(response)] = draw_response(random, FAMILIES[family], effect - effect.mean(), noise)
+    true = pd.Series(values, [*partition.ids, "t"], name="truth")
+    return Simulation(data, partition, true, family)
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and math.isfinite(value)
+
+
+def _partition(parts: Any, sbp: Any) -> SBP:
+    if parts is None and sbp is None:
+        parts = 4
+    if isinstance(parts, Integral):
+        if not 2 <= int(parts) <= MAX_PARTS:
+            raise CodaError(f"A composition has from 2 to {MAX_PARTS} parts, not {parts}.")
+        parts = [f"x{number}" for number in range(1, int(parts) + 1)]
+    return Spec(parts=parts, sbp=sbp).partition()
+
+
+def _given_effects(effects: Mapping[str, float], sbp: SBP) -> Floats:
+    terms = [*sbp.ids, "t"]
+    if not isinstance(effects, Mapping):
+        raise CodaError("Give the effects as a dict, such as {'y1': 0.8, 't': 0.3}.")
+    place = {name: row for names in (sbp.labels, terms) for row, name in enumerate(names)}
+    values = np.zeros(len(terms))
+    for name, value in effects.items():
+        if name not in place:
+            raise CodaError(
+                f"There is no term '{name}'.{did_you_mean(name, place)} Use a balance's id "
+                f"(y1 to {sbp.ids[-1]}) or name, or 't' for the total."
+            )
+        if not _is_number(value):
+            raise CodaError(f"The effect of '{name}' must be a number, not {value!r:.60}.")
+        values[place[name]] = value
+    return values
+
+
+def _log_slopes(sbp: SBP, effects: Floats) -> Floats:
+    size = Total("geometric", sbp.parts).weights(sbp.parts)
+    return sbp.contrasts() @ effects[:-1] + size * effects[-1]

@@ -1,0 +1,196 @@
+"""An explorer that asks questions, and checks the answers."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ...errors import CodaError
+from ...export.files import PathLike
+from ...teaching.exercise import CONTROLS, Answers, Exercise
+from ...teaching.question import Feedback, Question
+from ...text import listing
+from .. import blocks
+from ..base import STATE_LOCK, after_reply
+from ..blocks import Blocks
+from ..blocks.block import group
+from ..progress import Progress
+from ..saving.file import StateFile
+from .answers import Answered, answers_in, damaged_answers
+from .card import question_card
+from .locking import LockedExplorer
+from .simulated import SimulationExplorer
+
+_HIDDEN = "The results are hidden until you have made your prediction."
+_USUALLY_LOCKED = tuple(name for name in CONTROLS if name not in ("partition", "total"))
+_BANNERS = [question_card, *SimulationExplorer.banners]
+_NO_HINTS = dict.fromkeys(("geometric", "sum", "subset", "none"), "")
+
+
+class ExerciseExplorer(SimulationExplorer, LockedExplorer):
+    """See `exercise`. Questions are numbered from 1.
+
+    While `hidden`, the explorer holds no fit, so no view, export or output can show its numbers.
+    """
+
+    banners = _BANNERS
+
+    def __init__(self, data: Any, ask: Any, lock: Iterable[str], **arguments: Any) -> None:
+        self._set = ask, lock
+        super().__init__(data, **arguments)
+
+    def _start(self, data: Any, spec: Any, given: Iterable[str]) -> None:
+        fitter = self._new_fitter(data, spec, Progress(lambda text: None))
+        self.exercise = Exercise(fitter.fit(spec), *self._set)
+        self._lock(self.exercise.locked)
+        self._document = Answered.of(self._document, {})
+        super()._start(data, spec.replace(sbp=self.exercise.start.sbp), given)
+
+    @property
+    def answers(self) -> Answers:
+        """Every try so far, by the text of its question."""
+        return answers_in(self._document)
+
+    @property
+    def hidden(self) -> bool:
+        """Whether the results wait for a prediction."""
+        return self.exercise.hides_results(self.answers)
+
+    @property
+    def solved(self) -> bool:
+        """Whether every question has its right answer."""
+        return bool(self.check().right.all())
+
+    def is_closed(self, number: int) -> bool:
+        """Whether a question takes no more tries: it is solved, or is a prediction once made."""
+        question = self._question(number)
+        feedback = self.exercise.feedback(question, self.answers)
+        return feedback is not None and (feedback.right or question.predict)
+
+    def answer(self, number: int, option: Any = None) -> Feedback:
+        """Hand in an `option`, or else the partition or total as it is now."""
+        with STATE_LOCK:
+            question = self._question(number)
+            if not self.is_closed(number):
+                tries = [*self.answers.get(question.text, ()), self._given_answer(question, option)]
+                self._set_answers({**self.answers, question.text: tries})
+            feedback = self.exercise.feedback(question, self.answers)
+            assert feedback is not None
+            return feedback
+
+    def check(self, path: PathLike | None = None) -> pd.DataFrame:
+        """Each `question`, whether it is `right`, the number of `tries`, and the `feedback`.
+
+        With `path`, it marks a student's saved file, and changes neither that nor this explorer.
+        """
+        if path is None:
+            return self.exercise.marks(self.spec, self.answers)
+        saved = self._read(path)
+        return self.exercise.marks(saved.analysis.spec, saved.answers)
+
+    def save(self, path: PathLike | None = None, *, overwrite: bool = False) -> Path:
+        """Write the analysis and the answers, as `Explorer.save` does."""
+        with STATE_LOCK:
+            saved = super().save(path, overwrite=overwrite)
+            self._set_answers(self.answers)  # the state file's may have joined them
+            return saved
+
+    def reload(self) -> None:
+        """Take over the analysis and the answers that the `state` file holds now."""
+        with STATE_LOCK:
+            found = self._read(self.state).answers if self.state else {}
+            self._document = Answered.of(self._document, {**self.answers, **found})
+            super().reload()
+            self._set_answers(self.answers)
+
+    def _set_answers(self, answers: Answers) -> None:
+        self._document = Answered.of(self._document, answers)
+        if self.result is None:
+            self.update()  # they may end the wait for a prediction
+        else:
+            self._show()
+        after_reply(self._keep)
+
+    def _read(self, path: PathLike) -> Answered:
+        with StateFile(path).reading("read") as content:
+            if not content:
+                raise CodaError("There is no such file, or it is empty.")
+            saved = self.parse(content)
+            saved.analysis.require_columns(self.data, self.exercise.start.spec.columns)
+        return saved
+
+    def parse(self, content: str | bytes) -> Answered:
+        """A saved file's content, with its answers."""
+        saved = Answered.parse(content, self.opened_by, self._spec_type())
+        try:
+            self.exercise.marks(self.exercise.start.spec, saved.answers)
+        except (AttributeError, TypeError, ValueError) as error:
+            raise damaged_answers() from error
+        return saved
+
+    def _question(self, number: int) -> Question:
+        questions = self.exercise.questions
+        if number not in range(1, len(questions) + 1):
+            raise CodaError(f"The questions run from 1 to {len(questions)}, not {number!r:.60}.")
+        return questions[int(number) - 1]
+
+    def _given_answer(self, question: Question, option: Any) -> Any:
+        if question.control is None:
+            if str(option) not in question.options:
+                raise CodaError(f"Choose {listing(question.options, most=10, last='or')}.")
+            return str(option)
+        if option is not None:
+            raise CodaError(f"Set the {question.control} first, and give only the number.")
+        return question.read(self.spec, self.exercise.start)
+
+    def _fit(self, state: Any) -> None:
+        if self.hidden:
+            self._commit(replace(state, failure=CodaError(_HIDDEN)))
+        else:
+            super()._fit(state)
+
+    def _panel(self) -> Blocks:
+        if self.hidden:
+            return [group("scroll", [blocks.note(_HIDDEN)], label="Messages")]
+        return super()._panel()
+
+    def _update_builder(self) -> None:
+        with self.builder.hold_sync():
+            super()._update_builder()
+            if self.hidden:  # a partition guided by the response would give the signs away
+                self.builder.data = self._builders_table = None
+
+    def _update_total_selector(self) -> None:
+        # The selector's own sentences would answer a question about totals.
+        asked = any(
+            question.control == "total" and not self.is_closed(number)
+            for number, question in enumerate(self.exercise.questions, 1)
+        )
+        self.total_selector.hints = _NO_HINTS if asked or self.hidden else {}
+        if self.hidden and self.total == "auto":
+            self.total_selector.automatic = self.exercise.start.total.kind
+        super()._update_total_selector()
+
+
+def exercise(
+    data: Any,
+    parts: Any = None,
+    response: Any = None,
+    *,
+    ask: Question | Iterable[Question],
+    lock: Iterable[str] = _USUALLY_LOCKED,
+    **arguments: Any,
+) -> ExerciseExplorer:
+    """An explorer that asks the questions in `ask`, which `cw.ask` makes, and gives feedback.
+
+    `data` is a table or a `Simulation`. `lock` lists the controls that students cannot change,
+    among "partition", "total", "parts", "response", "family", "covariates" and "design"; by default
+    all but the first two. The other arguments are those of `explore`: `state=` saves the answers.
+
+    >>> question = cw.ask.balance("binder", ["coarse_aggregate", "fine_aggregate"])
+    >>> app = cw.exercise(data, parts, "strength", ask=question)
+    >>> app.check()
+    """
+    return ExerciseExplorer(data, ask, lock, parts=parts, response=response, **arguments)

@@ -1,0 +1,162 @@
+"""Exercises and simulations, through the messages that a page gets and sends."""
+
+import json
+
+import pytest
+
+import coda_widgets as cw
+from tests.widgets.page import Page
+
+DATA = cw.datasets.load("concrete")
+ARGUMENTS = cw.datasets.info("concrete").suggested
+AGGREGATE = ["coarse_aggregate", "fine_aggregate"]
+SOLUTION = ("water", (tuple(AGGREGATE), "binder"))
+BUILD = cw.ask.balance("binder", AGGREGATE)
+PREDICT = cw.ask.sign("binder", "water")
+SAME_FIT = cw.ask.total("subset", "Which total keeps the fit the same?")
+
+
+def opened(*questions, **arguments):
+    return cw.exercise(DATA, **ARGUMENTS, ask=questions, **arguments)
+
+
+def test_wrong_then_right_then_the_next_question():
+    app = opened(BUILD, SAME_FIT)
+    page, selector = Page(app), Page(app.total_selector)
+    page.click("Check my answer")
+    assert "'water' is not part of this comparison" in page.text
+    app.sbp = SOLUTION
+    assert "About your last try" in page.text
+    page.click("Check my answer")
+    assert "Right: y2 is" in page.text
+
+    page.click("Next question")
+    selector.choose("Total", "Subset")
+    assert "Fits as the geometric" not in json.dumps(selector.state)
+    page.click("Check my answer")
+    assert "Fits as the geometric" in selector.text
+    app.update(total="sum", sbp=cw.SBP.default(app.parts))
+    assert app.check()[["right", "tries"]].to_numpy().tolist() == [[True, 2], [True, 1]]
+
+
+def test_no_result_reaches_the_page_before_every_prediction_is_made():
+    second = cw.ask.choice("Does size matter?", ["Yes", "No"], "Yes", predict=True)
+    app = opened(PREDICT, second, lock=())
+    page, builder, selector = pages = [Page(w) for w in (app, app.builder, app.total_selector)]
+
+    def sent():
+        return json.dumps([[p.state, p.updates] for p in pages], default=str) + app._summary().html
+
+    for menu in ("Export", "Prepare", "Design", "Save"):
+        page.open(menu)
+    selector.choose("Total", "Sum")
+    app.undo()
+    app.view = "Meaning"
+    assert "error" in builder.send("suggest", method="guided")
+    page.choose("Answer", "Negative")
+    page.click("Make this prediction")
+    assert app.result is None
+    assert "Noted" in page.text
+    numbers = ["50.8", "50.76", "7,089", "The data say", "report.html"]
+    assert [number for number in numbers if number in sent()] == []
+    assert not page.blocks("chart")
+
+    page.click("Next question")
+    page.choose("Answer", "Yes")
+    page.click("Make this prediction")
+    page.choose("Question", "1 ✗")
+    assert [number for number in numbers if number in sent()] == numbers
+    assert builder.state["_sources"]["response"] == "strength"
+    assert not app.answer(1, "Positive").right, "a prediction has one try"
+
+
+def test_a_choice_may_be_tried_again():
+    app = opened(cw.ask.choice("How many?", {3: "One fewer than parts.", 4: "Count lines."}, 3))
+    assert app.result is not None
+    assert app.answer(1, 4) == (False, "Not this one. Count lines.")
+    with pytest.raises(cw.CodaError, match="Choose '3' or '4'"):
+        app.answer(1, 5)
+    assert app.answer(1, 3) == (True, "Right. One fewer than parts.")
+    assert app.solved
+
+
+def test_locked_controls_change_nothing():
+    app = opened(BUILD)
+    page, builder, before = Page(app), Page(app.builder), app.spec
+    page.choose("Family", "Gamma")
+    assert "parts are locked" in builder.send("remove", parts=["water"])["error"]
+    assert "Design" not in [block.props["label"] for block in page.blocks("menu")]
+    with pytest.raises(cw.CodaError, match="locks the design"):
+        app.leave_out([0])
+    assert (app.spec, app.builder.sbp) == (before, before.sbp)
+    page.choose("Confidence", "90%")
+    assert app.confidence == 0.9
+
+    app = opened(PREDICT, lock=["partition", "total"])
+    builder, before = Page(app.builder), app.spec
+    assert "partition is locked" in builder.send("reset")["error"]
+    assert len(Page(app).blocks("widget")) == 1
+    with pytest.raises(cw.CodaError, match="locks the partition"):
+        app.builder.sbp = SOLUTION
+    assert (app.spec, app.builder.sbp) == (before, before.sbp)
+
+
+def test_answers_are_saved_restored_and_marked_from_the_file(tmp_path):
+    path = tmp_path / "ada.json"
+    student = opened(BUILD, PREDICT, SAME_FIT, state=path)
+    student.answer(1)
+    student.sbp = SOLUTION
+    student.answer(1)
+    assert opened(BUILD, PREDICT, SAME_FIT, state=path).hidden
+    student.answer(2, "Positive")
+    student.total = "sum"
+    saved = path.read_bytes()
+
+    teacher = opened(BUILD, PREDICT, SAME_FIT)
+    marks = teacher.check(path)
+    assert (list(marks.right), list(marks.tries)) == ([True, True, False], [2, 1, 0])
+    assert "You chose the sum" in marks.feedback[3]
+    assert teacher.hidden
+    again = opened(BUILD, PREDICT, SAME_FIT, state=path)
+    assert again.result.total.kind == "sum"
+    assert again.check().equals(marks)
+    assert path.read_bytes() == saved
+
+
+@pytest.mark.parametrize("resolve", ["save", "reload"])
+def test_two_explorers_on_one_file_lose_no_answer(resolve, tmp_path):
+    first, second = (opened(BUILD, PREDICT, state=tmp_path / "ada.json") for _ in range(2))
+    first.answer(2, "Positive")
+    with pytest.warns(UserWarning, match="not being saved"):
+        second.answer(1)
+    getattr(second, resolve)()
+    assert second.result is not None
+    assert list(first.check(tmp_path / "ada.json").tries) == [1, 1]
+
+
+def test_a_plain_explorers_file_is_marked_and_a_bad_one_refused(tmp_path):
+    path, teacher = tmp_path / "work.json", opened(BUILD)
+    with pytest.raises(cw.CodaError, match="no such file"):
+        teacher.check(path)
+    cw.explore(DATA, **ARGUMENTS, sbp=SOLUTION).save(path)
+    assert teacher.check(path).right.all()
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"answers": {BUILD.text: [7]}}))
+    with pytest.raises(cw.CodaError, match=r"work\.json.*answers are damaged"):
+        teacher.check(path)
+    cw.simulate(1).explore().save(path, overwrite=True)
+    with pytest.raises(cw.CodaError, match="which this table lacks"):
+        teacher.check(path)
+
+
+def test_the_chart_has_the_truth_only_while_there_is_one():
+    app = cw.simulate("Ada", sbp=(("a", "b"), "c"), effects={"y2": 0.5, "t": 0.3}).explore()
+    page = Page(app)
+    assert page.rows("Coefficients")["truth"] == [0, 0.5, 0.3]
+    app.sbp = ("c", ("b", "a"))
+    assert page.rows("Coefficients")["truth"] == [0, -0.5, 0.3]
+    app.total = None
+    assert "truth" not in page.rows("Coefficients")
+    assert "No truth to show. Size matters" in page.text
+    app.undo()
+    page.choose("Show the truth", False)
+    assert "truth" not in page.rows("Coefficients")
