@@ -1,8 +1,9 @@
 """The coefficients of several analyses on one axis, term by term."""
 
+from itertools import groupby, pairwise
 from typing import Any
 
-from ..models.effects.comparing import Analyses, coefficient_rows, same_scale
+from ..models.effects.comparing import Analyses, Row, coefficient_rows, same_scale
 from ..models.summary import interval
 from ..text import number
 from . import theme
@@ -11,8 +12,9 @@ from .plot import Plot, source, template
 from .rows import at, backdrop, heading, row_chart, text
 
 MOST_TERMS = 100
-_LABELS_END = "clamp(width * 0.3, 90, 260)"
-_STEP = 18
+_LABELS_END = "clamp(width * 0.34, 110, 280)"
+_STEP = 16
+_INDENT = 32
 
 
 @template
@@ -27,7 +29,7 @@ def _grouped_forest() -> Any:
     colour = alt.Color("colour:N", scale=palette, legend=None)
     marks = row_chart().encode(color=colour)
     zero = source().transform_filter("datum.position === 0").transform_calculate(zero="0")
-    firsts = row_chart().transform_filter("datum.heading !== ''")
+    firsts = row_chart().transform_filter("datum.first")
     return alt.layer(
         backdrop(),
         firsts.mark_rule(color=theme.GRID, yOffset=-_STEP / 2).encode(x=at(0), x2=at("width")),
@@ -36,11 +38,23 @@ def _grouped_forest() -> Any:
         marks.mark_point(filled=True, size=60, opacity=1, stroke=theme.PAPER).encode(
             x="estimate:Q"
         ),
-        text("heading", 6, limit=alt.ExprRef(f"{_LABELS_END} - 6")),
+        text("id", 6, color=theme.MUTED, fontSize=11),
+        text("heading", _INDENT, limit=alt.ExprRef(f"{_LABELS_END} - {_INDENT}")),
         text("analysis", f"{_LABELS_END} + 8", fontSize=11, limit=66).encode(color=colour),
         text("estimate_text", "width - 6", align="right"),
         heading("estimate", "width - 6"),
     ).properties(height=alt.Step(_STEP))
+
+
+def _headings(found: list[Row]) -> list[str]:
+    """Each term's label beside its first row, with the denominator beside any second."""
+    headings = []
+    for _, group in groupby(found, lambda row: row["key"]):
+        first, *others = group
+        label = first["label"]
+        lines = label.replace(" / ", " /\n", 1).split("\n", 1) if others else [label]
+        headings += lines + [""] * (len(others) + 1 - len(lines))
+    return headings
 
 
 def comparison_plot(analyses: Analyses, title: str) -> Plot:
@@ -54,18 +68,17 @@ def comparison_plot(analyses: Analyses, title: str) -> Plot:
         title += f" ({len(kept)} of {len(terms)} terms)"
     found = [row for row in found if row["key"] in kept]
     colours = {name: place % len(theme.CATEGORIES) for place, name in enumerate(analyses)}
-    ids = {
-        balance.key: f"{id}  "
-        for id, balance in zip(first.sbp.ids, first.sbp.balances, strict=True)
-    }
+    ids = {balance.key: id for id, balance in zip(first.sbp.ids, first.sbp.balances, strict=True)}
     fields = ("key", "label", "analysis", "estimate", "ci_low", "ci_high")
     rows: dict[str, Any] = {name: [row[name] for row in found] for name in fields}
+    firsts = [key != above for above, key in pairwise([None, *rows["key"]])]
     rows |= {
         "position": range(len(found)),
-        "heading": [
-            "" if row["key"] == above else ids.get(row["key"], "") + row["label"]
-            for row, above in zip(found, [None, *rows["key"]], strict=False)
+        "first": firsts,
+        "id": [
+            ids.get(key, "") * is_first for key, is_first in zip(rows["key"], firsts, strict=True)
         ],
+        "heading": _headings(found),
         "colour": [colours[name] for name in rows["analysis"]],
         "estimate_text": [number(estimate) for estimate in rows["estimate"]],
         "tip": [

@@ -13,7 +13,7 @@ from ..plot import IS_LIT, IS_SELECTED, Plot, source, template
 from ..points import Scatter
 from . import response
 
-_HEIGHT = 280
+_HEIGHT = 310
 _MOST_NAMED = 14
 _TITLE = "clr biplot"
 # Units per pixel, the same on both axes so that lengths and angles can be read.
@@ -46,6 +46,7 @@ def _biplot(by_row: bool) -> Any:
     rows = points.points(place | response.shade(), tip=response.TIP, opacity=0.8) if by_row else []
     return alt.layer(
         *rows,
+        *[response.legend_title()] * by_row,
         rays.mark_rule(color=theme.INK, opacity=0.6).encode(x2=alt.datum(0), y2=alt.datum(0)),
         links.mark_rule(color=theme.PAPER, strokeWidth=7).encode(x2="x2", y2="y2"),
         links.mark_rule(color=colour, strokeWidth=3.5).encode(x2="x2", y2="y2"),

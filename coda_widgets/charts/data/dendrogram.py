@@ -105,7 +105,7 @@ def dendrogram_plot(result: Result) -> Plot:
         "joins": dict(zip(("x", "x2", "y"), np.array(joins).T, strict=True)),
     }
     params = {"name_width": 7 * max(map(len, parts)) + 4, "labelled": len(parts) <= 6}
-    height = max(250, 18 * len(parts))
+    height = max(min(64 * len(parts), 320), 18 * len(parts))
     return Plot(_dendrogram(height), rows, "CoDa-dendrogram", _COLUMNS, params, extra)
 
 

@@ -8,6 +8,8 @@ from ...arrays import Floats, Ints
 from ...models.diagnostics.surface import observed_response
 from ...models.result import Result
 from .. import theme
+from ..plot import source
+from ..rows import at
 
 _LEVEL = "length(levels) ? levels[datum.{0} - first_level] : {1}"
 TIP = "shade_title + ': ' + (" + _LEVEL.format("shade", "format(datum.shade, ',.4~r')") + ")"
@@ -17,18 +19,29 @@ def shade(channel: str = "color") -> dict[str, Any]:
     """The encoding of the field `shade`, set up by the parameters of `shade_params`."""
     import altair as alt
 
-    ends = [alt.ExprRef(f"shade_range[{end}]") for end in (0, 1)]
+    stops = [alt.ExprRef(f"shade_range[{stop}]") for stop in range(len(theme.RESPONSE))]
     legend = alt.Legend(
-        title=alt.ExprRef("shade_title"),
-        titleLimit=96,
+        title=None,
+        tickCount=alt.ExprRef("length(levels) ? min(length(levels) - 1, 8) : 5"),
         labelLimit=76,
         labelExpr=f"({_LEVEL.format('value', 'datum.label')}) || ''",
-        gradientLength=130,
+        gradientLength=150,
         gradientThickness=10,
         offset=8,
     )
-    scale = alt.Scale(domain=ends, range=theme.RESPONSE, clamp=True, nice=False)
+    scale = alt.Scale(domain=stops, range=theme.RESPONSE, clamp=True, nice=False)
     return {channel: {"field": "shade", "type": "quantitative", "scale": scale, "legend": legend}}
+
+
+def legend_title() -> Any:
+    """The layer that names the legend: Vega-Lite cannot take a legend's title from a parameter."""
+    import altair as alt
+
+    style = {"align": "right", "baseline": "bottom", "fontSize": 11, "color": theme.MUTED}
+    once = source().transform_aggregate(rows="count()")
+    return once.mark_text(limit=alt.ExprRef("width * 0.9"), **style).encode(
+        x=at("width + 30"), y=at(-6), text=alt.value({"expr": "'Colour: ' + shade_title"})
+    )
 
 
 def shade_params(result: Result, shades: Floats) -> dict[str, Any]:
@@ -37,14 +50,17 @@ def shade_params(result: Result, shades: Floats) -> dict[str, Any]:
     levels = [str(level) for level in response.levels or ()]
     first = int(kind == "ordinal")
     if levels:
-        ends: list[float] = [first, first + len(levels) - 1]
+        stops = np.linspace(first, first + len(levels) - 1, 3)
     else:
-        # A few extreme rows would leave all the others one colour.
-        low, high = np.quantile(shades, [0.02, 0.98]).tolist()
-        ends = [low, high] if low < high else [float(shades.min()), float(shades.max())]
+        # A few extreme rows, or a skewed response, would leave most rows one colour.
+        low, high = np.quantile(shades, [0.02, 0.98])
+        low, high = (low, high) if low < high else (shades.min(), shades.max())
+        margin = (high - low) / 4
+        stops = np.array([low, np.clip(np.median(shades), low + margin, high - margin), high])
     per = result.spec.exposure or result.spec.trials
     title = f"{response.name} / {per}" if per else response.name
-    return {"shade_title": title, "shade_range": ends, "levels": levels, "first_level": first}
+    scale = {"shade_range": stops.tolist(), "levels": levels, "first_level": first}
+    return {"shade_title": title, **scale}
 
 
 def shown_rows(result: Result) -> tuple[Ints, Floats]:

@@ -15,7 +15,7 @@ from . import response
 
 _HEIGHT = 290
 _CELLS = 30  # along a side
-_TRACE = 0.03  # a corner with a smaller share leaves the rows on one edge, unless they are centred
+_NEAR_EDGE = 0.1  # as a share of the triangle's height
 _TITLE = "Ternary diagram"
 _SHARES = ("top", "left", "right")
 
@@ -45,20 +45,22 @@ def _ternary(by_row: bool) -> Any:
         surface.encode(**place, **response.shade(), tooltip="tip:N"),
         ternary_frame.grid(color=theme.PAPER, opacity=0.35),
         *ternary_frame.outline(),
+        response.legend_title(),
         *(points.points(place | response.shade(), tip=tip, **edged) if by_row else []),
     ).properties(height=_HEIGHT)
 
 
 def needs_centring(result: Result, corners: Corners) -> bool:
-    """Whether a corner is so small a share that the rows would lie along one edge."""
-    return bool(_centre(result, corners).min() < _TRACE)
+    """Whether the rows would lie along one edge, even of the smallest triangle that holds them."""
+    floor = Frame.around(_shown_shares(result, corners)).floor
+    return bool((_centre(result, corners) - floor).min() < _NEAR_EDGE * (1 - floor.sum()))
 
 
 def ternary_scatter(result: Result, corners: Corners, centred: bool) -> Scatter:
     """The rows over the fitted surface, both coloured by the response."""
     logs, positions = result.description.log_parts, result.sample.positions
     rows, shades = response.shown_rows(result)
-    shares = corners.shares(logs[rows], result.parts)
+    shares = _shown_shares(result, corners)
     frame = Frame(centre=_centre(result, corners)) if centred else Frame.around(shares)
     drawn = points.point_rows(result, rows, *frame.project(shares).round(5)) | {"shade": shades}
     drawn |= dict(zip(_SHARES, shares.T.round(6), strict=True))
@@ -82,10 +84,7 @@ def ternary_scatter(result: Result, corners: Corners, centred: bool) -> Scatter:
 
 def surface_plot(result: Result, corners: Corners, centred: bool) -> Plot:
     """The fitted surface alone, around the bulk of the data. It shows no row."""
-    shares = corners.shares(
-        result.description.log_parts[response.shown_rows(result)[0]], result.parts
-    )
-    bulk = np.quantile(shares, [0.05], axis=0)
+    bulk = np.quantile(_shown_shares(result, corners), [0.05], axis=0)
     frame = Frame(centre=_centre(result, corners)) if centred else Frame.around(bulk)
     middles, surface = _surface(result, corners, frame)
     params = response.shade_params(result, surface["shade"])
@@ -95,6 +94,11 @@ def surface_plot(result: Result, corners: Corners, centred: bool) -> Plot:
     return Plot(
         _ternary(False), rows, _TITLE, columns, params | _names(result, corners, params), extra
     )
+
+
+def _shown_shares(result: Result, corners: Corners) -> Floats:
+    rows = response.shown_rows(result)[0]
+    return corners.shares(result.description.log_parts[rows], result.parts)
 
 
 def _centre(result: Result, corners: Corners) -> Floats:

@@ -15,15 +15,18 @@ from ...text import counted, listing, number, p_phrase
 from ..advice import overdispersion_caution
 from . import tables
 from .diagnosis import Diagnosis
+from .groups import evenly_picked
 from .influence import ALONE
 
 _UNLIKELY = 0.01
+_SUGGESTIVE = 0.1
 _HARMFUL_CURVE = 0.1  # the correlation of the residuals with a curve
 _HARMFUL_SPREAD = 1.5  # the ratio of standard deviations
 _HARMFUL_SHIFT = 1.0  # in standard errors
 _HARMFUL_COOK = 0.1  # with many coefficients, some combination always shifts by a standard error
 _MARKEDLY_LESS = 0.8  # the ratio of variances
 _FAR_OUT = 3
+_GROSS = 5  # a residual that is too large however few such there are
 
 
 @dataclass(frozen=True)
@@ -57,21 +60,42 @@ def finding(diagnosis: Diagnosis, name: str) -> Finding:
 
 
 def _shape(diagnosis: Diagnosis) -> Finding:
-    cases = diagnosis.cases
-    eta = diagnosis.eta[cases.rows]
-    line = _centred(eta, cases.weight)
-    curve = _without(_centred(line**2, cases.weight), line, cases.weight)
-    correlation, statistic = _association(diagnosis, curve, cases.residual)
-    p_value = float(special.chdtrc(1, statistic))
-    concern = p_value < _UNLIKELY and abs(correlation) > _HARMFUL_CURVE
-    text = "The residuals show no marked curve along the fitted values."
-    if concern:
+    bends = _bends(diagnosis.eta[diagnosis.cases.rows], diagnosis.cases.weight)
+    found = [_association(diagnosis, bend, diagnosis.cases.residual) for bend in bends]
+    correlations, statistics = np.array(found).T
+    # Under unequal spread the two statistics are correlated, so they are not added up.
+    statistic = float(statistics.max())
+    p_value = min(len(bends) * float(special.chdtrc(1, statistic)), 1.0)
+    is_large = np.hypot(*correlations) > _HARMFUL_CURVE
+    if is_large and p_value < _UNLIKELY:
+        first, last = tables.residual_bands(diagnosis)["mean"][[0, -1]]
+        how = f": the model predicts too {'low' if last > 0 else 'high'} at both ends"
+        how = how if first * last > 0 else ", in a wave"
         text = (
-            f"The residuals curve along the fitted values ({p_phrase(p_value)}): the model "
-            f"predicts too {'low' if correlation > 0 else 'high'} at both ends. The partial "
+            f"The residuals curve along the fitted values ({p_phrase(p_value)}){how}. The partial "
             "residuals may show which term bends."
         )
-    return Finding("Shape", concern, text, statistic, 1, p_value)
+        return Finding("Shape", True, text, statistic, 1, p_value)
+    if p_value < _UNLIKELY:
+        text = f"The residuals curve along the fitted values ({p_phrase(p_value)}), but slightly."
+    elif is_large and p_value < _SUGGESTIVE:
+        text = f"The residuals may curve along the fitted values ({p_phrase(p_value)})."
+    else:
+        text = "The residuals show no clear sign of a curve along the fitted values."
+    return Finding("Shape", False, text, statistic, 1, p_value)
+
+
+def _bends(eta: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """A U and an S along the linear predictor, at right angles to it and to each other.
+
+    They level off at the ends. Otherwise one far row would supply most of a statistic and of its
+    variance alike, and so hide a curve that all the other rows show.
+    """
+    low, middle, high = np.quantile(evenly_picked(eta), [0.2, 0.5, 0.8])
+    wave = np.tanh((eta - middle) / max(high - low, 1e-300) * 2)
+    line = _centred(eta, weights)
+    u_shape = _without(_centred(wave**2, weights), line, weights)
+    return u_shape, _without(_without(_centred(wave, weights), line, weights), u_shape, weights)
 
 
 def _spread(diagnosis: Diagnosis) -> Finding:
@@ -83,7 +107,7 @@ def _spread(diagnosis: Diagnosis) -> Finding:
     third = max(len(variances) // 3, 1)
     low, high = (max(each.mean(), 1e-300) for each in (variances[:third], variances[-third:]))
     ratio = float(np.sqrt(max(low / high, high / low)))
-    if p_value >= _UNLIKELY or ratio < _HARMFUL_SPREAD:
+    if ratio < _HARMFUL_SPREAD:
         text = "The residuals' spread does not change markedly with the fitted value."
         return Finding("Spread", False, text, statistic, 1, p_value)
     ends = ("high", "low") if high > low else ("low", "high")
@@ -91,6 +115,9 @@ def _spread(diagnosis: Diagnosis) -> Finding:
         f"The residuals spread {number(ratio, 2)} times as wide at {ends[0]} fitted values "
         f"as at {ends[1]}"
     )
+    if p_value >= _UNLIKELY:
+        text += f", which may be chance ({p_phrase(p_value)})."
+        return Finding("Spread", False, text, statistic, 1, p_value)
     if diagnosis.nested.errors.kind != "model":
         text += ", which these standard errors allow for."
         return Finding("Spread", False, text, statistic, 1, p_value)
@@ -104,13 +131,15 @@ def _tails(diagnosis: Diagnosis) -> Finding:
     share = float(np.average(np.abs(cases.residual) > _FAR_OUT, weights=cases.weight))
     size = tables.effective_size(diagnosis)
     p_value = float(special.gammainc(share * size, chance * size)) if share else 1.0
-    concern = p_value < _UNLIKELY and share > 2 * chance
+    furthest = float(np.abs(cases.residual).max())
+    is_gross = furthest > _GROSS and 2 * size * float(special.ndtr(-furthest)) < _UNLIKELY
+    concern = is_gross or (p_value < _UNLIKELY and share > 2 * chance)
     text = f"No residual lies beyond ±{_FAR_OUT}."
     if share:
         verdict = ": the family may not suit, or some rows are errors" if concern else ""
         text = (
             f"{number(100 * share, 2)}% of the residuals lie beyond ±{_FAR_OUT}, where "
-            f"{chance:.2%} are expected{verdict}."
+            f"{chance:.2%} are expected, and the furthest is {number(furthest, 2)} away{verdict}."
         )
     return Finding("Outliers", concern, text, share, np.nan, p_value)
 

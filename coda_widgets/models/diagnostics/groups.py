@@ -27,6 +27,11 @@ def plotting_positions(weights: Floats) -> Floats:
     return (reached - weights / 2) / reached[-1]
 
 
+def evenly_picked(values: Floats) -> Floats:
+    """Enough of the values to place the edges of groups by."""
+    return values[:: len(values) // _ENOUGH_FOR_EDGES + 1]
+
+
 class Groups:
     """At most `most` groups, each of ten rows or more if there are ten. Ties stay together.
 
@@ -37,7 +42,7 @@ class Groups:
         self, values: Floats, weights: Floats, cases: Floats | None = None, most: int = 10
     ) -> None:
         count = int(np.clip(len(values) // _SMALLEST_GROUP, 1, most))
-        some = np.sort(values[:: len(values) // _ENOUGH_FOR_EDGES + 1])
+        some = np.sort(evenly_picked(values))
         edges = _spaced(some, some[np.arange(1, count) * len(some) // count])
         self.codes = np.searchsorted(edges, values, side="right")
         self.weights = weights

@@ -98,7 +98,7 @@ def shifts(analyses: Analyses) -> dict[str, str]:
             old = before.get(row["key"])
             if row["analysis"] == name and old and (verb := _shift(old, row)):
                 values = f"from {number(old['estimate'])} to {number(row['estimate'])}"
-                changes.append(f"{verb} {old['term']} ({old['label']}) {values}")
+                changes.append(f"{verb} {old['term']} {values}")
         if changes:
             found[name] = listing(changes, most=3, quote=False)
     return found

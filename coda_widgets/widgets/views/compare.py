@@ -11,9 +11,11 @@ from ...models.result import Result
 from ...text import listing, number
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
+from ..blocks.block import group
 from ..context import Context
 
-_TOTALS = {"sum": "The sum total", "subset": "The subset total", "none": "Leaving out the total"}
+_TOTALS = {"sum": "The sum total", "none": "Leaving out the total"}
+_NO_SHIFT = "No other total reverses or collapses a balance that is clear under the geometric one."
 _HEIGHT = 460
 
 
@@ -22,12 +24,13 @@ def totals(ui: Context) -> Blocks:
     chosen = [part for part in ui.options.get("subset", ()) if part in result.parts]
     analyses = with_each_total(result, chosen or None)
     subset = Bound(analyses["subset"].total.parts, partial(ui.options.__setitem__, "subset"))
-    changes = [f"{_TOTALS[name]} {shift}." for name, shift in shifts(analyses).items()]
+    names = _TOTALS | {"subset": f"The total of {listing(subset.value, most=3, quote=False)}"}
+    changes = [f"{names[name]} {shift}." for name, shift in shifts(analyses).items()]
     return [
+        blocks.text("\n".join(changes) or _NO_SHIFT),
         _chart(ui, analyses, "Coefficients under each total"),
-        *(blocks.text(change) for change in changes),
         _fit_table(analyses, "Total"),
-        blocks.row(blocks.multi_select("Subset", subset, result.parts)),
+        blocks.row(blocks.multi_select("Parts of the subset total", subset, result.parts)),
         blocks.text(
             "Each total holds something else fixed, so each answers another question. Only the "
             "geometric total keeps shares apart from size. The totals' own coefficients are in "
@@ -59,7 +62,7 @@ def pinned(ui: Context) -> Blocks:
             )
             for name, each in analyses.items()
         ]
-        charts = blocks.row(*sides, fill=True)
+        charts = group("wide-columns", sides)
     shift = shifts({"pinned": kept, "current": result}).get("current")
     return [
         blocks.row(

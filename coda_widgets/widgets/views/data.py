@@ -12,10 +12,12 @@ from ...models.result import Result
 from ...text import number
 from .. import blocks
 from ..blocks import Blocks, Bound
+from ..blocks.block import group
 from ..context import Context, View
 from .rows import picked, scatter
 
 _CORNERS = ("Top", "Left", "Right")
+_CENTRED = " The middle of the triangle has the shares that the corners give."
 
 
 def dendrogram(ui: Context) -> Blocks:
@@ -60,24 +62,28 @@ def biplot(ui: Context) -> Blocks:
 def ternary(ui: Context) -> Blocks:
     result = ui.result
     corners, is_own = _corners(ui)
-    centred = ui.option("centred", needs_centring(result, corners))
+    state = (result.nested, corners)
+    centred = ui.option(
+        "centred", ui.cached("edge", state, lambda: needs_centring(result, corners))
+    )
     drawn = ui.cached(
         "scatter",
-        (result.nested, corners, centred.value),
+        (state, centred.value),
         lambda: ternary_scatter(result, corners, centred.value),
     )
     pickers = [
-        blocks.multi_select(name, Bound(group, partial(_move, ui, corners, place)), result.parts)
-        for place, (name, group) in enumerate(zip(_CORNERS, corners.groups, strict=True))
+        blocks.multi_select(name, Bound(parts, partial(_move, ui, corners, place)), result.parts)
+        for place, (name, parts) in enumerate(zip(_CORNERS, corners.groups, strict=True))
     ]
     follow = blocks.button("Follow the partition", partial(ui.options.pop, "corners"))
     held = "the total and all else" if result.total.kind != "none" else "all else"
     return [
-        blocks.row(*pickers, blocks.toggle("Centred", centred), follow if is_own else None),
+        group("corners", pickers),
         scatter(ui, drawn),
+        blocks.row(blocks.toggle("Centred", centred), follow if is_own else None),
         blocks.text(
             f"Points: observed. Background: fitted, with {held} as at the centre of the data. "
-            "Far from the points it is extrapolation.",
+            f"Far from the points it is extrapolation.{_CENTRED * centred.value}",
             "muted",
         ),
         *picked(ui),
@@ -87,7 +93,7 @@ def ternary(ui: Context) -> Blocks:
 def _corners(ui: Context) -> tuple[Corners, bool]:
     """The corners that the user chose, while they are among the parts; else the selection's."""
     own = ui.options.get("corners")
-    if own and {part for group in own.groups for part in group} <= set(ui.result.parts):
+    if own and {part for parts in own.groups for part in parts} <= set(ui.result.parts):
         return own, True
     return Corners.around(ui.result.sbp, ui.app.selected), False
 
@@ -96,7 +102,7 @@ def _move(ui: Context, corners: Corners, place: int, parts: tuple[str, ...]) -> 
     """Give a corner these parts. A corner that loses its only part gets the old ones in return."""
     if not parts:
         raise CodaError("A corner needs a part. Tick another before you untick this one.")
-    groups = [tuple(part for part in group if part not in parts) for group in corners.groups]
+    groups = [tuple(part for part in held if part not in parts) for held in corners.groups]
     groups[place] = parts
     if () in groups:
         old = corners.groups[place]

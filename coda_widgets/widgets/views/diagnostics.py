@@ -39,6 +39,7 @@ def calibration(ui: Context) -> Blocks:
             "of the bars cross the diagonal.",
             "muted",
         ),
+        *_findings(ui, "shape"),
     ]
 
 

@@ -19,12 +19,12 @@ def interval_controls(ui: Context) -> list[Block]:
     ]
 
 
-def interval_legend(ui: Context, *controls: Block) -> Block:
+def interval_legend(ui: Context, *controls: Block, noun: str = "balance") -> Block:
     """What goes under a forest plot: any `controls`, those of the intervals, and which to trust."""
-    advice = "Trust the thick bars for a balance chosen beforehand, and the thin ones (Scheffé's) "
+    advice = f"Trust the thick bars for a {noun} chosen beforehand, and the thin ones (Scheffé's) "
     advice += "for one found by exploring."
     if ui.argument("scheffe").value:
-        advice = "Trust the long bars (Scheffé's): they hold for all balances at once."
+        advice = f"Trust the long bars (Scheffé's): they hold for all {noun}s at once."
     return blocks.stack(blocks.row(*controls, *interval_controls(ui)), blocks.text(advice, "muted"))
 
 

@@ -1,12 +1,13 @@
 """The same fit read in other ways: per doubling, per part, pair by pair, and classically."""
 
-from ...charts.coefficients import coefficient_plot
+from ...charts.coefficients import coefficient_plot, coefficient_scale
 from ...charts.pairwise import MOST_PARTS, pairwise_plot
 from ...charts.readings import classical_plot, effect_plot, part_plot
-from ...models.effects.parts import pair_measure
+from ...models.effects.outcome import Outcome
 from ...text import number
 from .. import blocks
 from ..blocks import Blocks
+from ..blocks.block import group
 from ..context import Context
 from .intervals import factor_control, interval_controls, interval_legend
 
@@ -34,7 +35,7 @@ def per_part(ui: Context) -> Blocks:
     plot = ui.cached("plot", unmoved, lambda: part_plot(result, kind.value, scheffe.value))
     return [
         blocks.chart(plot, max_height=_HEIGHT),
-        interval_legend(ui, blocks.radios("Coefficients per part", kind, _KINDS)),
+        interval_legend(ui, blocks.radios("Coefficients per part", kind, _KINDS), noun="part"),
         blocks.text(f"{_KIND_NOTES[kind.value]} No partition changes these.", "muted"),
     ]
 
@@ -44,8 +45,11 @@ def pairs(ui: Context) -> Blocks:
     factor, control = factor_control(ui, 2.0)
     unmoved = (result.nested, result.spec.confidence, factor)
     plot = ui.cached("plot", unmoved, lambda: pairwise_plot(result, factor))
+    measure = Outcome.of(result).effect_title
+    if result.nested.family.link == "probit":
+        measure = f"Change in {coefficient_scale(result)}"
     legend = (
-        f"Each cell is the {pair_measure(result)} of {result.spec.response}: blue is up, orange is "
+        f"{measure}: blue is up, orange is "
         "down. Trust * (clear by the ordinary interval) for a pair chosen beforehand, and only ** "
         "(clear by Scheffé's too) for one picked from this map."
     )
@@ -62,12 +66,14 @@ def classical(ui: Context) -> Blocks:
     relation = "The two are one model, rotated: their fit and predictions are the same."
     if result.total.kind == "sum":
         relation = f"With the sum as total they are different models (AIC {aic[0]} and {aic[1]})."
+    unmoved = (result.nested, result.spec.confidence)
+    theirs = ui.cached("plot", unmoved, lambda: classical_plot(result))
+    charts = [
+        blocks.chart(theirs, max_height=_HEIGHT),
+        blocks.chart(ours, on_click=ui.select, selected=ui.app.selected, max_height=_HEIGHT),
+    ]
     return [
-        blocks.row(
-            blocks.chart(classical_plot(result), max_height=_HEIGHT),
-            blocks.chart(ours, on_click=ui.select, selected=ui.app.selected, max_height=_HEIGHT),
-            fill=True,
-        ),
+        group("wide-columns", charts),
         blocks.text(
             "A classical coefficient raises one part and holds the other amounts fixed, which "
             f"changes shares and size at once. {relation}"
