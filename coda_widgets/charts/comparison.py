@@ -8,6 +8,7 @@ from ..models.summary import interval
 from ..text import number
 from . import theme
 from .coefficients import coefficient_scale
+from .names import abbreviated
 from .plot import Plot, source, template
 from .rows import at, backdrop, heading, row_chart, text
 
@@ -21,7 +22,7 @@ _INDENT = 32
 def _grouped_forest() -> Any:
     import altair as alt
 
-    span = [alt.ExprRef(f"{_LABELS_END} + 80"), alt.ExprRef("width - 66")]
+    span = [alt.ExprRef(f"{_LABELS_END} + 74"), alt.ExprRef("width - 62")]
     axis = alt.Axis(title=alt.ExprRef("axis_title"), tickCount=alt.ExprRef("width / 140"))
     axis.grid, axis.titleLimit = False, alt.ExprRef("width * 0.8")
     x = alt.X("ci_low:Q", scale=alt.Scale(range=span, zero=True, nice=False, padding=6), axis=axis)
@@ -32,7 +33,9 @@ def _grouped_forest() -> Any:
     firsts = row_chart().transform_filter("datum.first")
     return alt.layer(
         backdrop(),
-        firsts.mark_rule(color=theme.GRID, yOffset=-_STEP / 2).encode(x=at(0), x2=at("width")),
+        firsts.mark_rule(color=theme.FAINT, opacity=0.4, yOffset=-_STEP / 2).encode(
+            x=at(0), x2=at("width")
+        ),
         zero.mark_rule(color=theme.FAINT).encode(x="zero:Q", y=at(0), y2=at("height")),
         marks.mark_rule(strokeWidth=4, strokeCap="round", opacity=0.55).encode(x, x2="ci_high"),
         marks.mark_point(filled=True, size=60, opacity=1, stroke=theme.PAPER).encode(
@@ -78,7 +81,7 @@ def comparison_plot(analyses: Analyses, title: str) -> Plot:
         "id": [
             ids.get(key, "") * is_first for key, is_first in zip(rows["key"], firsts, strict=True)
         ],
-        "heading": _headings(found),
+        "heading": abbreviated(_headings(found), first.parts),
         "colour": [colours[name] for name in rows["analysis"]],
         "estimate_text": [number(estimate) for estimate in rows["estimate"]],
         "tip": [

@@ -12,6 +12,7 @@ from ..models.result import Result
 from ..models.summary import interval
 from ..text import number
 from . import theme
+from .names import abbreviated
 from .plot import IS_LIT, Plot, source, template
 
 MOST_PARTS = 30
@@ -24,8 +25,9 @@ def _heat_map(with_numbers: bool) -> Any:
 
     def side(channel: Any, field: str, **style: Any) -> Any:
         style |= {"labelColor": theme.INK, "labelFontSize": 12 if with_numbers else 10}
+        style["labelExpr"] = "labels[datum.value]"
         axis = alt.Axis(title=None, ticks=False, domain=False, labelPadding=6, **style)
-        return channel(f"{field}:N", sort=alt.EncodingSortField(f"{field}_rank", "min"), axis=axis)
+        return channel(f"{field}_rank:O", axis=axis)
 
     slant = "bandwidth('x') < 7 * longest"
     cells = source().encode(
@@ -34,8 +36,8 @@ def _heat_map(with_numbers: bool) -> Any:
             "denominator",
             orient="top",
             labelLimit=110,
-            labelAngle=alt.ExprRef(f"{slant} ? {-35 if with_numbers else -90} : 0"),
-            labelAlign=alt.ExprRef(f"{slant} ? 'left' : 'center'"),
+            labelAngle=alt.ExprRef(f"{slant} ? {35 if with_numbers else 90} : 0"),
+            labelAlign=alt.ExprRef(f"{slant} ? 'right' : 'center'"),
             labelBaseline="bottom" if with_numbers else "middle",
         ),
         side(alt.Y, "numerator", labelLimit=130),
@@ -86,5 +88,6 @@ def pairwise_plot(result: Result, factor: float = 2) -> Plot:
     columns = {"numerator": "Numerator", "denominator": "Denominator"}
     columns |= {"estimate": measure.capitalize(), "ordinary": f"{level} interval"}
     title = action("the ratio of row to column", factor)
-    params = {"longest": max(map(len, rank))}
+    labels = abbreviated(rank, result.parts)
+    params = {"labels": labels, "longest": max(map(len, labels))}
     return Plot(_heat_map(with_numbers), rows, title, columns | {"scheffe": "Scheffé"}, params)

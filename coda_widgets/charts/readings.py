@@ -14,6 +14,7 @@ from ..models.model import Terms
 from ..models.result import Result
 from ..text import listing
 from .coefficients import coefficient_plot, coefficient_scale, forest_plot
+from .names import abbreviated
 from .plot import Plot
 
 _MOST_UNSORTED = 8
@@ -26,7 +27,7 @@ def effect_plot(result: Result, factor: float = 2, scheffe: bool = False) -> Plo
     effects = term_effects(outcome, factor, Start.centre(result))
     where = ", from the centre" * (outcome.is_probability and not outcome.ratio)
     return forest_plot(
-        effects,
+        _abbreviated(effects, result),
         title=action("a ratio" if result.total.kind == "none" else "a ratio, or all parts", factor),
         axis_title=f"{outcome.effect_title}{where}",
         confidence=result.spec.confidence,
@@ -43,7 +44,7 @@ def part_plot(result: Result, kind: str = "log_contrast", scheffe: bool = False)
         terms = _rows(terms, np.argsort(-terms["estimate"]))
     per = "unit of the log part" if kind == "log_contrast" else "unit of the pivot balance"
     return forest_plot(
-        terms,
+        _abbreviated(terms, result),
         title=_PART_TITLES[kind],
         axis_title=f"Change in {coefficient_scale(result)} per {per}",
         confidence=result.spec.confidence,
@@ -56,19 +57,20 @@ def classical_plot(result: Result) -> Plot:
     if "classical" not in result.models:
         raise CodaError("The classical model uses the parts' size, so it needs a fit with a total.")
     terms = result.models["classical"].terms
+    terms = _rows(terms, [row for row, kind in enumerate(terms["kind"]) if kind == "part"])
     return forest_plot(
-        _rows(terms, [row for row, kind in enumerate(terms["kind"]) if kind == "part"]),
+        _abbreviated(terms, result),
         title="Classical model",
         axis_title=f"Change in {coefficient_scale(result)} per unit",
         confidence=result.spec.confidence,
     )
 
 
-def reading_plot(result: Result, view: str, scheffe: bool) -> Plot:
+def reading_plot(result: Result, view: str, scheffe: bool, factor: float) -> Plot:
     """See `Result.plot_coefficients`."""
     plots = {
         "balances": lambda: coefficient_plot(result, scheffe),
-        "effects": lambda: effect_plot(result, scheffe=scheffe),
+        "effects": lambda: effect_plot(result, factor, scheffe),
         "log_contrast": lambda: part_plot(result, view, scheffe),
         "pivot": lambda: part_plot(result, view, scheffe),
         "classical": lambda: classical_plot(result),
@@ -76,6 +78,10 @@ def reading_plot(result: Result, view: str, scheffe: bool) -> Plot:
     if view not in plots:
         raise CodaError(f"There is no view '{view}'. Use {listing(plots, last='or')}.")
     return plots[view]()
+
+
+def _abbreviated(terms: Terms, result: Result) -> Terms:
+    return terms | {"label": abbreviated(terms["label"], result.parts)}
 
 
 def _rows(terms: Terms, rows: Any) -> Terms:

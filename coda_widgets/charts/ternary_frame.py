@@ -19,7 +19,8 @@ _RISE = math.sqrt(3) / 2
 _VERTICES = np.array([[0.5, _RISE], [0.0, 0.0], [1.0, 0.0]])
 # Each corner's scale runs along the edge from the next corner: the labels' offsets and alignment.
 _TICK_PLACES = [(-6, 0, "right"), (0, 12, "center"), (6, 0, "left")]
-_CORNER_PLACES = [(0, -11, "center"), (-20, 28, "left"), (20, 28, "right")]
+# A corner's name moves inwards, in the direction of its dx, where it lacks room on the outside.
+_CORNER_PLACES = [(0, -11, "center"), (1, 28, "center"), (-1, 28, "center")]
 # The side in pixels: the largest that leaves room for the labels.
 SIDE = f"max(min(width - 56, (height - 58) / {_RISE:.6f}), 20)"
 
@@ -64,7 +65,7 @@ class Frame:
         lines, labels = self._scales() if self.centre is None else (self._medians(), [])
         if self.centre is not None:
             shares = [f"{number(100 * share, 2)}%" for share in self.centre]
-            names = [f"{name} ({share})" for name, share in zip(names, shares, strict=True)]
+            names = [f"{share} {name}" for name, share in zip(names, shares, strict=True)]
         labels += [(*_VERTICES[k], names[k], *_CORNER_PLACES[k], True) for k in range(3)]
         return {
             "frame_lines": _columns(["x", "y", "x2", "y2", "edge"], lines + edges),
@@ -127,12 +128,14 @@ def outline() -> list[Any]:
     def corner(yes: object, no: object) -> Any:
         return alt.ExprRef(f"datum.corner ? {yes!r} : {no!r}")
 
+    room, outside = f"min({SIDE}, width / 2)", f"(width - {SIDE}) / 2"
     labels = source("frame_labels").mark_text(
-        **{name: alt.ExprRef(f"datum.{name}") for name in ("dx", "dy", "align")},
+        **{name: alt.ExprRef(f"datum.{name}") for name in ("dy", "align")},
+        dx=alt.ExprRef(f"datum.dx * (datum.corner ? max({room} / 2 - {outside}, 0) : 1)"),
         fontSize=corner(12, 10),
         fontWeight=corner(600, 400),
         color=corner(theme.INK, theme.MUTED),
-        limit=alt.ExprRef(f"datum.y > 0 ? width : {SIDE} / 2 + 14"),
+        limit=alt.ExprRef(f"datum.y > 0 ? width : {room} - 10"),
     )
     return [_lines("datum.edge", color=theme.FAINT), labels.encode(text="text:N", **position())]
 

@@ -9,6 +9,7 @@ from ...errors import CodaError
 from ...models.diagnostics.thinning import largest
 from ...models.result import Result
 from .. import points, theme
+from ..names import abbreviated
 from ..plot import IS_LIT, IS_SELECTED, Plot, source, template
 from ..points import Scatter
 from . import response
@@ -42,7 +43,7 @@ def _biplot(by_row: bool) -> Any:
         "fontSize": 12,
         "fontWeight": 600,
     }
-    named = rays.transform_filter("datum.named").encode(text="part:N")
+    named = rays.transform_filter("datum.named").encode(text="name:N")
     rows = points.points(place | response.shade(), tip=response.TIP, opacity=0.8) if by_row else []
     return alt.layer(
         *rows,
@@ -104,6 +105,7 @@ def _rays(result: Result, scores: Floats | None) -> tuple[dict[str, Any], dict[s
     keys = [balance.key for balance in sbp.balances]
     links = {"key": keys, "colour": list(map(theme.colour_index, keys))}
     tips = {"part": description.parts, "x": rays[:, 0], "y": rays[:, 1]}
+    tips["name"] = abbreviated(description.parts, description.parts)
     return params, {
         "rays": tips | {"named": _with_room(rays, float((high - low)[1]))},
         "links": links | dict(zip(("x", "y", "x2", "y2"), (*above, *below), strict=True)),

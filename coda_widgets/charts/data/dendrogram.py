@@ -8,6 +8,7 @@ from ...models.diagnostics.description import QUANTILES
 from ...models.result import Result
 from ...text import number
 from .. import theme
+from ..names import abbreviated
 from ..plot import IS_LIT, IS_SELECTED, Plot, source, template
 from ..rows import at
 from .layout import tree_order
@@ -57,7 +58,7 @@ def _dendrogram(height: int) -> Any:
         parts.mark_text(align="right", fontSize=12, limit=alt.ExprRef(_NAMES_END)).encode(
             y("y"),
             x=at(_NAMES_END),
-            text="part:N",
+            text="name:N",
             tooltip="part:N",
         ),
     ).properties(height=height)
@@ -100,11 +101,12 @@ def dendrogram_plot(result: Result) -> Plot:
         "text": [f"{id} {share}" for id, share in zip(sbp.ids, shares, strict=True)],
         "tip": [_tip(id, summary, row, shares[row]) for row, id in enumerate(sbp.ids)],
     }
+    names = abbreviated(parts, parts)
     extra = {
-        "parts": {"part": parts, "y": range(len(parts))},
+        "parts": {"part": parts, "name": names, "y": range(len(parts))},
         "joins": dict(zip(("x", "x2", "y"), np.array(joins).T, strict=True)),
     }
-    params = {"name_width": 7 * max(map(len, parts)) + 4, "labelled": len(parts) <= 6}
+    params = {"name_width": 7 * max(map(len, names)) + 4, "labelled": len(parts) <= 6}
     height = max(min(64 * len(parts), 320), 18 * len(parts))
     return Plot(_dendrogram(height), rows, "CoDa-dendrogram", _COLUMNS, params, extra)
 

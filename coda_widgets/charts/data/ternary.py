@@ -8,6 +8,7 @@ from ...arrays import Floats
 from ...models.diagnostics.surface import Corners, fitted_surface
 from ...models.result import Result
 from .. import points, ternary_frame, theme
+from ..names import abbreviated
 from ..plot import Plot, source, template
 from ..points import Scatter
 from ..ternary_frame import SIDE, Frame
@@ -72,7 +73,7 @@ def ternary_scatter(result: Result, corners: Corners, centred: bool) -> Scatter:
         _TITLE,
         {"name": "Row", **_headings(corners), "shade": params["shade_title"]},
         params | _names(result, corners, params),
-        {"surface": surface, **frame.tables(corners.labels)},
+        {"surface": surface, **frame.tables(abbreviated(corners.labels, result.parts))},
     )
 
     def locate() -> points.Places:
@@ -90,7 +91,7 @@ def surface_plot(result: Result, corners: Corners, centred: bool) -> Plot:
     params = response.shade_params(result, surface["shade"])
     rows = dict(zip(_SHARES, middles.T, strict=True)) | {"shade": surface["shade"]}
     columns = {**_headings(corners), "shade": f"Fitted {params['shade_title']}"}
-    extra = {"surface": surface, **frame.tables(corners.labels)}
+    extra = {"surface": surface, **frame.tables(abbreviated(corners.labels, result.parts))}
     return Plot(
         _ternary(False), rows, _TITLE, columns, params | _names(result, corners, params), extra
     )

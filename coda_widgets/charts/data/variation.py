@@ -8,6 +8,7 @@ from ...models.diagnostics.thinning import largest
 from ...models.result import Result
 from ...text import number
 from .. import theme
+from ..names import abbreviated
 from ..plot import IS_LIT, IS_SELECTED, Plot, source, template
 from .layout import tree_order
 
@@ -26,7 +27,8 @@ def _matrix(height: int, upright_names: bool) -> Any:
         every = f"ceil(count * 12 / {size})"
         style = alt.Axis(
             values=alt.ExprRef(f"sequence({first} + 0.5, count - 1 + {first}, {every})"),
-            labelExpr="names[floor(datum.value)]",
+            tickCount=_MOST_PARTS,
+            labelExpr="labels[floor(datum.value)]",
             title=None,
             grid=False,
             domain=False,
@@ -106,7 +108,7 @@ def variation_plot(result: Result) -> Plot:
         pairs,
         f"Variation matrix{cut}",
         {"pair": "Pair, most proportional first", "variance": "Variance of the log-ratio"},
-        {"names": names, "count": len(names)},
+        {"names": names, "labels": abbreviated(names, result.parts), "count": len(names)},
         {"cells": cells, "blocks": blocks},
     )
 

@@ -42,7 +42,8 @@ def _distances() -> Any:
 def _leverages() -> Any:
     import altair as alt
 
-    size = alt.Size("cook:Q", scale=alt.Scale(range=[12, 260], zero=True), legend=None)
+    areas = alt.Scale(domain=[0, alt.ExprRef("largest")], range=[12, 260])
+    size = alt.Size("cook:Q", scale=areas, legend=None)
     tip = points.readings(x="Leverage", y="Residual", cook=_COOK)
     layers = [points.line("zero"), *points.points(points.position() | {"size": size}, tip)]
     return alt.layer(*layers).properties(height=points.HEIGHT)
@@ -79,14 +80,13 @@ def leverage_scatter(result: Result) -> Scatter:
     diagnosis, positions = result.diagnosis, result.sample.positions
     rows, measures = diagnosis.shown_rows, diagnosis.influence
     residual = diagnosis.cases.residual[: result.n]
-    x, params = (
-        measures.leverage[rows],
-        points.scatter_params(result, "Leverage", residual_name(result)),
-    )
+    x, distance = measures.leverage[rows], np.nan_to_num(measures.cooks_distance[rows])
+    params = points.scatter_params(result, "Leverage", residual_name(result))
+    # Where no row is influential, no point is large.
+    params["largest"] = max(float(distance.max()), influential_distance(diagnosis))
     plot = Plot(
         _leverages(),
-        points.point_rows(result, rows, x, residual[rows])
-        | {"cook": np.nan_to_num(measures.cooks_distance[rows])},
+        points.point_rows(result, rows, x, residual[rows]) | {"cook": distance},
         "Residuals against leverage",
         points.headings(params) | {"cook": _COOK},
         params,

@@ -13,14 +13,16 @@ from .start import Start
 class InterpretationPlots:
     """Altair charts that a notebook displays without a network."""
 
-    def plot_coefficients(self: Any, view: str = "balances", scheffe: bool = False) -> Any:
+    def plot_coefficients(
+        self: Any, view: str = "balances", scheffe: bool = False, factor: float = 2
+    ) -> Any:
         """Estimates with ordinary and Scheffé intervals, of which `scheffe` stresses the latter.
 
-        `view` is "balances", "effects" (per doubling), "log_contrast", "pivot" or "classical".
+        `view` is "balances", "effects" (per `factor`), "log_contrast", "pivot" or "classical".
         """
         from ...charts.readings import reading_plot
 
-        return reading_plot(self, view, scheffe).chart()
+        return reading_plot(self, view, scheffe, checked_factor(factor)).chart()
 
     def plot_pairwise(self: Any, factor: float = 2) -> Any:
         """`pairwise` as a heat map, of at most 30 parts: those at both ends of the log-contrast.

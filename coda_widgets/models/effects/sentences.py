@@ -17,6 +17,7 @@ from .start import Start
 if TYPE_CHECKING:
     from ..result import Result
 
+_MOST_REPEATED = 70  # characters of names that a sentence says twice
 _VERBS = {2.0: "Doubling", 3.0: "Tripling", 0.5: "Halving"}
 
 
@@ -163,10 +164,12 @@ def _moves(
     """Which parts go up and which go down, and by how much."""
     moves = []
     is_long = max(len(balance.numerator), len(balance.denominator)) > 2
+    is_wordy = sum(map(len, balance.parts)) > _MOST_REPEATED
     for side, word in ((balance.numerator, "former"), (balance.denominator, "latter")):
         names, move = _names(side), _move(factors[place[side[0]]])
+        if is_wordy or (is_long and len(side) > 1):
+            names = f"the {word}"
         if len(side) > 1:
-            names = f"the {word}" if is_long else names
             move = move if move == "unchanged" else f"each {move}"
         moves.append(f"{names} {move}")
     if result.total.kind != "geometric":

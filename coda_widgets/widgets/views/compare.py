@@ -15,7 +15,7 @@ from ..blocks.block import group
 from ..context import Context
 
 _TOTALS = {"sum": "The sum total", "none": "Leaving out the total"}
-_NO_SHIFT = "No other total reverses or collapses a balance that is clear under the geometric one."
+_NO_SHIFT = "No other total collapses a balance or clearly reverses one."
 _HEIGHT = 460
 
 
@@ -24,7 +24,7 @@ def totals(ui: Context) -> Blocks:
     chosen = [part for part in ui.options.get("subset", ()) if part in result.parts]
     analyses = with_each_total(result, chosen or None)
     subset = Bound(analyses["subset"].total.parts, partial(ui.options.__setitem__, "subset"))
-    names = _TOTALS | {"subset": f"The total of {listing(subset.value, most=3, quote=False)}"}
+    names = _TOTALS | {"subset": f"The subset total ({listing(subset.value, most=3, quote=False)})"}
     changes = [f"{names[name]} {shift}." for name, shift in shifts(analyses).items()]
     return [
         blocks.text("\n".join(changes) or _NO_SHIFT),
@@ -96,7 +96,7 @@ def _fit_table(analyses: Analyses, heading: str) -> Block:
         for row in rows
     ]
     reason = next(filter(None, (row["not_comparable"] for row in rows)), "")
-    header = [heading, "Rows", r2, "AIC", "above best", "BIC", "above best"]
+    header = [heading, "Rows", r2, "AIC", "ΔAIC", "BIC", "ΔBIC"]
     if not reason:
         return blocks.table("Fit", header, cells)
     table = blocks.table("Fit", header[:3], [row[:3] for row in cells])

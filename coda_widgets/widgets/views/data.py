@@ -6,6 +6,7 @@ from ...charts.data.biplot import biplot_scatter
 from ...charts.data.dendrogram import dendrogram_plot
 from ...charts.data.ternary import needs_centring, ternary_scatter
 from ...charts.data.variation import variation_plot
+from ...charts.names import abbreviated
 from ...errors import CodaError
 from ...models.diagnostics.surface import Corners
 from ...models.result import Result
@@ -24,7 +25,7 @@ def dendrogram(ui: Context) -> Blocks:
     plot = dendrogram_plot(ui.result)
     total = number(float(ui.result.description.covariance.trace()))
     return [
-        blocks.chart(plot, on_click=ui.select, selected=ui.app.selected, max_height=340),
+        blocks.chart(plot, on_click=ui.select, selected=ui.app.selected, max_height=400),
         blocks.text(
             f"A bar's length is its balance's variance; together they make {total}. The box shows "
             "where the balance lies: the higher above the tick, the more its upper group outweighs "
@@ -63,16 +64,16 @@ def ternary(ui: Context) -> Blocks:
     result = ui.result
     corners, is_own = _corners(ui)
     state = (result.nested, corners)
-    centred = ui.option(
-        "centred", ui.cached("edge", state, lambda: needs_centring(result, corners))
-    )
+    on_edge = ui.cached("on edge", state, lambda: needs_centring(result, corners))
+    centred = ui.option("centred", on_edge)
     drawn = ui.cached(
         "scatter",
         (state, centred.value),
         lambda: ternary_scatter(result, corners, centred.value),
     )
+    names = dict(zip(result.parts, abbreviated(result.parts, result.parts), strict=True))
     pickers = [
-        blocks.multi_select(name, Bound(parts, partial(_move, ui, corners, place)), result.parts)
+        blocks.multi_select(name, Bound(parts, partial(_move, ui, corners, place)), names)
         for place, (name, parts) in enumerate(zip(_CORNERS, corners.groups, strict=True))
     ]
     follow = blocks.button("Follow the partition", partial(ui.options.pop, "corners"))

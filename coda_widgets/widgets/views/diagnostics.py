@@ -63,7 +63,9 @@ def partial_residuals(ui: Context) -> Blocks:
     return [
         choice,
         scatter(ui, ui.cached("scatter", state, lambda: partial_scatter(result, term))),
-        blocks.text("If the dark group means leave the fitted line, the effect bends.", "muted"),
+        blocks.text(
+            "The joined dots are group means. If they leave the line, the effect bends.", "muted"
+        ),
         *picked(ui),
     ]
 

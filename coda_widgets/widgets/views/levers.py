@@ -9,6 +9,7 @@ import numpy as np
 from scipy import special
 
 from ...arrays import Floats
+from ...charts.names import abbreviated
 from ...models.effects.curves import ALL_OTHERS, move_range, term_path, term_range, two_sided
 from ...models.effects.moves import directions
 from ...models.effects.observed import observed
@@ -63,17 +64,18 @@ def slide_parts(ui: Context, start: Start) -> Lever:
         ui.options["part"] = parts[j]
 
     controls = [] if len(parts) <= _MOST_SLIDERS else [blocks.select("Part", chosen, parts)]
+    names = abbreviated(parts, parts)
     for j, part in enumerate(parts):
         if len(parts) <= _MOST_SLIDERS or part == chosen.value or part in moves:
             readout = number(now[j]) + _percent_note(now[j] / first[j])
             bound = Bound(positions[j], partial(slid, j))
-            controls.append(_log_slider(part, bound, lows[j], highs[j], readout))
+            controls.append(_log_slider(names[j], bound, lows[j], highs[j], readout))
     j = parts.index(chosen.value)
     log_parts = path(parts[j], np.append(two_sided(lows[j], highs[j]), positions[j]) - positions[j])
     x = np.exp(log_parts[:, j])
     origin = x[len(x) // 2 - 1] if moves.keys() <= {parts[j]} else np.nan
     rest = "the others making room in proportion" if closed else "the other parts as set above"
-    return Lever(controls, x, log_parts, f"{parts[j]}, with {rest}", origin)
+    return Lever(controls, x, log_parts, f"{names[j]}, with {rest}", origin)
 
 
 def _part_ranges(ui: Context, start: Start) -> tuple[Floats, Floats]:

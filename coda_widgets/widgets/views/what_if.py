@@ -52,11 +52,12 @@ def what_if(ui: Context) -> Blocks:
         blocks.row(
             blocks.radios("Kind of change", mode, offered),
             blocks.button("Reset", reset if has_moved else None),
+            row,
         ),
         _figures(outcome, start, amounts, has_moved),
         group("levers", lever.controls),
         blocks.row(*map(blocks.chart, plots), fill=True),
-        blocks.row(row, levels),
+        blocks.row(levels) if levels else None,
         blocks.text(_circumstances(outcome, start), "muted"),
         blocks.details("Amounts", [_amounts(outcome, start, amounts)]),
     ]
@@ -85,7 +86,7 @@ def _start(ui: Context) -> tuple[Start, Block]:
     position = ui.cached("position", (ui.result.sample, typed), lambda: find(typed))
     start = Start.centre(ui.result) if position is None else Start.row(ui.result, position)
     shown = Bound("" if position is None else typed, choose)
-    return start, blocks.entry("Start from row", shown, "the centre of the data")
+    return start, blocks.entry("Start from row", shown, "the centre")
 
 
 def _figures(outcome: Outcome, start: Start, amounts: Floats, has_moved: bool) -> Block:

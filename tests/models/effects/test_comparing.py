@@ -18,8 +18,8 @@ def test_on_the_waste_data_the_sum_collapses_y1_and_reverses_y3():
         expected = case["models"][model]
         assert found == close({term: expected["coef"][term] for term in found})
         assert result.compare_fit().loc[total, "aic"] == close(expected["aic"])
-    assert table.attrs["notes"]["sum"].startswith("collapses y1 (")
-    assert " and reverses y3 (" in table.attrs["notes"]["sum"]
+    assert table.attrs["notes"]["sum"].startswith("collapses y1 from 19.2 to ")
+    assert " and reverses y3 from 6.18 to −" in table.attrs["notes"]["sum"]
 
 
 def test_balances_are_matched_by_their_parts_and_turned_alike():

@@ -1,0 +1,20 @@
+"""Long names that begin alike, as a questionnaire's columns do, would be cut to the same text."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+
+_LONG = 20
+_LEAST_SAVED = 6
+
+
+def abbreviated(labels: Iterable[str], parts: Sequence[str]) -> list[str]:
+    """The labels, with "…" for the opening words that all of these long parts share."""
+    if max(map(len, parts)) <= _LONG:
+        return list(labels)
+    letters = zip(*(part[:-1] for part in parts), strict=False)
+    shared = "".join(same[0] for same in takewhile(lambda each: len(set(each)) == 1, letters))
+    words = re.match(r".*[\W_]", shared)
+    if words is None or len(words[0]) < _LEAST_SAVED:
+        return list(labels)
+    return [label.replace(words[0], "…") for label in labels]
