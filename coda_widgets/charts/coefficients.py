@@ -10,6 +10,7 @@ from ..models.result import Result
 from ..models.summary import interval
 from ..text import number, p_value
 from . import theme
+from .names import abbreviated
 from .plot import Plot, source, template
 from .rows import at, backdrop, heading, row_chart, text
 
@@ -178,6 +179,7 @@ def coefficient_plot(result: Result, scheffe: bool = False, truth: Floats | None
     shown = [row for row, kind in enumerate(terms["kind"]) if kind in _LINKS]
     return forest_plot(
         {name: column[shown[0] : shown[-1] + 1] for name, column in terms.items()}
+        | {"label": abbreviated(terms["label"][shown[0] : shown[-1] + 1], result.parts)}
         | ({} if truth is None else {"truth": truth}),
         title="Coefficients",
         axis_title=f"Change in {coefficient_scale(result)} per unit",

@@ -12,12 +12,14 @@ from .columns import level_key
 
 # The key in `DataFrame.attrs` under which `read_table` says what it left out of a file.
 READING_NOTES = "reading_notes"
+# Before pandas 3, a caller's later edits would reach a table that shares their cells.
+_COPIES_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
 
 
 def as_table(data: Any, wanted: Iterable[str] = ()) -> pd.DataFrame:
     """A pandas, Polars or Arrow table, a dict of columns or a path, as a new DataFrame.
 
-    The cells of a pandas table are shared, not copied, and the caller's table is left as it is.
+    The caller's table is left as it is, and later edits of it do not reach this one.
     A column that differs from a `wanted` name only in case, spaces or underscores gets that name.
     """
     table = _to_pandas(data)
@@ -65,7 +67,7 @@ def unique_names(labels: Iterable[object]) -> list[str]:
 
 def _to_pandas(data: Any) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
-        return data.copy(deep=False)
+        return data.copy(deep=not _COPIES_ON_WRITE)
     if isinstance(data, str | os.PathLike):
         from .reading import read_table
 

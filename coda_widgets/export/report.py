@@ -73,7 +73,7 @@ def chart_image(result: Any, kind: Any, name: str, scheffe: bool, png: bool) -> 
         import vl_convert
     except ImportError as error:
         raise CodaError(
-            "Saving a chart from Python needs vl-convert: pip install 'coda-widgets[images]'. "
+            "Saving a chart from Python needs one more package: pip install vl-convert-python. "
             "In the explorer, each chart has a button that saves it."
         ) from error
     figures = kind.charts(result, scheffe)

@@ -213,3 +213,8 @@ def test_the_drawing_of_a_pivot_grows_with_the_parts_and_not_their_square():
         return len(json.dumps(cw.SBPBuilder(cw.SBP.pivot(f"p{i}" for i in range(count)))._tree))
 
     assert size(200) < 4.2 * size(50)
+
+
+def test_too_many_parts_are_refused():
+    with pytest.raises(cw.CodaError, match="501 parts, and the limit is 500"):
+        cw.SBPBuilder([f"p{number}" for number in range(501)])

@@ -7,8 +7,6 @@ import pandas as pd
 import pytest
 
 import coda_widgets as cw
-from coda_widgets.widgets.compositions.explorer import CompositionsExplorer
-from coda_widgets.widgets.views.opening import start_compositions
 from tests.widgets.page import Page
 
 PARTS = ["a", "b", "c"]
@@ -94,8 +92,7 @@ def test_a_teaching_set_opens_fitted(name):
     assert app.result.n == len(cw.datasets.load(name))
 
 
-def test_compositions_are_offered_the_sets_that_suit_them(monkeypatch):
-    monkeypatch.setattr(CompositionsExplorer, "fallbacks", [start_compositions])
+def test_compositions_are_offered_the_sets_that_suit_them():
     page = Page(app := cw.explore_compositions())
     assert "Concrete strength" not in labels(page, "button")
     page.upload("Upload a file…", "own.csv", b"p,q\n1,2\n")

@@ -248,3 +248,10 @@ def test_undo_and_redo_retrace_any_changes(changes):
             move()
             assert (app.spec, app.error, app.builder.sbp) == (spec, error, spec.sbp)
     app.close()
+
+
+def test_later_edits_of_the_callers_table_do_not_reach_the_analysis():
+    data = DATA.copy()
+    app = cw.explore(data, PARTS, "strength")
+    data.loc[0, "water"] = 1.0
+    assert app.data.water[0] == DATA.water[0]

@@ -74,7 +74,8 @@ def _decode(raw: bytes, encoding: str | None, notes: list[str]) -> str:
         notes.append(
             "Read as Western European text. If letters look wrong, save the file as UTF-8."
         )
-    return text.removeprefix("\ufeff").replace("\0", "")
+    # Programs from the days of DOS end a file with Ctrl-Z.
+    return text.removeprefix("\ufeff").removesuffix("\x1a").replace("\0", "")
 
 
 def _find_separator(lines: list[str]) -> str:

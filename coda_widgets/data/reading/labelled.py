@@ -15,7 +15,7 @@ def read_labelled(file: Path) -> pd.DataFrame:
         import pyreadstat
     except ImportError as error:
         raise CodaError(
-            "SPSS and Stata files need an extra: pip install 'coda-widgets[stats-files]'."
+            "SPSS and Stata files need the stats-files extra: pip install pyreadstat."
         ) from error
     read: Any = pyreadstat.read_dta if file.suffix.lower() == ".dta" else pyreadstat.read_sav
     try:

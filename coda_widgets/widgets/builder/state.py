@@ -7,6 +7,7 @@ from typing import Any
 import traitlets
 
 from ...data.columns import column_kind, require_columns
+from ...data.limits import check_size
 from ...data.tables import as_table
 from ...geometry.edits import with_parts
 from ...geometry.sbp import SBP
@@ -20,15 +21,27 @@ from .lineage import Lineage
 from .suggestions import Sources
 
 
+class _TableTrait(traitlets.TraitType[Any, Any]):
+    """Changed when it holds another object. traitlets would compare two tables cell by cell."""
+
+    allow_none, default_value = True, None
+
+    def set(self, obj: Any, value: Any) -> None:
+        old, new = self.get(obj), self._validate(obj, value)
+        obj._trait_values[self.name] = new
+        if new is not old:
+            obj._notify_trait(self.name, old, new)
+
+
 class BuilderState(Widget):
     """See `SBPBuilder`, which adds the edits."""
 
     sbp = traitlets.Any(None, help="The partition, or None until there are parts.")
     parts = traitlets.Any((), help="The parts of `sbp`. Setting them keeps the rest of the tree.")
     columns = traitlets.Any((), help="Every column that may be a part. The rest fill the tray.")
-    data = traitlets.Any(None, help="The table that suggestions are made from.")
+    data = _TableTrait(help="The table that suggestions are made from.")
     response = traitlets.Unicode(None, allow_none=True, help="Guides a suggestion without a fit.")
-    lookup = traitlets.Any(None, help="A table of the parts' groups, for the hierarchy.")
+    lookup = _TableTrait(help="A table of the parts' groups, for the hierarchy.")
     result = traitlets.Instance(Result, allow_none=True, help="The fit whose estimates are drawn.")
     spec = traitlets.Instance(Spec, allow_none=True, help="How to read `data` without a fit.")
     stale = traitlets.Bool(False, help="Marks the estimates as out of date.").tag(sync=True)
@@ -95,7 +108,10 @@ class BuilderState(Widget):
     @traitlets.validate("sbp")
     def _as_partition(self, proposal: Any) -> SBP | None:
         value = proposal.value
-        return value if value is None or isinstance(value, SBP) else SBP(value)
+        sbp = value if value is None or isinstance(value, SBP) else SBP(value)
+        if sbp is not None and self._alone:  # an explorer shows the refusal in its panel
+            check_size(0, len(sbp.parts))
+        return sbp
 
     @traitlets.validate("columns", "parts")
     def _as_names(self, proposal: Any) -> tuple[str, ...]:

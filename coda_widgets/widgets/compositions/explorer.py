@@ -20,6 +20,8 @@ from ..context import Context
 from ..progress import Progress
 from ..saving import Kept
 from ..total_selector import TotalSelector
+from ..views.opening import start_compositions, upload_question
+from ..views.zeros import zero_pattern
 from . import controls
 from .views import MENUS, VIEWS
 
@@ -40,7 +42,8 @@ class CompositionsExplorer(Kept, spec=CompositionsSpec):
     whose `builder` and `total_selector` are in view, or None for the response.
     """
 
-    views, menus, fallbacks = VIEWS, MENUS, (controls.offer_groups,)
+    views, menus, banners = VIEWS, MENUS, (upload_question,)
+    fallbacks = (start_compositions, controls.offer_groups, zero_pattern)
     opened_by, always_stated = "explore_compositions", ("model",)
 
     editing = traitlets.Unicode(None, allow_none=True)

@@ -1,6 +1,6 @@
-"""Records docs/drag.gif: real mouse drags in JupyterLab.
+"""Records the README's pictures in JupyterLab: real mouse drags, and the Meaning view.
 
-Run `python -m docs.make_animation` in the checkout. It needs the `test` extra and Pillow.
+Run `python -m docs.make_pictures` in the checkout. It needs the `test` extra and Pillow.
 """
 
 from io import BytesIO
@@ -19,7 +19,8 @@ data = cw.datasets.load("concrete")
 cw.explore(data, **cw.datasets.info("concrete").suggested)
 """
 ARROW = [(0, 0), (0, 17), (4, 13), (7, 20), (10, 19), (7, 12), (12, 12)]
-HEIGHT = 505
+FOLDER = Path(__file__).parent
+HEIGHT = 640
 FRAME_MS = 50
 
 
@@ -90,7 +91,12 @@ def record(lab):
     camera.shoot(700)
     flip.click()
     camera.shoot(2200)
-    return camera
+    camera.save(FOLDER / "drag.gif")
+
+    lab.set_theme("dark")
+    widget.get_by_role("tab", name="Meaning").click()
+    lab.page.mouse.move(0, 0)
+    lab.screenshot(FOLDER / "meaning.png", widget)
 
 
 if __name__ == "__main__":
@@ -99,4 +105,4 @@ if __name__ == "__main__":
         TemporaryDirectory() as folder,
         open_lab(launch_chromium(playwright), Path(folder)) as lab,
     ):
-        record(lab).save(Path(__file__).with_name("drag.gif"))
+        record(lab)
