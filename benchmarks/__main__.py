@@ -22,9 +22,8 @@ def main() -> None:
         parser.error(f"no section {', '.join(unknown)}")
     libraries = ("numpy", "pandas", "statsmodels", "glum", "altair", "jupyterlab")
     versions = ", ".join(f"{name} {metadata.version(name)}" for name in libraries)
-    print(
-        f"{os.cpu_count()} {platform.machine()} cores, Python {platform.python_version()}, {versions}"
-    )
+    machine = f"{os.cpu_count()} {platform.machine()} cores"
+    print(f"{machine}, Python {platform.python_version()}, {versions}")
     for name in names:
         print(f"\n## {SECTIONS[name]}\n")
         for number, cells in enumerate(import_module(f".{name}", __package__).rows()):

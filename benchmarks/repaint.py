@@ -30,8 +30,9 @@ const painted = (root, start) => new Promise((resolve) => {
     observer.observe(root, { subtree: true, childList: true, characterData: true });
 });"""
 _TIME_NEXT_RELEASE = f"""(root) => {{ {_PAINTED}
-    window.timing = new Promise((resolve) => addEventListener(
-        "pointerup", (up) => resolve(painted(root, up.timeStamp)), {{ capture: true, once: true }}));
+    const options = {{ capture: true, once: true }};
+    window.timing = new Promise((resolve) =>
+        addEventListener("pointerup", (up) => resolve(painted(root, up.timeStamp)), options));
 }}"""
 _TIME_FROM_NOW = f"""() => {{ {_PAINTED}
     window.timing = painted(document.body, performance.now());

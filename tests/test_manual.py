@@ -23,7 +23,8 @@ def test_its_code_runs(page, tmp_path, monkeypatch):
     for block in code_blocks(page):
         exec(compile(block, page.name, "exec"), namespace)
     explorers = [each for each in namespace.values() if isinstance(each, cw.ModelPanel)]
-    assert [each.error for each in explorers if each.error] == []
+    waiting = [each for each in explorers if getattr(each, "hidden", False)]
+    assert [each.error for each in explorers if each.error and each not in waiting] == []
 
 
 def anchors(page):

@@ -11,13 +11,19 @@ class ChartDisplay(Surface):
     """Draws a Vega-Lite specification that holds its own data."""
 
     def __init__(self, spec: dict[str, Any]) -> None:
-        super().__init__()
         self._spec = spec
+        super().__init__()
         self.redraw()
+
+    def __repr__(self) -> str:
+        return f"Chart: {self._title}. Run the cell again to draw it."
+
+    @property
+    def _title(self) -> str:
+        return self._spec.get("description", "Chart")
 
     def _blocks(self) -> Blocks:
         columns = self._spec.get("usermeta", {}).get("columns", {})
-        title = self._spec.get("description", "Chart")
-        props = {"title": title, "tables": {}, "params": {}, "columns": list(columns.items())}
+        props = {"title": self._title, "tables": {}, "params": {}, "columns": list(columns.items())}
         chart = Block("chart", props, constant=json.dumps(self._spec))
         return [Block("group", {"style": "padded"}, [chart])]

@@ -134,6 +134,16 @@ def test_two_explorers_on_one_file_lose_no_answer(resolve, tmp_path):
     assert list(first.check(tmp_path / "ada.json").tries) == [1, 1]
 
 
+def test_answers_outlast_a_plain_explorer_and_come_back_with_an_upload(tmp_path):
+    student = opened(BUILD, state=(path := tmp_path / "work.json"))
+    student.answer(1)
+    cw.explore(DATA, state=path).total = "sum"
+    page = Page(other := opened(BUILD))
+    page.open("Save")
+    page.upload("Open a saved analysis…", "work.json", path.read_bytes())
+    assert (other.total, other.check().tries.tolist()) == ("sum", [1])
+
+
 def test_a_plain_explorers_file_is_marked_and_a_bad_one_refused(tmp_path):
     path, teacher = tmp_path / "work.json", opened(BUILD)
     with pytest.raises(cw.CodaError, match="no such file"):
@@ -141,7 +151,7 @@ def test_a_plain_explorers_file_is_marked_and_a_bad_one_refused(tmp_path):
     cw.explore(DATA, **ARGUMENTS, sbp=SOLUTION).save(path)
     assert teacher.check(path).right.all()
     path.write_text(json.dumps(json.loads(path.read_text()) | {"answers": {BUILD.text: [7]}}))
-    with pytest.raises(cw.CodaError, match=r"work\.json.*answers are damaged"):
+    with pytest.raises(cw.CodaError, match=r"work\.json.*damaged .its answers"):
         teacher.check(path)
     cw.simulate(1).explore().save(path, overwrite=True)
     with pytest.raises(cw.CodaError, match="which this table lacks"):

@@ -53,7 +53,7 @@ def _open(app: Any, name: str, content: bytes) -> None:
     with naming("open", name):
         saved = app.parse(content)
         saved.analysis.require(app.data)
-    app.restore(saved.analysis, saved.pinned)
+    app.adopt(saved)
 
 
 def banners(ui: Context) -> Blocks:

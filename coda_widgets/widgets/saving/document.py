@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -20,7 +20,8 @@ MOST_REPLACED = 10
 class Document:
     """`opened_by` names the function that restores it, and `called_with` what that was given.
 
-    `replaced` holds earlier analyses, latest first.
+    `replaced` holds earlier analyses, latest first. `answers` are a student's tries at each
+    question of an exercise; there are no verdicts, since marking judges them again.
     """
 
     opened_by: str
@@ -28,6 +29,7 @@ class Document:
     pinned: Snapshot | None = None
     called_with: Mapping[str, Any] = field(default_factory=dict)
     replaced: tuple[Snapshot, ...] = ()
+    answers: Mapping[str, Sequence[Any]] = field(default_factory=dict)
 
     def keeping(self, *earlier: Snapshot) -> "Document":
         """A copy with these first among the replaced analyses."""
@@ -39,7 +41,8 @@ class Document:
         """A copy to write over `other`, which keeps what only that holds."""
         own = (self.analysis, self.pinned)
         lost = [each for each in (other.analysis, other.pinned) if each and each not in own]
-        return self.keeping(*lost, *other.replaced)
+        kept = self.keeping(*lost, *other.replaced)
+        return replace(kept, answers={**other.answers, **self.answers})
 
     def text(self) -> str:
         content = {
@@ -50,6 +53,7 @@ class Document:
             "pinned": self.pinned and _write(self.pinned),
             "called_with": self.called_with,
             "replaced": [_write(each) for each in self.replaced],
+            "answers": dict(self.answers),
         }
         return _laid_out(content, "") + "\n"
 
@@ -69,11 +73,12 @@ class Document:
                 _read(content["pinned"], blank) if content.get("pinned") else None,
                 dict(content.get("called_with", {})),
                 tuple(_read(each, blank) for each in content.get("replaced", ())),
+                {question: [*tries] for question, tries in content.get("answers", {}).items()},
             )
         except KeyError as error:
-            raise _damaged(f"{error} is missing") from error
+            raise damaged(f"{error} is missing") from error
         except (AttributeError, OverflowError, TypeError, ValueError) as error:
-            raise _damaged(str(error).rstrip(".")) from error
+            raise damaged(str(error).rstrip(".")) from error
 
 
 def plain(value: Any) -> Any:
@@ -91,14 +96,14 @@ def _content(text: str | bytes) -> dict[str, Any]:
     try:
         content = json.loads(text)
     except json.JSONDecodeError as error:
-        raise _damaged(f"not JSON at line {error.lineno}, column {error.colno}") from error
+        raise damaged(f"not JSON at line {error.lineno}, column {error.colno}") from error
     except (RecursionError, ValueError) as error:
-        raise _damaged("not JSON") from error
+        raise damaged("not JSON") from error
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise CodaError("It is not a saved analysis. Use another file.")
     version = content.get("version")
     if not isinstance(version, int) or version < 1:
-        raise _damaged("it has no version number")
+        raise damaged("it has no version number")
     if version > VERSION:
         raise CodaError(
             f"It was saved by a newer release, in version {version} of the format; this release "
@@ -107,7 +112,7 @@ def _content(text: str | bytes) -> dict[str, Any]:
     return content
 
 
-def _damaged(cause: str) -> CodaError:
+def damaged(cause: str) -> CodaError:
     return CodaError(f"It is damaged ({cause}). Repair it in a text editor, or use another file.")
 
 

@@ -199,8 +199,13 @@ class Stored(Screen):
                 saved = self.parse(content)
                 saved.analysis.require(self.data)
             self._file = file
-            self._document = self.document.keeping(*saved.replaced)
-            self.restore(saved.analysis, saved.pinned)
+            self.adopt(saved)
+
+    def adopt(self, saved: Document) -> None:
+        """Go over to a file's analysis, and take in its earlier ones and its answers."""
+        answers = {**self._document.answers, **saved.answers}
+        self._document = replace(self.document.keeping(*saved.replaced), answers=answers)
+        self.restore(saved.analysis, saved.pinned)
 
     def close(self) -> None:
         """Remove the widget from the page, and let go of its table and fits."""

@@ -17,8 +17,8 @@ from ..base import STATE_LOCK, after_reply
 from ..blocks import Blocks
 from ..blocks.block import group
 from ..progress import Progress
+from ..saving.document import Document, damaged
 from ..saving.file import StateFile
-from .answers import Answered, answers_in, damaged_answers
 from .card import question_card
 from .locking import LockedExplorer
 from .simulated import SimulationExplorer
@@ -45,13 +45,12 @@ class ExerciseExplorer(SimulationExplorer, LockedExplorer):
         fitter = self._new_fitter(data, spec, Progress(lambda text: None))
         self.exercise = Exercise(fitter.fit(spec), *self._set)
         self._lock(self.exercise.locked)
-        self._document = Answered.of(self._document, {})
         super()._start(data, spec.replace(sbp=self.exercise.start.sbp), given)
 
     @property
     def answers(self) -> Answers:
         """Every try so far, by the text of its question."""
-        return answers_in(self._document)
+        return self._document.answers
 
     @property
     def hidden(self) -> bool:
@@ -97,23 +96,20 @@ class ExerciseExplorer(SimulationExplorer, LockedExplorer):
             self._set_answers(self.answers)  # the state file's may have joined them
             return saved
 
-    def reload(self) -> None:
-        """Take over the analysis and the answers that the `state` file holds now."""
-        with STATE_LOCK:
-            found = self._read(self.state).answers if self.state else {}
-            self._document = Answered.of(self._document, {**self.answers, **found})
-            super().reload()
-            self._set_answers(self.answers)
+    def adopt(self, saved: Document) -> None:
+        """Go over to a file's analysis and answers."""
+        super().adopt(saved)
+        self._set_answers(self.answers)
 
     def _set_answers(self, answers: Answers) -> None:
-        self._document = Answered.of(self._document, answers)
+        self._document = replace(self._document, answers=answers)
         if self.result is None:
             self.update()  # they may end the wait for a prediction
         else:
             self._show()
         after_reply(self._keep)
 
-    def _read(self, path: PathLike) -> Answered:
+    def _read(self, path: PathLike) -> Document:
         with StateFile(path).reading("read") as content:
             if not content:
                 raise CodaError("There is no such file, or it is empty.")
@@ -121,13 +117,13 @@ class ExerciseExplorer(SimulationExplorer, LockedExplorer):
             saved.analysis.require_columns(self.data, self.exercise.start.spec.columns)
         return saved
 
-    def parse(self, content: str | bytes) -> Answered:
+    def parse(self, content: str | bytes) -> Document:
         """A saved file's content, with its answers."""
-        saved = Answered.parse(content, self.opened_by, self._spec_type())
+        saved = super().parse(content)
         try:
             self.exercise.marks(self.exercise.start.spec, saved.answers)
         except (AttributeError, TypeError, ValueError) as error:
-            raise damaged_answers() from error
+            raise damaged("its answers do not suit their questions") from error
         return saved
 
     def _question(self, number: int) -> Question:

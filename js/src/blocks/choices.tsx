@@ -152,7 +152,12 @@ export function Multi(props: Choosing<string[], { inline: boolean }>) {
   return (
     <div class="cw-field">
       <span>{label}</span>
-      <Menu label={label} face={face} onToggle={() => setSearch("")}>
+      <Menu
+        label={label}
+        face={face}
+        disabled={!block.handles("change")}
+        onToggle={() => setSearch("")}
+      >
         {boxes}
       </Menu>
     </div>
