@@ -24,6 +24,7 @@ _SHORT_LABELS = {
     "classical": "Log parts",
 }
 _SMALLEST_P = 1e-4
+_LEAST_FULL_BAR = 0.1  # or the best of several models that explain nothing would look good
 
 
 @template
@@ -61,7 +62,7 @@ def nested_tests_plot(result: Result) -> Plot:
         "key": [f"test:{name}" for name in tests],
         "links": [[f"model:{_TESTS[name][0]}", *_TESTS[name][1]] for name in tests],
         "question": [question(name, result.total.kind) for name in tests],
-        "answer": ["Yes" if each < alpha else "Not shown" if each >= alpha else "–" for each in p],
+        "answer": ["Yes" if each < alpha else "Unclear" if each >= alpha else "–" for each in p],
         "clear": [each < alpha for each in p],
         "statistic": [statistic_text(test) for test in tests.values()],
         "p_text": [p_phrase(each) for each in p],
@@ -84,6 +85,7 @@ def _fit() -> Any:
 
     r2_end, aic_end, bic_end = "width - 2 * column - 6", "width - column - 6", "width - 6"
     span: list[Any] = [90, alt.ExprRef(f"max(94, {r2_end} - 54)")]
+    scale = alt.Scale(range=span, domain=[0, alt.ExprRef("longest")], nice=False)
     bars = row_chart().mark_rule(
         strokeWidth=10, color=alt.ExprRef(f"datum.main ? '{theme.ACCENT}' : '{theme.FAINT}'")
     )
@@ -91,7 +93,7 @@ def _fit() -> Any:
     return alt.layer(
         backdrop(),
         text("label", 6, fontWeight=weight),
-        bars.encode(alt.X("bar:Q", scale=alt.Scale(range=span, nice=False), axis=None), x2=at(90)),
+        bars.encode(alt.X("bar:Q", scale=scale, axis=None), x2=at(90)),
         text("r2_text", r2_end, align="right", fontWeight=weight),
         text("aic_text", aic_end, align="right", color=theme.MUTED, fontSize=11),
         text("bic_text", bic_end, align="right", color=theme.MUTED, fontSize=11),
@@ -136,5 +138,6 @@ def model_fit_plot(result: Result) -> Plot:
     }
     columns = {"label": "Model", "adj_r2": r2_heading, "aic_text": "AIC", "bic_text": "BIC"}
     column_width = 12 + 6.5 * max(map(len, rows["aic_text"] + rows["bic_text"] + ["AIC"]))
-    params = {"r2_heading": r2_heading, "column": column_width}
+    params: dict[str, Any] = {"r2_heading": r2_heading, "column": column_width}
+    params["longest"] = max(*rows["bar"], _LEAST_FULL_BAR)
     return Plot(_fit(), rows, "Fit of the nested models", columns, params)

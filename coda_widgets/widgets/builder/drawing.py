@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from ...charts.names import abbreviated
 from ...charts.theme import css_colour
 from ...geometry.sbp import SBP
 from ...geometry.tree import level_order
@@ -15,7 +16,7 @@ from .lineage import Lineage
 def tree(sbp: SBP | None, lineage: Lineage) -> dict[str, Any]:
     """The parts in reading order, and each balance as a range of them: `Tree` in tree.ts."""
     if sbp is None:
-        return {"parts": [], "balances": []}
+        return {"parts": [], "short": [], "balances": []}
     ids = {balance.key: y for y, balance in zip(sbp.ids, sbp.balances, strict=True)}
     # Where each part's smallest group so far starts; in the end, where the part itself is.
     position = dict.fromkeys(sbp.parts, 0)
@@ -43,7 +44,9 @@ def tree(sbp: SBP | None, lineage: Lineage) -> dict[str, Any]:
                 "end": cut + len(balance.denominator),
             }
         )
-    return {"parts": sorted(position, key=position.__getitem__), "balances": balances}
+    parts = sorted(position, key=position.__getitem__)
+    short = abbreviated(parts, parts)
+    return {"parts": parts, "short": [] if short == parts else short, "balances": balances}
 
 
 def estimates(sbp: SBP | None, result: Result | None, scheffe: bool) -> dict[str, Any] | None:

@@ -4,7 +4,7 @@ import { type Editor, useEditor } from "./editor";
 import { pickBetween } from "./keyboard";
 import type { Row } from "./layout";
 import { grab } from "./pointer";
-import { type Balance, matches, shortList } from "./tree";
+import { type Balance, matches, shortList, shortName } from "./tree";
 
 /** How a chip that stands for these parts is drawn. */
 export function chipState(editor: Editor, parts: string[]) {
@@ -38,7 +38,7 @@ export function Part({ row }: { row: Row }) {
       onPointerDown={(event) => grab(editor, event, [part])}
       onClick={click}
     >
-      <span>{part}</span>
+      <span>{shortName(editor.tree, part)}</span>
     </span>
   );
 }
@@ -59,7 +59,7 @@ export function Stack({ row, balance }: { row: Row; balance: Balance }) {
       onPointerDown={(event) => grab(editor, event, parts)}
       onClick={() => editor.fold(balance)}
     >
-      <span>{balance.named ? balance.label : (found[0] ?? parts[0])}</span>
+      <span>{balance.named ? balance.label : shortName(editor.tree, found[0] ?? parts[0])}</span>
       <small>{balance.named ? `${parts.length} parts` : `+ ${parts.length - 1}`}</small>
     </span>
   );

@@ -2,7 +2,7 @@
 import { IconButton } from "../core/icons";
 import { useEditor } from "./editor";
 import { balanceId } from "./layout";
-import { type Balance, type Estimates, partsOn, SIDES, shortList } from "./tree";
+import { type Balance, type Estimates, partsOn, SIDES, shortList, shortName } from "./tree";
 
 function GeometricMean({ parts }: { parts: string[] }) {
   if (parts.length === 1) return <span>{parts[0]}</span>;
@@ -18,6 +18,9 @@ export function Details({ balance, estimates }: { balance: Balance; estimates: E
   const editor = useEditor();
   const { id, key } = balance;
   const [top, bottom] = SIDES.map((side) => partsOn(editor.tree, balance, side));
+  const [above, below] = [top, bottom].map((side) =>
+    side.map((part) => shortName(editor.tree, part)),
+  );
   const [r, s] = [top.length, bottom.length];
   const estimate = estimates?.byKey[key];
   const picked = [...editor.picked];
@@ -47,8 +50,8 @@ export function Details({ balance, estimates }: { balance: Balance; estimates: E
           <b>{id}</b> = √<span class="cw-radicand">{`${r}·${s}/${r + s}`}</span> · ln
         </span>
         <span class="cw-fraction">
-          <GeometricMean parts={top} />
-          <GeometricMean parts={bottom} />
+          <GeometricMean parts={above} />
+          <GeometricMean parts={below} />
         </span>
       </div>
       <p>
@@ -58,7 +61,7 @@ export function Details({ balance, estimates }: { balance: Balance; estimates: E
           </span>
         )}
         {estimates ? "A positive estimate means a higher response" : `${id} is higher`} with more{" "}
-        <b>{shortList(top)}</b> relative to <b>{shortList(bottom)}</b>.
+        <b>{shortList(above)}</b> relative to <b>{shortList(below)}</b>.
       </p>
       {!editor.locked && (
         <div class="cw-actions">

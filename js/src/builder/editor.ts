@@ -25,7 +25,7 @@ const MOST_NEW_BALANCES = 8;
 export class Editor {
   readonly version = new Store(0);
   readonly uid = `cw-${Math.random().toString(36).slice(2)}`;
-  tree: Tree = { parts: [], balances: [] };
+  tree: Tree = { parts: [], short: [], balances: [] };
   rows: Row[] = [];
   grid: HTMLElement | null = null;
 

@@ -19,6 +19,8 @@ export interface Balance {
 
 export interface Tree {
   parts: string[];
+  /** The parts without the opening words that they share, if they are long and share any. */
+  short: string[];
   /** Level by level, so a parent comes before its children. */
   balances: Balance[];
 }
@@ -42,6 +44,8 @@ export const range = (balance: Balance, side: Side): [number, number] =>
 
 export const partsOn = (tree: Tree, balance: Balance, side: Side) =>
   tree.parts.slice(...range(balance, side));
+
+export const shortName = (tree: Tree, part: string) => tree.short[tree.parts.indexOf(part)] ?? part;
 
 export const firstBalance = ({ balances }: Tree) =>
   balances.find(({ id }) => id === "y1") ?? balances[0];
