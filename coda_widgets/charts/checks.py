@@ -34,13 +34,14 @@ def diagnostic_plots(result: Result, points: bool) -> list[Plot]:
 def diagnostics(result: Result, points: bool) -> Any:
     plots = diagnostic_plots(result, points)
     charts = [plot.chart().properties(width=280, title=plot.title) for plot in plots]
-    # Each chart has its axis titles written out, and the other parameters are the same in all.
-    shared = [each for each in charts[0].params if isinstance(each, alt.VariableParameter)]
+    # Each chart has its axis titles written out, and other parameters of one name are the same.
+    declared = (each for chart in charts for each in chart.params)
+    shared = {each.name: each for each in declared if isinstance(each, alt.VariableParameter)}
     for chart in charts:
         chart.params = alt.Undefined
     rows = [reduce(or_, charts[first : first + 2]) for first in range(0, len(charts), 2)]
     whole = reduce(and_, rows).resolve_scale(color="independent", size="independent")
-    whole.params, whole.description = shared, "Diagnostics"
+    whole.params, whole.description = list(shared.values()), "Diagnostics"
     return whole
 
 
@@ -62,8 +63,7 @@ def dispersion(result: Result) -> Any:
 
 def slopes(result: Result, term: str | None) -> Any:
     place = find_term(result.main, term, range(len(result.terms["term"])), "term")
-    plot = slopes_plot(result, place)
-    return plot.chart().properties(title=plot.title)
+    return slopes_plot(result, place).chart()
 
 
 def dendrogram(result: Result) -> Any:

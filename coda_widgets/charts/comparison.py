@@ -51,7 +51,7 @@ def _grouped_forest() -> Any:
 
 def _headings(found: list[Row]) -> list[str]:
     """Each term's label beside its first row, with the denominator beside any second."""
-    headings = []
+    headings: list[str] = []
     for _, group in groupby(found, lambda row: row["key"]):
         first, *others = group
         label = first["label"]

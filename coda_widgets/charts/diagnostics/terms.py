@@ -107,8 +107,11 @@ def slopes_plot(result: Result, place: int) -> Plot:
     return Plot(
         _slopes(),
         rows,
-        f"Slope at each cut: {terms['label'][place]}",
+        "Slope at each cut",
         {"cut": "Cut", "y": "Slope", "low": "Low", "high": "High"},
-        {"y_title": "Slope", "colour": _colour_index(terms["kind"][place], terms["key"][place])},
+        {
+            "y_title": f"Slope of {terms['term'][place]}",
+            "colour": _colour_index(terms["kind"][place], terms["key"][place]),
+        },
         {"common": {field: [terms[column][place]] for field, column in own.items()}},
     )

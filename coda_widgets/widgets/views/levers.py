@@ -171,8 +171,9 @@ def _round_step(rough: float) -> float:
 def _percent_note(factor: float) -> str:
     if abs(factor - 1) < 1e-9:
         return ""
-    change = f"× {number(factor, 2)}" if factor >= 3 else f"{number(100 * (factor - 1), 2)}%"
-    return f" ({'+' * (1 < factor < 3)}{change})"
+    if not 0.1 < factor < 3:
+        return f" (× {number(factor, 2)})"
+    return f" ({'+' if factor > 1 else ''}{number(100 * (factor - 1), 2)}%)"
 
 
 LEVERS: dict[str, Callable[[Context, Start], Lever]] = {

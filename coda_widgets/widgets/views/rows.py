@@ -9,6 +9,7 @@ import pandas as pd
 
 from ...arrays import Ints
 from ...charts.points import Scatter, position_of, row_keys, row_names
+from ...models.diagnostics.thinning import largest
 from ...text import counted, listing, number, shortened
 from .. import blocks
 from ..blocks import Block, Blocks
@@ -86,7 +87,8 @@ def _listed(ui: Context, label: str, positions: Ints) -> Blocks:
     distance = np.where(
         used[places] == positions, result.diagnosis.influence.cooks_distance[places], np.nan
     )
-    first = np.argsort(-distance, kind="stable")[:_MOST_ROWS]
+    first = np.sort(largest(distance, _MOST_ROWS))
+    first = first[np.argsort(-distance[first], kind="stable")]
     names = list(dict.fromkeys([spec.response, *spec.sources, *spec.columns]))[:_MOST_COLUMNS]
     table = result.fitter.table.iloc[positions[first]]
     columns = {shortened(name, 24): list(map(_cell, table[name].tolist())) for name in names}

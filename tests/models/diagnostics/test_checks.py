@@ -7,6 +7,7 @@ from scipy import special, stats
 
 import coda_widgets as cw
 from tests.models.simulated import FAMILY_NAMES, simulated
+from tests.reference import needs_reference, reference_case, reference_data
 
 PARTS = ["a", "b", "c"]
 
@@ -72,6 +73,38 @@ def test_each_fault_raises_its_concern():
     assert "overdispersion" in found(counts, family="poisson")
     uneven = np.digitize(eta + np.exp(eta / 3) * noise, [-1, 0, 1])
     assert "proportional_odds" in found(uneven, family="ordered_probit")
+
+
+def test_one_far_row_does_not_hide_a_curve():
+    data, eta, rng = table(rows=215)
+    data.loc[0, "a"] *= 300
+    eta = 0.5 * np.log(data["a"] / data["b"])
+    result = cw.fit(data.assign(w=np.exp(eta) + 0.3 * rng.normal(size=215)), PARTS, "w")
+    assert "too low at both ends" in result.diagnostics().loc["shape", "finding"]
+
+
+def test_a_wave_is_a_curve_too():
+    data, eta, rng = table()
+    result = cw.fit(data.assign(w=np.tanh(3 * eta) + 0.5 * rng.normal(size=len(eta))), PARTS, "w")
+    assert "in a wave" in result.diagnostics().loc["shape", "finding"]
+
+
+@needs_reference
+@pytest.mark.parametrize("total", ["geometric", "sum"])
+def test_the_waste_data_curve(total):
+    case = reference_case("waste_gaussian")
+    result = cw.fit(reference_data(case["data"]), case["parts"], case["response"], total=total)
+    assert "too low at both ends" in result.diagnostics().loc["shape", "finding"]
+    assert "tails" in concerns(result)
+
+
+def test_the_test_of_shape_keeps_its_level_when_the_spread_is_unequal():
+    rejected = 0
+    for seed in range(200):
+        data, eta, rng = table(seed, 200)
+        result = cw.fit(data.assign(w=eta + rng.normal(size=200) * np.exp(eta)), PARTS, "w")
+        rejected += result.diagnostics().loc["shape", "p_value"] < 0.1
+    assert rejected / 200 == pytest.approx(0.1, abs=3 * np.sqrt(0.1 * 0.9 / 200))
 
 
 def test_the_proportional_odds_test_keeps_its_level():
