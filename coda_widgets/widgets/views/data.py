@@ -51,12 +51,12 @@ def biplot(ui: Context) -> Blocks:
     drawn = ui.cached("scatter", (result.nested, result.sbp), lambda: biplot_scatter(result))
     return [
         scatter(ui, drawn),
+        *picked(ui),
         blocks.text(
             "The further apart two rays' tips, the more those parts' ratio varies. A selected "
             "balance is drawn as a link, with the dot at its numerator.",
             "muted",
         ),
-        *picked(ui),
     ]
 
 
@@ -82,12 +82,12 @@ def ternary(ui: Context) -> Blocks:
         group("corners", pickers),
         scatter(ui, drawn),
         blocks.row(blocks.toggle("Centred", centred), follow if is_own else None),
+        *picked(ui),
         blocks.text(
             f"Points: observed. Background: fitted, with {held} as at the centre of the data. "
             f"Far from the points it is extrapolation.{_CENTRED * centred.value}",
             "muted",
         ),
-        *picked(ui),
     ]
 
 
