@@ -35,28 +35,51 @@ def _fit(y: np.ndarray, columns: np.ndarray, family: str) -> Any:
     return model.fit(method="bfgs", maxiter=1000, disp=False)
 
 
-def _charts(models: dict[str, Any], terms: list[str]) -> Any:
-    import altair as alt
+def _tables(models: dict[str, Any], terms: list[str]) -> tuple[Any, Any, Any]:
     import pandas as pd
     from scipy import stats
 
     full, count = models["full"], len(terms)
-    low, high = full.conf_int()[:count].T
-    estimates = {"term": terms, "estimate": full.params[:count], "low": low, "high": high}
-    base = alt.Chart(pd.DataFrame(estimates)).encode(y="term:N")
-    coefficients = (
-        base.mark_rule().encode(x="low:Q", x2="high:Q")
-        + base.mark_point().encode(x="estimate:Q")
-        + base.mark_text().encode(x=alt.value(340), text=alt.Text("estimate:Q", format=".3f"))
-    )
-    dropped = {"null": count, "shares": 1, "size": count - 1}
-    p = [stats.chi2.sf(2 * (full.llf - models[name].llf), df) for name, df in dropped.items()]
-    tests = pd.DataFrame({"against": list(dropped), "evidence": -np.log10(np.maximum(p, 1e-4))})
-    fits = pd.DataFrame({"model": list(models), "aic": [each.aic for each in models.values()]})
-    return coefficients & (
-        alt.Chart(tests).mark_bar().encode(x="evidence:Q", y="against:N")
-        | alt.Chart(fits).mark_bar().encode(x="aic:Q", y="model:N")
-    )
+    estimate, error = full.params[:count], full.bse[:count]
+    wide = np.sqrt(stats.chi2.ppf(0.95, count - 1)) * error
+    coefficients = pd.DataFrame({"name": terms, "estimate": estimate, "p": full.pvalues[:count]})
+    coefficients[["low", "high"]] = full.conf_int()[:count]
+    coefficients["lowest"], coefficients["highest"] = estimate - wide, estimate + wide
+    tests = pd.DataFrame({"name": ["null", "shares", "size"], "df": [count, 1, count - 1]})
+    tests["statistic"] = [2 * (full.llf - models[name].llf) for name in tests.name]
+    tests["p"] = stats.chi2.sf(tests.statistic, tests.df)
+    tests["evidence"] = -np.log10(tests.p.clip(1e-4))
+    fits = [(name, 1 - m.llf / models["null"].llf, m.aic, m.bic) for name, m in models.items()]
+    return coefficients, tests, pd.DataFrame(fits, columns=["name", "r2", "aic", "bic"])
+
+
+def _charts(coefficients: Any, tests: Any, fits: Any) -> Any:
+    """The explorer's first three charts: their intervals, bars and numbers, linked by pointing."""
+    import altair as alt
+
+    pointed = alt.selection_point(fields=["name"], on="pointerover", empty=False)
+
+    def rows(table: Any, width: int, **numbers: str) -> tuple[Any, Any]:
+        base = alt.Chart(table, width=width).encode(y=alt.Y("name:N", title=None))
+        lit = alt.when(pointed).then(alt.value(0.15)).otherwise(alt.value(0))
+        bands = base.mark_rect().encode(opacity=lit, tooltip=list(table)).add_params(pointed)
+        texts = [
+            base.mark_text().encode(x=alt.value(width + 50 * place), text=alt.Text(name, format=f))
+            for place, (name, f) in enumerate(numbers.items(), 1)
+        ]
+        return base, alt.layer(bands, *texts)
+
+    base, forest = rows(coefficients, 400, estimate=".3f", p=".3f")
+    coloured = base.encode(color=alt.Color("name:N", legend=None))
+    forest += alt.Chart().mark_rule().encode(x=alt.datum(0))
+    forest += coloured.mark_rule().encode(x="lowest:Q", x2="highest:Q")
+    forest += coloured.mark_rule(strokeWidth=5).encode(x="low:Q", x2="high:Q")
+    forest += coloured.mark_circle(size=80).encode(x="estimate:Q")
+    base, answers = rows(tests, 100, statistic=".1f", p=".3f")
+    answers += base.mark_bar(size=3).encode(x="evidence:Q")
+    base, measures = rows(fits, 100, r2=".1%", aic=".1f", bic=".1f")
+    measures += base.mark_bar(size=10).encode(x="r2:Q")
+    return forest & (answers | measures)
 
 
 def explore(table: Any, parts: list[str], response: str, family: str) -> Any:
@@ -70,7 +93,7 @@ def explore(table: Any, parts: list[str], response: str, family: str) -> Any:
         design = coordinates(table[parts].to_numpy(), _pivots(order))
         y = table[response].to_numpy()
         models = {name: _fit(y, each, family) for name, each in nested_columns(design).items()}
-        return _charts(models, [*(f"y{step}" for step in range(1, len(parts))), "t"])
+        return _charts(*_tables(models, [*(f"y{step}" for step in range(1, len(parts))), "t"]))
 
     def change(_: object) -> None:
         order[:] = np.roll(order, 1)

@@ -19,7 +19,7 @@ _LINKS = {
     "balance": ["test:global", "test:composition", "model:full", "model:composition_only"],
     "total": ["test:global", "test:total", "model:full", "model:total_only"],
 }
-_LABELS_END = "clamp(width * 0.36, 110, 280)"
+_LABELS_END = "clamp(width * 0.4, 110, 300)"
 _LINE_LENGTH = 30
 _IS_WIDE = "width > 440"
 

@@ -111,6 +111,7 @@ export function SBPBuilder() {
         </p>
         <div role="status">{editor.note && <p class="cw-builder-note">{editor.note}</p>}</div>
         {scheffe && estimates && <ScheffeNote />}
+        <div class="cw-grip" />
         {editor.carry && <Ghost />}
       </div>
     </EditorContext.Provider>

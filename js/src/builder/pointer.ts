@@ -86,8 +86,8 @@ export function grab(editor: Editor, down: PointerEvent, grabbed: string[]) {
     if (!dragging) {
       if (Math.hypot(point.x - down.clientX, point.y - down.clientY) < DRAG_AFTER_PX) return;
       dragging = true;
-      // The grabbed row may be scrolled out of the page, so the builder holds the pointer.
-      root.setPointerCapture(down.pointerId);
+      // The grabbed row may be scrolled out of the page, so the grip holds the pointer.
+      root.querySelector(".cw-grip")?.setPointerCapture(down.pointerId);
       editor.widget.hover.set(null);
       eachFrame(performance.now());
     }

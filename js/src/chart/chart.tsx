@@ -44,7 +44,7 @@ export function Chart(props: ChartProps) {
   const [asTable, setAsTable] = useState(false);
   const [fault, setFault] = useState<string | null>(null);
   const plot = useRef<PlotElement>(null);
-  const live = useRef({ props, drawing: null as Drawing | null, updates: 0 }).current;
+  const live = useRef({ props, drawing: null as Drawing | null, updates: 0, width: 0 }).current;
   live.props = props;
 
   const update = () => {
@@ -53,7 +53,7 @@ export function Chart(props: ChartProps) {
     element.toggleAttribute("data-drawing", true);
     const mine = ++live.updates;
     live.drawing
-      ?.update(live.props, element.clientWidth)
+      ?.update(live.props, live.width)
       .catch((error) => setFault(String(error)))
       .finally(() => mine === live.updates && element.removeAttribute("data-drawing"));
   };
@@ -89,10 +89,10 @@ export function Chart(props: ChartProps) {
 
   useLayoutEffect(() => {
     const element = plot.current as PlotElement;
-    let width = element.clientWidth;
+    live.width = element.clientWidth;
     const observer = new ResizeObserver(() => {
-      if (element.clientWidth === width) return;
-      width = element.clientWidth;
+      if (element.clientWidth === live.width) return;
+      live.width = element.clientWidth;
       if (!live.drawing) return;
       element.toggleAttribute("data-drawing", true);
       requestAnimationFrame(update);

@@ -35,6 +35,7 @@ export class Drawing {
   readonly view: View;
   readonly compiled: Compiled;
   #sent = new Map<string, string>();
+  #rows: Row[] = [];
   #queue: Promise<unknown> = Promise.resolve();
   #listening = new AbortController();
 
@@ -92,21 +93,47 @@ export class Drawing {
   update({ tables, params }: Content, width: number) {
     return this.#run(() => {
       const { view } = this;
+      let resized = this.#differs("frame", [width, params, rowCount(tables.rows ?? {})]);
       for (const [name, columns] of Object.entries(tables)) {
-        const text = JSON.stringify(columns);
-        if (this.#sent.get(name) === text || !this.#has("data", name)) continue;
-        this.#sent.set(name, text);
-        view.data(name, records(columns));
+        if (!this.#has("data", name) || !this.#differs(`table ${name}`, columns)) continue;
+        // Charts that read like a table follow every edit, and their size is set by their rows.
+        if (name === "rows" && columns.position) this.#rewrite(records(columns));
+        else {
+          view.data(name, records(columns));
+          resized = true;
+        }
       }
+      if (!resized) return;
       for (const [name, value] of Object.entries(params)) view.signal(name, value);
       if (this.compiled.fluid && width > 0) view.width(width);
       view.resize();
     });
   }
 
+  #differs(name: string, value: unknown) {
+    const before = this.#sent.get(name);
+    this.#sent.set(name, JSON.stringify(value));
+    return before !== this.#sent.get(name);
+  }
+
   close() {
     this.#listening.abort();
     this.view.finalize();
+  }
+
+  /** Rewrites the rows where they stand. Their marks stay, so the page repaints sooner. */
+  #rewrite(rows: Row[]) {
+    const old = this.#rows;
+    // A field that the new rows lack must not linger in the old ones.
+    const reshaped = this.#differs("fields", Object.keys(rows[0] ?? {}));
+    const kept = old.slice(0, reshaped ? 0 : rows.length);
+    const added = rows.slice(kept.length);
+    const change = this.view.changeset().remove(old.slice(kept.length)).insert(added);
+    kept.forEach((row, index) => {
+      for (const [field, value] of Object.entries(rows[index])) change.modify(row, field, value);
+    });
+    this.#rows = [...kept, ...added];
+    this.view.change("rows", change);
   }
 
   #has(kind: "data" | "signal", name: string) {

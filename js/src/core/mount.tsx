@@ -53,6 +53,7 @@ export function mountView(View: ComponentType, props: RenderProps, assets: Asset
   const hover = joinGroup(model.get("_group"), signal);
   linkKeyedElements(root, hover, signal);
   channel.pending.subscribe((pending) => root.toggleAttribute("data-pending", pending));
+  channel.kernel.subscribe((state) => root.toggleAttribute("data-unanswered", state !== "ready"));
   const paint = (isDark: boolean) => root.setAttribute("data-theme", isDark ? "dark" : "light");
   paint(dark.value);
   const unsubscribe = dark.subscribe(paint);

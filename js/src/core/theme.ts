@@ -12,11 +12,16 @@ const observer = new MutationObserver(() => dark.set(isDark()));
 observer.observe(document.body, { attributeFilter: ["class", "data-jp-theme-light"] });
 observer.observe(document.documentElement, { attributeFilter: ["theme"] });
 
-const sheet = new CSSStyleSheet();
+// One for the page, so that a rebuilt bundle replaces the styles of the one before.
+const page = globalThis as { codaWidgetsSheet?: CSSStyleSheet };
+page.codaWidgetsSheet ??= new CSSStyleSheet();
+const sheet = page.codaWidgetsSheet;
+let adopted = "";
 
 /** Puts our style sheet in the page once, and in the shadow root where the host uses one. */
 export function adoptStyles(element: Element, css: string) {
-  if (!document.adoptedStyleSheets.includes(sheet)) sheet.replaceSync(css);
+  if (css !== adopted) sheet.replaceSync(css);
+  adopted = css;
   const root = element.getRootNode();
   for (const scope of [document, ...(root instanceof ShadowRoot ? [root] : [])]) {
     if (!scope.adoptedStyleSheets.includes(sheet)) scope.adoptedStyleSheets.push(sheet);
