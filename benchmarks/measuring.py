@@ -18,10 +18,10 @@ def once(call: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def seconds(call: Callable[[], object]) -> float:
-    """The median of the runs that fit in a second and a half. A short first run only warms up."""
+def seconds(call: Callable[[], object], least_runs: int = 1) -> float:
+    """The median of the runs that fit in a second and a half. The first of several warms up."""
     times = [once(call)]
-    while sum(times) < _ENOUGH_SECONDS and len(times) < _MOST_RUNS:
+    while len(times) < least_runs or (sum(times) < _ENOUGH_SECONDS and len(times) < _MOST_RUNS):
         times.append(once(call))
     return median(times[1:] or times)
 

@@ -28,7 +28,7 @@ def rows() -> Rows:
     yield ["what", "measured", "target", ""]
     for family in ("gaussian", "logit", "ordered_logit"):
         small, large = (simulated(count, 10, family) for count in (500_000, 5_000_000))
-        times = [seconds(partial(with_tests, case)) for case in (small, large)]
+        times = [seconds(partial(with_tests, case), least_runs=6) for case in (small, large)]
         growth = times[1] / times[0]
         measured = f"{ratio(growth)} the time for 500,000 ({ms(times[1])})"
         yield [f"5,000,000 × 10, {family}", measured, "under 12×", verdict(growth < 12)]

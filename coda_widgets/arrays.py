@@ -10,9 +10,11 @@ Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 _BLOCK_CELLS = 150_000
+# The allocator hands larger temporaries back to the system each time, which doubles a fit's time.
+_MOST_BLOCK_ROWS = 4096
 
 
 def row_blocks(rows: int, columns: int = 1) -> Iterator[slice]:
     """Slices over the rows, small enough that the temporaries of one stay in the CPU's cache."""
-    step = min(max(_BLOCK_CELLS // max(columns, 1), 1024), 16_384)
+    step = min(max(_BLOCK_CELLS // max(columns, 1), 1024), _MOST_BLOCK_ROWS)
     return (slice(start, min(start + step, rows)) for start in range(0, rows, step))

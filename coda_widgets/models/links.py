@@ -15,15 +15,20 @@ class Latent:
 
     cdf: Callable[[Floats], Floats]
     quantile: Callable[[Floats], Floats]
-    density: Callable[[Floats], Floats]
-    log_slope: Callable[[Floats], Floats]  # the derivative of the log density
+    # The probability beyond x in the nearer tail, the density, and the derivative of its log.
+    tail_terms: Callable[[Floats], tuple[Floats, Floats, Floats]]
     # ln cdf, its derivative, and minus its second derivative: all exact far into the tails.
     log_cdf_terms: Callable[[Floats], tuple[Floats, Floats, Floats]]
 
+    def density(self, x: Floats) -> Floats:
+        return self.tail_terms(x)[1]
 
-def _logistic_density(x: Floats) -> Floats:
+
+def _logistic_tail(x: Floats) -> tuple[Floats, Floats, Floats]:
     decay = np.exp(-np.abs(x))
-    return decay / (1 + decay) ** 2
+    larger = 1 / (1 + decay)
+    smaller = decay * larger
+    return smaller, smaller * larger, np.copysign(larger - smaller, -x)
 
 
 def _logistic_terms(x: Floats) -> tuple[Floats, Floats, Floats]:
@@ -33,8 +38,8 @@ def _logistic_terms(x: Floats) -> tuple[Floats, Floats, Floats]:
     return np.minimum(x, 0) - np.log1p(decay), np.where(x > 0, smaller, larger), smaller * larger
 
 
-def _normal_density(x: Floats) -> Floats:
-    return np.exp(-0.5 * x * x) / np.sqrt(2 * np.pi)
+def _normal_tail(x: Floats) -> tuple[Floats, Floats, Floats]:
+    return special.ndtr(-np.abs(x)), np.exp(-0.5 * x * x) / np.sqrt(2 * np.pi), -x
 
 
 def _normal_terms(x: Floats) -> tuple[Floats, Floats, Floats]:
@@ -43,7 +48,5 @@ def _normal_terms(x: Floats) -> tuple[Floats, Floats, Floats]:
     return log_cdf, ratio, np.maximum(ratio * (ratio + x), 0)
 
 
-LOGISTIC = Latent(
-    special.expit, special.logit, _logistic_density, lambda x: -np.tanh(x / 2), _logistic_terms
-)
-NORMAL = Latent(special.ndtr, special.ndtri, _normal_density, np.negative, _normal_terms)
+LOGISTIC = Latent(special.expit, special.logit, _logistic_tail, _logistic_terms)
+NORMAL = Latent(special.ndtr, special.ndtri, _normal_tail, _normal_terms)

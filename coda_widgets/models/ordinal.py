@@ -18,9 +18,14 @@ def padded(thresholds: Floats) -> Floats:
 
 
 def between(latent: Latent, lower: Floats, upper: Floats) -> Floats:
-    """The probability between two points, taken in the nearer tail so that no digits cancel."""
-    side = np.where(lower + upper > 0, -1.0, 1.0)
-    return side * (latent.cdf(side * upper) - latent.cdf(side * lower))
+    """The probability between two points."""
+    return _from_tails(lower, upper, latent.tail_terms(lower)[0], latent.tail_terms(upper)[0])
+
+
+def _from_tails(lower: Floats, upper: Floats, lower_tail: Floats, upper_tail: Floats) -> Floats:
+    """Taken from the nearer tails, so that no digits cancel."""
+    straddles = np.signbit(lower) & ~np.signbit(upper)
+    return np.copysign(lower_tail, lower) - np.copysign(upper_tail, upper) + straddles
 
 
 class Ordinal(Likelihood):
@@ -35,16 +40,17 @@ class Ordinal(Likelihood):
     def derivatives(self, rows: Any, eta: Floats, extras: Floats) -> Derivatives:
         y, cuts = self.y[rows], padded(extras)
         lower, upper = cuts[y] - eta, cuts[1:][y] - eta
-        probability = between(self.latent, lower, upper)
-        up = self.latent.density(upper) / probability
-        down = self.latent.density(lower) / probability
+        lower_tail, lower_density, lower_slope = self.latent.tail_terms(lower)
+        upper_tail, upper_density, upper_slope = self.latent.tail_terms(upper)
+        probability = _from_tails(lower, upper, lower_tail, upper_tail)
+        up, down = upper_density / probability, lower_density / probability
         kernel, up, down, up_up, down_down, up_down = self.weighted(
             rows,
             np.log(probability),
             up,
             down,
-            up * (up - self.latent.log_slope(upper)),
-            down * (down + self.latent.log_slope(lower)),
+            up * (up - upper_slope),
+            down * (down + lower_slope),
             up * down,
         )
         levels = len(extras) + 1
