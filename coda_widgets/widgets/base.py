@@ -102,16 +102,9 @@ class Widget(anywidget.AnyWidget):
                 return getattr(self, attribute)
         raise CodaError(f"This widget cannot '{name}'. Run its cell again.")
 
-    def _empty_the_page(self) -> None:
-        """JupyterLab never frees a closed widget's model, so take the bulk out of it."""
-        blanks = dict.fromkeys(self.get_state().keys() - self.keys)
-        for _ in ("its values", "its previous values") if blanks else ():
-            self._send({"method": "update", "state": blanks, "buffer_paths": []})
-
     def close(self) -> None:
         """Remove the widget from the page and let go of what it holds."""
         if self.comm is not None:
             _open_widgets.discard(self)
-            self._empty_the_page()
             self.layout.close()
         super().close()
