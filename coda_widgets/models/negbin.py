@@ -14,21 +14,28 @@ _SUMMED_TERMS = 1024
 
 
 class NegativeBinomial(Poisson):
-    """Without an extra it is Poisson's likelihood, which is its limit as θ grows."""
+    """Without an extra it is Poisson's likelihood, which is its limit as θ grows.
+
+    Its kernel is the whole log-likelihood: for huge counts, the constant would drown the rest.
+    """
 
     canonical = False
 
     def __init__(self, y: np.ndarray, sample: Sample) -> None:
         super().__init__(y, sample)
         self._codes, self._counts = pd.factorize(y)
+        log_factorials = special.gammaln(self._counts + 1)[self._codes]
+        (self._log_factorials,) = self.weighted(slice(None), log_factorials)
         self._tabulated: tuple[float, Floats] = (np.nan, np.empty(0))
 
     def derivatives(self, rows: Any, eta: Floats, extras: Floats) -> Derivatives:
         if not len(extras):
-            return super().derivatives(rows, eta, extras)
+            terms = super().derivatives(rows, eta, extras)
+            terms.kernel -= float(self._log_factorials[rows].sum())
+            return terms
         theta = float(np.exp(extras[0]))
         y, mean = self.y[rows], np.exp(eta)
-        log_rising, first, second = self._count_terms(theta).take(self._codes[rows], axis=1)
+        log_ways, first, second = self._count_terms(theta).take(self._codes[rows], axis=1)
         log_inflation = np.log1p(mean / theta)
         shrink = theta / (theta + mean)
         share = mean / (theta + mean)
@@ -36,7 +43,7 @@ class NegativeBinomial(Poisson):
         theta_score = first - theta * log_inflation - score
         kernel, score, curvature, theta_score, cross, theta_curvature = self.weighted(
             rows,
-            log_rising + y * eta - (y + theta) * log_inflation,
+            log_ways - y * np.log1p(theta / mean) - theta * log_inflation,
             score,
             (y + theta) * share * shrink,
             theta_score,
@@ -59,6 +66,9 @@ class NegativeBinomial(Poisson):
         score, curvature = self.weighted(rows, (self.y[rows] - mean) * shrink, mean * shrink)
         return Derivatives(np.nan, score, curvature)
 
+    def loglik(self, kernel: float) -> float:
+        return kernel
+
     def log_theta_guess(self, eta: Floats) -> float | None:
         """A moment estimate from a Poisson fit; None if the counts vary no more than Poisson's."""
         mean = np.exp(eta)
@@ -68,20 +78,21 @@ class NegativeBinomial(Poisson):
         return float(np.log(self._sum(mean**2) / excess))
 
     def _count_terms(self, theta: float) -> Floats:
-        """For each distinct count y, the sums over j < y of ln(1 + j/θ), θ/(θ + j) and its square.
+        """For each distinct count y, sums over j < y: ln((θ + j)/(1 + j)), θ/(θ + j), its square.
 
         Summing stays exact for large θ, where differences of gamma functions lose every digit.
         """
         if self._tabulated[0] != theta:
             summed = np.minimum(self._counts, _SUMMED_TERMS).astype(np.intp)
-            steps = np.arange(summed.max()) / theta
-            sums = np.zeros((3, len(steps) + 1))
-            sums[:, 1:] = np.cumsum([np.log1p(steps), 1 / (1 + steps), (1 + steps) ** -2], axis=1)
+            j = np.arange(summed.max())
+            ratio = theta / (theta + j)
+            sums = np.zeros((3, len(j) + 1))
+            sums[:, 1:] = np.cumsum([np.log((theta + j) / (1 + j)), ratio, ratio**2], axis=1)
             terms = sums[:, summed]
             if (large := self._counts > _SUMMED_TERMS).any():
                 low, high = theta + _SUMMED_TERMS, theta + self._counts[large]
-                terms[:, large] += [
-                    special.gammaln(high) - special.gammaln(low) - (high - low) * np.log(theta),
+                terms[0, large] = -special.betaln(theta, self._counts[large] + 1) - np.log(high)
+                terms[1:, large] += [
                     theta * (special.digamma(high) - special.digamma(low)),
                     theta**2 * (special.zeta(2, low) - special.zeta(2, high)),
                 ]

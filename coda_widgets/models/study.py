@@ -1,7 +1,7 @@
 """All the fits made so far on one sample, so that a change refits only the models it affects."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 
 import pandas as pd
 
@@ -20,6 +20,7 @@ from .features import Features
 from .fitted import Fit, fit_model
 from .nested import Nested
 from .newton import NotConvergedError
+from .peaks import highest_peak
 
 Progress = Callable[[str], None]
 
@@ -130,7 +131,8 @@ class _Hierarchy:
             def make() -> Fit:
                 columns = study.columns(model, added)
                 text = f"Fitting the {title} model to {len(study.sample):,} rows…"
-                return fit_model(self._likelihood, columns, inner, lambda: progress(text))
+                tick = partial(progress, text)
+                return highest_peak(fit_model(self._likelihood, columns, inner, tick), tick)
 
             return self._fits.get((model, added), make)
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 import coda_widgets as cw
+from tests.models.simulated import heavy_tailed_counts
 
 PARTS = ["a", "b", "c", "d"]
 SBP = cw.SBP((("c", "a"), ("b", "d")))
@@ -136,6 +137,12 @@ def _total_row():
     return fit(data, covariates=[])
 
 
+def _skewed():
+    """Scoring steps, as glm takes them, diverge on this."""
+    data = table().head(30)
+    return fit(data.assign(cost=data["cost"] ** 7), response="cost", family="gamma")
+
+
 def _case(make=fit, zeros_in=None, **arguments):
     return lambda: make(zeros_in and with_zeros(zeros_in), **arguments)
 
@@ -171,6 +178,8 @@ REGRESSIONS |= {
     "few-clusters": _case(cluster="code"),
     "not-overdispersed": _case(response="steady", family="negbin"),
     "not-overdispersed-survey": _case(response="steady", family="negbin", weights="weight"),
+    "two-peaks": lambda: cw.fit(heavy_tailed_counts(245), PARTS[:3], "y", family="negbin"),
+    "skewed": _skewed,
     "total-row": _total_row,
     "awkward": awkward,
 }

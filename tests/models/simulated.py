@@ -26,3 +26,13 @@ def simulated(parts, family="gaussian", seed=0, rows=300):
     return data.assign(
         age=rng.normal(40, 10, rows), group=rng.choice(["a", "b", "c"], rows), w=response
     )
+
+
+def heavy_tailed_counts(seed):
+    """Overdispersed counts `y`, of which a few are huge and have extreme parts a, b and c."""
+    rng = np.random.default_rng(seed)
+    rows = int(rng.choice([15, 30, 60]))
+    logs, theta = rng.standard_t(3, (rows, 3)), rng.choice([0.5, 2, 10])
+    mean = np.exp(np.clip(logs @ rng.normal(0, 0.6, 3), -5, 7) + 0.5)
+    counts = rng.poisson(mean * rng.gamma(theta, 1 / theta, rows))
+    return pd.DataFrame(np.exp(logs), columns=["a", "b", "c"]).assign(y=counts)
