@@ -126,7 +126,7 @@ def _free_name(name: str, table: pd.DataFrame) -> str:
 
 def _script_files(result: Any, name: str, data: PathLike | None = None) -> Files:
     text, file = script(result, name, data)
-    return ({file.path: file.text().encode()} if data is None else {}) | {name: text.encode()}
+    return ({file.path: file.content()} if data is None else {}) | {name: text.encode()}
 
 
 def _csv_files(result: Any, name: str, table: str = "coefficients") -> Files:

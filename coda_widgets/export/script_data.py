@@ -1,6 +1,6 @@
 """The CSV file that an exported script reads: a clean copy of the columns, or the user's own."""
 
-import csv
+import io
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
 
 from ..data.tables import unique_names
 from ..errors import CodaError
@@ -18,7 +20,7 @@ from .escaping import one_line, spreadsheet_text
 class ScriptData:
     """Columns as the fit read them (floats or Categoricals), over all the rows of the table.
 
-    A script reads them from `path`. Unless that is the user's `own` file, `text` is its content.
+    A script reads them from `path`. Unless that is the user's `own` file, `content` fills it.
     """
 
     def __init__(self, columns: Mapping[str, Any], path: str, own: bool) -> None:
@@ -71,20 +73,21 @@ class ScriptData:
     def incomplete(self) -> bool:
         return any(pd.isna(values).any() for values in self._columns.values())
 
-    def text(self) -> str:
-        """The clean copy, with every digit."""
-        return self._table().to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    def content(self) -> bytes:
+        """The clean copy, with every digit. Arrow writes it ten times as fast as pandas."""
+        file = io.BytesIO()
+        csv.write_csv(self._table(), file)
+        return file.getvalue()
 
-    def _table(self) -> pd.DataFrame:
-        return pd.DataFrame({self.name(name): self._spelled(name) for name in self._columns})
+    def _table(self) -> pa.Table:
+        return pa.table({self.name(name): self._spelled(name) for name in self._columns})
 
-    def _spelled(self, name: str) -> Any:
+    def _spelled(self, name: str) -> pa.Array:
         values = self._columns[name]
         if not isinstance(values, pd.Categorical):
-            return values
-        return np.array([*self.levels(name, values.categories.tolist()), np.nan], object)[
-            values.codes
-        ]
+            return pa.array(values, from_pandas=True)
+        levels = pa.array(self.levels(name, values.categories.tolist()))
+        return levels.take(pa.array(values.codes, mask=values.codes < 0))
 
     def _require_same(self) -> None:
         """Refuse a file from which a plain CSV reader would get other values than the fit did."""
@@ -97,7 +100,7 @@ class ScriptData:
             )
         except (OSError, ValueError):
             found = pd.DataFrame()
-        wanted = self._table()
+        wanted = self._table().to_pandas()
         if differing := [name for name in wanted if not _same(found.get(name), wanted[name])]:
             raise CodaError(
                 f"Read as a plain CSV file, '{self.path}' does not give the values of "

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from unicodedata import name as character_name
 
 from .escaping import markdown_text, one_line, spreadsheet_text
-from .table import Table
+from .table import Column, Table
 
 _FITS_A_PAGE = 30
+_CHARACTERS_A_LINE = 100
 _LATEX = (
     {c: f"\\{c}" for c in "#$%&_{}"}
     | {
@@ -73,23 +74,20 @@ def as_latex(table: Table) -> str:
     columns, rows = table.columns, table.rows
     texts = sum(column.style is None for column in columns)
     width = min(0.9 - 0.09 * (len(columns) - texts), 0.8) / texts
-    wrapped = rf">{{\raggedright\arraybackslash}}p{{{width:.2f}\linewidth}}"
-    layout = "".join(
-        "r" if column.style else wrapped if max(map(len, column.texts)) > 12 else "l"
-        for column in columns
-    )
+    layout = "".join("r" if column.style else "l" for column in columns)
+    cells = [_latex_cells(column, width) for column in columns]
     header = " & ".join(_latex_header(c.header, "r" if c.style else "l") for c in columns)
     head = ["\\toprule", rf"{header} \\", "\\midrule"]
-    body = [" & ".join(map(_latex, row)) + r" \\" for row in rows]
+    body = [" & ".join(row) + r" \\" for row in zip(*cells, strict=True)]
     caption, notes = rf"\caption{{{_latex(table.caption)}}}", _latex(" ".join(table.notes))
     compact = r"\footnotesize\setlength{\tabcolsep}{3pt}"
     if len(rows) > _FITS_A_PAGE:
-        lines = [r"% Needs \usepackage{array,booktabs,longtable}", rf"{{{compact}"]
+        lines = [r"% Needs \usepackage{booktabs,longtable}", rf"{{{compact}"]
         lines += [rf"\begin{{longtable}}{{{layout}}}", rf"{caption} \\", *head, r"\endfirsthead"]
         lines += [*head, r"\endhead", *body, r"\bottomrule", r"\end{longtable}"]
         lines += [rf"\noindent {notes}\par}}"]
     else:
-        lines = [r"% Needs \usepackage{array,booktabs}", r"\begin{table}[htbp]", caption]
+        lines = [r"% Needs \usepackage{booktabs}", r"\begin{table}[htbp]", caption]
         lines += [rf"\smallskip\centering{compact}", rf"\begin{{tabular}}{{{layout}}}"]
         lines += [*head, *body, r"\bottomrule", r"\end{tabular}"]
         lines += [rf"\par\smallskip\parbox{{\linewidth}}{{{notes}}}", r"\end{table}"]
@@ -136,6 +134,20 @@ def _csv_number(value: float) -> float | str:
 
 def _latex(text: str) -> str:
     return re.sub(r"-(?=-)", "-{}", "".join(_LATEX.get(c, c) for c in one_line(text)))
+
+
+def _latex_cells(column: Column, width: float) -> list[str]:
+    """Long text wraps, in a way that needs no package."""
+    if column.style or max(map(len, column.texts)) <= 12:
+        return list(map(_latex, column.texts))
+
+    def breakable(word: str) -> str:
+        fits = len(word) <= width * _CHARACTERS_A_LINE
+        pieces = [word] if fits else re.split(r"(?<=[_/.>])(?=.)", word)
+        return r"\allowbreak{}".join(map(_latex, pieces))
+
+    cells = (" ".join(map(breakable, one_line(text).split())) for text in column.texts)
+    return [rf"\parbox[t]{{{width:.2f}\linewidth}}{{\raggedright {cell}\strut}}" for cell in cells]
 
 
 def _latex_header(header: str, side: str) -> str:

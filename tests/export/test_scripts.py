@@ -1,4 +1,5 @@
 import ast
+import csv
 import json
 import runpy
 import shutil
@@ -124,3 +125,12 @@ def test_too_many_cases_are_refused():
 @given(st.lists(st.text(st.sampled_from(', "\\#\n+é\u2028') | st.characters()), max_size=40))
 def test_any_names_survive_quoting_and_folding(names):
     assert ast.literal_eval(_folded(python_literal(names) + "  # a, b")) == names
+
+
+def test_the_clean_copy_keeps_every_digit_gap_and_level(tmp_path):
+    data = table().assign(region=lambda d: d["region"].replace({"south": 'a "b", c'}))
+    fit(data).export(tmp_path / "analysis.R")
+    with open(tmp_path / "analysis.R.csv", encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    np.testing.assert_array_equal([float(row["b"] or "nan") for row in rows], data["b"])
+    assert {row["region"] for row in rows} == {"north", "NA", 'a "b", c', ""}

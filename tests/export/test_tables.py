@@ -110,7 +110,7 @@ def test_latex_compiles_and_fits_the_page(tmp_path):
     results = [cw.fit(many, many.columns[1:], "part_0")]
     results += map(analysis, [*AWKWARD_ANALYSES, "negbin-geometric", "ordered_logit-sum"])
     body = "\\clearpage\n".join(result.to_latex() for result in results)
-    preamble = r"\documentclass{article}\usepackage{array,booktabs,longtable}"
+    preamble = r"\documentclass{article}\usepackage{booktabs,longtable}"
     preamble += r"\setlength{\textwidth}{16cm}\begin{document}"
     (tmp_path / "paper.tex").write_text(f"{preamble}\n{body}\\end{{document}}", "utf-8")
     run = subprocess.run(["pdflatex", "-halt-on-error", "paper"], cwd=tmp_path, capture_output=True)
