@@ -45,7 +45,13 @@ def has_two_values(values: Any) -> bool:
 
 def continuous(sample: Sample, spec: Spec) -> Response:
     """Any numbers."""
-    return Response(sample.response_name, _numbers(sample))
+    values = _numbers(sample)
+    if not 1e-100 < (largest := max(values.max(), -values.min())) < 1e100:
+        raise CodaError(
+            f"{_subject(sample)} reaches {largest:.3g}, too extreme a size to be squared and "
+            "summed. Change its unit, or take its log."
+        )
+    return Response(sample.response_name, values)
 
 
 def positive(sample: Sample, spec: Spec) -> Response:

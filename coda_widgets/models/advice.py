@@ -3,14 +3,17 @@
 import numpy as np
 from scipy import special
 
+from ..data.closed import spread_out
 from ..errors import Caution, Remedy
+from ..geometry.totals import log_sum
 from ..spec import Spec
-from ..text import listing, number
+from ..text import counted, listing, number
 from .nested import Nested
 from .study import Study
 
 _FEW_CLUSTERS = 20
 _HARMFUL_OVERDISPERSION = 1.1
+_NEARLY_CLOSED = 0.03  # how far nine rows in ten are from the median sum
 
 
 def notes(study: Study, nested: Nested, spec: Spec) -> tuple[str, ...]:
@@ -38,9 +41,9 @@ def notes(study: Study, nested: Nested, spec: Spec) -> tuple[str, ...]:
 
 def cautions(nested: Nested) -> tuple[Caution, ...]:
     """Reasons to distrust the intervals or tests."""
-    found = (overdispersion_caution(nested), _few_clusters(nested), _exact_fit(nested))
+    checks = (overdispersion_caution, _few_clusters, _exact_fit, _nearly_closed)
     of_data = nested.main.likelihood.sample.composition.cautions
-    return (*of_data, *(caution for caution in found if caution))
+    return (*of_data, *(caution for check in checks if (caution := check(nested))))
 
 
 def overdispersion_caution(nested: Nested) -> Caution | None:
@@ -70,9 +73,9 @@ def _few_clusters(nested: Nested) -> Caution | None:
     count = int(clusters.max()) + 1
     if refused := [name for name, test in nested.tests.items() if test["df"] >= count]:
         return Caution(
-            f"With {count} clusters a test can have at most {count - 1} degrees of freedom, so "
-            f"there is no {listing(refused, quote=False, last='or')} test. Merge parts, or use "
-            "more clusters."
+            f"With {count} clusters a test can have at most {counted(count - 1, 'degree')} of "
+            f"freedom, so there is no {listing(refused, quote=False, last='or')} test. Merge "
+            "parts, or use more clusters."
         )
     if count < _FEW_CLUSTERS:
         return Caution(f"With only {count} clusters, intervals and tests are approximate.")
@@ -87,4 +90,27 @@ def _exact_fit(nested: Nested) -> Caution | None:
     return Caution(
         f"'{nested.response.name}' follows exactly from the predictors, so the intervals and tests "
         "mean nothing. Was it computed from them?"
+    )
+
+
+def _nearly_closed(nested: Nested) -> Caution | None:
+    """Sums that hardly vary, as with oxides: what a geometric total adds is then not size."""
+    if nested.total.kind not in ("geometric", "subset"):
+        return None
+    log_parts = nested.features.log_parts
+    logs = log_parts[spread_out(len(log_parts))]
+    sums, means = log_sum(logs), logs.mean(axis=1)
+    reach = float(np.quantile(np.abs(sums - np.median(sums)), 0.9))
+    if reach > _NEARLY_CLOSED or len(logs) < logs.shape[1] + 3:
+        return None
+    shares = np.column_stack([np.ones(len(logs)), logs[:, 1:] - logs[:, :1]])
+    both = np.column_stack([sums, means])
+    size, added = (both - shares @ np.linalg.lstsq(shares, both)[0]).T
+    if size @ size > 0.25 * (added @ added):
+        return None
+    return Caution(
+        "The parts are nearly closed: nine rows in ten add up to within "
+        f"{np.ceil(1000 * reach + 1e-9) / 10:g}% of {number(np.exp(np.median(sums)), 4)}. So this "
+        "total mostly measures how even the shares are, not size.",
+        (Remedy("Treat the parts as closed", {"closed": True, "total": "auto"}),),
     )
