@@ -34,7 +34,7 @@ _EXECUTE = f"""async ([code, user_expressions]) =>
 _FRESH_NAMESPACE = """
 from ipywidgets.widgets.widget import _instances
 for widget in list(_instances.values()):
-    if type(widget).__name__ != "Assets":
+    if type(widget).__name__ not in ("Assets", "Layout"):
         widget.close()
 get_ipython().run_line_magic("reset", "-f")
 import ipywidgets, numpy as np, pandas as pd, coda_widgets as cw
