@@ -133,6 +133,8 @@ def points(place: Mapping[str, Any], tip: str, **style: Any) -> list[Any]:
     brush = alt.selection_interval(
         name="brush",
         encodings=["x", "y"],
+        # By default a brush starts only on what is hovered, and a finger hovers over nothing.
+        on="[view:pointerdown, window:pointerup] > window:pointermove!",
         zoom=False,
         translate=False,
         mark=alt.BrushConfig(fill=theme.CONTRAST, fillOpacity=0.12, stroke=theme.CONTRAST),

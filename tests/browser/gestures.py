@@ -1,5 +1,7 @@
 """What a user does to any page, and what can be checked on it."""
 
+from contextlib import contextmanager
+
 import pytest
 
 from .hosts import ROOT
@@ -32,6 +34,20 @@ def drag(page, source, target, release=True, steps=6):
     if release:
         page.mouse.up()
         settle(page)
+
+
+@contextmanager
+def finger_drag(page, source, target):
+    """Drags by touch, and lifts the finger when the block ends."""
+    (x, y), (to_x, to_y) = centre(source), centre(target)
+    session = page.context.new_cdp_session(page)
+    for step in range(6):
+        point = {"x": x + (to_x - x) * step / 5, "y": y + (to_y - y) * step / 5}
+        kind = "touchMove" if step else "touchStart"
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    yield
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    session.detach()
 
 
 def serious_violations(page):

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from .builder_page import TREE, Builder
-from .gestures import centre
+from .gestures import centre, finger_drag
 
 START = (("a", "b"), ("c", ("d", "e")))
 
@@ -92,15 +92,8 @@ def test_choose_the_first_parts(lab):
 def test_touch(lab, builder):
     builder.part("c").tap()
     builder.part("d").tap()
-    (x, y), (to_x, to_y) = centre(builder.part("d")), builder.beside("y1", "numerator")
-    session = lab.page.context.new_cdp_session(lab.page)
-    for step in range(6):
-        point = {"x": x + (to_x - x) * step / 5, "y": y + (to_y - y) * step / 5}
-        kind = "touchMove" if step else "touchStart"
-        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
-    expect(builder.outcome).to_contain_text("Into the numerator of y1")
-    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    session.detach()
+    with finger_drag(lab.page, builder.part("d"), builder.beside("y1", "numerator")):
+        expect(builder.outcome).to_contain_text("Into the numerator of y1")
     expect(builder.outcome).to_have_count(0)
     assert builder.shows(((("a", "b"), ("c", "d")), "e"))
 

@@ -61,6 +61,18 @@ def test_a_notebook_opened_without_its_kernel_shows_the_last_results(lab):
     assert estimate in "".join(outputs[-1]["data"]["text/html"])
 
 
+def test_the_key_for_saving_the_notebook_works_inside_the_explorer(lab):
+    app = Explorer.show(lab)
+    app.part("water").click()
+
+    def saved(response):
+        return response.request.method == "PUT" and "/contents/analysis.ipynb" in response.url
+
+    with lab.page.expect_response(saved):
+        lab.page.keyboard.press("ControlOrMeta+s")
+    assert "cw.explore(" in (lab.folder / "analysis.ipynb").read_text("utf-8")
+
+
 def download(app, label):
     app.button("Export").click()
     with app.page.expect_download() as saved:

@@ -1,7 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from coda_widgets.text import number
 from tests.browser.explorer_page import Explorer
+from tests.browser.gestures import finger_drag
 
 DEFECTS = "cw.datasets.load('defects'), **cw.datasets.info('defects').suggested, family='poisson'"
 WINE = (
@@ -63,7 +65,8 @@ def test_a_selected_balance_stays_selected_from_view_to_view(lab):
     assert lab.eval("app.selected == app.sbp.balances[1].key")
 
 
-def test_brushed_rows_reach_python_and_can_be_left_out(lab):
+@pytest.mark.parametrize("by", ["mouse", "finger"])
+def test_brushed_rows_reach_python_and_can_be_left_out(lab, by):
     lab.execute("""
         data = cw.datasets.load("concrete")
         data.loc[[10, 500, 900], "strength"] += 150
@@ -77,7 +80,12 @@ def test_brushed_rows_reach_python_and_can_be_left_out(lab):
         plot.evaluate(f"p => p.vegaView.scale('{s}').domain()") for s in "xy"
     )
     corners = [(left + 1, 7), (right + 1, top + 1)]
-    lab.drag(*(tuple(plot.evaluate(_PLACE, list(corner))) for corner in corners))
+    start, end = (tuple(plot.evaluate(_PLACE, list(corner))) for corner in corners)
+    if by == "mouse":
+        lab.drag(start, end)
+    else:
+        with finger_drag(lab.page, start, end):
+            lab.settle()
     expect(app.root.get_by_text("3 rows selected")).to_be_visible()
     assert lab.eval("list(app.brushed_rows.index)") == [10, 500, 900]
     marked = "p => p.vegaView.data('rows').filter((row) => row.marked).length"

@@ -20,8 +20,14 @@ export function guardKeys(root: HTMLElement, signal: AbortSignal) {
   };
   root.addEventListener("focusout", leave, { signal });
   // The notebook also listens for arrows and Enter as they bubble. Our own widgets may nest.
-  const contain = (event: Event) => {
-    if (!root.parentElement?.closest(".cw")) event.stopPropagation();
+  const contain = (event: KeyboardEvent) => {
+    if (root.parentElement?.closest(".cw")) return;
+    event.stopPropagation();
+    if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "s") {
+      // Saving the notebook must work from anywhere, so it is pressed again outside the guard.
+      event.preventDefault();
+      root.parentElement?.dispatchEvent(new KeyboardEvent(event.type, event));
+    }
   };
   root.addEventListener("keydown", contain, { signal });
 
