@@ -73,7 +73,7 @@ class ModelPanel(Brushing, spec=Spec):
             entailed |= {name: None for name in ("levels", "event") if name not in changes}
         return new.replace(**entailed) if entailed else new
 
-    def _is_complete(self) -> bool:
+    def is_complete(self) -> bool:
         return self.data is not None and self.response is not None and len(self.parts) > 1
 
     def _toolbar(self, ui: Context) -> Blocks:

@@ -30,6 +30,8 @@ class Screen(Analysis):
     banners: Sequence[Draw] = ()
 
     view = traitlets.Unicode()
+    # How the user would write the table in Python.
+    data_code = "data"
 
     def __init__(self, **traits: Any) -> None:
         self._options: defaultdict[Any, dict[str, Any]] = defaultdict(dict)
@@ -46,7 +48,7 @@ class Screen(Analysis):
     def _sidebar(self, ui: Context) -> Blocks:
         return []
 
-    def _is_complete(self) -> bool:
+    def is_complete(self) -> bool:
         """Whether the user has chosen enough for a failure to be an error, and not a prompt."""
         return self.data is not None
 
@@ -121,7 +123,7 @@ class Screen(Analysis):
         messages = []
         if self.failure is not None:
             remedies = ui.remedies(self.failure.remedies)
-            tone: Any = "error" if self._is_complete() else "info"
+            tone: Any = "error" if self.is_complete() else "info"
             messages.append(blocks.note(str(self.failure), *remedies, tone=tone))
             messages += [block for draw in self.fallbacks for block in self._draw(draw)]
         if result is None:

@@ -72,7 +72,7 @@ def test_another_sheet_keeps_the_analysis_but_not_its_excluded_rows(data):
     app, page = opened(data, PARTS, "y", exclude=[3])
     page.open("Prepare")
     page.upload("Open another file…", "years.xlsx", content.getvalue())
-    assert app.result.n == 40
+    assert app.result.n == 39  # this sheet has the same row in that place
     page.click("Open 2024")
     assert_fit(app, data[40:], PARTS, "y")
 
@@ -188,3 +188,70 @@ def test_text_levels_are_put_in_order_by_hand(data):
     page.choose("3 (highest)", "high")
     page.click("Use this order")
     assert_fit(app, data, PARTS, "grade", levels=["low", "mid", "high"])
+
+
+def test_an_analysis_of_an_upload_comes_back_with_its_file(data):
+    app, page = opened(confidence=0.93)
+    page.upload("Upload a file…", "client.csv", as_csv(data))
+    app.update(parts=PARTS, response="y", total="sum")
+
+    _, page = opened(confidence=0.93)
+    assert "you were analysing 'a', 'b', 'c' and 'y'" in page.text
+    page.upload("Upload a file…", "wrong.csv", b"p,q\n1,2\n")
+    assert "Bring it back" not in labels(page, "button")
+
+    again, page = opened(confidence=0.93)
+    page.upload("Upload a file…", "client.csv", as_csv(data))
+    page.click("Bring it back")
+    assert_fit(again, data, PARTS, "y", total="sum", confidence=0.93)
+
+
+def test_the_copied_call_reads_the_table_that_was_opened_on_screen(data, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pd.ExcelWriter("years.xlsx") as book:
+        data[:40].to_excel(book, sheet_name="2023", index=False)
+        data[40:].to_excel(book, sheet_name="2024", index=False)
+    app, page = opened(parts=PARTS, response="y")
+    page.upload("Upload a file…", "years.xlsx", (tmp_path / "years.xlsx").read_bytes())
+    page.click("Open 2024")
+    assert_fit(eval(app.call(), {"cw": cw}), data[40:], PARTS, "y")
+
+    app, page = opened()
+    page.click("Abalone age")
+    assert eval(app.call(), {"cw": cw}).result.n == 4177
+
+
+def test_a_corrected_file_takes_over_with_the_same_rows_excluded(data):
+    spoiled = data.astype({"y": object})
+    spoiled.loc[7, "y"] = "tbc"
+    app, page = opened(parts=PARTS, response="y")
+    page.upload("Upload a file…", "client.csv", spoiled.to_csv(index=False).encode())
+    assert "'tbc'" in app.error
+    page.upload("Open the corrected file…", "client.csv", as_csv(data))
+    assert_fit(app, data, PARTS, "y")
+
+    app.exclude = [3]
+    data.loc[7, "y"] = 1.5
+    page.open("Prepare")
+    page.upload("Open another file…", "client.csv", as_csv(data))
+    assert_fit(app, data, PARTS, "y", exclude=[3])
+    page.upload("Open another file…", "sorted.csv", as_csv(data[::-1]))
+    assert app.result.n == 60
+    assert "The 1 row that you had excluded cannot be found" in page.text
+
+
+def test_the_compositions_explorer_can_leave_a_wrong_file():
+    page = Page(app := cw.explore_compositions())
+    page.upload("Upload a file…", "wrong.csv", b"p,q\n1,2\n")
+    page.open("Prepare")
+    page.upload("Open another file…", "right.csv", b"r,s\n1,2\n")
+    assert list(app.data) == ["r", "s"]
+
+
+def test_a_budget_is_offered_as_the_size_and_names_the_unit_of_what_if(data):
+    total = data[PARTS].sum(axis=1)
+    shares = data.assign(**data[PARTS].div(total / 100, axis=0), **{"Budget [€]": total})
+    app, page = opened(shares, PARTS, "y", view="What if")
+    page.click("Multiply by Budget [€]")
+    assert_fit(app, data, PARTS, "y")
+    assert "Amounts are in units of Budget [€]" in page.text

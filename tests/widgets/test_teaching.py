@@ -170,3 +170,14 @@ def test_the_chart_has_the_truth_only_while_there_is_one():
     app.undo()
     page.choose("Show the truth", False)
     assert "truth" not in page.rows("Coefficients")
+
+
+def test_running_the_cell_again_offers_the_answers_back():
+    opened(BUILD, PREDICT, confidence=0.94).answer(2, "Positive")
+    again = opened(BUILD, PREDICT, confidence=0.94)
+    page = Page(again)
+    assert "See question 2" in page.text
+    assert "you had answered 1 question" in page.text
+    page.click("Bring it back")
+    assert again.check().right.tolist() == [False, True]
+    assert again.result.n == len(DATA)

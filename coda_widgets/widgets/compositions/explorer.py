@@ -20,7 +20,7 @@ from ..context import Context
 from ..progress import Progress
 from ..saving import Kept
 from ..total_selector import TotalSelector
-from ..views.opening import start_compositions, upload_question
+from ..views.opening import corrected_file, start_compositions, upload_question
 from ..views.zeros import zero_pattern
 from . import controls
 from .views import MENUS, VIEWS
@@ -43,7 +43,7 @@ class CompositionsExplorer(Kept, spec=CompositionsSpec):
     """
 
     views, menus, banners = VIEWS, MENUS, (upload_question,)
-    fallbacks = (start_compositions, controls.offer_groups, zero_pattern)
+    fallbacks = (start_compositions, controls.offer_groups, zero_pattern, corrected_file)
     opened_by, always_stated = "explore_compositions", ("model",)
 
     editing = traitlets.Unicode(None, allow_none=True)
@@ -103,7 +103,7 @@ class CompositionsExplorer(Kept, spec=CompositionsSpec):
             new = new.replace(model="matrix")
         return new
 
-    def _is_complete(self) -> bool:
+    def is_complete(self) -> bool:
         compositions = (self.response, *self.predictors.values())
         chosen = all(len(parts) > 1 for parts in compositions)
         return self.data is not None and chosen and bool(self.predictors or self.covariates)

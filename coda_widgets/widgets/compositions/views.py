@@ -19,6 +19,7 @@ from .. import blocks
 from ..blocks import Block, Blocks
 from ..context import Context, Draw, View
 from ..views.exports import export_menu
+from ..views.prepare import table_tools, zero_method
 from .pairing import pairing
 from .what_if import what_if
 
@@ -123,6 +124,10 @@ def residuals(ui: Context) -> Blocks:
     yield blocks.text(" ".join(notes), "muted")
 
 
+def prepare_menu(ui: Context) -> Blocks:
+    return [blocks.heading("Zeros"), *zero_method(ui), *table_tools(ui)]
+
+
 def _has_predictors(result: CompositionsResult) -> bool:
     return bool(result.spec.predictors)
 
@@ -136,4 +141,4 @@ VIEWS: list[View] = [
 ]
 
 # The toolbar's menus, by the label of their buttons.
-MENUS: dict[str, Draw] = {"Export": export_menu}
+MENUS: dict[str, Draw] = {"Prepare": prepare_menu, "Export": export_menu}

@@ -1,8 +1,10 @@
 """Saving on the page: two toolbar items, and the messages above the analysis."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ...text import counted, listing
 from .. import blocks
 from ..blocks import Block, Blocks
 from ..context import Context
@@ -81,16 +83,32 @@ def _notice(app: Any) -> Block | None:
 
 
 def _offer(app: Any) -> Block | None:
-    if app.offer is None or not (changed := differences(app.offer[0].spec, app.spec)):
-        return None
     offer = app.offer
+    if offer is None:
+        return _awaited_table(app)
+    changed = differences(offer.analysis.spec, app.spec)
+    answers = {q: tries for q, tries in offer.answers.items() if q not in app.document.answers}
+    done = [f"changed the {changed}"] if changed else []
+    done += [f"answered {counted(len(answers), 'question')}"] if answers else []
+    if not done:
+        return None
 
     def accept() -> None:
-        app.restore(*offer)
+        app.adopt(replace(offer, answers=answers))
         app.offer = None
 
     return blocks.note(
-        f"Before this cell ran again, you had changed the {changed}.",
+        f"Before this cell ran again, you had {', and '.join(done)}.",
         blocks.button("Bring it back", accept, primary=True),
         blocks.button("Dismiss", partial(setattr, app, "offer", None)),
+    )
+
+
+def _awaited_table(app: Any) -> Block | None:
+    columns = next((each.analysis.columns for each in app.earlier if each.analysis.columns), ())
+    if app.data is not None or not columns:
+        return None
+    return blocks.note(
+        f"Before this cell ran again, you were analysing {listing(columns)}. Open that table "
+        "again to get your work back."
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import traitlets
@@ -16,12 +17,11 @@ from . import controls, memory
 from .call import call_text, data_expression
 from .document import Document
 from .notebook import Afterwards, LastResults, running_cell
-from .snapshot import Snapshot
 from .stored import Stored
 
 
 class Kept(Stored):
-    """`offer` is the work of an earlier run of this cell: an analysis, and the one pinned to it."""
+    """`offer` is the work of an earlier run of this cell, from among the `earlier` ones."""
 
     # Arguments that a call states even at their defaults, because the explorer chooses otherwise.
     always_stated: ClassVar[tuple[str, ...]] = ()
@@ -31,9 +31,9 @@ class Kept(Stored):
 
     def __init__(self, **traits: Any) -> None:
         self.banners = [*self.banners, controls.banners]
-        self.offer: tuple[Snapshot, Snapshot | None] | None = None
+        self.offer: Document | None = None
+        self.earlier: list[Document] = []
         self._origin = memory.Origin(*running_cell())
-        self._data_expression = "data"
         self._afterwards = Afterwards(self._record)
         super().__init__(**traits)
         self._results = LastResults(self.model_id)
@@ -45,37 +45,45 @@ class Kept(Stored):
         arguments = {name: value for name, value in vars(self.spec).items() if name in stated}
         if getattr(self, "scheffe", False):
             arguments["scheffe"] = True
-        return call_text(self.opened_by, self._data_expression, arguments)
+        return call_text(self.opened_by, self.data_code, arguments)
 
     def load(self, data: Any, spec: Any = None, **arguments: Any) -> None:
         """Start again on another table, from `spec` or from nothing, changed by `arguments`."""
         super().load(data, spec, **arguments)
-        self._data_expression = data_expression(data)
+        self.data_code = data_expression(data)
+        self._consider()  # a table that is opened on screen comes later than the call
 
     def _start(self, data: Any, spec: Any, given: Iterable[str]) -> None:
         super()._start(data, spec, given)
-        self._data_expression = data_expression(data)
+        self.data_code = data_expression(data)
         if self.state is None:
             called_with = self._document.called_with
-            self._consider(memory.recall(self._origin, self.opened_by, called_with))
+            self.earlier = memory.recall(self._origin, self.opened_by, called_with)
+            self._consider()
 
-    def _consider(self, documents: Iterable[Document]) -> None:
-        """Offer the first that suits the table, and list them all in the menu."""
+    def _consider(self) -> None:
+        """Offer the first earlier run that suits the table, and list all that do in the menu."""
+        if not self.earlier:
+            return
         found = []
-        for document in documents:
+        for document in self.earlier:
             with suppress(CodaError):
-                found.append((self._reconcile(document, self.data), document.pinned))
+                self._check(document)
+                analysis = self._reconcile(document, self.data)
+                if document.analysis.columns:
+                    found.append(replace(document, analysis=analysis, replaced=()))
         if found:
-            self.offer = found[0]
-            self._document = self._document.keeping(*(analysis for analysis, _ in found))
-            self.redraw()
+            self.offer, self.earlier = found[0], []
+            self._document = self._document.keeping(*(each.analysis for each in found))
+        self.redraw()
 
     @intent
     def _recall(self, draft: str) -> None:
         """The browser tab remembers a cell's work when the kernel does not."""
-        if self.state is None and not self._document.replaced:
+        if self.state is None and not self._document.replaced and not self.earlier:
             with suppress(CodaError):
-                self._consider([self.parse(draft)])
+                self.earlier = [self.parse(draft)]
+                self._consider()
 
     def _keep(self) -> None:
         if self.comm is not None:
@@ -90,7 +98,10 @@ class Kept(Stored):
         formats, metadata = self._repr_mimebundle_() or ({}, {})
         formats["text/plain"] = "The interactive explorer needs a running notebook."
         display(formats, metadata=metadata, raw=True)
-        self._results.show(self._summary(), self.call())
+        self._results.show(self._summary(), self._reopening_call())
+
+    def _reopening_call(self) -> str | None:
+        return None if self.data is None else self.call()
 
     def _summary(self) -> Summary:
         if self.result is None:
@@ -99,11 +110,12 @@ class Kept(Stored):
 
     def _record(self) -> None:
         if self._results.shown:
-            self._results.update(self._summary(), self.call())
+            self._results.update(self._summary(), self._reopening_call())
         if self._origin.cell and self.state is None:
-            now = self.document
-            draft = Document(now.opened_by, now.analysis, now.pinned, now.called_with)
-            self._keeping = self._keeping | {"draft": draft.text()}
+            draft = replace(self.document, replaced=())
+            # Opening a table is no work yet, and must not push out that of the last run.
+            if draft.analysis.columns:
+                self._keeping = self._keeping | {"draft": draft.text()}
 
     def close(self) -> None:
         """Remove the widget from the page, and let go of its table and fits."""

@@ -72,19 +72,23 @@ class LastResults:
         self.name = f"cw-results-{widget_id}"
         self.shown = False
 
-    def show(self, summary: Summary, call: str) -> None:
+    def show(self, summary: Summary, call: str | None) -> None:
         display(self._formats(summary, call), raw=True, display_id=self.name)
         self.shown = True
 
-    def update(self, summary: Summary, call: str) -> None:
+    def update(self, summary: Summary, call: str | None) -> None:
         update_display(self._formats(summary, call), raw=True, display_id=self.name)
 
-    def _formats(self, summary: Summary, call: str) -> Mapping[str, str]:
-        when = f"The explorer's results as of {datetime.now().astimezone():%Y-%m-%d %H:%M %Z}."
-        invitation = "This call opens the analysis again:"
-        html = (
-            f'<div class="cw-last-results {self.name} tex2jax_ignore mathjax_ignore">{_WAIT}'
-            f"<p><i>{escape(when)}</i></p>{summary.html}<p><i>{invitation}</i></p>"
-            f'<pre style="white-space:pre-wrap">{escape(call)}</pre></div>'
+    def _formats(self, summary: Summary, call: str | None) -> Mapping[str, str]:
+        when = (
+            f"The explorer's results as of {datetime.now().astimezone():%Y-%m-%d %H:%M %Z}. "
+            "Run the cell to use it again."
         )
-        return {"text/html": html, "text/plain": f"{when}\n\n{summary}\n\n{invitation}\n{call}"}
+        html, text = f"<p><i>{escape(when)}</i></p>{summary.html}", f"{when}\n\n{summary}"
+        if call:
+            invitation = "This call opens the analysis as it was:"
+            html += f'<p><i>{invitation}</i></p><pre style="white-space:pre-wrap">'
+            html += f"{escape(call)}</pre>"
+            text += f"\n\n{invitation}\n{call}"
+        classes = f"cw-last-results {self.name} tex2jax_ignore mathjax_ignore"
+        return {"text/html": f'<div class="{classes}">{_WAIT}{html}</div>', "text/plain": text}

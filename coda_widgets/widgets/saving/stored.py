@@ -153,7 +153,12 @@ class Stored(Screen):
 
     def parse(self, content: str | bytes) -> Document:
         """A saved file's content, if it is one for this kind of explorer."""
-        return Document.parse(content, self.opened_by, self._spec_type())
+        saved = Document.parse(content, self.opened_by, self._spec_type())
+        self._check(saved)
+        return saved
+
+    def _check(self, saved: Document) -> None:
+        """Refuse content that this explorer in particular cannot use."""
 
     @property
     def document(self) -> Document:

@@ -117,14 +117,14 @@ class ExerciseExplorer(SimulationExplorer, LockedExplorer):
             saved.analysis.require_columns(self.data, self.exercise.start.spec.columns)
         return saved
 
-    def parse(self, content: str | bytes) -> Document:
-        """A saved file's content, with its answers."""
-        saved = super().parse(content)
+    def _check(self, saved: Document) -> None:
         try:
             self.exercise.marks(self.exercise.start.spec, saved.answers)
         except (AttributeError, TypeError, ValueError) as error:
             raise damaged("its answers do not suit their questions") from error
-        return saved
+
+    def _reopening_call(self) -> None:
+        """None, because `call` opens a plain explorer, without the questions."""
 
     def _question(self, number: int) -> Question:
         questions = self.exercise.questions
@@ -149,7 +149,10 @@ class ExerciseExplorer(SimulationExplorer, LockedExplorer):
 
     def _panel(self) -> Blocks:
         if self.hidden:
-            return [group("scroll", [blocks.note(_HIDDEN)], label="Messages")]
+            questions = self.exercise.questions
+            due = [n for n, q in enumerate(questions, 1) if q.predict and not self.is_closed(n)]
+            where = f" See question {due[0]}." if questions[1:] else ""
+            return [group("scroll", [blocks.note(_HIDDEN + where)], label="Messages")]
         return super()._panel()
 
     def _update_builder(self) -> None:

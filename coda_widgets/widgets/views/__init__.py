@@ -9,7 +9,7 @@ from .design import ask_for_order, design_menu
 from .diagnostics import DIAGNOSTICS
 from .exports import export_menu
 from .meaning import meaning
-from .opening import start, upload_question
+from .opening import corrected_file, start, upload_question
 from .overview import overview
 from .prepare import prepare_menu, size_offer
 from .what_if import what_if
@@ -53,6 +53,7 @@ FALLBACKS: list[Draw] = [
     choose_columns,
     zero_pattern,
     ask_for_order,
+    corrected_file,
 ]
 
 # Drawn above everything.

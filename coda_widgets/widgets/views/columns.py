@@ -1,5 +1,6 @@
 """Choosing the parts and the response of a table that has just been opened."""
 
+from datetime import datetime
 from typing import Any
 
 import pandas as pd
@@ -45,4 +46,6 @@ def _preview(table: pd.DataFrame) -> Block:
 def _cell_text(cell: Any) -> str:
     if pd.isna(cell) is True:
         return ""
+    if isinstance(cell, datetime):
+        return str(cell).removesuffix(" 00:00:00")
     return f"{cell:.6g}" if isinstance(cell, float) else str(cell)[:30]

@@ -14,10 +14,12 @@ from ...data.reading import SUFFIXES, read_upload
 from ...data.reading.spreadsheets import OTHER_SHEETS
 from ...data.tables import as_table
 from ...errors import CodaError
-from ...text import listing
+from ...export.escaping import python_literal
+from ...text import counted, listing
 from .. import blocks
 from ..blocks import Block, Blocks
 from ..context import Context
+from ..saving.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class _Question:
     dismissal: str = "Cancel"
 
 
+_READER = "cw.read_table"
 _QUESTIONS: WeakKeyDictionary[Any, _Question] = WeakKeyDictionary()
 
 
@@ -63,6 +66,16 @@ def upload_button(ui: Context, label: str, *, primary: bool = False) -> Block:
     return blocks.upload(label, partial(_open, ui.app), ",".join(SUFFIXES), primary=primary)
 
 
+def corrected_file(ui: Context) -> Blocks:
+    """Shown under a refusal that no button can put right, if the table was uploaded."""
+    app = ui.app
+    uploaded = app.data_code.startswith(_READER)
+    if not uploaded or app.failure is None or app.failure.remedies or not app.is_complete():
+        return []
+    hint = "If the fault is in the file, correct it there. Your choices carry over."
+    return [blocks.row(upload_button(ui, "Open the corrected file…"), blocks.text(hint, "muted"))]
+
+
 def upload_question(ui: Context) -> Blocks:
     """A banner with whatever must be asked about the last upload."""
     if (question := _QUESTIONS.get(ui.app)) is None:
@@ -79,8 +92,11 @@ def upload_question(ui: Context) -> Blocks:
 
 
 def _teaching_set(ui: Context, info: Dataset, arguments: dict[str, Any]) -> Block:
+    code = f"cw.datasets.load({python_literal(info.name)})"
     return blocks.stack(
-        blocks.button(info.title, lambda: ui.app.load(datasets.load(info.name), **arguments)),
+        blocks.button(
+            info.title, lambda: _load(datasets.load(info.name), code, ui.app, **arguments)
+        ),
         blocks.text(info.description.partition(". ")[0].rstrip(".") + ".", "muted"),
     )
 
@@ -98,18 +114,33 @@ def _open(app: Any, name: str, content: bytes, **options: Any) -> None:
         answers = {remedy.label: again(**remedy.changes) for remedy in error.remedies}
         _QUESTIONS[app] = _Question(str(error).partition(" Pass ")[0], dict(answers))
         return
+    stated = "".join(f", {option}={python_literal(value)}" for option, value in options.items())
+    load = partial(_load, table, f"{_READER}({python_literal(name)}{stated})")
     needed = app.spec.columns
     if lacking := [column for column in needed if column not in as_table(table, needed)]:
         text = f"'{name}' has no {listing(lacking, last='or')}, so this analysis cannot move to it."
-        _QUESTIONS[app] = _Question(text, {"Discard it and start again": partial(_load, table)})
+        _QUESTIONS[app] = _Question(text, {"Discard it and start again": load})
         return
-    if sheets := table.attrs.get(OTHER_SHEETS):
+    spec, said = app.spec, []
+    # Rows are excluded by position, which holds only while the same rows are there.
+    if not Snapshot.of(spec, app.data).has_same_rows(as_table(table, needed)):
+        said.append(
+            f"The {counted(len(spec.exclude), 'row')} that you had excluded cannot be found in "
+            f"'{name}', so none is excluded now."
+        )
+        spec = spec.replace(exclude=())
+    load(app, spec=spec)
+    sheets = table.attrs.get(OTHER_SHEETS, ())
+    if sheets:
+        said.append(f"This is the first table in '{name}', which has other sheets.")
+    if said:
         others = {f"Open {sheet}": again(sheet=sheet) for sheet in sheets[:12]}
-        text = f"This is the first table in '{name}', which has other sheets."
-        _QUESTIONS[app] = _Question(text, dict(others), "Keep this one")
-    # Rows are excluded by position, which means nothing in another file.
-    app.load(table, app.spec.replace(exclude=()))
+        dismissal = "Keep this one" if sheets else "Dismiss"
+        _QUESTIONS[app] = _Question(" ".join(said), dict(others), dismissal)
+        app.redraw()
 
 
-def _load(table: pd.DataFrame, app: Any) -> None:
-    app.load(table)
+def _load(table: pd.DataFrame, code: str, app: Any, **arguments: Any) -> None:
+    app.load(table, **arguments)
+    app.data_code = code
+    app.redraw()

@@ -1,5 +1,6 @@
 """The Prepare menu: from the columns on file to positive parts."""
 
+import re
 from functools import partial
 
 from ...data.parts import merged_parts
@@ -13,14 +14,17 @@ from .columns import free_columns
 from .opening import upload_button
 
 _LIMITS_IN_VIEW = 2
+# Names of what shares are commonly shares of, besides "total".
+_SIZE_WORDS = re.compile(
+    r"(?<![a-z])(budget|spend|spending|expenditure|amount|size)(?![a-z])",
+    re.IGNORECASE,
+)
 
 
 def prepare_menu(ui: Context) -> Blocks:
     app = ui.app
     if app.data is None:
         return [upload_button(ui, "Upload a file…")]
-    excluded = len(app.exclude)
-    put_back = f"Put back {counted(excluded, 'excluded row')}"
     return [
         blocks.heading("Shares plus a size"),
         blocks.select(
@@ -31,6 +35,16 @@ def prepare_menu(ui: Context) -> Blocks:
         *detection_limits(ui),
         blocks.heading("Merged parts"),
         *_merging(ui),
+        *table_tools(ui),
+    ]
+
+
+def table_tools(ui: Context) -> Blocks:
+    """The end of either explorer's Prepare menu."""
+    app = ui.app
+    excluded = len(app.exclude)
+    put_back = f"Put back {counted(excluded, 'excluded row')}"
+    return [
         blocks.heading("Table"),
         blocks.button(put_back, partial(app.update, exclude=())) if excluded else None,
         upload_button(ui, "Open another file…"),
@@ -72,11 +86,13 @@ def detection_limits(ui: Context) -> list[Block]:
 
 
 def size_offer(ui: Context) -> Blocks:
-    """A banner, where the parts are shares and another column looks like their total."""
+    """A banner, where the parts are shares and another column could be their total."""
     app, declined = ui.app, ui.option("declined", False)
     if app.result is None or not app.result.sample.composition.closed or declined.value:
         return []
-    sizes = [name for name in free_columns(ui, None, "number") if name and is_called_total(name)]
+    free = [name for name in free_columns(ui, None, "number") if name]
+    sizes = [name for name in free if is_called_total(name)][:3]
+    sizes = sizes or [name for name in free if _SIZE_WORDS.search(name)][:3]
     if not sizes:
         return []
     return [
@@ -85,7 +101,7 @@ def size_offer(ui: Context) -> Blocks:
             "each row's total, they become amounts.",
             *(
                 blocks.button(f"Multiply by {name}", partial(app.update, size=name))
-                for name in sizes[:3]
+                for name in sizes
             ),
             blocks.button("Keep the shares", partial(ui.options.update, declined=True)),
         )

@@ -24,7 +24,7 @@ from .levers import LEVERS
 
 
 def what_if(ui: Context) -> Blocks:
-    result = ui.result
+    result, size = ui.result, ui.result.spec.size
     offered = [name for name in LEVERS if name != "Scale all" or result.total.kind != "none"]
     mode = ui.option("lever", offered[0], among=offered)
     start, row = _start(ui)
@@ -55,6 +55,7 @@ def what_if(ui: Context) -> Blocks:
             row,
         ),
         _figures(outcome, start, amounts, has_moved),
+        blocks.text(f"Amounts are in units of {size}.", "muted") if size else None,
         group("levers", lever.controls),
         blocks.row(*map(blocks.chart, plots), fill=True),
         blocks.row(levels) if levels else None,
