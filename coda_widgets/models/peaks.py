@@ -16,6 +16,18 @@ _DOMINANT = 0.02  # one row's share of the information about θ
 _LOWEST_LOG_THETA = -5.0
 _STRIDE = 0.5  # in ln θ
 _MOST_STEPS = 50
+_OVERSHOOT = 3.0  # in ln μ
+
+
+def safe_start(inner: Fit | None) -> Fit | None:
+    """`inner`, unless it is negative binomial and has means far above any count.
+
+    That costs it little, but leaves no digits to the Poisson fit with which the search begins.
+    """
+    if inner is None or inner.theta is None:
+        return inner
+    highest = inner.problem.predictor(inner.point.parameters).max()
+    return inner if highest < np.log(inner.likelihood.y.max()) + _OVERSHOOT else None
 
 
 def highest_peak(fit: Fit, tick: Callable[[], None]) -> Fit:

@@ -20,7 +20,7 @@ from .features import Features
 from .fitted import Fit, fit_model
 from .nested import Nested
 from .newton import NotConvergedError
-from .peaks import highest_peak
+from .peaks import highest_peak, safe_start
 
 Progress = Callable[[str], None]
 
@@ -132,7 +132,8 @@ class _Hierarchy:
                 columns = study.columns(model, added)
                 text = f"Fitting the {title} model to {len(study.sample):,} rows…"
                 tick = partial(progress, text)
-                return highest_peak(fit_model(self._likelihood, columns, inner, tick), tick)
+                nearest = fit_model(self._likelihood, columns, safe_start(inner), tick)
+                return highest_peak(nearest, tick)
 
             return self._fits.get((model, added), make)
 

@@ -30,6 +30,17 @@ def test_a_few_huge_counts_do_not_hide_overdispersion(seed):
     assert not any("not overdispersed" in note for note in result.notes)
 
 
+def test_a_far_row_with_a_modest_count_does_not_stop_the_fit():
+    rng = np.random.default_rng(0)
+    logs = rng.normal(size=(600, 3))
+    logs[0] = [40, -40, 0]
+    mean = np.exp(np.minimum(logs[:, 0] - logs[:, 1], 6))
+    data = pd.DataFrame(np.exp(logs), columns=["a", "b", "c"])
+    data["y"] = rng.poisson(mean * rng.gamma(2, 0.5, 600))
+    result = cw.fit(data, ["a", "b", "c"], "y", family="negbin")
+    assert (result.main.loglik, result.main.theta) == pytest.approx(general_maximum(data), 1e-6)
+
+
 def test_counts_in_the_trillions_keep_their_likelihood():
     rng = np.random.default_rng(3)
     data = pd.DataFrame(rng.lognormal(size=(80, 2)), columns=["a", "b"])
