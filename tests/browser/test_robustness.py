@@ -78,5 +78,7 @@ def test_closing_removes_the_view_and_frees_its_charts(lab):
     app.plot("Coefficients").evaluate("(plot) => { window.chart = new WeakRef(plot.vegaView) }")
     lab.execute("app.close()")
     expect(lab.page.locator(".cw")).to_have_count(0)
+    # Vega holds on to whichever chart it drew last.
+    Explorer.show(lab).rows()
     lab.page.request_gc()
     assert lab.page.evaluate("window.chart.deref() === undefined")
