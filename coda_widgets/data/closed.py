@@ -80,7 +80,9 @@ def spread_out(rows: int) -> Ints:
 
 def _rounding_of_sum(cells: Floats) -> float:
     """How far rounding can move a row's sum: the worst case, or 3 standard deviations if less."""
-    steps = np.maximum(_decimal_steps(cells), _grid_step(cells))
+    steps = np.maximum(decimal := _decimal_steps(cells), _grid_step(cells))
+    if _are_rounded_sixtieths(cells, float(np.median(decimal))):
+        steps = np.hypot(decimal, 1 / 60)
     # The median sum is itself off by up to half as much as a row can be.
     reach = np.minimum(1.5 * steps.sum(axis=1) / 2, 3 * np.sqrt((steps**2).sum(axis=1) / 12))
     return float(np.quantile(reach, 0.9))
@@ -112,3 +114,9 @@ def _grid_step(cells: Floats) -> float:
         return 0.0
     multiples = cells / gaps.min()
     return float(gaps.min()) if np.abs(multiples - np.round(multiples)).max() < 1e-3 else 0.0
+
+
+def _are_rounded_sixtieths(cells: Floats, step: float) -> bool:
+    """Whole minutes that were turned into hours, and then rounded a second time."""
+    off = np.abs(cells - np.round(60 * cells) / 60)
+    return bool(step < 1 / 60 and off.max() <= 0.501 * step)

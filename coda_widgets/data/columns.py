@@ -24,6 +24,12 @@ _NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal"}
 _TEXTUAL = {"string", "mixed", "mixed-integer"}
 
 
+class CellError(CodaError):
+    """Some cells, at `positions` in their column, are not numbers."""
+
+    positions: Ints
+
+
 def require_columns(table: pd.DataFrame, names: Iterable[str], role: str) -> None:
     """Refuse names that the table lacks. `role` is a noun, such as "part" or "response"."""
     columns = table.columns
@@ -212,23 +218,26 @@ def _refuse_unreadable(column: pd.Series, role: str, read: Numerals, codes: Ints
         problem = "which is not a number like the rest of the column"
         raise _cell_error(column, spoiled, role, problem, "Correct the cell, or empty it.")
     if (ambiguous := _spread(read.ambiguous, codes, False)).any():
-        raise _cell_error(
+        doubt = _cell_error(
             column,
             ambiguous,
             role,
             "where the comma may mark decimals or thousands",
             "Read the file with cw.read_table(path, decimal=',') or decimal='.'.",
         )
+        raise CodaError(str(doubt))  # leaving out those rows would be no remedy
 
 
 def _cell_error(column: pd.Series, bad: Mask, role: str, problem: str, remedy: str) -> CodaError:
     first = int(bad.argmax())
     count = int(bad.sum())
     others = f" {counted(count, 'cell')} in all, in {name_rows(column.index[bad])}."
-    return CodaError(
+    error = CellError(
         f"The {role} '{column.name}' has '{str(column.iloc[first])[:60]}' in row "
         f"{column.index[first]}, {problem}.{others if count > 1 else ''} {remedy}"
     )
+    error.positions = np.flatnonzero(bad)
+    return error
 
 
 def _usual_spellings(values: list[Any], counts: Ints) -> list[str]:

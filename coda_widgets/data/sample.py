@@ -17,6 +17,7 @@ from .checks import refuse_rows, require_counts, require_finite
 from .columns import categories, column_kind, is_identifier, numbers, require_columns
 from .composition import Composition, make_composition, screen_rows
 from .covariates import Covariate, make_covariate, read_covariate, without_covariate
+from .exclusions import excluded_rows, excusing_excluded
 from .levels import used_levels
 from .limits import MAX_CATEGORY_LEVELS, MAX_ORDINAL_LEVELS, check_size
 from .parts import read_parts
@@ -78,6 +79,11 @@ def sample_key(spec: Spec) -> tuple[Any, ...]:
 
 def make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
     """Read and check the columns that `spec` names, on the rows that all of them complete."""
+    with excusing_excluded(table, spec) as readable:
+        return _make_sample(readable, spec)
+
+
+def _make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
     parts = read_parts(table, spec)
     if spec.response is None:
         raise CodaError("Choose the response: the column that the composition should explain.")
@@ -200,18 +206,6 @@ def _checked_response(values: Any, index: pd.Index, spec: Spec) -> Any:
             "Choose another response."
         )
     return values.copy()
-
-
-def excluded_rows(rows: int, spec: Spec) -> Any:
-    if spec.exclude and not 0 <= spec.exclude[0] <= spec.exclude[-1] < rows:
-        raise CodaError(
-            f"exclude= takes row positions from 0 to {rows - 1:,}, but runs from "
-            f"{spec.exclude[0]:,} to {spec.exclude[-1]:,}.",
-            [Remedy("Put all rows back", {"exclude": ()})],
-        )
-    excluded = np.zeros(rows, dtype=bool)
-    excluded[list(spec.exclude)] = True
-    return excluded
 
 
 def require_kept_rows(rows: RowFilter) -> None:

@@ -11,6 +11,7 @@ from ..data.accounting import Accounting
 from ..data.columns import measurements
 from ..data.composition import Composition
 from ..data.covariates import Covariate
+from ..data.exclusions import without_excluded_text
 from ..data.parts import read_parts
 from ..data.zeros.replacement import COUNT_METHODS
 from .script_data import ScriptData
@@ -29,6 +30,11 @@ def row_status(accounting: Accounting) -> "pd.Categorical[Any]":
     for omission in accounting.omissions:
         codes[omission.rows] = reasons.setdefault(f"left out: {omission.reason}", len(reasons))
     return pd.Categorical.from_codes(codes, dtype=pd.CategoricalDtype(list(reasons)))
+
+
+def table_as_read(result: Any) -> pd.DataFrame:
+    """The result's table, without any spoiled cells in its excluded rows."""
+    return without_excluded_text(result.fitter.table, result.spec)
 
 
 def part_columns(table: pd.DataFrame, composition: Composition) -> dict[str, Any]:

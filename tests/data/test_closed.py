@@ -19,6 +19,8 @@ RECORDINGS = {
     "two decimals": lambda shares: np.round(shares, 2),
     "tenths of minutes": lambda shares: np.round(1440 * shares, 1),
     "whole minutes as hours": lambda shares: np.round(1440 * shares) / 60,
+    "minutes as hours, to two decimals": lambda shares: np.round(np.round(1440 * shares) / 60, 2),
+    "minutes as hours, to four": lambda shares: np.round(np.round(1440 * shares) / 60, 4),
     "three digits": lambda shares: significant(1e6 * shares, 3),
     "tiny unit": lambda shares: np.round(100 * shares, 1) * 1e-12,
     "mixed decimals": lambda shares: np.column_stack(

@@ -6,6 +6,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
+import coda_widgets as cw
 from coda_widgets import CodaError
 from coda_widgets.data.columns import categories, column_kind, measurements, numbers
 from coda_widgets.data.tables import as_table
@@ -37,7 +38,9 @@ def test_every_numeric_type_gives_the_same_floats(values, dtype):
 
 def test_clean_floats_are_not_copied():
     data = table([1.0, 2.0])
-    assert np.shares_memory(numbers(as_table(data), "x", "part"), data["x"].to_numpy())
+    assert np.shares_memory(numbers(data, "x", "part"), data["x"].to_numpy())
+    shared = np.shares_memory(as_table(data)["x"].to_numpy(), data["x"].to_numpy())
+    assert shared == (pd.__version__ >= "3"), "only where a later edit makes its own copy"
 
 
 def test_a_spoiled_cell_is_named_and_makes_no_category():
@@ -107,3 +110,18 @@ def test_dates_and_lists_are_neither_numbers_nor_categories():
         assert column_kind(data, "x") == "other"
         with pytest.raises(CodaError, match="'x' holds"):
             numbers(data, "x", "covariate")
+
+
+@pytest.mark.parametrize("text_type", [object, "string", "string[pyarrow]"])
+def test_the_row_of_a_spoiled_cell_can_be_left_out(text_type):
+    clean, parts = cw.datasets.load("concrete").head(60), ["binder", "water", "fine_aggregate"]
+    data = clean.astype({"water": str}).astype({"water": text_type})
+    data.loc[[4, 9], "water"] = "tbc"
+    with pytest.raises(cw.CodaError, match="'tbc' in row 4") as refusal:
+        cw.fit(data, parts, "strength", exclude=[1])
+    (remedy,) = refusal.value.remedies
+    result = cw.fit(data, parts, "strength", **remedy.changes)
+    wanted = cw.fit(clean.drop([1, 4, 9]), parts, "strength")
+    pd.testing.assert_frame_equal(result.coefficients, wanted.coefficients)
+    assert all("57 of 60" in text for text in (result.to_r(), result.to_html(rows=True)))
+    assert data.water[4] == "tbc"

@@ -59,12 +59,12 @@ def test_csv_and_excel_keep_every_digit(name, tmp_path):
     result = analysis(name)
     wanted = pd.concat([result.coefficients, getattr(result, "thresholds", None)])
     wanted = wanted.sort_values("estimate")[["estimate", "std_error", "p_value"]]
-    from_csv = pd.read_csv(result.export(tmp_path / "table.csv"))
+    from_csv = pd.read_csv(result.export(tmp_path / "table.csv"), dtype=str)  # parsed exactly below
     from_excel = pd.read_excel(
         result.export(tmp_path / "tables.xlsx"), engine="openpyxl", header=1, nrows=len(wanted)
     )
     for found in (from_csv, from_excel):
-        found = found.sort_values("Estimate")[["Estimate", "Std. error", "p-value"]]
+        found = found[["Estimate", "Std. error", "p-value"]].map(float).sort_values("Estimate")
         np.testing.assert_allclose(found, wanted, rtol=1e-14)
 
 

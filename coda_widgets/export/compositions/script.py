@@ -6,13 +6,13 @@ from typing import Any
 from ...data.covariates import read_covariate
 from ...models.compositions.result import CompositionsResult
 from ..escaping import variable_names
-from ..preparation import covariate_steps, part_columns, parts_steps
+from ..preparation import covariate_steps, part_columns, parts_steps, table_as_read
 from ..script_data import ScriptData
 
 
 def columns_used(result: CompositionsResult) -> dict[str, Any]:
     """Every column of the analysis over all rows of the table, as the fit read it."""
-    table, spec = result.fitter.table, result.spec
+    table, spec = table_as_read(result), result.spec
     columns: dict[str, Any] = {}
     for composition in (result.sample.response, *result.sample.predictors.values()):
         columns |= part_columns(table, composition)
@@ -23,7 +23,7 @@ def columns_used(result: CompositionsResult) -> dict[str, Any]:
 
 def script_context(result: CompositionsResult, data: ScriptData) -> dict[str, Any]:
     """The values that the templates for compositional responses read."""
-    table, sample, solution = result.fitter.table, result.sample, result.solution
+    table, sample, solution = table_as_read(result), result.sample, result.solution
     variables = variable_names([*sample.predictors, *result.spec.covariates], ["Y", "row"])
     response = parts_steps("v", table, sample.response, data)
     response |= {"sbp": result.sbp, "total": solution.response.total}

@@ -10,7 +10,7 @@ from ...data.covariates import read_covariate
 from ...errors import CodaError
 from ...models.result import Result
 from ..escaping import variable_names
-from ..preparation import covariate_steps, part_columns, parts_steps
+from ..preparation import covariate_steps, part_columns, parts_steps, table_as_read
 from ..script_data import ScriptData
 
 MOST_CASES = 20_000_000
@@ -21,7 +21,7 @@ _OWN_NAMES = ("t", "y", "log_exposure", "weight", "cluster")
 
 def columns_used(result: Result) -> dict[str, Any]:
     """Every column of the analysis over all rows of the table, as the fit read it."""
-    table, spec = result.fitter.table, result.spec
+    table, spec = table_as_read(result), result.spec
     columns = part_columns(table, result.sample.composition)
     response = result.sample.response_name
     is_category = isinstance(result.sample.response, pd.Categorical)
@@ -49,7 +49,7 @@ def script_context(result: Result, data: ScriptData) -> dict[str, Any]:
     """The values that the regression templates read."""
     require_few_cases(result)
     spec, nested, sample = result.spec, result.nested, result.sample
-    table = result.fitter.table
+    table = table_as_read(result)
     roles = ("exposure", "trials", "weights", "frequencies", "cluster")
     named = {role: (name := getattr(spec, role)) and data.name(name) for role in roles}
     response, levels = sample.response_name, nested.response.levels
@@ -78,4 +78,4 @@ def script_context(result: Result, data: ScriptData) -> dict[str, Any]:
 
 
 def _zeros(result: Result, role: str) -> bool:
-    return bool((numbers(result.fitter.table, getattr(result.spec, role), role) == 0).any())
+    return bool((numbers(table_as_read(result), getattr(result.spec, role), role) == 0).any())

@@ -10,9 +10,10 @@ from ...data.accounting import Accounting, RowFilter
 from ...data.columns import require_columns
 from ...data.composition import Composition, make_composition, screen_rows
 from ...data.covariates import Covariate, make_covariate, read_covariate
+from ...data.exclusions import excluded_rows, excusing_excluded
 from ...data.limits import check_size
 from ...data.parts import read_parts
-from ...data.sample import excluded_rows, require_kept_rows
+from ...data.sample import require_kept_rows
 from ...errors import CodaError, Remedy
 from ...text import listing
 from .spec import SHARED, CompositionsSpec
@@ -40,7 +41,8 @@ def shared_remedies(remedies: Iterable[Remedy]) -> tuple[Remedy, ...]:
 def make_sample(table: pd.DataFrame, spec: CompositionsSpec) -> CompositionsSample:
     """Read and check the columns that `spec` names."""
     try:
-        return _make_sample(table, spec)
+        with excusing_excluded(table, spec) as readable:
+            return _make_sample(readable, spec)
     except CodaError as error:
         error.remedies = shared_remedies(error.remedies)
         raise
