@@ -130,3 +130,10 @@ def test_overdispersion_is_one_click_from_its_remedy(lab):
     app.button("Use negative binomial").click()
     expect(caution).to_be_hidden()
     assert lab.eval("app.result.family") == "negbin"
+
+
+def test_eight_parts_leave_the_coefficients_axis_in_view(lab):
+    app = Explorer(lab.show("cw.simulate(1, 8).explore()"))
+    assert len(app.rows()) == 8
+    hidden = "(plot) => plot.parentElement.scrollHeight - plot.parentElement.clientHeight"
+    assert app.plot("Coefficients").evaluate(hidden) == 0

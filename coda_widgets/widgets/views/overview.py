@@ -11,6 +11,9 @@ from ..blocks import Block, Blocks
 from ..context import Context
 from .intervals import interval_legend
 
+# Scrolling a few rows would save little room, and cut off the axis.
+_MOST_PARTS_SHOWN_WHOLE = 12
+
 
 def overview(ui: Context, truth: Floats | None = None, caption: Block | None = None) -> Blocks:
     """`truth` holds the true coefficients of simulated data, and `caption` goes under them."""
@@ -20,7 +23,7 @@ def overview(ui: Context, truth: Floats | None = None, caption: Block | None = N
         coefficient_plot(result, scheffe.value, truth),
         on_click=ui.select,
         selected=ui.app.selected,
-        max_height=270,
+        max_height=270 if len(result.parts) > _MOST_PARTS_SHOWN_WHOLE else None,
     )
     unmoved = (result.nested, result.spec.confidence)
     return [
