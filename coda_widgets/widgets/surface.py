@@ -113,5 +113,9 @@ class Surface(Widget):
 
     def close(self) -> None:
         """Remove the widget from the page and let go of what it holds."""
+        # JupyterLab never frees a closed widget's model, which holds its last two states.
+        self._entries, names = {}, list(self._entries)
+        for _ in range(2 if names and self.comm is not None else 0):
+            self.send_state(names)
         super().close()
-        self._entries, self._drawn, self._uploading = {}, {}, {}
+        self._drawn, self._uploading = {}, {}

@@ -29,7 +29,8 @@ function build(vega: typeof Vega, text: string, colours: Record<string, string>,
   const declared = new Set((spec.params ?? []).map((param: { name: string }) => param.name));
   const added = names.filter((name) => !declared.has(name)).map((name) => ({ name, value: "" }));
   spec.params = [...added, ...(spec.params ?? [])];
-  spec.padding = { top: 1, right: 1, bottom: 4, left: 1 };
+  // On the right, room for a tick label that appears only once the chart has been fitted.
+  spec.padding = { top: 1, right: 8, bottom: 4, left: 1 };
   const fluid = ("mark" in spec || "layer" in spec) && spec.width === undefined;
   if (fluid) Object.assign(spec, { width: 400, autosize: { type: "fit-x", contains: "padding" } });
   const compiled = vega.compile(spec, { logger: vega.logger(vega.Error) }).spec;
