@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 import pandas as pd
 
 from ...data import datasets
+from ...data.columns import CellError
 from ...data.datasets.catalogue import Dataset
 from ...data.reading import SUFFIXES, read_upload
 from ...data.reading.spreadsheets import OTHER_SHEETS
@@ -67,10 +68,12 @@ def upload_button(ui: Context, label: str, *, primary: bool = False) -> Block:
 
 
 def corrected_file(ui: Context) -> Blocks:
-    """Shown under a refusal that no button can put right, if the table was uploaded."""
+    """Shown if an upload has spoiled cells, or a fault that no button can put right."""
     app = ui.app
     uploaded = app.data_code.startswith(_READER)
-    if not uploaded or app.failure is None or app.failure.remedies or not app.is_complete():
+    if not uploaded or app.failure is None or not app.is_complete():
+        return []
+    if app.failure.remedies and not isinstance(app.failure, CellError):
         return []
     hint = "If the fault is in the file, correct it there. Your choices carry over."
     return [blocks.row(upload_button(ui, "Open the corrected file…"), blocks.text(hint, "muted"))]
