@@ -232,6 +232,8 @@ def _cell_error(column: pd.Series, bad: Mask, role: str, problem: str, remedy: s
     first = int(bad.argmax())
     count = int(bad.sum())
     others = f" {counted(count, 'cell')} in all, in {name_rows(column.index[bad])}."
+    if column.index.equals(pd.RangeIndex(len(column))):
+        remedy += " Rows are counted from 0, below the header."
     error = CellError(
         f"The {role} '{column.name}' has '{str(column.iloc[first])[:60]}' in row "
         f"{column.index[first]}, {problem}.{others if count > 1 else ''} {remedy}"
