@@ -1,6 +1,8 @@
 """Exercises and simulations, through the messages that a page gets and sends."""
 
 import json
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -181,3 +183,11 @@ def test_running_the_cell_again_offers_the_answers_back():
     page.click("Bring it back")
     assert again.check().right.tolist() == [False, True]
     assert again.result.n == len(DATA)
+
+
+def test_the_copied_call_names_the_simulation(monkeypatch):
+    sim = cw.simulate("Ada")
+    shell = SimpleNamespace(user_ns={"sim": sim}, events=Mock())
+    monkeypatch.setattr("coda_widgets.widgets.saving.notebook.get_ipython", lambda: shell)
+    app = sim.explore()
+    assert eval(app.call(), {"cw": cw, "sim": sim}).spec == app.spec

@@ -47,4 +47,4 @@ class SimulationExplorer(Explorer):
     def _start(self, data: Any, spec: Any, given: Iterable[str]) -> None:
         super()._start(data, spec, given)
         if name := variable_holding(self.simulation):
-            self._data_expression = f"{name}.data"
+            self.data_code = f"{name}.data"
