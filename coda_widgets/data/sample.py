@@ -173,14 +173,14 @@ def _refuse_identifiers(table: pd.DataFrame, spec: Spec) -> None:
         return column_kind(table, name) == "category"
 
     for name in spec.covariates:
-        if is_identifier(table, name) and (name in spec.categorical or has_levels(name)):
+        if (name in spec.categorical or has_levels(name)) and is_identifier(table, name):
             raise CodaError(
                 f"The covariate '{name}' has thousands of levels, and the limit is "
                 f"{MAX_CATEGORY_LEVELS}. If it identifies rows or groups, leave it out or use it "
                 "as cluster=.",
                 [without_covariate(spec, name)],
             )
-    if is_identifier(table, response := str(spec.response)) and has_levels(response):
+    if has_levels(response := str(spec.response)) and is_identifier(table, response):
         raise CodaError(
             f"The response '{response}' has thousands of categories, and the limit is "
             f"{MAX_ORDINAL_LEVELS}. Choose another response."

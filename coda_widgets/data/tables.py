@@ -23,9 +23,9 @@ def as_table(data: Any, wanted: Iterable[str] = ()) -> pd.DataFrame:
     A column that differs from a `wanted` name only in case, spaces or underscores gets that name.
     """
     table = _to_pandas(data)
+    if not is_table(table):
+        table.columns = pd.Index(unique_names(table.columns.tolist()))
     names = table.columns.tolist()
-    if not (all(type(name) is str for name in names) and len(set(names)) == len(names)):
-        table.columns = pd.Index(names := unique_names(names))
     if absent := set(wanted := list(wanted)) - set(names):
         spare = [name for name in names if name not in wanted]
         for name in sorted(absent):
@@ -34,6 +34,14 @@ def as_table(data: Any, wanted: Iterable[str] = ()) -> pd.DataFrame:
                 spare.remove(alike[0])
                 table = table.rename(columns={alike[0]: name})
     return table
+
+
+def is_table(data: Any) -> bool:
+    """Whether it already has the form that `as_table` gives."""
+    if not isinstance(data, pd.DataFrame):
+        return False
+    names = data.columns.tolist()
+    return all(type(name) is str for name in names) and len(set(names)) == len(names)
 
 
 def _name_key(name: str) -> str:

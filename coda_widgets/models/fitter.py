@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import pandas as pd
+
 from ..data.sample import sample_key
 from ..data.tables import as_table
 from ..spec import Spec
@@ -16,11 +18,11 @@ _CACHED_BYTES = 256e6
 class Fitter:
     """Fits analyses of one table, and remembers recent fits so as not to repeat them.
 
-    `progress` is called with a sentence at every step of a fit.
+    `table` comes from `as_table`. `progress` is called with a sentence at every step of a fit.
     """
 
-    def __init__(self, data: Any, progress: Progress | None = None) -> None:
-        self.table = as_table(data)
+    def __init__(self, table: pd.DataFrame, progress: Progress | None = None) -> None:
+        self.table = table
         self.progress = progress
         self._studies: Recent[Study] = Recent(8, _CACHED_BYTES, lambda study: study.nbytes)
 

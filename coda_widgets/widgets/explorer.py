@@ -29,7 +29,6 @@ class Explorer(ModelPanel, Kept):
 
     def __init__(self, *args: Any, lookup: Any = None, **arguments: Any) -> None:
         self._lookup = lookup
-        self._builders_table = None
         self._children: list[Any] = []
         self._updating_children = False
         super().__init__(*args, _group=uuid4().hex, **arguments)
@@ -72,8 +71,7 @@ class Explorer(ModelPanel, Kept):
         numeric = [name for name, kind in self.column_kinds().items() if kind == "number"]
         columns = dict.fromkeys([*numeric, *spec.merge])
         with builder.hold_sync():
-            if self._builders_table is not self.data:
-                builder.data = self._builders_table = self.data
+            builder.data = self.data
             builder.columns = tuple(name for name in columns if name not in taken)
             builder.spec = spec
             builder.sbp = spec.sbp
@@ -98,7 +96,7 @@ class Explorer(ModelPanel, Kept):
         for child in self._children:
             child.close()
         if self._children:
-            self.builder.result = self.builder.data = self._builders_table = None
+            self.builder.result = self.builder.data = None
 
 
 def _aic(result: Result) -> dict[str, float]:

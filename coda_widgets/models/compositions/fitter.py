@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+import pandas as pd
+
 from ...data.composition import Composition
 from ...data.tables import as_table
 from ...errors import CodaError, Remedy
@@ -24,9 +26,9 @@ _MODEL_ARGUMENTS = {"model", "sbp", "sbps", "response_total", "totals", "confide
 class CompositionsFitter:
     """Fits analyses of one table, and remembers recent fits so as not to repeat them."""
 
-    def __init__(self, data: Any, progress: Callable[[str], None] | None = None) -> None:
+    def __init__(self, table: pd.DataFrame, progress: Callable[[str], None] | None = None) -> None:
         self.progress = progress
-        self.table = as_table(data)
+        self.table = table
         self._samples: Recent[CompositionsSample] = Recent(4, _CACHED_BYTES, _sample_bytes)
         self._solutions: Recent[tuple[CompositionsSample, Solution]] = Recent(
             12, _CACHED_BYTES, lambda entry: _sample_bytes(entry[0]) + 2 * entry[1].residuals.nbytes

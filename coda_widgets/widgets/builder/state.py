@@ -8,7 +8,7 @@ import traitlets
 
 from ...data.columns import column_kind, require_columns
 from ...data.limits import check_size
-from ...data.tables import as_table
+from ...data.tables import as_table, is_table
 from ...geometry.edits import with_parts
 from ...geometry.sbp import SBP
 from ...geometry.tree import part_names
@@ -121,7 +121,8 @@ class BuilderState(Widget):
 
     @traitlets.validate("data")
     def _as_table(self, proposal: Any) -> Any:
-        return None if proposal.value is None else as_table(proposal.value)
+        data = proposal.value
+        return data if data is None or is_table(data) else as_table(data)
 
     @traitlets.observe("sbp")
     def _follow_partition(self, change: Any) -> None:

@@ -141,8 +141,7 @@ class CompositionsExplorer(Kept, spec=CompositionsSpec):
                 continue
             side = self.spec.side(name)
             with builder.hold_sync():
-                if builder.data is not self.data:
-                    builder.data = self.data
+                builder.data = self.data
                 builder.columns = controls.possible_parts(self, name)
                 try:
                     builder.sbp = side.partition()

@@ -159,7 +159,7 @@ class ExerciseExplorer(SimulationExplorer, LockedExplorer):
         with self.builder.hold_sync():
             super()._update_builder()
             if self.hidden:  # a partition guided by the response would give the signs away
-                self.builder.data = self._builders_table = None
+                self.builder.data = None
 
     def _update_total_selector(self) -> None:
         # The selector's own sentences would answer a question about totals.
