@@ -111,6 +111,20 @@ def _confidence(value: Any) -> float:
     return float(value)
 
 
+def _inference(value: Any) -> str:
+    if (word := _keyword(value)) not in ("calibrated", "textbook"):
+        raise ValueError("give 'calibrated' or 'textbook'")
+    return word
+
+
+def _explored(value: Any) -> bool | tuple[str, ...]:
+    if isinstance(value, Iterable):
+        return tuple(dict.fromkeys(column_names(value))) or False
+    if value not in (True, False, None):
+        raise TypeError("give True, False, or the list of every part that was tried")
+    return bool(value)
+
+
 def argument(default: Any, normalise: Callable[[Any], Any]) -> Any:
     """A field of a specification, with the function that puts a user's value in standard form."""
     return field(default=default, metadata={"normalise": normalise})
@@ -170,6 +184,8 @@ class Spec(Specification):
     weights: str | None = argument(None, _name)
     frequencies: str | None = argument(None, _name)
     confidence: float = argument(0.95, _confidence)
+    inference: str = argument("calibrated", _inference)
+    explored: bool | tuple[str, ...] = argument(False, _explored)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -23,7 +23,8 @@ from .limits import MAX_CATEGORY_LEVELS, MAX_ORDINAL_LEVELS, check_size
 from .parts import read_parts
 
 # The arguments that a Sample does not depend on.
-_MODEL_ARGUMENTS = {"sbp", "total", "family", "levels", "event", "cov_type", "confidence"}
+_MODEL_ARGUMENTS = {"sbp", "total", "family", "levels", "event"}
+_MODEL_ARGUMENTS |= {"cov_type", "confidence", "inference", "explored"}
 _ROLES = {
     "exposure": "exposure",
     "trials": "number of trials",

@@ -73,6 +73,8 @@ def fit(
     weights: Any = None,
     frequencies: Any = None,
     confidence: float = 0.95,
+    inference: str = "calibrated",
+    explored: bool | Iterable[Any] = False,
 ) -> Result:
     """Regress a response on the balances and the total of a composition.
 
@@ -129,6 +131,12 @@ def fit(
         The column of survey weights, or of how many cases each row stands for.
     confidence
         The level of all intervals.
+    inference
+        "calibrated" replaces the textbook's p-values and intervals where the design makes them
+        inaccurate, and says "Yes" only if a robust second opinion agrees. "textbook" gives R's.
+    explored
+        True if the balances were found by exploring, or the list of every part that was tried.
+        Claims then rest on Scheffé's bounds, and the tests allow for the parts left out.
 
     Raises
     ------

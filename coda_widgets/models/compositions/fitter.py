@@ -20,7 +20,7 @@ from .solution import Solution
 from .spec import CompositionsSpec
 
 _CACHED_BYTES = 256e6
-_MODEL_ARGUMENTS = {"model", "sbp", "sbps", "response_total", "totals", "confidence"}
+_MODEL_ARGUMENTS = {"model", "sbp", "sbps", "response_total", "totals", "confidence", "inference"}
 
 
 class CompositionsFitter:
@@ -94,6 +94,7 @@ def fit_compositions(
     detection_limits: Mapping[Any, float] | None = None,
     exclude: Iterable[int] = (),
     confidence: float = 0.95,
+    inference: str = "calibrated",
 ) -> CompositionsResult:
     """Regress the shares of one composition on other compositions, by least squares.
 
@@ -119,6 +120,8 @@ def fit_compositions(
         name: "geometric", "sum" or a list of parts. By default there are none.
     covariates, categorical, references, closed, zeros, detection_limits, exclude, confidence
         As in `fit`. They apply to every composition.
+    inference
+        "calibrated" or "textbook", as in `fit`.
 
     Raises
     ------

@@ -21,6 +21,7 @@ SHARED = (
     "detection_limits",
     "exclude",
     "confidence",
+    "inference",
 )
 
 
@@ -68,6 +69,7 @@ class CompositionsSpec(Specification):
     detection_limits: Mapping[str, float] = _like("detection_limits")
     exclude: tuple[int, ...] = _like("exclude")
     confidence: float = _like("confidence")
+    inference: str = _like("inference")
 
     def __post_init__(self) -> None:
         super().__post_init__()
