@@ -59,9 +59,16 @@ Draw = Callable[[Context], Blocks]
 
 @dataclass(frozen=True)
 class View:
-    """A page of the panel. A tab with several views shows their titles as a second row."""
+    """A page of the panel. A tab with several views shows their titles as a second row.
+
+    `count(result, wait)` is a number to show on the tab, of what `counted` names; 0 shows nothing.
+    It may answer None, "not known yet". It is then asked once more, with `wait`, when the page has
+    been drawn and the user has paused.
+    """
 
     tab: str
     title: str
     draw: Draw
     applies: Callable[[Any], bool] = lambda result: True
+    count: Callable[[Any, bool], int | None] = lambda result, wait: 0
+    counted: str = "to look at"

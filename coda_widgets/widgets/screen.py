@@ -12,7 +12,8 @@ from ..errors import CodaError
 from ..text import did_you_mean, listing
 from . import blocks
 from .analysis import Analysis, unexpected
-from .blocks import Block, Blocks, Bound
+from .base import intent
+from .blocks import Block, Blocks, Bound, Choice
 from .blocks.block import group
 from .context import Context, Draw, View
 
@@ -116,7 +117,35 @@ class Screen(Analysis):
             group("body", body),
             self._footer(),
         ]
-        return [Block("screen", {}, sections, {"undo": self.undo, "redo": self.redo})]
+        # The page asks for missing counts once this number has stopped changing.
+        props = {"uncounted": self._redraws + 1} if self._uncounted() else {}
+        return [Block("screen", props, sections, {"undo": self.undo, "redo": self.redo})]
+
+    def _counts(self) -> dict[View, int | None]:
+        """Each view's count for the current fit, or None while it is not known."""
+        result = self.result
+        if result is None:
+            return {}
+        return self._context("counts").cached(
+            "counts",
+            result,
+            lambda: {v: _count(v, result, wait=False) for v in self.views if v.applies(result)},
+        )
+
+    def _uncounted(self) -> list[View]:
+        return [view for view, count in self._counts().items() if count is None]
+
+    @intent
+    def _finish_counts(self) -> None:
+        for view in self._uncounted():
+            self._counts()[view] = _count(view, self.result, wait=True) or 0
+        self.redraw()
+
+    def _choice(self, label: str, views: Sequence[View]) -> Choice:
+        """A tab, or a title in the second row, with the sum of its views' counts."""
+        counts = {view: count for view in views if (count := self._counts().get(view))}
+        counted = " and ".join(dict.fromkeys(view.counted for view in counts))
+        return Choice(label, label, count=sum(counts.values()), counted=counted)
 
     def _panel(self) -> Blocks:
         result, ui = self._state.last_result, self._context(None)
@@ -132,8 +161,11 @@ class Screen(Analysis):
         views = [view for view in self.views if view.applies(result)]
         shown = next((view for view in views if view.title == self.view), views[0])
         self._last_in_tab[shown.tab] = shown.title
-        tabs = {view.tab: view.tab for view in views}
-        siblings = [view.title for view in views if view.tab == shown.tab]
+        tabs = [
+            self._choice(tab, [view for view in views if view.tab == tab])
+            for tab in dict.fromkeys(view.tab for view in views)
+        ]
+        siblings = [self._choice(view.title, [view]) for view in views if view.tab == shown.tab]
         choice = Bound(shown.title, partial(setattr, self, "view"))
         content = [
             blocks.radios("View", choice, siblings) if len(siblings) > 1 else None,
@@ -169,3 +201,14 @@ class Screen(Analysis):
         """Remove the widget from the page, and let go of its table and fits."""
         super().close()
         self._options.clear()
+
+
+def _count(view: View, result: Any, *, wait: bool) -> int | None:
+    """A count that fails shows nothing: the view says why when it is opened."""
+    try:
+        return view.count(result, wait)
+    except CodaError:
+        return 0
+    except Exception as error:
+        unexpected(error, f"count for {view.title}")
+        return 0

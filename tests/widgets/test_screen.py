@@ -71,3 +71,51 @@ def test_code_travels_once_and_again_if_it_was_closed():
     first._assets.close()
     assert cw.TotalSelector()._assets is first._assets
     assert first._assets.comm is not None
+
+
+def counts(page, label):
+    return {each["label"]: each.get("count") for each in page.find(label).props["choices"]}
+
+
+def counting(tab, title, count):
+    return View(tab, title, lambda ui: [], count=count, counted="failed checks")
+
+
+def test_a_tab_shows_the_sum_of_its_views_counts_but_not_while_stale():
+    panel = panel_with(
+        counting("A", "a1", lambda result, wait: 2),
+        counting("A", "a2", lambda result, wait: 1),
+        counting("B", "b", lambda result, wait: 0),
+    )
+    page = Page(panel)
+    assert counts(page, "Results") == {"A": 3, "B": None}
+    assert counts(page, "View") == {"a1": 2, "a2": 1}
+    panel.response = "no such column"
+    assert counts(page, "Results") == {"A": None, "B": None}
+
+
+def test_a_slow_count_waits_until_the_page_asks_and_belongs_to_one_fit():
+    panel = panel_with(counting("A", "a", lambda result, wait: len(result.parts) if wait else None))
+    page = Page(panel)
+    assert counts(page, "Results") == {"A": None}
+    assert page.blocks("screen")[0].props["uncounted"]
+    page.send("finish_counts")
+    assert counts(page, "Results") == {"A": 2}
+    assert "uncounted" not in page.blocks("screen")[0].props
+    panel.parts = ["binder", "water", "fine_aggregate"]
+    assert counts(page, "Results") == {"A": None}
+
+
+def test_what_is_disabled_gives_its_reason_and_cannot_be_chosen():
+    choices = ["geometric", blocks.Choice("sum", "sum", disabled="The sum is constant.")]
+
+    def draw(ui):
+        total = ui.argument("total")
+        off = blocks.select("Off", total, choices, disabled="Clusters decide this.")
+        return [off, blocks.radios("On", total, choices)]
+
+    page = Page(panel_with(View("A", "a", draw)))
+    assert page.find("Off").props["reason"] == "Clusters decide this."
+    page.choose("Off", "geometric")
+    assert page.choose("On", "sum")["error"] == "The sum is constant."
+    assert page.widget.total == "auto"

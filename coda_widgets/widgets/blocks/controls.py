@@ -10,14 +10,20 @@ from .block import Block, Bound
 
 @dataclass(frozen=True)
 class Choice:
-    """One option. Radio buttons also show a short `badge`, and a `formula` and `hint` beneath."""
+    """One option. Radio buttons also show a short `badge`, and a `formula` and `hint` beneath.
+
+    `disabled` is True, or the reason why it cannot be chosen. Tabs and radio buttons show a `count`
+    above 0, of what `counted` names.
+    """
 
     value: Any
     label: str
     badge: str = ""
     formula: str = ""
     hint: str = ""
-    disabled: bool = False
+    disabled: bool | str = False
+    count: int = 0
+    counted: str = ""
 
 
 # Values that are their own labels, a dict from value to label, or Choices.
@@ -43,7 +49,10 @@ class _Options:
     def value(self, id: str) -> Any:
         if id not in self._by_id:
             raise CodaError("That choice is no longer on offer.")
-        return self._by_id[id].value
+        choice = self._by_id[id]
+        if choice.disabled and isinstance(choice.disabled, str):
+            raise CodaError(choice.disabled)
+        return choice.value
 
     def to_json(self) -> list[dict[str, Any]]:
         return [
@@ -60,11 +69,13 @@ def _control(
     return Block(kind, {"label": label, "value": shown, **props}, handlers=handlers)
 
 
-def select(label: str, bound: Bound, choices: Choices) -> Block:
-    """A drop-down list."""
+def select(label: str, bound: Bound, choices: Choices, *, disabled: str = "") -> Block:
+    """A drop-down list. `disabled` turns it off, and is the reason, shown beneath it."""
     options = _Options(choices, [bound.value])
-    shown = options.id(bound.value)
-    return _control("select", label, bound, shown, options.value, choices=options.to_json())
+    props: dict[str, Any] = {"choices": options.to_json()}
+    if disabled:
+        bound, props["reason"] = Bound(bound.value, None), disabled
+    return _control("select", label, bound, options.id(bound.value), options.value, **props)
 
 
 def radios(

@@ -11,14 +11,33 @@ interface Choice {
   badge?: string;
   formula?: string;
   hint?: string;
-  disabled?: boolean;
+  /** True, or the reason. */
+  disabled?: boolean | string;
+  count?: number;
+  counted?: string;
 }
 
 type Choosing<Value, Own = unknown> = Control<Value, Own & { choices: Choice[] }>;
 
 const SEARCH_FROM = 12;
 
-export function Select({ block, label, value, choices }: Choosing<string>) {
+const reasonOf = ({ disabled }: Choice) => (typeof disabled === "string" ? disabled : undefined);
+
+const countInWords = ({ count, counted }: Choice) => (count ? `${counted}: ${count}` : undefined);
+
+/** What a screen reader adds to a choice's name. */
+const described = (choice: Choice) => ({
+  "aria-description": reasonOf(choice) ?? countInWords(choice),
+});
+
+/** The number is drawn by CSS, so that it is no part of the choice's text. */
+const Count = ({ choice }: { choice: Choice }) =>
+  choice.count ? (
+    <span class="cw-count" data-count={choice.count} title={countInWords(choice)} aria-hidden />
+  ) : null;
+
+export function Select(props: Choosing<string, { reason?: string }>) {
+  const { block, label, value, choices, reason } = props;
   const [shown, choose] = useChoice(block, value);
   return (
     <label class="cw-field">
@@ -26,16 +45,23 @@ export function Select({ block, label, value, choices }: Choosing<string>) {
       <select
         class="cw-select"
         aria-label={label}
+        aria-description={reason}
         value={shown}
         disabled={!block.handles("change")}
         onChange={(event) => choose(event.currentTarget.value)}
       >
         {choices.map((choice) => (
-          <option key={choice.value} value={choice.value} disabled={choice.disabled}>
+          <option
+            key={choice.value}
+            value={choice.value}
+            disabled={!!choice.disabled}
+            title={reasonOf(choice)}
+          >
             {choice.label}
           </option>
         ))}
       </select>
+      {reason && <small class="cw-reason">{reason}</small>}
     </label>
   );
 }
@@ -52,24 +78,30 @@ export function Radios({
   const name = useMemo(() => `cw-${Math.random()}`, []);
   return (
     <div class={`cw-radios cw-${style}`} role="radiogroup" aria-label={label}>
-      {choices.map(({ value, label, badge, formula, hint, disabled }) => (
-        <label
-          key={value}
-          title={style === "list" ? undefined : `${formula ?? ""}\n${hint ?? ""}`.trim()}
-        >
-          <input
-            type="radio"
-            name={name}
-            checked={value === shown}
-            disabled={disabled || !block.handles("change")}
-            onChange={() => choose(value)}
-          />
-          <span class="cw-choice">{label}</span>
-          {badge && <small class="cw-choice-badge">{badge}</small>}
-          {style === "list" && formula && <span class="cw-words cw-equation">{formula}</span>}
-          {style === "list" && hint && <span class="cw-words cw-muted">{hint}</span>}
-        </label>
-      ))}
+      {choices.map((choice) => {
+        const { value, label, badge, formula, disabled } = choice;
+        const hint = reasonOf(choice) ?? choice.hint;
+        const tip = reasonOf(choice) ?? `${formula ?? ""}\n${hint ?? ""}`.trim();
+        return (
+          <label key={value} title={style === "list" ? undefined : tip}>
+            <input
+              type="radio"
+              name={name}
+              checked={value === shown}
+              {...described(choice)}
+              disabled={!!disabled || !block.handles("change")}
+              onChange={() => choose(value)}
+            />
+            <span class="cw-choice">
+              {label}
+              <Count choice={choice} />
+            </span>
+            {badge && <small class="cw-choice-badge">{badge}</small>}
+            {style === "list" && formula && <span class="cw-words cw-equation">{formula}</span>}
+            {style === "list" && hint && <span class="cw-words cw-muted">{hint}</span>}
+          </label>
+        );
+      })}
     </div>
   );
 }
@@ -95,8 +127,10 @@ export function Tabs({ block, label, value, choices }: Choosing<string>) {
           tabIndex={choice.value === shown ? 0 : -1}
           onClick={() => choose(choice.value)}
           onKeyDown={(event) => step(event, index)}
+          {...described(choice)}
         >
           {choice.label}
+          <Count choice={choice} />
         </button>
       ))}
     </div>
@@ -129,7 +163,7 @@ export function Multi(props: Choosing<string[], { inline: boolean }>) {
           <input
             type="checkbox"
             checked={shown.includes(choice.value)}
-            disabled={choice.disabled || !block.handles("change")}
+            disabled={!!choice.disabled || !block.handles("change")}
             onChange={(event) => tick(choice.value, event.currentTarget.checked)}
           />
           {choice.label}

@@ -1,10 +1,24 @@
-import { useTrait } from "../core/widget";
+import { useEffect } from "preact/hooks";
+import { useTrait, useWidget } from "../core/widget";
 import { Keeping } from "./keeping";
 import "./screen.css";
 import type { Props } from "./types";
 
+const PAUSE_MS = 1000;
+
+/** Asks for the tabs' slow counts when the user pauses. Nothing on the page waits for them. */
+function useCounts(uncounted?: number) {
+  const { channel } = useWidget();
+  useEffect(() => {
+    if (!uncounted) return;
+    const timer = setTimeout(() => channel.tell("finish_counts"), PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [uncounted]);
+}
+
 /** The frame of an analysis. It shows the progress of long fits, and takes the keys for undo. */
-export function Screen({ block, children }: Props) {
+export function Screen({ block, uncounted, children }: Props<{ uncounted?: number }>) {
+  useCounts(uncounted);
   const progress = useTrait<string>("_progress");
   const undo = (event: KeyboardEvent) => {
     const typing = (event.target as Element).matches("textarea, input:not([type]), .cw-input");

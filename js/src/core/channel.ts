@@ -69,6 +69,15 @@ export class Channel {
     });
   }
 
+  /** Sends an intent of the page's own: the user is told of no wait, refusal or missing kernel. */
+  tell(intent: string) {
+    try {
+      this.#model.send({ intent });
+    } catch {
+      // The user's next intent reports that the kernel is gone.
+    }
+  }
+
   #answered(id: string) {
     this.#waiting.delete(id);
     if (this.#waiting.size > 0) return;
