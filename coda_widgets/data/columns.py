@@ -84,10 +84,13 @@ def measurements(table: pd.DataFrame, name: str, role: str) -> tuple[Floats, Flo
     return values, _spread(np.where(read.below, np.nan_to_num(read.values), np.nan), codes, np.nan)
 
 
-def categories(table: pd.DataFrame, name: str, role: str) -> pd.Categorical:
+def categories(
+    table: pd.DataFrame, name: str, role: str, notes: list[str] | None = None
+) -> pd.Categorical:
     """A column as categories, with values merged that differ only in spaces or letter case.
 
-    The levels of a categorical column keep their order; any others are sorted.
+    The levels of a categorical column keep their order; any others are sorted. Each merger is
+    told in `notes`.
     """
     column = _column(table, name, role)
     codes, distinct = _factorize(column, role)
@@ -95,6 +98,10 @@ def categories(table: pd.DataFrame, name: str, role: str) -> pd.Categorical:
     levels: list[Any] = distinct.tolist()
     if infer_dtype(distinct) in _TEXTUAL:
         levels = _usual_spellings(levels, np.bincount(codes + 1, minlength=len(levels) + 1)[1:])
+        pairs = zip(distinct.tolist(), levels, strict=True)
+        slips = [f"'{old}' as '{new}'" for old, new in pairs if new and str(old) != new]
+        if slips and notes is not None:
+            notes.append(f"In '{name}', read {listing(slips, most=4, quote=False)}.")
     elif distinct.dtype.kind == "f" and all(float(level).is_integer() for level in levels):
         levels = [int(level) for level in levels]
     kept = [level for level in dict.fromkeys(levels) if level != ""]

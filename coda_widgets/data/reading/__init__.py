@@ -9,6 +9,7 @@ import pandas as pd
 
 from ...errors import CodaError
 from ...text import did_you_mean
+from ..origin import remember_origin
 from ..tables import READING_NOTES, as_table
 from .delimited import read_delimited
 from .labelled import read_labelled
@@ -69,6 +70,7 @@ def read_table(
         raise CodaError(f"Cannot read '{file.name}'. {error}", remedies) from error
     if notes:
         table.attrs[READING_NOTES] = notes
+    remember_origin(table, [file])
     return table
 
 
