@@ -1,6 +1,7 @@
 """The frozen description of an analysis. Fitting, undo, saving and export all work from it."""
 
 import dataclasses
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from numbers import Integral, Real
@@ -73,6 +74,14 @@ def _by_column(convert: Callable[[Any], Any]) -> Callable[[Any], FrozenDict]:
         return FrozenDict({str(name): convert(entry) for name, entry in items})
 
     return read
+
+
+def _numbers(value: Any) -> tuple[float, ...]:
+    given = [value] if isinstance(value, Real | str) else value
+    values = sorted({float(each) for each in given})
+    if not all(map(math.isfinite, values)):
+        raise ValueError("give finite numbers")
+    return tuple(int(each) if each.is_integer() else each for each in values)
 
 
 def _total(value: Any) -> str | tuple[str, ...] | None:
@@ -186,6 +195,9 @@ class Spec(Specification):
     confidence: float = argument(0.95, _confidence)
     inference: str = argument("calibrated", _inference)
     explored: bool | tuple[str, ...] = argument(False, _explored)
+    missing_codes: Mapping[str, tuple[float, ...]] = argument(FrozenDict(), _by_column(_numbers))
+    real_rows: tuple[int, ...] = argument((), _positions)
+    real_values: Mapping[str, tuple[float, ...]] = argument(FrozenDict(), _by_column(_numbers))
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -1,4 +1,4 @@
-"""Whether rows add up to a constant, up to the rounding with which they were recorded."""
+"""Whether rows add up to a constant: up to the rounding of their cells, or nearly."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +13,9 @@ _LARGEST_ROUNDING = 0.1  # beside the sum; coarser rounding proves nothing
 _FLOAT_NOISE = 1e-6  # single precision, which some file formats store
 _SAMPLED_ROWS = 300
 _DIGITS = 8
+_USUAL_WHOLES = (1.0, 100.0, 1e3, 1e6)
+_WIDEST_REACH = 0.15
+_FEWEST_ROWS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,59 @@ def find_closure(columns: Sequence[Floats]) -> Closure | None:
     constant = float(np.median(sums))
     off = np.abs(sums - constant) > tolerance + _FLOAT_NOISE * constant
     return Closure(constant, np.flatnonzero(off)) if 1 - off.mean() >= _SHARE_ON_SUM else None
+
+
+@dataclass(frozen=True)
+class NearClosure:
+    """Nine rows in ten add up to within the fraction `reach` of `middle`."""
+
+    middle: float
+    reach: float
+
+
+def find_near_closure(amounts: Floats) -> NearClosure | None:
+    """Whether these rows are shares of a whole, with a remainder or an error in their sum.
+
+    A steady sum does not show it: a cubic metre of concrete always weighs about the same. The
+    parts must also make up for each other, or their geometric mean must say little about the sum.
+    """
+    cells = amounts[spread_out(len(amounts))]
+    cells = cells[cells.any(axis=1)]
+    if len(cells) < _FEWEST_ROWS:
+        return None
+    middle = float(np.median(cells.sum(axis=1)))
+    cells = cells / middle
+    distance = np.abs(cells.sum(axis=1) - 1)
+    reach = float(np.quantile(distance, 0.9))
+    if reach > _WIDEST_REACH:
+        return None
+    cells = cells[distance <= 3 * reach]  # a mistyped row would swamp the variances
+    of_sum, if_unrelated = cells.sum(axis=1).var(), cells.var(axis=0).sum()
+    # Percentages with a small remainder need less evidence, and those within 2% of 100 none.
+    are_percentages = usual_whole(middle, 0.85, 1.05) in (1, 100, 1e6)
+    if (
+        of_sum < (0.25 if are_percentages else 0.05) * if_unrelated
+        or (reach <= 0.02 and usual_whole(middle, 0.97, 1.02) in (1, 100))
+        or _total_measures_evenness(cells[cells.all(axis=1)])
+    ):
+        return NearClosure(middle, reach)
+    return None
+
+
+def usual_whole(middle: float, low: float, high: float) -> float | None:
+    """The one of 1, 100, 1,000 and a million of which a sum is between `low` and `high` times."""
+    return next((whole for whole in _USUAL_WHOLES if low < middle / whole < high), None)
+
+
+def _total_measures_evenness(cells: Floats) -> bool:
+    """Whether the sum is under a quarter of what the geometric total adds to the balances."""
+    if len(cells) < cells.shape[1] + 10:
+        return False
+    logs = np.log(cells)
+    shares = np.column_stack([np.ones(len(logs)), logs[:, 1:] - logs[:, :1]])
+    both = np.column_stack([np.log(cells.sum(axis=1)), logs.mean(axis=1)])
+    size, added = (both - shares @ np.linalg.lstsq(shares, both)[0]).T
+    return bool(size @ size < 0.25 * (added @ added))
 
 
 def find_complement(table: pd.DataFrame, parts: Sequence[str]) -> list[str]:

@@ -16,7 +16,7 @@ from ..errors import Caution
 from ..spec import Spec
 from ..text import name_rows, number
 from .accounting import RowFilter
-from .closed import Closure, find_closure
+from .closed import Closure, NearClosure, find_closure, find_near_closure
 from .parts import Parts, given_limits, read_parts
 from .sizes import log_sizes, whole_of
 from .stray_totals import check_total_column, leave_out_total_rows, subtotal_cautions
@@ -32,6 +32,7 @@ class Recipe:
     spec: Spec
     replacement: Replacement | None = None
     whole: float = 1.0  # what shares add up to, if they are multiplied by a size
+    by_row_sum: bool = False  # counts with a size: each row is first divided by its own sum
 
     def log_parts(self, table: pd.DataFrame) -> Floats:
         """The log parts of new rows: NaN where a part is missing, or the fit would drop the row."""
@@ -50,7 +51,16 @@ class Recipe:
             amounts[amounts == 0] = np.nan
         elif has_zeros:
             raise zeros_error(amounts, table.index, spec, new=True)
-        return _logs(amounts, parts, rows, self.whole)
+        return self.logs(amounts, parts, rows)
+
+    def logs(self, amounts: Floats, parts: Parts, rows: RowFilter) -> Floats:
+        """Positive amounts as logs, in place, after multiplying by the size if there is one."""
+        if self.by_row_sum:
+            amounts /= amounts.sum(axis=1, keepdims=True)
+        log_parts = np.log(amounts, out=amounts)
+        for name, size in parts.size.items():
+            log_parts += log_sizes(rows.take(size), rows.index, name)[:, None] - np.log(self.whole)
+        return log_parts
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +75,7 @@ class Composition:
     notes: tuple[str, ...] = ()
     cautions: tuple[Caution, ...] = ()
     imputed_rows: Mapping[str, Ints] = field(default_factory=dict)  # by part, among the rows used
+    nearly_closed: bool = False  # the sums vary beyond rounding, but too little to be a size
 
     @property
     def imputed(self) -> dict[str, int]:
@@ -76,7 +87,7 @@ class Composition:
         log_parts = self.log_parts.copy(order="F")
         for part, rows in self.imputed_rows.items():
             log_parts[rows, self.parts.index(part)] += np.log(factor)
-        if self.recipe.replacement and self.recipe.replacement.closed:
+        if self.recipe.by_row_sum or (self.recipe.replacement and self.recipe.replacement.closed):
             before, after = (np.exp(logs).sum(axis=1) for logs in (self.log_parts, log_parts))
             log_parts += np.log(before / after)[:, None]
         return replace(self, log_parts=log_parts)
@@ -102,10 +113,16 @@ def make_composition(table: pd.DataFrame, parts: Parts, rows: RowFilter, spec: S
         raise zeros_error(amounts, rows.index, spec)
     closure = find_closure(list(amounts.T)) if spec.closed is None else None
     closed = bool(closure or spec.closed)
+    near = find_near_closure(amounts) if spec.closed is None and not closed else None
     notes = [*table.attrs.get(READING_NOTES, ()), *_closure_notes(closure, amounts, rows)]
-    whole = 1.0 if spec.size is None else whole_of(amounts, closure, spec, notes)
-
     method = earlier_replacement(table, spec, notes)
+    whole, by_row_sum = 1.0, False
+    if spec.size is not None and (spec.zeros in COUNT_METHODS or method in COUNT_METHODS):
+        by_row_sum = True
+        notes.append(f"Each row's counts are turned into shares, and multiplied by '{spec.size}'.")
+    elif spec.size is not None:
+        whole = whole_of(amounts, spec, notes, closed=closed, nearly_closed=near is not None)
+
     replacement, imputed = None, {}
     if spec.zeros not in (None, "drop"):
         imputed = zero_cells(amounts, spec.parts)
@@ -115,24 +132,20 @@ def make_composition(table: pd.DataFrame, parts: Parts, rows: RowFilter, spec: S
         replacement_advice(replacement, imputed, len(amounts), spec, notes, cautions)
         method = spec.zeros if imputed else method
 
-    closed = closed and spec.size is None
+    if spec.size is not None:
+        closed, closure, near, method = False, None, None, None
+    recipe = Recipe(spec, replacement, whole, by_row_sum)
     return Composition(
         spec.parts,
-        _logs(amounts, parts, rows, whole),
+        recipe.logs(amounts, parts, rows),
         closed,
-        None if spec.size is not None else _why_sizeless(closed, closure, method),
-        Recipe(spec, replacement, whole),
+        _why_sizeless(closed, closure, near, method),
+        recipe,
         tuple(notes),
         tuple(cautions),
         imputed,
+        nearly_closed=near is not None,
     )
-
-
-def _logs(amounts: Floats, parts: Parts, rows: RowFilter, whole: float) -> Floats:
-    log_parts = np.log(amounts, out=amounts)
-    for name, size in parts.size.items():
-        log_parts += log_sizes(rows.take(size), rows.index, name)[:, None] - np.log(whole)
-    return log_parts
 
 
 def _closure_notes(closure: Closure | None, amounts: Floats, rows: RowFilter) -> list[str]:
@@ -144,11 +157,19 @@ def _closure_notes(closure: Closure | None, amounts: Floats, rows: RowFilter) ->
     ]
 
 
-def _why_sizeless(closed: bool, closure: Closure | None, method: str | None) -> str | None:
+def _why_sizeless(
+    closed: bool, closure: Closure | None, near: NearClosure | None, method: str | None
+) -> str | None:
     if closure:
         return f"the parts are closed: rows add up to {closure.constant:,.6g}, up to rounding"
     if closed:
         return "the parts were declared closed (closed=True)"
+    if near:
+        return (
+            "the parts are nearly closed: nine rows in ten add up to within "
+            f"{np.ceil(1000 * near.reach + 1e-9) / 10:g}% of {number(near.middle, 4)}, so a total "
+            "would mostly measure how even the shares are"
+        )
     if method in COUNT_METHODS:
         return f"counts of zero were replaced ({method}), so size would mirror the number of zeros"
     return None

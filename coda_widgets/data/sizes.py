@@ -7,27 +7,35 @@ from ..arrays import Floats
 from ..errors import CodaError, Remedy
 from ..spec import Spec
 from .checks import refuse_rows, require_finite
-from .closed import Closure
+from .closed import usual_whole
+from .zeros.pattern import looks_like_counts
 
-_USUAL_WHOLES = (1.0, 100.0, 1e3, 1e6)
 _ROUNDING = 1.05
 
 
-def whole_of(shares: Floats, closure: Closure | None, spec: Spec, notes: list[str]) -> float:
+def whole_of(
+    shares: Floats, spec: Spec, notes: list[str], *, closed: bool, nearly_closed: bool
+) -> float:
     """What the shares are out of. They need not reach it, since parts may have been left out."""
     sums = shares.sum(axis=1)
-    if closure or spec.closed:
+    if closed:
         middle = float(np.median(sums))
-        near = [whole for whole in _USUAL_WHOLES if 1 / _ROUNDING < middle / whole < _ROUNDING]
-        whole = near[0] if near else middle
+        whole = usual_whole(middle, 1 / _ROUNDING, _ROUNDING) or middle
     elif (largest := np.quantile(sums, 0.95)) <= 100 * _ROUNDING:
         whole = 1.0 if largest <= _ROUNDING else 100.0
+    elif nearly_closed:
+        middle = float(np.median(sums))
+        whole = usual_whole(middle, 0.85, _ROUNDING) or middle
     else:
+        advice = "divide each row by its sum first"
+        remedies = [Remedy("Use the parts as they are", {"size": None})]
+        if looks_like_counts(shares):
+            advice = "say that they are counts (zeros='czm'), which divides each row by its sum"
+            remedies.insert(0, Remedy("Treat the parts as counts", {"zeros": "czm"}))
         raise CodaError(
             f"The size '{spec.size}' turns shares into amounts, but the parts are not shares: "
-            f"their sums vary, and reach {sums.max():,.6g}. Leave out the size, or divide each "
-            "row by its sum first.",
-            [Remedy("Use the parts as they are", {"size": None})],
+            f"their sums vary, and reach {sums.max():,.6g}. Leave out the size, or {advice}.",
+            remedies,
         )
     notes.append(f"The parts are shares of {whole:,.10g}, turned into amounts by '{spec.size}'.")
     return whole

@@ -75,6 +75,9 @@ def fit(
     confidence: float = 0.95,
     inference: str = "calibrated",
     explored: bool | Iterable[Any] = False,
+    missing_codes: Mapping[Any, Iterable[float]] | None = None,
+    real_rows: Iterable[int] = (),
+    real_values: Mapping[Any, Iterable[float]] | None = None,
 ) -> Result:
     """Regress a response on the balances and the total of a composition.
 
@@ -92,7 +95,8 @@ def fit(
     sbp
         An `SBP`, or the nested pairs of one. By default, a balanced partition.
     total
-        "geometric", "sum", a list of parts, or None. "auto" is geometric, or None for closed data.
+        "geometric", "sum", a list of parts, or None. "auto" is geometric, or None for data that
+        are closed or nearly so.
     family
         "gaussian", "logit", "probit", "poisson", "negbin", "gamma", "ordered_logit" or
         "ordered_probit". "auto" chooses from the response, and says why in `notes`.
@@ -107,12 +111,13 @@ def fit(
     closed
         Whether rows add up to a constant. By default this is read from the data.
     zeros
-        "multiplicative", "censored", "lrem", "gbm" or "czm" to replace zeros as `replace_zeros`
+        "censored", "multiplicative", "lrem", "gbm" or "czm" to replace zeros as `replace_zeros`
         does, or "drop" to leave out their rows. By default zeros stop the fit.
     detection_limits
         For each part, the limit below which it is recorded as zero.
     size
-        A column of row totals, which turns shares into amounts.
+        A column of row totals, which turns shares into amounts. With zeros="czm" or "gbm", each
+        row's counts become shares first.
     merge
         New parts, each the sum of some columns: `{"binder": ["cement", "slag"]}`.
     exclude
@@ -137,6 +142,12 @@ def fit(
     explored
         True if the balances were found by exploring, or the list of every part that was tried.
         Claims then rest on Scheffé's bounds, and the tests allow for the parts left out.
+    missing_codes
+        The numbers that stand for a missing value in each column: `{"pH": [-9999]}`. An empty
+        list says that the column has none, however its values look.
+    real_rows, real_values
+        Answers to the questions that stop a fit: the positions of rows that look like totals or
+        limits but are data, and by column the codes or detection limits that are meant as given.
 
     Raises
     ------

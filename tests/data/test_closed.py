@@ -1,10 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import coda_widgets as cw
 from coda_widgets.data.closed import find_closure
+from tests.reference import needs_reference, reference_data
 from tests.strategies import amounts, seeds
 
 
@@ -62,3 +64,53 @@ def test_the_rows_off_the_sum_are_named():
 def test_teaching_sets_with_amounts_keep_their_total(name):
     suggested = cw.datasets.info(name).suggested
     assert cw.fit(cw.datasets.load(name), **suggested).total.kind == "geometric"
+
+
+def with_noisy_sums(noise, whole=100.0, spread=0.7, rows=300, seed=0):
+    rng = np.random.default_rng(seed)
+    values = rng.lognormal(0, spread, (rows, 4))
+    values *= whole * rng.normal(1, noise, (rows, 1)) / values.sum(axis=1, keepdims=True)
+    return pd.DataFrame(values.round(3), columns=[*"abcd"]).assign(y=rng.normal(size=rows))
+
+
+@pytest.mark.parametrize(
+    "design",
+    [
+        {"noise": 0.025},
+        {"noise": 0.025, "whole": 1440, "rows": 20},
+        {"noise": 0.06, "whole": 91, "spread": 0.4},  # percentages, with a remainder left out
+        {"noise": 0.005, "whole": 99.3, "spread": 0.01},  # the oxides of one rock
+    ],
+)
+@given(seed=st.integers(0, 30))
+def test_nearly_closed_rows_get_no_total_unless_asked(design, seed):
+    result = cw.fit(with_noisy_sums(**design, seed=seed), [*"abcd"], "y")
+    assert result.total.kind == "none"
+    assert result.sample.composition.nearly_closed
+    assert not result.sample.composition.closed
+    assert "No total is fitted, because the parts are nearly closed" in " ".join(result.notes)
+    assert result.refit(closed=False).total.kind == "geometric"
+    assert result.refit(total="sum").total.kind == "sum"
+
+
+def test_a_predictor_that_is_nearly_closed_gets_no_total():
+    data = with_noisy_sums(0.025).join(with_noisy_sums(0.2, seed=1).add_suffix("2"))
+    predictors = {"shares": [*"abcd"], "amounts": ["a2", "b2"]}
+    totals = dict.fromkeys(predictors, "auto")
+    result = cw.fit_compositions(data, ["c2", "d2"], predictors, model="matrix", totals=totals)
+    kinds = {name: side.total.kind for name, side in result.solution.design.predictors.items()}
+    assert kinds == {"shares": "none", "amounts": "geometric"}
+
+
+@pytest.mark.parametrize("zeros", ["censored", "multiplicative", "lrem", "drop"])
+def test_ingredients_with_a_steady_weight_keep_their_total(zeros):
+    parts = ["cement", "slag", "fly_ash", "water", "superplasticizer"]
+    parts += ["coarse_aggregate", "fine_aggregate"]
+    result = cw.fit(cw.datasets.load("concrete"), parts, "strength", zeros=zeros)
+    assert result.total.kind == "geometric"
+
+
+@needs_reference
+def test_percentages_of_gdp_are_nearly_closed():
+    parts = ["gdp_agriculture", "gdp_industry", "gdp_services"]
+    assert cw.fit(reference_data("sectors.csv"), parts, "men_industry").total.kind == "none"

@@ -1,4 +1,5 @@
 import pickle
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -86,7 +87,7 @@ def test_censored_recovers_hidden_values_in_any_units():
 
 def test_laboratory_cells_give_their_own_limits_and_gaps_stay():
     data = pd.DataFrame({0: ["<0.05", "< 0.2", "0.4", "0", "n.d."], "b": [1, np.nan, 3, 4, 9]})
-    filled = cw.replace_zeros(data, [0, "b"])
+    filled = cw.replace_zeros(data, [0, "b"], "multiplicative")
     np.testing.assert_allclose(filled[0], [0.0325, 0.13, 0.4, 0.0325, 0.0325])
     pd.testing.assert_series_equal(filled["b"], data["b"])
 
@@ -157,3 +158,41 @@ def test_rows_of_zeros_are_named_and_never_dropped_unasked():
 def test_bad_arguments_are_named(arguments, message):
     with pytest.raises(cw.CodaError, match=message):
         cw.replace_zeros(counts() / 7, PARTS, **arguments)
+
+
+def test_censored_is_the_default_and_the_first_offer():
+    data = counts() / 7
+    pd.testing.assert_frame_equal(
+        cw.replace_zeros(data, PARTS), cw.replace_zeros(data, PARTS, "censored")
+    )
+    with pytest.raises(cw.CodaError) as caught:
+        cw.fit(data, PARTS, "y")
+    assert caught.value.remedies[0].changes == {"zeros": "censored"}
+    with pytest.raises(cw.CodaError, match=r"more rows than parts.*method 'multiplicative'"):
+        cw.replace_zeros({"a": [1, 0], "b": [2, 3]}, ["a", "b"])
+
+
+@pytest.mark.parametrize("method", ["czm", "gbm"])
+def test_counts_with_a_load_become_shares_of_it(method):
+    data = counts()
+    data["load"] = np.random.default_rng(3).lognormal(20, 1, len(data))
+    result = cw.fit(data, PARTS, "y", zeros=method, size="load")
+    by_hand = shares(cw.replace_zeros(data, PARTS, method)[PARTS]) * data[["load"]].to_numpy()
+    composition = result.sample.composition
+    np.testing.assert_allclose(np.exp(composition.log_parts), by_hand)
+    assert result.total.kind == "geometric"
+    pd.testing.assert_frame_equal(result.predict(data.iloc[::7]), result.predict().iloc[::7])
+    varied = composition.with_imputed_times(0.1).log_parts
+    np.testing.assert_allclose(np.exp(varied).sum(axis=1), data["load"])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("method", ["lrem", "censored"])
+def test_log_ratio_em_gives_values_or_a_refusal_but_no_warning(method):
+    for seed in range(12):
+        values = np.random.default_rng(seed).lognormal([9, 0, -6, 3, 0], 2, (12, 5))
+        data = pd.DataFrame(np.where(values < np.quantile(values, 0.6, axis=0), 0, values))
+        data[0] = values[:, 0]
+        with suppress(cw.CodaError):
+            filled = cw.replace_zeros(data, data.columns, method).to_numpy()
+            assert np.isfinite(np.log(filled)).all()

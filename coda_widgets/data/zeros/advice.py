@@ -33,10 +33,10 @@ def zeros_error(amounts: Floats, index: pd.Index, spec: Spec, *, new: bool = Fal
     if (empty := zero.all(axis=1)).any():
         message += f" Every part is zero in {name_rows(index[empty])}."
     if new:
-        error = ZerosError(f"{message} To predict for such rows, fit with zeros='multiplicative'.")
+        error = ZerosError(f"{message} To predict for such rows, fit with zeros='censored'.")
     else:
         error = ZerosError(
-            f"{message} Replace the zeros (zeros='multiplicative', 'censored' or 'lrem'; 'gbm' or "
+            f"{message} Replace the zeros (zeros='censored', 'multiplicative' or 'lrem'; 'gbm' or "
             "'czm' for counts), merge parts (merge=), leave out those parts, or drop the rows "
             "(zeros='drop').",
             _remedies(amounts, pattern, spec),
@@ -105,10 +105,12 @@ def earlier_replacement(table: pd.DataFrame, spec: Spec, notes: list[str]) -> st
 
 def _remedies(amounts: Floats, pattern: ZeroPattern, spec: Spec) -> list[Remedy]:
     holed = [part for part, count in zip(spec.parts, pattern.counts, strict=True) if count]
-    methods = ("gbm", "czm") if looks_like_counts(amounts) else ("censored",)
-    remedies = [
-        Remedy(replacing_with(method), {"zeros": method}) for method in ("multiplicative", *methods)
-    ]
+    methods = (
+        ["censored", "multiplicative"] if len(amounts) > len(spec.parts) else ["multiplicative"]
+    )
+    if looks_like_counts(amounts):
+        methods += ["gbm", "czm"]
+    remedies = [Remedy(replacing_with(method), {"zeros": method}) for method in methods]
     if group := _group_without_zeros(amounts, pattern):
         remedies.append(merged_parts(spec, [spec.parts[i] for i in group]))
     if len(spec.parts) - len(holed) > 1:

@@ -27,6 +27,7 @@ _MAX_CYCLES = 400
 _BATCH_CELLS = 200_000
 # Operations per pass, beyond which the passes take many minutes together.
 _MAX_WORK = 1e10
+_BREAKDOWNS = (np.linalg.LinAlgError, FloatingPointError)
 
 
 class _Batch(NamedTuple):
@@ -95,8 +96,9 @@ class LogRatioNormal:
 
         try:
             start = summarise(complete + sum(_moments(batch.logs, origin) for batch in batches))
-            return law(_fixed_point(improve, start))
-        except np.linalg.LinAlgError as error:
+            with np.errstate(over="raise", invalid="raise", divide="raise"):
+                return law(_fixed_point(improve, start))
+        except _BREAKDOWNS as error:
             raise CodaError(
                 "Log-ratio EM cannot learn how the parts vary together: some are proportional, or "
                 "are seen in too few rows."
@@ -116,6 +118,7 @@ class LogRatioNormal:
         Return each row's conditional covariance, and the factors by which the limits narrow its
         standard deviations.
         """
+        batch.logs.put(batch.cells, batch.bounds)  # a failed leap may have left wild values
         blocks = self.precision[batch.patterns[:, :, None], batch.patterns[:, None, :]]
         spreads = np.asarray(np.linalg.inv(blocks), np.float64)[batch.pattern_of]
         pull = ((batch.logs - self.mean) @ self.precision).take(batch.cells)
@@ -159,7 +162,7 @@ def _fixed_point(improve: Callable[[Floats], Floats], state: Floats) -> Floats:
         length = np.clip(np.linalg.norm(step) / (np.linalg.norm(bend) or 1), 1, longest)
         try:
             leap = improve(state + 2 * length * step + length**2 * bend)
-        except np.linalg.LinAlgError:
+        except _BREAKDOWNS:
             state, longest = twice, 2.0
         else:
             state, longest = leap, longest * (2 if length == longest else 1)

@@ -18,8 +18,8 @@ from .counts import CountPrior
 from .multiplicative import FRACTION, FractionOfLimit
 
 METHODS = {
-    "multiplicative": "65% of the detection limit",
     "censored": "estimates from the other parts",
+    "multiplicative": "65% of the detection limit",
     "lrem": "log-ratio EM, as in zCompositions",
     "gbm": "Bayesian estimates for counts",
     "czm": "a third of a count",
@@ -58,9 +58,10 @@ class Replacement:
         _require_something_seen(amounts, rows, spec)
         simple = [Remedy(replacing_with("multiplicative"), {"zeros": "multiplicative"})]
         if method in COUNT_METHODS:
-            advice = f"'{method}' is for counts: replace measured zeros with 'multiplicative'."
+            advice = f"'{method}' is for counts: replace measured zeros with 'censored'."
+            measured = [Remedy(replacing_with("censored"), {"zeros": "censored"}), *simple]
             for part, column in zip(spec.parts, amounts.T, strict=True):
-                require_counts(column, rows.index, f"The part '{part}'", advice, simple)
+                require_counts(column, rows.index, f"The part '{part}'", advice, measured)
             prior = CountPrior.fit(amounts, holed, bayesian=method == "gbm")
             return cls(method, prior, np.full(len(given), _HALF_A_COUNT), (), closed)
 
@@ -79,7 +80,8 @@ class Replacement:
         try:
             law = LogRatioNormal.fit(amounts, holed, each, as_r=method == "lrem", closed=closed)
         except CodaError as error:
-            raise CodaError(f"{error} Use 'multiplicative', or merge parts.", simple) from error
+            advice = f"Use the method 'multiplicative' instead of '{method}', or merge parts."
+            raise CodaError(f"{error} {advice}", simple) from error
         return cls(method, law, limits, tuple(assumed), closed)
 
     def fill(self, amounts: Floats, cell_limits: Mapping[int, Floats], index: pd.Index) -> None:

@@ -20,7 +20,7 @@ from .replacement import Replacement, require_method, zero_cells
 def replace_zeros(
     data: Any,
     parts: Iterable[Any],
-    method: str = "multiplicative",
+    method: str = "censored",
     detection_limits: Mapping[Any, float] | Iterable[float] | float | None = None,
     *,
     closed: bool | None = None,
@@ -33,9 +33,10 @@ def replace_zeros(
     Parameters
     ----------
     method
-        For values below a detection limit: "multiplicative" (65% of the limit), "censored"
-        (estimated from the row's other parts) or "lrem" (the same idea, with the numbers of R's
-        zCompositions). For counts: "gbm" (Bayesian) or "czm" (about a third of a count).
+        For values below a detection limit: "censored" (estimated from the row's other parts),
+        "lrem" (the same idea, with the numbers of R's zCompositions) or "multiplicative" (65% of
+        the limit; the one for tables with no more rows than parts). For counts: "gbm" (Bayesian)
+        or "czm" (about a third of a count).
     detection_limits
         A limit by part, one for each part in order, or one for all. A cell such as `<0.05` states
         its own. By default, each part's smallest value on record.

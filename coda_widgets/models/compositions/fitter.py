@@ -95,6 +95,9 @@ def fit_compositions(
     exclude: Iterable[int] = (),
     confidence: float = 0.95,
     inference: str = "calibrated",
+    missing_codes: Mapping[Any, Iterable[float]] | None = None,
+    real_rows: Iterable[int] = (),
+    real_values: Mapping[Any, Iterable[float]] | None = None,
 ) -> CompositionsResult:
     """Regress the shares of one composition on other compositions, by least squares.
 
@@ -120,8 +123,8 @@ def fit_compositions(
         name: "geometric", "sum" or a list of parts. By default there are none.
     covariates, categorical, references, closed, zeros, detection_limits, exclude, confidence
         As in `fit`. They apply to every composition.
-    inference
-        "calibrated" or "textbook", as in `fit`.
+    inference, missing_codes, real_rows, real_values
+        As in `fit`.
 
     Raises
     ------

@@ -22,6 +22,9 @@ SHARED = (
     "exclude",
     "confidence",
     "inference",
+    "missing_codes",
+    "real_rows",
+    "real_values",
 )
 
 
@@ -70,6 +73,9 @@ class CompositionsSpec(Specification):
     exclude: tuple[int, ...] = _like("exclude")
     confidence: float = _like("confidence")
     inference: str = _like("inference")
+    missing_codes: Mapping[str, tuple[float, ...]] = _like("missing_codes")
+    real_rows: tuple[int, ...] = _like("real_rows")
+    real_values: Mapping[str, tuple[float, ...]] = _like("real_values")
 
     def __post_init__(self) -> None:
         super().__post_init__()
