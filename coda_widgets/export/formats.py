@@ -89,7 +89,17 @@ def html_text(
     result: Any, title: str | None = None, rows: bool = False, scheffe: bool = False
 ) -> str:
     """The report."""
+    result, scheffe = _as_explored(result, scheffe)
     return report_html(result, kind_of(result), Options(title, rows, scheffe))
+
+
+def _as_explored(result: Any, scheffe: bool) -> tuple[Any, bool]:
+    """The result that the option `scheffe` asks for, and whether it was found by exploring."""
+    if not hasattr(result.spec, "explored"):
+        return result, scheffe
+    if scheffe:
+        result = result.refit(explored=result.spec.explored or True)
+    return result, bool(result.spec.explored)
 
 
 def with_coordinates(result: Any) -> pd.DataFrame:
@@ -146,9 +156,9 @@ def _html_files(
 def _image_files(
     result: Any, name: str, chart: str = "coefficients", scheffe: bool = False
 ) -> Files:
-    return {
-        name: chart_image(result, kind_of(result), chart, scheffe, name.lower().endswith(".png"))
-    }
+    result, scheffe = _as_explored(result, scheffe)
+    png = name.lower().endswith(".png")
+    return {name: chart_image(result, kind_of(result), chart, scheffe, png)}
 
 
 _WRITERS: dict[str, Callable[..., Files]] = {

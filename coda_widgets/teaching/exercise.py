@@ -22,6 +22,7 @@ _CONTROL_OF = {name: name for name in CONTROLS} | {
     "sbp": "partition",
     "merge": "parts",
     "confidence": None,
+    "explored": None,
 }
 
 

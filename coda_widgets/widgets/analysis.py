@@ -2,7 +2,7 @@
 
 import dataclasses
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -13,7 +13,23 @@ from ..spec import Specification
 from .base import STATE_LOCK
 from .history import History
 from .progress import Progress
+from .search import Search
 from .surface import Surface
+
+# The arguments by which a user says whether they explored.
+_DECLARATIONS = frozenset({"explored", "scheffe"})
+
+
+@dataclass(frozen=True)
+class Step:
+    """What undo returns to. `search` is None for an analysis that has no `explored`."""
+
+    spec: Any
+    search: Search | None = None
+
+    def counted(self) -> "Step":
+        """This step, allowing for every part that has been tried by now."""
+        return Step(self.search.counted_in(self.spec), self.search) if self.search else self
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +37,7 @@ class _State:
     """Replaced as a whole, so that an observer of one trait finds all the others up to date."""
 
     spec: Any
+    search: Search | None = None
     fitter: Any = None
     result: Any = None
     failure: CodaError | None = None
@@ -31,19 +48,22 @@ class _State:
             return self.fitter and self.fitter.table
         if name == "error":
             return self.failure and str(self.failure)
+        if name == "scheffe":
+            return bool(getattr(self.spec, "explored", False))
         if name == "stale":
             return self.result is None and self.last_result is not None
         return getattr(self if name in ("spec", "result") else self.spec, name)
 
 
-class _StateTrait(traitlets.TraitType[Any, Any]):
+class StateTrait(traitlets.TraitType[Any, Any]):
     """A trait whose value lives in the widget's `_State`."""
 
     def get(self, obj: Any, cls: Any = None) -> Any:
         return obj._state.read(self.name)
 
     def set(self, obj: Any, value: Any) -> None:
-        if value is self.get(obj):
+        # Under a list of tried parts `scheffe` is True already, yet saying so is news.
+        if value is self.get(obj) and self.name != "scheffe":
             return
         if self.name == "data":
             obj.load(value, obj.spec)
@@ -67,11 +87,11 @@ class Analysis(Surface):
     shows an earlier one. `selected` is the key of the selected balance.
     """
 
-    data = _StateTrait()
-    spec = _StateTrait()
-    result = _StateTrait(read_only=True)
-    error = _StateTrait(read_only=True)
-    stale = _StateTrait(read_only=True)
+    data = StateTrait()
+    spec = StateTrait()
+    result = StateTrait(read_only=True)
+    error = StateTrait(read_only=True)
+    stale = StateTrait(read_only=True)
     selected = traitlets.Unicode(None, allow_none=True)
     _progress = traitlets.Unicode().tag(sync=True)
 
@@ -82,7 +102,7 @@ class Analysis(Surface):
         if spec is not None:
             cls._spec_type = spec
             for field in dataclasses.fields(spec):
-                trait = _StateTrait()
+                trait = StateTrait()
                 trait.class_init(cls, field.name)
                 setattr(cls, field.name, trait)
 
@@ -90,7 +110,7 @@ class Analysis(Surface):
         """Subclasses make their child widgets next, and end by calling `load`."""
         self._state = _State(self._spec_type())
         self._reporter = Progress(self._show_progress)
-        self.history = History(self._state.spec, self._apply)
+        self.history = History(Step(self._state.spec), self._go_to)
         super().__init__(**traits)
 
     def _new_fitter(self, data: Any, spec: Any, progress: Progress) -> Any:
@@ -101,6 +121,10 @@ class Analysis(Surface):
         """`spec` with these changes, and any others that they entail."""
         return spec.replace(**changes)
 
+    def _first_search(self, spec: Any, stated: Collection[str]) -> Search | None:
+        """The search with which a table starts. `stated` names the arguments that were given."""
+        return None
+
     def _show(self) -> None:
         """Bring the page, and any child widgets, up to date."""
         self.redraw()
@@ -110,20 +134,29 @@ class Analysis(Surface):
         """The exception behind `error`, with its remedies."""
         return self._state.failure
 
+    @property
+    def search(self) -> Search | None:
+        """The parts tried so far on this table, where the analysis counts them."""
+        return self._state.search
+
     def update(self, **changes: Any) -> None:
         """Change several arguments at once, with one fit and one step to undo."""
         with STATE_LOCK:
             spec = self._changed(self.spec, changes)
-            if spec != self.spec or not changes:
-                self._apply(spec)
+            if spec != self.spec or not changes or changes.keys() & _DECLARATIONS:
+                self._apply(spec, changes)
 
     def load(self, data: Any, spec: Any = None, **arguments: Any) -> None:
         """Start again on another table, from `spec` or from nothing, changed by `arguments`."""
         with STATE_LOCK:
             spec = self._changed(spec or self._spec_type(), arguments)
-            fitter = None if data is None else self._new_fitter(data, spec, self._reporter)
-            self.history.reset(spec)
-            self._fit(_State(spec, fitter))
+            self._begin(data, Step(spec, self._first_search(spec, arguments)))
+
+    def _begin(self, data: Any, step: Step) -> None:
+        fitter = None if data is None else self._new_fitter(data, step.spec, self._reporter)
+        step = step.counted()
+        self.history.reset(step)
+        self._fit(_State(step.spec, step.search, fitter))
 
     def undo(self) -> None:
         """Go back to the analysis before the last change."""
@@ -135,13 +168,30 @@ class Analysis(Surface):
         with STATE_LOCK:
             self.history.redo()
 
-    def _apply(self, spec: Any) -> None:
+    def _apply(self, spec: Any, stated: Collection[str] = ()) -> None:
         if not isinstance(spec, self._spec_type):
             raise CodaError(f"spec must be a {self._spec_type.__name__}, not {spec!r:.60}.")
         with STATE_LOCK:
             spec = self._changed(spec, {})
-            self.history.record(spec)
-            self._fit(_State(spec, self._state.fitter, last_result=self._state.last_result))
+            search = self.search
+            if search is not None:
+                search = search.following(self.spec, spec)
+                if _DECLARATIONS.intersection(stated):
+                    search = search.declaring(spec)
+            self._take(Step(spec, search))
+
+    def _take(self, step: Step) -> None:
+        step = step.counted()
+        if step.spec != self.spec:
+            self.history.record(step)
+        self._go_to(step)
+
+    def _go_to(self, step: Step) -> None:
+        with STATE_LOCK:
+            step = step.counted()
+            self.history.amend(step)
+            fitter, last_result = self._state.fitter, self._state.last_result
+            self._fit(_State(step.spec, step.search, fitter, last_result=last_result))
 
     def _fit(self, state: _State) -> None:
         """Whatever the fit does, the user's choices are kept."""
@@ -151,6 +201,8 @@ class Analysis(Surface):
                     raise CodaError("There are no data yet.")
                 result = state.fitter.fit(state.spec)
                 state = dataclasses.replace(state, result=result, last_result=result)
+                if state.search is not None:
+                    state.search.note(state.spec.response, state.spec.parts)
             except CodaError as error:
                 # A traceback would keep the failed fit's arrays alive.
                 error.__context__ = error.__cause__ = None
@@ -166,7 +218,7 @@ class Analysis(Surface):
     def _commit(self, state: _State) -> None:
         before, self._state = self._state, state
         self._show()
-        for name in ("data", *vars(state.spec), "spec", "error", "stale", "result"):
+        for name in ("data", *vars(state.spec), "scheffe", "spec", "error", "stale", "result"):
             # An observer may have changed the state again: tell the later ones the latest.
             old, new = before.read(name), self._state.read(name)
             if old is not new and (name in ("data", "result") or old != new):
@@ -182,4 +234,4 @@ class Analysis(Surface):
         """Remove the widget from the page, and let go of its table and fits."""
         super().close()
         self._state = _State(self._state.spec)
-        self.history.reset(self._state.spec)
+        self.history.reset(Step(self._state.spec))

@@ -1,7 +1,8 @@
 """Undo and redo of immutable values."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import traitlets
@@ -28,6 +29,21 @@ class History(traitlets.HasTraits):
             self._future.clear()
             self._past.append(self._current)
             self._arrive(value)
+
+    def amend(self, value: Any) -> None:
+        """Replace the current value, with no step to undo."""
+        self._current = value
+
+    @contextmanager
+    def one_step(self) -> Iterator[None]:
+        """Whatever is recorded within is undone together."""
+        past, start = self._past.copy(), self._current
+        try:
+            yield
+        finally:
+            if self._past != past:
+                past.append(start)
+                self._past = past
 
     def reset(self, value: Any) -> None:
         """Forget every step, and start again from `value`."""

@@ -1,21 +1,24 @@
 """The regression of a response on a composition, with its controls and charts."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import traitlets
 
 from ..data.tables import as_table
+from ..errors import CodaError
 from ..geometry.edits import with_parts
 from ..models.families import FAMILIES
 from ..models.fitter import Fitter
 from ..models.result import Result
 from ..spec import Spec, column_names
 from . import blocks
+from .analysis import StateTrait
 from .blocks import Blocks
 from .brushing import Brushing
 from .context import Context
 from .progress import Progress
+from .search import Search
 from .views import BANNERS, FALLBACKS, MENUS, VIEWS
 
 
@@ -23,15 +26,16 @@ class ModelPanel(Brushing, spec=Spec):
     """Chooses the response, family and covariates, and shows the fitted model.
 
     It takes the arguments of `fit`, and each is a trait: set one and the page follows. `result` is
-    the current `Result`, or None with the reason in `error`. `scheffe` says that the balances were
-    found by exploring, and puts Scheffé's intervals first. `pinned` is a result to compare with.
+    the current `Result`, or None with the reason in `error`. `explored` comes to list every part
+    that was tried, once some are taken out, and `scheffe` is whether it is set. `pinned` is a
+    result to compare with.
     """
 
     views, menus, fallbacks, banners = VIEWS, MENUS, FALLBACKS, BANNERS
     # What the constructor takes besides the arguments of `fit`.
-    _settings = frozenset({"view", "scheffe", "pinned", "layout", "_group"})
+    _settings = frozenset({"view", "pinned", "layout", "_group"})
 
-    scheffe = traitlets.Bool(False)
+    scheffe = StateTrait()
     pinned = traitlets.Instance(Result, allow_none=True)
 
     def __init__(
@@ -41,11 +45,12 @@ class ModelPanel(Brushing, spec=Spec):
         arguments |= {} if parts is None else {"parts": parts}
         arguments |= {} if response is None else {"response": response}
         spec = self._changed(Spec(), arguments)
+        given = ["explored" if name == "scheffe" else name for name in arguments]
         super().__init__(**traits)
-        self.observe(lambda change: self.redraw(), ["scheffe", "pinned"])
+        self.observe(lambda change: self.redraw(), "pinned")
         try:
             self._add_children()
-            self._start(data, spec, arguments)
+            self._start(data, spec, given)
         except BaseException:
             self.close()
             raise
@@ -56,7 +61,13 @@ class ModelPanel(Brushing, spec=Spec):
     def _new_fitter(self, data: Any, spec: Spec, progress: Progress) -> Fitter:
         return Fitter(as_table(data, spec.columns), progress)
 
+    def _first_search(self, spec: Spec, stated: Collection[str]) -> Search:
+        carried_over = spec.explored == self.explored and "explored" not in stated
+        return Search(self.search.declared if self.search and carried_over else spec.explored)
+
     def _changed(self, spec: Spec, changes: Mapping[str, Any]) -> Spec:
+        if "scheffe" in changes:
+            changes = _with_explored(spec, **changes)
         new = spec.replace(**changes) if changes else spec
         entailed: dict[str, Any] = {}
         if new.sbp is not None and "sbp" in changes:
@@ -95,3 +106,13 @@ class ModelPanel(Brushing, spec=Spec):
         """Remove the panel from the page, and let go of its table and fits."""
         super().close()
         self.pinned = None
+
+
+def _with_explored(spec: Spec, /, scheffe: Any, **changes: Any) -> dict[str, Any]:
+    """`changes`, with `scheffe` said as `explored`."""
+    if scheffe not in (True, False):
+        raise CodaError(f"scheffe={scheffe!r:.60} is not valid: give True or False.")
+    if not scheffe and changes.get("explored"):
+        raise CodaError("scheffe=False contradicts explored=. Leave one of them out.")
+    listed = changes.get("explored", spec.explored)
+    return changes | {"explored": (listed or True) if scheffe else False}

@@ -87,6 +87,7 @@ def test_files_of_version_1_open_whole(tmp_path):
         cov_type="HC3",
         exclude=[3, 8],
         confidence=0.9,
+        explored=True,
     )
     assert (app.error, app.scheffe, app.pinned.spec.total) == (None, True, "sum")
     assert [each.spec.family for each in app.document.replaced] == ["auto"]

@@ -120,7 +120,6 @@ def _write(snapshot: Snapshot) -> dict[str, Any]:
     # Defaults are written too, so that a later change of default leaves the analysis as it is.
     return {
         "arguments": plain(vars(snapshot.spec)),
-        "scheffe": snapshot.scheffe,
         "columns": list(snapshot.columns),
         "excluded_rows_fingerprint": snapshot.fingerprint,
     }
@@ -132,12 +131,13 @@ def _read(entry: Mapping[str, Any], blank: Specification) -> Snapshot:
         arguments["sbp"] = SBP.from_dict(arguments["sbp"])
     if arguments.get("sbps"):
         arguments["sbps"] = {name: SBP.from_dict(sbp) for name, sbp in arguments["sbps"].items()}
+    if entry.get("scheffe"):
+        arguments["explored"] = True
     fingerprint = entry.get("excluded_rows_fingerprint")
     return Snapshot(
         blank.replace(**arguments),
         tuple(map(str, entry.get("columns", ()))),
         None if fingerprint is None else str(fingerprint),
-        bool(entry.get("scheffe")),
     )
 
 

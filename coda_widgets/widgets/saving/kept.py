@@ -43,8 +43,6 @@ class Kept(Stored):
         """The code that opens this analysis again."""
         stated = {*self.spec.arguments(), *self.always_stated}
         arguments = {name: value for name, value in vars(self.spec).items() if name in stated}
-        if getattr(self, "scheffe", False):
-            arguments["scheffe"] = True
         return call_text(self.opened_by, self.data_code, arguments)
 
     def load(self, data: Any, spec: Any = None, **arguments: Any) -> None:

@@ -31,7 +31,6 @@ class Snapshot:
     spec: Any
     columns: tuple[str, ...] = ()
     fingerprint: str | None = None
-    scheffe: bool = False
 
     @classmethod
     def of(cls, spec: Any, table: Any, earlier: "Snapshot | None" = None) -> "Snapshot":

@@ -27,7 +27,7 @@ class Stored(Screen):
 
     def __init__(self, state: PathLike | None = None, **traits: Any) -> None:
         self._file = None if state is None else StateFile(state)
-        self._given = {"scheffe": traits["scheffe"]} if "scheffe" in traits else {}
+        self._given: dict[str, Any] = {}
         self._document = Document(self.opened_by, Snapshot(self._spec_type()))
         self._described: tuple[Any, Any] = (None, None)  # the table and the pinned result
         self._started = False
@@ -91,7 +91,7 @@ class Stored(Screen):
         if self._file is not None and document != saved:
             self._file.write(document.text())
         self._started = True
-        followed = [name for name in ("data", "spec", "scheffe", "pinned") if self.has_trait(name)]
+        followed = [name for name in ("data", "spec", "pinned") if self.has_trait(name)]
         self.observe(lambda change: after_reply(self._keep), followed)
 
     def _resume(self, data: Any, spec: Any, saved: Document) -> None:
@@ -118,14 +118,13 @@ class Stored(Screen):
             for name, value in self._given.items()
             if name not in saved.called_with or plain(value) != saved.called_with[name]
         }
-        scheffe = changes.pop("scheffe", analysis.scheffe)
         if "exclude" in self._given and not analysis.has_same_rows(table):
             changes["exclude"] = self._given["exclude"]
         spec = self._changed(analysis.spec, changes)
         analysis.require_columns(table, spec.columns)
         if "exclude" not in changes:
             analysis.require_rows(table)
-        return replace(Snapshot.of(spec, table), scheffe=scheffe)
+        return Snapshot.of(spec, table)
 
     def restore(self, analysis: Snapshot, pinned: Snapshot | None = None) -> None:
         """Go over to a saved analysis of this table, as one step to undo."""
@@ -141,8 +140,6 @@ class Stored(Screen):
             after_reply(self._keep)
 
     def _restore_settings(self, analysis: Snapshot, pinned: Snapshot | None) -> None:
-        if self.has_trait("scheffe"):
-            self.set_trait("scheffe", analysis.scheffe)
         if pinned is not None and self.has_trait("pinned"):
             try:
                 pinned.require(self.data)
@@ -173,9 +170,8 @@ class Stored(Screen):
             now = None  # refitted on this table, it would give other numbers
         if now is None or now is not pinned:
             document = replace(document, pinned=now and Snapshot.of(now.spec, now.fitter.table))
-        scheffe = getattr(self, "scheffe", False)
         self._described = self.data, now
-        self._document = replace(document, analysis=replace(analysis, scheffe=scheffe))
+        self._document = replace(document, analysis=analysis)
         return self._document
 
     def _keep(self) -> None:

@@ -1,5 +1,6 @@
 """An explorer with some of its controls switched off."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -36,14 +37,14 @@ class LockedExplorer(Explorer):
     def _context(self, owner: Any) -> Context:
         return _LockedContext(**vars(super()._context(owner)))
 
-    def _apply(self, spec: Any) -> None:
+    def _apply(self, spec: Any, stated: Collection[str] = ()) -> None:
         if isinstance(spec, Spec):
             new = vars(self._changed(spec, {}))
             changed = {control_of(k) for k, old in vars(self.spec).items() if new[k] != old}
             if refused := sorted(self.locked.intersection(changed)):
                 self._show()  # the builder or the selector may already hold the refused value
                 raise CodaError(f"This exercise locks the {listing(refused, quote=False)}.")
-        super()._apply(spec)
+        super()._apply(spec, stated)
 
     def _sidebar(self, ui: Context) -> Blocks:
         if "total" not in self.locked:

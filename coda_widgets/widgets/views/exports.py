@@ -13,7 +13,7 @@ def export_menu(ui: Context) -> Blocks:
     if result is None:
         return [blocks.text("There is nothing to export until a model is fitted.", "muted")]
     rows = ui.option("rows", False)
-    report = partial(result.to_html, rows=rows.value, scheffe=getattr(ui.app, "scheffe", False))
+    report = partial(result.to_html, rows=rows.value)
     return [
         blocks.download("Report", "report.html", report, "One page to read, send or print"),
         blocks.toggle("Put individual rows in the report", rows),
