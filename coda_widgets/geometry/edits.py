@@ -13,6 +13,7 @@ from typing import Literal
 from ..errors import CodaError
 from ..text import listing
 from .balance import Balance, Group
+from .naming import require_own_name
 from .sbp import SBP
 from .tree import halved, level_order, part_names
 
@@ -69,12 +70,17 @@ def pair(sbp: SBP, parts: Iterable[str], partner: Iterable[str]) -> SBP:
 
 def flip(sbp: SBP, key: str) -> SBP:
     """Swap a balance's sides, which settles it. Its name is turned round too."""
-    return _swapped(sbp, key, replace(_flipped(find(sbp, key)), provisional=False))
+    balance = find(sbp, key)
+    flipped = replace(_flipped(balance), provisional=False)
+    if any(other.name == flipped.name for other in sbp.balances if other.name and other != balance):
+        flipped = replace(flipped, name=f"{balance.name}{_REVERSED}")
+    return _swapped(sbp, key, flipped)
 
 
 def rename(sbp: SBP, key: str, name: str | None) -> SBP:
     """Name a balance, which settles it. None or "" removes the name."""
     named = replace(find(sbp, key), name=name)
+    require_own_name(named, sbp.balances)
     return _swapped(sbp, key, replace(named, provisional=named.provisional and not named.name))
 
 
@@ -123,9 +129,74 @@ def with_parts(sbp: SBP | None, parts: Iterable[object]) -> SBP:
     return _edited(sbp, balances, names)
 
 
+def in_order(sbp: SBP, parts: Iterable[str]) -> SBP:
+    """The same balances, with `.parts` listed in this order."""
+    order = tuple(parts)
+    if order == sbp.parts:
+        return sbp
+    return SBP.from_balances(sbp.balances, keep_order=True, parts=order)
+
+
+def merge(sbp: SBP, parts: Iterable[str], name: str) -> SBP:
+    """Put one part, `name`, in the place of several. In `.parts` it is where the first of them was.
+
+    A balance with all of them on one side keeps its name. If they are not a group of the tree,
+    the new part goes where it saves a split that the user chose.
+    """
+    merged = _distinct(parts)
+    if unknown := _without(merged, sbp.parts):
+        raise CodaError(f"The composition no longer has {listing(unknown)}.")
+    first = min(merged, key=sbp.parts.index)
+    order = part_names(_replaced(_without(sbp.parts, set(merged) - {first}), first, (name,)))
+    held = {
+        side[0]
+        for balance in sbp.balances
+        for side in (balance.numerator, balance.denominator)
+        if len(side) == 1 and not balance.provisional and not set(balance.parts) <= set(merged)
+    }
+    heir = next((part for part in merged if part in held), first)
+    others = set(merged) - {heir}
+    balances = []
+    for balance in sbp.balances:
+        sides = balance.numerator, balance.denominator
+        top, bottom = (_replaced(_without(side, others), heir, (name,)) for side in sides)
+        if top and bottom:
+            whole = all(sum(part in merged for part in side) in (0, len(merged)) for side in sides)
+            balances.append(
+                Balance(top, bottom, balance.name if whole else None, balance.provisional)
+            )
+    return SBP.from_balances(balances, keep_order=_has_own_order(sbp), parts=order)
+
+
+def split(sbp: SBP, part: str, into: Iterable[str]) -> SBP:
+    """Put a provisional group in the place of one part. Every balance keeps its name."""
+    group = _distinct(into)
+    if part not in sbp.parts:
+        raise CodaError(f"The composition no longer has '{part}'.")
+    balances = [
+        replace(
+            balance,
+            numerator=_replaced(balance.numerator, part, group),
+            denominator=_replaced(balance.denominator, part, group),
+        )
+        for balance in sbp.balances
+    ]
+    return SBP.from_balances(
+        balances + halved([(new,) for new in group]),
+        keep_order=_has_own_order(sbp),
+        parts=_replaced(sbp.parts, part, group),
+    )
+
+
 def with_names_of(sbp: SBP, earlier: SBP) -> SBP:
     """`sbp`, where a nameless balance that `earlier` also has takes the name that it had there."""
-    named = {balance.key: balance for balance in earlier.balances if balance.name}
+    return with_names(sbp, earlier.balances)
+
+
+def with_names(sbp: SBP, earlier: Iterable[Balance]) -> SBP:
+    """Like `with_names_of`, from any balances. A name that is in use is not given again."""
+    in_use = {balance.name for balance in sbp.balances}
+    named = {old.key: old for old in earlier if old.name and old.name not in in_use}
     if not named:
         return sbp
     balances = []
@@ -149,6 +220,14 @@ def _distinct(parts: Iterable[str]) -> Group:
 def _without(parts: Group, others: Collection[str]) -> Group:
     unwanted = others if isinstance(others, set) else set(others)
     return tuple(part for part in parts if part not in unwanted)
+
+
+def _replaced(parts: Group, old: str, new: Group) -> Group:
+    return tuple(each for part in parts for each in (new if part == old else (part,)))
+
+
+def _has_own_order(sbp: SBP) -> bool:
+    return level_order(sbp.balances, sbp.parts) != list(sbp.balances)
 
 
 def _pruned(balances: Iterable[Balance], parts: Collection[str]) -> list[Balance]:
@@ -220,8 +299,6 @@ def _numbered(before: SBP, balances: list[Balance], parts: Group) -> SBP:
     """Number the balances afresh, unless they are the same ones and had an order of their own."""
     by_key = {balance.key: balance for balance in balances}
     keys = [balance.key for balance in before.balances]
-    if by_key.keys() == set(keys) and level_order(before.balances, before.parts) != list(
-        before.balances
-    ):
+    if by_key.keys() == set(keys) and _has_own_order(before):
         return SBP.from_balances([by_key[key] for key in keys], keep_order=True, parts=parts)
     return SBP.from_balances(balances, parts=parts)

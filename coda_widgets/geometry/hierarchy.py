@@ -1,5 +1,6 @@
 """A partition from a lookup table: a taxonomy, a chart of accounts, food groups."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
@@ -27,7 +28,8 @@ def hierarchy_partition(
     """See `SBP.from_hierarchy`."""
     names = part_names(parts) if parts is not None else within.parts if within else None
     paths = _paths(_as_frame(table), names, levels, part_column)
-    return complete(part_names(paths), within, lambda blocks: _split(blocks, paths))
+    members = Counter(path[: depth + 1] for path in paths.values() for depth in range(len(path)))
+    return complete(part_names(paths), within, lambda blocks: _split(blocks, paths, members))
 
 
 def _as_frame(table: Any) -> pd.DataFrame:
@@ -98,7 +100,7 @@ def _common_path(block: Group, paths: Mapping[str, Path]) -> Path:
     return tuple(level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels))
 
 
-def _split(blocks: Blocks, paths: Mapping[str, Path]) -> list[Balance]:
+def _split(blocks: Blocks, paths: Mapping[str, Path], members: Counter[Path]) -> list[Balance]:
     path_of = {block: _common_path(block, paths) for block in blocks}
     balances = []
     pending = [(list(blocks), 0)]
@@ -112,11 +114,12 @@ def _split(blocks: Blocks, paths: Mapping[str, Path]) -> list[Balance]:
         pending += [(branch, depth + 1) for branch in branches.values() if len(branch) > 1]
 
         sides = [joined(branch) for branch in branches.values()]
-        titles = {
-            part: title if isinstance(title, str) and title and len(side) > 1 else part
-            for title, side in zip(branches, sides, strict=True)
-            for part in side
-        }
+        titles = {}
+        for title, side in zip(branches, sides, strict=True):
+            # A split that the user keeps may hold some of a group's members elsewhere.
+            is_whole = 1 < len(side) == members[paths[side[0]][: depth + 1]]
+            for part in side:
+                titles[part] = title if isinstance(title, str) and title and is_whole else part
         steps = [Balance(sides[0], sides[1])] if len(sides) == 2 else halved(sides)
         balances += [_titled(step, titles) for step in steps]
     return balances

@@ -1,6 +1,7 @@
 """The sequential binary partition, and the orthonormal basis that it defines."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -12,6 +13,7 @@ from ..arrays import Floats
 from ..errors import CodaError
 from ..text import listing
 from .balance import Balance, Group
+from .naming import require_own_name, told_apart
 from .sign_text import parse_signs
 from .signs import read_signs
 from .tree import halved, level_order, part_names, read_nesting, write_nesting
@@ -52,7 +54,7 @@ class SBP:
         parts: Iterable[object] | None = None,
     ) -> "SBP":
         """The partition with these steps, in any order. `parts` sets the order of `.parts`."""
-        steps = tuple(balances)
+        steps = told_apart(balances)
         if parts is None:
             largest_first = sorted((step.parts for step in steps), key=len, reverse=True)
             parts = dict.fromkeys(part for group in largest_first for part in group)
@@ -204,7 +206,10 @@ class SBP:
         return matrix
 
     def rename(self, names: Names) -> "SBP":
-        """A copy with balances named, by id or in order. None or "" removes a name."""
+        """A copy with balances named, by id or in order. None or "" removes a name.
+
+        No two balances can share a name, and none can be named like an id.
+        """
         if not isinstance(names, Mapping):
             if isinstance(names, str) or len(names) != len(self.ids):
                 raise CodaError(
@@ -216,11 +221,12 @@ class SBP:
             raise CodaError(
                 f"There is no balance {listing(unknown)}: the ids run from y1 to {self.ids[-1]}."
             )
-        renamed = (
-            replace(balance, name=names[key]) if key in names else balance
-            for key, balance in zip(self.ids, self._balances, strict=True)
-        )
-        return self.from_balances(renamed, keep_order=True, parts=self._parts)
+        renamed = dict(zip(self.ids, self._balances, strict=True))
+        for y, name in names.items():
+            renamed[y] = replace(renamed[y], name=None if name == y else name)
+        for y in names:
+            require_own_name(renamed[y], renamed.values())
+        return self.from_balances(renamed.values(), keep_order=True, parts=self._parts)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain lists and text, fit for JSON, that `from_dict` restores exactly."""
@@ -261,6 +267,7 @@ class SBP:
         if len(self._parts) <= _MOST_PARTS_NESTED:
             nested = write_nesting(level_order(self._balances, self._parts), unsplit=True)
             names = {y: b.name for y, b in zip(self.ids, self._balances, strict=True) if b.name}
-            if SBP(nested, names) == self:
-                return f"cw.SBP({nested!r}, names={names!r})" if names else f"cw.SBP({nested!r})"
+            with suppress(CodaError):  # a saved partition may have a name that is refused
+                if SBP(nested, names) == self:
+                    return f"cw.SBP({nested!r}{f', names={names!r}' if names else ''})"
         return f"cw.SBP.from_dict({self.to_dict()!r})"

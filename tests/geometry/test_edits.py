@@ -209,3 +209,53 @@ def test_any_partition_of_five_parts_is_within_four_gestures_of_any_other():
         for _ in range(4):
             seen = seen.union(*(steps[tree] for tree in seen))
         assert len(seen) == len(steps)
+
+
+def test_merged_neighbours_keep_their_place_and_the_names_above_them():
+    merged = edits.merge(TREE, ["e", "d"], "de")
+    assert merged == SBP((("a", "b"), ("c", "de")), names=["top", "c / d, e", "wet / dry"])
+    assert merged.parts == ("a", "b", "c", "de")
+    again = edits.split(merged, "de", ["d", "e"])
+    assert (again.nested, again.parts) == (TREE.nested, TREE.parts)
+    assert names(again) == names(merged)
+
+
+def test_a_merge_across_a_line_saves_the_chosen_split_and_drops_names_that_no_longer_hold():
+    sbp = SBP.default(list("abcd"))
+    sbp = edits.rename(edits.settle(sbp, key(sbp, "y2")), key(sbp, "y1"), "top")
+    merged = edits.merge(sbp, ["b", "c"], "bc")
+    assert merged.nested == ("a", ("bc", "d"))
+    assert not names(merged)
+    with pytest.raises(CodaError, match="'d' is repeated"):
+        edits.merge(sbp, ["b", "c"], "d")
+
+
+@given(sbps(min_parts=3), st.data())
+def test_a_merge_keeps_the_tree_of_the_other_parts(sbp, data):
+    most = len(sbp.parts) - 1
+    group = data.draw(st.lists(st.sampled_from(sbp.parts), min_size=2, max_size=most, unique=True))
+    rest = set(sbp.parts) - set(group)
+    merged = edits.merge(sbp, group, "sum")
+    assert set(merged.parts) == {*rest, "sum"}
+    assert shape(merged.nested, rest) == shape(sbp.nested, rest)
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [("top", "already stands for a, b / c, d, e"), ("y3", "number the balances"), ("t", "total")],
+)
+def test_a_name_cannot_be_another_terms(name, reason):
+    with pytest.raises(CodaError, match=reason):
+        edits.rename(TREE, key(TREE, "y2"), name)
+    with pytest.raises(CodaError, match=reason):
+        TREE.rename({"y2": name})
+    assert TREE.rename({"y1": "fineness", "y4": "top"}).labels[0] == "fineness"
+
+
+def test_names_stay_apart_when_flipped_pasted_or_loaded():
+    sbp = TREE.rename({"y4": "dry / wet"})
+    assert names(edits.flip(sbp, key(sbp, "y3"))) - names(sbp) == {"wet / dry (reversed)"}
+    assert SBP.from_signs("\ta\tb\tc\nx\t1\t1\t-1\nx\t1\t-1\t0").labels == ("x", "x (2)")
+    saved = SBP(("a", "b")).to_dict()
+    saved["balances"][0]["name"] = "y7"
+    assert repr(SBP.from_dict(saved)) == f"cw.SBP.from_dict({saved!r})"

@@ -156,3 +156,11 @@ def test_filling_in_keeps_what_the_user_chose(how):
         allowed = (signs[:, 5] == 0) & (signs[:, 3] == signs[:, 4])
         best = (np.log(x.to_numpy()) @ vectors[allowed].T).var(axis=0, ddof=1).max()
         assert np.isclose(variances(x, filled), best).any()
+
+
+def test_a_hierarchy_names_no_group_that_a_kept_split_has_taken_a_member_from():
+    groups = {"a": "fruit", "b": "fruit", "c": "fruit", "d": "meat", "e": "meat", "f": "fish"}
+    within = SBP(("a", "b", "d", "e", ("c", "f")))
+    names = " ".join(SBP.from_hierarchy(groups, within=within).labels)
+    assert "meat" in names
+    assert "fruit" not in names
