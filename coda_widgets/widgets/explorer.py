@@ -8,7 +8,10 @@ from uuid import uuid4
 import traitlets
 
 from ..errors import CodaError
+from ..geometry.edits import in_order
+from ..geometry.sbp import SBP
 from ..models.result import Result
+from ..spec import Spec
 from . import blocks
 from .blocks import Blocks
 from .builder import SBPBuilder
@@ -47,8 +50,13 @@ class Explorer(ModelPanel, Kept):
             return
         if change.name == "sbp" and change.new is None:
             self.parts = ()
+        elif change.name == "sbp" and (subset := self._subset_among(change.new.parts)):
+            self.update(sbp=change.new, total=subset)
         else:
             setattr(self, change.name, change.new)
+
+    def _subset_among(self, parts: tuple[str, ...]) -> tuple[str, ...]:
+        return self.total_selector.subset_among(parts) if isinstance(self.total, tuple) else ()
 
     def _sidebar(self, ui: Context) -> Blocks:
         return [] if self.data is None else map(blocks.widget, self._children)
@@ -68,13 +76,14 @@ class Explorer(ModelPanel, Kept):
         spec, builder = self.spec, self.builder
         taken = {spec.response, *spec.covariates, spec.exposure, spec.trials, spec.size}
         taken |= {spec.cluster, spec.weights, spec.frequencies}
+        taken |= set(spec.sources).difference(spec.parts)
         numeric = [name for name, kind in self.column_kinds().items() if kind == "number"]
         columns = dict.fromkeys([*numeric, *spec.merge])
         with builder.hold_sync():
             builder.data = self.data
             builder.columns = tuple(name for name in columns if name not in taken)
             builder.spec = spec
-            builder.sbp = spec.sbp
+            builder.sbp = _as_listed(spec)
             builder.result = self._state.last_result
             builder.stale = self.stale
 
@@ -83,6 +92,8 @@ class Explorer(ModelPanel, Kept):
         selector.parts = self.parts
         with suppress(CodaError):  # the panel reports a total that does not exist
             selector.total = self.total
+        composition = result and result.sample.composition
+        selector.sizeless = composition.sizeless if composition and composition.closed else None
         if result is None:
             selector.aic = {}
             return
@@ -97,6 +108,13 @@ class Explorer(ModelPanel, Kept):
             child.close()
         if self._children:
             self.builder.result = self.builder.data = None
+
+
+def _as_listed(spec: Spec) -> SBP | None:
+    """The partition, with its parts in the order of the analysis's own."""
+    if spec.sbp is None or sorted(spec.sbp.parts) != sorted(spec.parts):
+        return spec.sbp
+    return in_order(spec.sbp, spec.parts)
 
 
 def _aic(result: Result) -> dict[str, float]:

@@ -23,7 +23,7 @@ class TotalSelector(Surface):
 
     `total` takes the values of `fit`'s argument. `automatic` is the kind that "auto" stands for,
     and `aic` gives the AIC of any kinds. `compact` explains only the chosen total, and `hints`
-    replaces the sentences of any kinds.
+    replaces the sentences of any kinds. `sizeless` is why only "none" can be chosen, if so.
     """
 
     parts = traitlets.Any(())
@@ -32,13 +32,14 @@ class TotalSelector(Surface):
     aic = traitlets.Dict()
     hints = traitlets.Dict()
     compact = traitlets.Bool(False)
+    sizeless = traitlets.Unicode(None, allow_none=True)
 
     def __init__(self, parts: Iterable[Any] = (), total: Any = "auto", **traits: Any) -> None:
         self._last_subset: tuple[str, ...] = ()
+        self._subset_with_absent: tuple[str, ...] = ()
         super().__init__(parts=column_names(parts), total=self._checked(total), **traits)
-        self.observe(
-            lambda change: self.redraw(), ["parts", "total", "automatic", "aic", "hints", "compact"]
-        )
+        drawn = ["parts", "total", "automatic", "aic", "hints", "compact", "sizeless"]
+        self.observe(lambda change: self.redraw(), drawn)
         self.redraw()
 
     @staticmethod
@@ -65,7 +66,15 @@ class TotalSelector(Surface):
         if isinstance(self.total, tuple):
             self._last_subset = self.total
             return self.total
-        return tuple(part for part in self._last_subset if part in self.parts) or self.parts[:1]
+        return _among(self._last_subset, self.parts) or self.parts[:1]
+
+    def subset_among(self, parts: Iterable[str]) -> tuple[str, ...]:
+        """The subset total once these are the parts. A part that comes back rejoins it."""
+        subset = self.total if isinstance(self.total, tuple) else ()
+        remembered = _among(self._subset_with_absent, self.parts)
+        if isinstance(self.total, str) or _among(subset, self.parts) != remembered:
+            self._subset_with_absent = subset
+        return _among(self._subset_with_absent or subset, parts)
 
     def _choose(self, kind: str) -> None:
         self.total = self._subset() if kind == "subset" else kind
@@ -77,13 +86,14 @@ class TotalSelector(Surface):
 
     def _choice(self, kind: TotalKind) -> Choice:
         total = Total(kind, self._subset() if kind == "subset" else self.parts)
+        no_size = self.sizeless and kind != "none" and _no_size(self.sizeless)
         return Choice(
             kind,
             kind.title(),
             badge=f"AIC {criterion_text(self.aic[kind])}" if kind in self.aic else "",
             formula=total.formula if total.parts else "",
             hint=self.hints.get(kind, total.consequence),
-            disabled=kind == "subset" and not self.parts,
+            disabled=no_size or (kind == "subset" and not self.parts),
         )
 
     def _blocks(self) -> Blocks:
@@ -101,5 +111,15 @@ class TotalSelector(Surface):
             )
         if self.compact:
             chosen = choices[self.kind]
-            content += [blocks.text(chosen.formula, "equation"), blocks.text(chosen.hint, "muted")]
+            hint = _no_size(self.sizeless) if self.sizeless else chosen.hint
+            content += [blocks.text(chosen.formula, "equation"), blocks.text(hint, "muted")]
         return [group("total", content)]
+
+
+def _among(subset: tuple[str, ...], parts: Iterable[str]) -> tuple[str, ...]:
+    present = set(parts)
+    return tuple(part for part in subset if part in present)
+
+
+def _no_size(reason: str) -> str:
+    return f"There is no size to put in a total, because {reason}."

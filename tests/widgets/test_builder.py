@@ -99,7 +99,8 @@ def test_a_drop_queued_behind_a_flip_joins_the_parts_that_it_was_shown_with():
 
 def test_a_lost_name_is_reported():
     builder = cw.SBPBuilder(TREE.rename({"y3": "wet / dry", "y4": "fine"}))
-    assert "'wet / dry'" in ask(builder, "remove", parts=["a"])["value"]["note"]
+    ask(builder, "remove", parts=["a"])
+    assert "'wet / dry'" in builder._loss
     assert (builder._spare, builder.sbp.labels[-1]) == (["a"], "fine")
 
 
@@ -218,3 +219,53 @@ def test_the_drawing_of_a_pivot_grows_with_the_parts_and_not_their_square():
 def test_too_many_parts_are_refused():
     with pytest.raises(cw.CodaError, match="501 parts, and the limit is 500"):
         cw.SBPBuilder([f"p{number}" for number in range(501)])
+
+
+def test_a_part_that_comes_back_from_the_tray_is_read_in_its_old_place(data):
+    app = cw.explore(data, PARTS, "w", sbp=(("e", "c"), ("b", ("d", "a"))), total=["a", "b"])
+    for builder in (cw.SBPBuilder(PARTS, sbp=app.sbp), app.builder):
+        ask(builder, "remove", parts=["a"])
+        ask(builder, "remove", parts=["c"])
+        assert builder._order == list("bde")
+        ask(builder, "add", parts=["c"])
+        ask(builder, "pair", parts=["a"], partner="e")
+        assert builder._order == PARTS
+        ask(builder, "read_signs", text="1 1 -1 -1 -1\n0 0 1 -1 -1\n1 -1 0 0 0\n0 0 0 1 -1")
+        assert builder.sbp == TREE
+    assert (app.parts, app.total) == (tuple(PARTS), ("a", "b"))
+
+
+def test_a_name_returns_with_its_parts_and_the_note_of_its_loss_goes():
+    named = TREE.rename({"y1": "top"})
+    builder = cw.SBPBuilder(named)
+    ask(builder, "remove", parts=["a"])
+    assert "Undo takes this back" in builder._loss
+    builder.undo()
+    assert not builder._loss
+    ask(builder, "remove", parts=["a"])
+    ask(builder, "pair", parts=["a"], partner="b")
+    assert builder.sbp == named
+    ask(builder, "rename", key=key(TREE, 1), name="")
+    ask(builder, "remove", parts=["a"])
+    ask(builder, "pair", parts=["a"], partner="b")
+    assert builder.sbp == TREE
+
+
+def test_a_guided_suggestion_is_one_step_and_counts_as_exploring_for_good(data):
+    app = cw.explore(data, PARTS, "w")
+    before = app.spec
+    ask(app.builder, "suggest", method="guided")
+    assert app.explored
+    app.undo()
+    assert app.spec == before
+    ask(app.builder, "remove", parts=["a"])
+    ask(app.builder, "suggest", method="guided")
+    ask(app.builder, "add", parts=["a"])
+    assert app.explored
+
+
+def test_the_sources_of_a_merged_part_are_not_in_the_tray(data):
+    app = cw.explore(data, [*"abc", "de"], "w", merge={"de": ["d", "e"]})
+    assert app.builder._spare == ["spare"]
+    ask(app.builder, "remove", parts=["de"])
+    assert app.builder._spare == ["d", "e", "spare", "de"]

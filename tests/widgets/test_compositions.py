@@ -11,6 +11,7 @@ from coda_widgets.charts.compositions.residuals import MOST_POINTS, fitted_plot
 from tests.models.compositions.regions import ARGUMENTS, DATA, INVESTMENT, JOBS, OUTPUT, fit
 from tests.strategies import amounts
 from tests.widgets.page import Page
+from tests.widgets.test_builder import ask
 
 
 @pytest.fixture
@@ -101,3 +102,72 @@ def test_a_long_table_is_thinned_but_keeps_its_worst_row():
     rows = fitted_plot(fit(data)).tables["rows"]
     assert len(set(rows["row"])) == MOST_POINTS
     assert "777" in rows["row"]
+
+
+def unlike_names(**arguments):
+    table = pd.DataFrame(amounts(3, 40, 9), columns=list("abcdpqrsx"))
+    return cw.explore_compositions(table, list("abcd"), {"u": list("qspr")}, **arguments)
+
+
+def pairs(app):
+    return dict(zip(app.response, app.predictors["u"], strict=True))
+
+
+def toggle(app, editing, part, by):
+    """Takes a part out or puts it in, by its tick or in the builder."""
+    app.editing = editing
+    is_out = part not in app.builder.parts
+    if by == "tick":
+        Page(app).choose("Parts", part, on=is_out)
+    else:
+        assert "error" not in ask(app.builder, "add" if is_out else "remove", parts=[part])
+
+
+@pytest.mark.parametrize("by", ["tick", "builder"])
+@pytest.mark.parametrize("gestures", ["qq", "aa", "aqaq", "asas", "qsqs", "qxxq", "xqqx"])
+def test_parts_that_leave_and_come_back_are_paired_as_before(by, gestures):
+    app = unlike_names()
+    before = pairs(app), app.result.r2
+    for part in gestures:
+        toggle(app, None if part in "abcd" else "u", part, by)
+    assert (pairs(app), app.result.r2) == before
+
+
+@pytest.mark.parametrize("gestures", ["qx", "xq"])
+def test_a_part_that_replaces_another_takes_its_mate(gestures):
+    app = unlike_names()
+    for part in gestures:
+        toggle(app, "u", part, "builder")
+    assert pairs(app) == dict(zip("abcd", "xspr", strict=True))
+
+
+def test_a_pairing_chosen_on_screen_is_the_one_remembered_and_moves_no_balance():
+    app = unlike_names(view="Pairing", editing="u")
+    partition = app.builder.sbp
+    Page(app).choose("a ↔", "r")
+    assert app.builder.sbp == partition
+    for _ in range(2):
+        toggle(app, "u", "r", "builder")
+    assert pairs(app) == dict(zip("abcd", "rspq", strict=True))
+
+
+@pytest.mark.parametrize("subset", [("q",), ("q", "r")])
+def test_a_part_that_comes_back_rejoins_the_subset_total(subset):
+    app = unlike_names(model="matrix", totals={"u": subset})
+    for _ in range(2):
+        toggle(app, "u", "q", "builder")
+    assert app.totals == {"u": subset}
+
+
+@pytest.mark.parametrize("remainder", [0, 1.5])
+def test_percentages_are_given_no_total(remainder):
+    table = pd.DataFrame(amounts(3, 60, 6), columns=list("abcpqr"))
+    whole = 100 - remainder * np.random.default_rng(0).random(60)
+    table[list("pqr")] = table[list("pqr")].mul(whole / table[list("pqr")].sum(axis=1), axis=0)
+    app = cw.explore_compositions(table, list("abc"), {"u": list("pqr")}, model="matrix")
+    assert "error" not in Page(app.total_selector).choose("Total", "Sum")
+    app.editing = "u"
+    assert "closed" in Page(app.total_selector).choose("Total", "Geometric")["error"]
+    app.totals = {"u": "auto"}
+    assert app.total_selector.kind == "none"
+    assert list(app.result.tests.index) == ["u"]

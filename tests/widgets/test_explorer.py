@@ -255,3 +255,15 @@ def test_later_edits_of_the_callers_table_do_not_reach_the_analysis():
     app = cw.explore(data, PARTS, "strength")
     data.loc[0, "water"] = 1.0
     assert app.data.water[0] == DATA.water[0]
+
+
+def test_closed_parts_offer_no_total_and_say_why():
+    shares = DATA[list(PARTS)].div(DATA[list(PARTS)].sum(axis=1), axis=0)
+    app = cw.explore(shares.assign(strength=DATA.strength), PARTS, "strength")
+    selector = Page(app.total_selector)
+    for kind in ("Geometric", "Sum", "Subset"):
+        assert "closed" in selector.choose("Total", kind)["error"]
+    assert "no size" in selector.text
+    assert app.result.total.kind == "none"
+    app.parts = PARTS[:3]
+    assert "error" not in selector.choose("Total", "Sum")

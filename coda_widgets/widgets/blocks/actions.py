@@ -44,6 +44,9 @@ def upload(
     return Block("upload", props, handlers={"file": on_file})
 
 
-def menu(label: str, content: Callable[[], Blocks]) -> Block:
-    """A button that opens more blocks. `content` is called only while it is open."""
-    return Block("menu", {"label": label}, content)
+def menu(label: str, content: Callable[[], Blocks], *, closes: bool = False) -> Block:
+    """A button that opens more blocks. `content` is called only while it is open.
+
+    A menu of commands `closes` when one of its buttons is pressed.
+    """
+    return Block("menu", {"label": label, "closes": closes}, content)

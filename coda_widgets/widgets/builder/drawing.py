@@ -1,11 +1,12 @@
 """What the page is told, in a size that grows only as fast as the number of parts."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from ...charts.names import abbreviated
 from ...charts.theme import css_colour
-from ...geometry.sbp import SBP
+from ...geometry.sbp import SBP, Balance
 from ...geometry.tree import level_order
 from ...models.result import Result
 from ...models.summary import interval
@@ -73,11 +74,10 @@ def estimates(sbp: SBP | None, result: Result | None, scheffe: bool) -> dict[str
     }
 
 
-def report(said: str, before: SBP | None, after: SBP | None) -> dict[str, str]:
-    """The answer to an edit: `Report` in editor.ts. It owns up to any name that the edit cost."""
-    keys = {balance.key for balance in after.balances} if after else set()
-    lost = [b.name for b in before.balances if b.name and b.key not in keys] if before else []
+def loss(lost: Sequence[Balance]) -> str:
+    """Owns up to the names that an edit cost."""
     if not lost:
-        return {"said": said}
-    names = f"{'name' if len(lost) == 1 else 'names'} {listing(lost, most=3)}"
-    return {"said": said, "note": f"Removed the {names}: the parts changed. Undo takes this back."}
+        return ""
+    names = listing([balance.name for balance in lost], most=3)
+    noun = "name" if len(lost) == 1 else "names"
+    return f"Removed the {noun} {names}: the parts changed. Undo takes this back."

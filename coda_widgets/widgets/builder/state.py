@@ -9,13 +9,14 @@ import traitlets
 from ...data.columns import column_kind, require_columns
 from ...data.limits import check_size
 from ...data.tables import as_table, is_table
-from ...geometry.edits import with_parts
-from ...geometry.sbp import SBP
+from ...geometry.edits import in_order, with_parts
+from ...geometry.sbp import SBP, Balance
 from ...geometry.tree import part_names
 from ...models.result import Result
 from ...spec import Spec
 from ..base import Widget
 from ..history import History
+from ..places import Places
 from . import drawing
 from .lineage import Lineage
 from .suggestions import Sources
@@ -52,12 +53,17 @@ class BuilderState(Widget):
         ["parts", "partition"], None, allow_none=True, help="What the page may not change."
     ).tag(sync=True)
 
+    guidable = traitlets.Bool(True, help="Whether there can be one response to guide a suggestion.")
+
     _component = traitlets.Unicode("SBPBuilder").tag(sync=True)
     _tree = traitlets.Dict().tag(sync=True)
     _spare = traitlets.List[str]().tag(sync=True)
     _estimates = traitlets.Any(None).tag(sync=True)
     _sources = traitlets.Dict().tag(sync=True)
     _can = traitlets.Any(None).tag(sync=True)
+    # The order in which an unlabelled sign matrix is read, and what the last edit cost.
+    _order = traitlets.List[str]().tag(sync=True)
+    _loss = traitlets.Unicode().tag(sync=True)
     _ready = False
     _held = False
 
@@ -82,6 +88,8 @@ class BuilderState(Widget):
         self._lineage = Lineage()
         # Parts taken out stay in the tray, even if no list of columns names them.
         self._taken_out: dict[str, None] = {}
+        self._places = Places()
+        self._lost_names: dict[str, Balance] = {}
         self._alone = history is None
         if self._alone:
             traits.setdefault("layout", {"max_width": "720px"})
@@ -129,6 +137,7 @@ class BuilderState(Widget):
         before, after = change.old, change.new
         if not self._ready:
             return
+        self._places.note(before.parts if before else ())
         if self._alone:
             self._history.record(after)
             self._taken_out.update(dict.fromkeys(before.parts if before else ()))
@@ -145,6 +154,10 @@ class BuilderState(Widget):
         elif change.name == "parts" and set(change.new) != set(self._used):
             self.sbp = with_parts(self.sbp, change.new) if change.new else None
 
+    @traitlets.observe("sbp", "spec")
+    def _forget_loss(self, _change: object) -> None:
+        self._loss = ""
+
     @traitlets.observe(
         "columns", "data", "response", "lookup", "result", "spec", "stale", "scheffe"
     )
@@ -154,9 +167,10 @@ class BuilderState(Widget):
         used = set(self._used)
         with super().hold_sync():
             self._tree = drawing.tree(self.sbp, self._lineage)
+            self._order = list(self._used)
             self._spare = [name for name in self._candidates() if name not in used]
             self._estimates = drawing.estimates(self.sbp, self.result, self.scheffe)
-            self._sources = self._at_hand(self.lookup).offer()
+            self._sources = self._at_hand(self.lookup).offer() | {"guidable": self.guidable}
             if self._alone:
                 self._can = {"undo": self._history.can_undo, "redo": self._history.can_redo}
 
@@ -178,6 +192,8 @@ def _first_partition(parts: Iterable[object] | None, sbp: Any, result: Any) -> S
     if sbp is None:
         return SBP.default(parts) if parts is not None else result.sbp if result else None
     sbp = sbp if isinstance(sbp, SBP) else SBP(sbp)
-    if parts is not None:
-        sbp.contrasts(parts)  # refuses other parts, naming them
-    return sbp
+    if parts is None:
+        return sbp
+    names = part_names(parts)
+    sbp.contrasts(names)  # refuses other parts, naming them
+    return in_order(sbp, names)

@@ -9,7 +9,7 @@ from ...geometry.sbp import SBP, Balance
 from ...geometry.sign_text import format_signs
 from ...text import listing
 from ..base import intent
-from .drawing import report
+from .drawing import loss
 from .state import BuilderState
 from .suggestions import DESCRIPTIONS
 
@@ -114,11 +114,17 @@ class SBPBuilder(BuilderState):
         after = self._at_hand(lookup).suggest(method, self._partition, fill=fill, first=first)
         said = f"{DESCRIPTIONS[method]} applied{' to the provisional groups' if fill else ''}."
         self.lookup = lookup
-        answer = self._apply(edits.with_names_of(after, self._partition), said)
-        if method == "guided":
-            self.scheffe = True
-            answer["said"] += " Intervals are now Scheffé's, which allow for the search."
-        return answer
+        with self._history.one_step():
+            if method == "guided" and self.locked != "partition":
+                self._declare_explored()
+                said += " Intervals are now Scheffé's, which allow for the search."
+            return self._apply(edits.with_names_of(after, self._partition), said)
+
+    def _declare_explored(self) -> None:
+        """Observers hear of this even if `scheffe` was set already, for another reason."""
+        if self.scheffe:
+            self._notify_trait("scheffe", True, True)
+        self.scheffe = True
 
     @intent
     def _write_signs(self, style: str, parts_in_rows: bool) -> str:
@@ -152,8 +158,18 @@ class SBPBuilder(BuilderState):
             raise CodaError("The parts are locked: none can be added or taken out.")
         if before and moved:
             self._lineage.record(before, after, moved)
-        self.sbp = after
-        return report(said, before, after)
+        self._places.note(self._used)
+        after = edits.in_order(after, self._places.arranged(after.parts))
+        old = {balance.key: balance for balance in before.balances} if before else {}
+        new = {balance.key for balance in after.balances}
+        # A balance that is put together again is called what it was.
+        back = [self._lost_names.pop(key) for key in (new - old.keys()) & self._lost_names.keys()]
+        lost = [balance for key, balance in old.items() if balance.name and key not in new]
+        if moved:
+            self._lost_names |= {balance.key: balance for balance in lost}
+        self.sbp = edits.with_names(after, back)
+        self._loss = loss(lost)
+        return {"said": said}
 
 
 def _spoken(parts: list[str]) -> str:

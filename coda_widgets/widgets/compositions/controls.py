@@ -77,7 +77,7 @@ def toolbar(ui: Context) -> Blocks:
 
     return [
         blocks.radios("Model", ui.argument("model"), {"scalar": "Scalar", "matrix": "Matrix"}),
-        blocks.menu("Add predictor", additions),
+        blocks.menu("Add predictor", additions, closes=True),
         blocks.multi_select("Covariates", ui.argument("covariates"), free),
     ]
 
@@ -88,10 +88,9 @@ def sidebar(ui: Context) -> Blocks:
     # A predictor's name is never empty, so "" can stand for the response.
     editing = Bound(name or "", lambda choice: setattr(app, "editing", choice or None))
     tabs = {"": "Response"} | {each: each for each in app.predictors}
-    if name is None:
-        parts, others = ui.argument("response"), []
-    else:
-        parts = Bound(app.predictors[name], partial(set_parts, app, name))
+    parts = Bound(app.spec.side(name).parts, partial(app.set_members, name))
+    others = []
+    if name is not None:
         rest = {key: value for key, value in app.predictors.items() if key != name}
         settings = [
             blocks.entry("Name", Bound(name, partial(_rename, app, name))),
@@ -108,11 +107,6 @@ def sidebar(ui: Context) -> Blocks:
         blocks.widget(app.builder),
         blocks.widget(app.total_selector) if app.model == "matrix" else blocks.text(hint, "muted"),
     ]
-
-
-def set_parts(app: Any, name: str, parts: tuple[str, ...]) -> None:
-    """Give one predictor these parts, in this order."""
-    app.predictors = {**app.predictors, name: parts}
 
 
 def _rename(app: Any, old: str, new: str) -> None:

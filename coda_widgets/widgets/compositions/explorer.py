@@ -10,7 +10,7 @@ import traitlets
 
 from ...data.tables import as_table
 from ...errors import CodaError
-from ...geometry.sbp import SBP
+from ...geometry.edits import in_order
 from ...models.compositions.fitter import CompositionsFitter
 from ...models.compositions.pairing import scalar_obstacle
 from ...models.compositions.spec import CompositionsSpec
@@ -23,6 +23,7 @@ from ..total_selector import TotalSelector
 from ..views.opening import corrected_file, start_compositions, upload_question
 from ..views.zeros import zero_pattern
 from . import controls
+from .mates import Mates
 from .views import MENUS, VIEWS
 
 _SETTINGS = {"view", "editing", "layout", "state"}
@@ -60,6 +61,7 @@ class CompositionsExplorer(Kept, spec=CompositionsSpec):
         # One pair for each composition, so that a late gesture still reaches the one it was for.
         self._editors: dict[str | None, tuple[SBPBuilder, TotalSelector]] = {}
         self._updating_editors = False
+        self._mates = Mates()
         super().__init__(_group=uuid4().hex, **traits)
         self.observe(lambda change: self._show(), "editing")
         try:
@@ -91,17 +93,36 @@ class CompositionsExplorer(Kept, spec=CompositionsSpec):
     def _changed(self, spec: CompositionsSpec, changes: Mapping[str, Any]) -> CompositionsSpec:
         new = spec.amend(**changes)
         # A partition with other parts brings them, as one dragged from the tray does.
-        parts: dict[str, Any] = {}
+        brought: dict[str | None, Any] = {}
         if "sbp" in changes and "response" not in changes:
-            parts["response"] = _parts_of(new.sbp, new.response)
+            brought[None] = new.sbp
         if "sbps" in changes and "predictors" not in changes:
-            listed = new.predictors.items()
-            parts["predictors"] = {name: _parts_of(new.sbps.get(name), own) for name, own in listed}
-        if any(value != getattr(new, name) for name, value in parts.items()):
-            new = new.amend(**parts)
+            brought.update(new.sbps.items())
+        members = {
+            name: sbp.parts
+            for name, sbp in brought.items()
+            if sbp and set(sbp.parts) != set(new.side(name).parts)
+        }
+        if members:
+            new = new.amend(**self._with_members(new, members))
         if "model" not in changes and any(getattr(new, x) for x in _MATRIX_ONLY & changes.keys()):
             new = new.replace(model="matrix")
         return new
+
+    def set_members(self, name: str | None, parts: tuple[str, ...]) -> None:
+        """Give a predictor, or with None the response, these parts. The others keep their pairs."""
+        self.update(**self._with_members(self.spec, {name: parts}))
+
+    def _with_members(
+        self, spec: CompositionsSpec, members: Mapping[str | None, tuple[str, ...]]
+    ) -> dict[str, Any]:
+        changes = self._mates.changes(spec, members)
+        for name in members.keys() & self._editors.keys() if spec.model == "matrix" else ():
+            subset = self._editors[name][1].subset_among(members[name])
+            if subset and spec.side(name).total == self.spec.side(name).total:
+                totals = {**changes.get("totals", spec.totals), name: subset}
+                changes |= {"response_total": subset} if name is None else {"totals": totals}
+        return changes
 
     def is_complete(self) -> bool:
         compositions = (self.response, *self.predictors.values())
@@ -130,7 +151,7 @@ class CompositionsExplorer(Kept, spec=CompositionsSpec):
     def _update_editors(self) -> None:
         name = self.edited
         if name not in self._editors:
-            builder = SBPBuilder(history=self.history, _group=self._group)
+            builder = SBPBuilder(history=self.history, guidable=False, _group=self._group)
             hints = _RESPONSE_TOTALS if name is None else {}
             selector = TotalSelector(compact=True, hints=hints, _group=self._group)
             builder.observe(partial(self._follow_editor, name), ["sbp", "selected"])
@@ -144,13 +165,28 @@ class CompositionsExplorer(Kept, spec=CompositionsSpec):
                 builder.data = self.data
                 builder.columns = controls.possible_parts(self, name)
                 try:
-                    builder.sbp = side.partition()
+                    builder.sbp = in_order(side.partition(), side.parts)
                 except CodaError:  # the panel says what is wrong with the parts
                     builder.sbp = None
                 builder.selected = self.selected
             selector.parts = side.parts
             with suppress(CodaError):
                 selector.total = side.total
+            selector.sizeless = self._why_no_total(name)
+            if side.total == "auto" and self.result:
+                solution = self.result.solution
+                fitted = solution.response if name is None else solution.design.predictors[name]
+                selector.automatic = fitted.total.kind
+
+    def _why_no_total(self, name: str | None) -> str | None:
+        """Whether the composition, as last fitted, is shares of a whole."""
+        result = self._state.last_result
+        if result is None or (name is not None and name not in result.sample.predictors):
+            return None
+        composition = result.sample.response if name is None else result.sample.predictors[name]
+        is_current = set(composition.parts) == set(self.spec.side(name).parts)
+        are_shares = composition.closed or composition.nearly_closed
+        return composition.sizeless if is_current and are_shares else None
 
     def _follow_editor(self, name: str | None, change: Any) -> None:
         if self._updating_editors:
@@ -169,13 +205,6 @@ class CompositionsExplorer(Kept, spec=CompositionsSpec):
         for editors in self._editors.values():
             for widget in editors:
                 widget.close()
-
-
-def _parts_of(sbp: SBP | None, listed: tuple[str, ...]) -> tuple[str, ...]:
-    """The partition's parts. Those already listed keep their order, and so their pairing."""
-    if sbp is None:
-        return listed
-    return tuple(dict.fromkeys([*(part for part in listed if part in sbp.parts), *sbp.parts]))
 
 
 def explore_compositions(

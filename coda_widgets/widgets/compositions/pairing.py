@@ -6,7 +6,6 @@ from typing import Any
 from .. import blocks
 from ..blocks import Blocks, Bound
 from ..context import Context
-from .controls import set_parts
 
 _MOST_PAIRING_CHOICES = 12
 
@@ -43,4 +42,6 @@ def pairing(ui: Context) -> Blocks:
 def _swap(app: Any, name: str, at: int, part: str) -> None:
     parts = list(app.predictors[name])
     parts[parts.index(part)], parts[at] = parts[at], part
-    set_parts(app, name, tuple(parts))
+    # Left to itself, the provisional partition would follow the new order.
+    sbps = {**app.sbps, name: app.spec.side(name).partition()}
+    app.update(predictors={**app.predictors, name: tuple(parts)}, sbps=sbps)

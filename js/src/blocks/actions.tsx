@@ -14,6 +14,9 @@ const UPLOAD_PIECE = 4_000_000;
 /** Closes the menu that a block is in; null outside one. */
 const CloseMenu = createContext<(() => void) | null>(null);
 
+/** What a menu does once one of its buttons is pressed. */
+const AfterPress = createContext<(() => void) | null>(null);
+
 function Press({ label, hint, primary, onClick }: Action<{ onClick?: () => unknown }>) {
   const inMenu = useContext(CloseMenu) && !primary;
   return (
@@ -32,7 +35,12 @@ function Press({ label, hint, primary, onClick }: Action<{ onClick?: () => unkno
 
 export function Button(props: Action<{ icon?: "undo" }>) {
   const { block, icon, label } = props;
-  const click = block.handles("click") ? () => block.emit("click") : undefined;
+  const afterPress = useContext(AfterPress);
+  const press = () => {
+    block.emit("click");
+    afterPress?.();
+  };
+  const click = block.handles("click") ? press : undefined;
   // Not `disabled`: undoing the last step would drop the focus, and the next key with it.
   if (icon) return <IconButton icon={icon} label={label} aria-disabled={!click} onClick={click} />;
   return <Press {...props} onClick={click} />;
@@ -100,13 +108,20 @@ export function Upload(props: Action<{ accept: string; limit: number }>) {
   );
 }
 
-export function MenuBlock({ block, label, children }: Action) {
-  const { send } = useWidget();
+export function MenuBlock({ block, label, closes, children }: Action<{ closes: boolean }>) {
+  const { send, channel } = useWidget();
+  // Closing is no new intent of the user's: it must not clear the refusal of the last one.
+  const toggle = (open: boolean) => {
+    const args = { block: block.id, open };
+    return open ? send("unfold", args) : channel.tell("unfold", args);
+  };
   return (
-    <Menu label={label} onToggle={(open) => send("unfold", { block: block.id, open })}>
+    <Menu label={label} onToggle={toggle}>
       {(close) => (
         <CloseMenu.Provider value={close}>
-          <div class="cw-menu">{children}</div>
+          <AfterPress.Provider value={closes ? close : null}>
+            <div class="cw-menu">{children}</div>
+          </AfterPress.Provider>
         </CloseMenu.Provider>
       )}
     </Menu>

@@ -62,7 +62,9 @@ export function SBPBuilder() {
   const stale = useTrait<boolean>("stale");
   const scheffe = useTrait<boolean>("scheffe");
   const locked = useTrait<"parts" | "partition" | null>("locked");
+  const loss = useTrait<string>("_loss");
   useStore(editor.version);
+  const note = editor.note || loss;
   editor.arrange(tree, useColumns(root));
   useMemo(() => {
     const known = new Set([...tree.parts, ...spare]);
@@ -104,12 +106,12 @@ export function SBPBuilder() {
         </div>
         {!empty && editor.picked.size > 0 && <Selection />}
         {chosen && <Details balance={chosen} estimates={estimates} />}
-        <p class="cw-builder-keys" id={`${editor.uid}-keys`}>
+        <p class="cw-builder-keys" id={`${editor.uid}-keys`} hidden={!editor.usesKeys}>
           Arrows move,{" "}
           {!editor.locked && "Space picks up and drops, S selects, F flips, R renames, "}
           Enter shows the formula.
         </p>
-        <div role="status">{editor.note && <p class="cw-builder-note">{editor.note}</p>}</div>
+        <div role="status">{note && <p class="cw-builder-note">{note}</p>}</div>
         {scheffe && estimates && <ScheffeNote />}
         <div class="cw-grip" />
         {editor.carry && <Ghost />}

@@ -7,10 +7,9 @@ import { balanceId, layOut, overview, partId, type Row } from "./layout";
 import { outcome, type Target } from "./targets";
 import { type Balance, firstBalance, partsOn, shortList, type Tree } from "./tree";
 
-/** Python's answer to an edit: a sentence for screen readers, and perhaps one for everybody. */
+/** Python's answer to an edit: a sentence for screen readers. */
 export interface Report {
   said: string;
-  note?: string;
 }
 
 interface Carry {
@@ -41,6 +40,8 @@ export class Editor {
   /** The id of a row to scroll to at the next redraw. */
   wanted = "";
   renaming = "";
+  /** Whether to list the keys. Leaving the tree keeps them, or a click would miss what moved. */
+  usesKeys = false;
   query = "";
   note = "";
 
@@ -147,7 +148,7 @@ export class Editor {
   /** Asks Python for an edit, and returns its refusal if it refuses. */
   async edit(intent: string, args: object = {}, options = {}) {
     const { value, error } = await this.widget.send<Report>(intent, args, options);
-    this.update({ said: value?.said ?? "", note: value?.note ?? "" });
+    this.update({ said: value?.said ?? "", note: "" });
     return error;
   }
 

@@ -132,9 +132,15 @@ export function Grid({ estimates, selected }: Props) {
       aria-activedescendant={cellId(editor, editor.row(editor.cursor))}
       onScroll={readScroll}
       onKeyDown={(event) => onTreeKey(editor, event)}
+      onKeyUp={({ target }) =>
+        target === grid.current && !editor.usesKeys && editor.update({ usesKeys: true })
+      }
       onBlur={() => editor.carry?.by === "keyboard" && editor.cancel()}
       // The focus stays on the grid, not on a button that an edit may remove.
-      onClick={(event) => (event.target as Element).closest("button") && editor.focus()}
+      onClick={(event) => {
+        if ((event.target as Element).closest("button")) editor.focus();
+        if (editor.usesKeys) editor.update({ usesKeys: false });
+      }}
     >
       <div class="cw-sheet" style={{ height: rows.length * ROW_HEIGHT }}>
         <div aria-hidden="true">

@@ -2,6 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { Menu } from "../core/menu";
 import { copyText } from "../core/transfer";
+import { useTrait } from "../core/widget";
 import { useEditor } from "./editor";
 
 const STYLES = { table: "Spreadsheet", plain: "Numbers only", r: "R", python: "Python" };
@@ -24,13 +25,14 @@ function Sheet({ close }: { close: () => void }) {
   const [typed, setTyped] = useState<string | null>(null);
   const [error, setError] = useState<string>();
   const [copied, setCopied] = useState("");
+  const order = useTrait<string[]>("_order");
   const text = typed ?? written;
 
   useEffect(() => {
     widget
       .send<string>("write_signs", { style, parts_in_rows: partsInRows })
       .then(({ value }) => setWritten(value ?? ""));
-  }, [widget, tree, style, partsInRows]);
+  }, [widget, tree, order, style, partsInRows]);
 
   const show = (change: () => void) => {
     change();
@@ -95,9 +97,13 @@ function Sheet({ close }: { close: () => void }) {
         onInput={(event) => setTyped(event.currentTarget.value)}
       />
       {error && <p role="alert">{error}</p>}
+      <p class="cw-muted">
+        +1 is the numerator. Paste one from R, CoDaPack or a spreadsheet, either way round.
+      </p>
       <div class="cw-actions">
-        <p class="cw-muted">
-          +1 is the numerator. Paste one from R, CoDaPack or a spreadsheet, either way round.
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: so that the keyboard can scroll it. */}
+        <p class="cw-order" tabIndex={0}>
+          <span class="cw-muted">Without labels, it is read in this order:</span> {order.join(", ")}
         </p>
         <button
           type="button"

@@ -8,6 +8,8 @@ import { useEditor } from "./editor";
 interface Sources {
   data: boolean;
   response: string | null;
+  /** False where the response is itself a composition. */
+  guidable: boolean;
   lookup: boolean;
   exactLimit: number;
 }
@@ -69,14 +71,15 @@ function Choices({ close }: { close: () => void }) {
               : "The splits that hold most of the variance, by the constrained method.",
           )}
           {principal("ward", "Ward clusters", "Parts that vary in proportion stay together.")}
-          {item(
-            "Guided by the response",
-            sources.response
-              ? `The splits most related to ${sources.response}. Shows Scheffé intervals.`
-              : "Needs data and a response.",
-            sources.response !== null,
-            () => suggest("guided"),
-          )}
+          {sources.guidable &&
+            item(
+              "Guided by the response",
+              sources.response
+                ? `The splits most related to ${sources.response}. Shows Scheffé intervals.`
+                : "Needs data and a response.",
+              sources.response !== null,
+              () => suggest("guided"),
+            )}
           {sources.lookup &&
             item("Hierarchy", "The groups of the lookup table.", true, () => suggest("hierarchy"))}
           {item(

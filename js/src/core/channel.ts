@@ -70,9 +70,9 @@ export class Channel {
   }
 
   /** Sends an intent of the page's own: the user is told of no wait, refusal or missing kernel. */
-  tell(intent: string) {
+  tell(intent: string, args: object = {}) {
     try {
-      this.#model.send({ intent });
+      this.#model.send({ intent, args });
     } catch {
       // The user's next intent reports that the kernel is gone.
     }
