@@ -13,9 +13,10 @@ from ..models.effects.scenarios import COLUMNS
 from ..models.effects.start import Start
 from ..text import capitalised
 from . import theme
-from .plot import Plot, source, template
+from .plot import Plot, plain, source, template
 
 MOST_PANELS = 12
+_ROOM_BEYOND = 0.25  # for what lies beyond the data, as a share of the rest of the axis
 
 
 def _value_axis(percent: bool, **style: Any) -> Any:
@@ -50,9 +51,10 @@ def _curve(log_x: bool, percent: bool, panels: bool) -> Any:
     x = alt.X("x:Q", scale=scale, axis=along)
     axis = _value_axis(percent, **({"title": None} if panels else _title_on_top()))
     line = alt.Chart().encode(x)
+    heights = alt.Scale(domain=alt.ExprRef("span"), zero=False, nice=False)
 
     def y(field: str) -> Any:
-        return alt.Y(f"{field}:Q", scale=alt.Scale(zero=False), axis=axis)
+        return alt.Y(f"{field}:Q", scale=heights, axis=axis)
 
     within = line.transform_calculate(
         **{
@@ -62,10 +64,10 @@ def _curve(log_x: bool, percent: bool, panels: bool) -> Any:
     )
     start = line.transform_filter("datum.start")
     layers = [
-        line.mark_area(opacity=0.08).encode(y("low"), y2="high"),
+        line.mark_area(opacity=0.08, clip=True).encode(y("low"), y2="high"),
         within.mark_area(opacity=0.14).encode(y("low_within"), y2="high_within"),
         start.mark_rule(color=theme.FAINT).encode(y("y"), x=alt.value(0), x2=alt.value("width")),
-        line.mark_line(strokeWidth=1.5, strokeDash=[3, 4]).encode(y("y")),
+        line.mark_line(strokeWidth=1.5, strokeDash=[3, 4], clip=True).encode(y("y")),
         within.mark_line(strokeWidth=2.5).encode(y("y_within")),
         start.mark_point(size=60, fill=theme.PAPER, stroke=theme.MUTED, opacity=1).encode(y("y")),
     ]
@@ -77,7 +79,7 @@ def _curve(log_x: bool, percent: bool, panels: bool) -> Any:
     here = source("scenario").encode(x)
     colour = alt.ExprRef(f"datum.outside ? '{theme.CONTRAST}' : '{theme.ACCENT}'")
     layers += [
-        here.mark_rule(strokeWidth=2, stroke=colour).encode(y("low"), y2="high"),
+        here.mark_rule(strokeWidth=2, stroke=colour, clip=True).encode(y("low"), y2="high"),
         here.mark_point(size=110, fill=colour, stroke=theme.PAPER, opacity=1).encode(y("y")),
     ]
     return alt.layer(*layers, data=source().data).properties(height=150)
@@ -87,6 +89,21 @@ def _rows(x: Any, path: Any, difference: bool) -> dict[str, Any]:
     names = curves.DIFFERENCES if difference else COLUMNS
     values = {field: path[name] for field, name in zip(("y", "low", "high"), names, strict=True)}
     return {"x": x, **values, "outside": path["outside"]}
+
+
+def _span(rows: Mapping[str, Any], scenario: Mapping[str, Any] | None) -> list[float]:
+    """The y axis holds the band within the data, the start and the scenario, and a little more."""
+    band = np.array([rows["low"], rows["y"], rows["high"]], dtype=float)
+    needed = [band[:, ~np.asarray(rows["outside"])].ravel(), band[1, np.asarray(rows["start"])]]
+    values = np.concatenate([*needed, scenario["y"] if scenario else []])
+    values, band = values[np.isfinite(values)], band[np.isfinite(band)]
+    if not len(band):
+        return [0.0, 1.0]
+    if not len(values) or np.ptp(values) == 0:
+        # The whole path is beyond the data, so its middle half sets the scale.
+        values = np.append(values, np.quantile(band, [0.25, 0.75]))
+    low, high, room = values.min(), values.max(), _ROOM_BEYOND * np.ptp(values)
+    return plain([np.clip(band.min(), low - room, low), np.clip(band.max(), high, high + room)])
 
 
 def _plot(
@@ -101,7 +118,7 @@ def _plot(
     columns = {"panel": "Curve"} if "panel" in rows else {}
     columns |= {"x": x_title, "y": y_title, "low": "Low", "high": "High"}
     chart = _curve(not difference, outcome.is_probability, "panel" in rows)
-    params = {"x_title": x_title, "y_title": y_title}
+    params = {"x_title": x_title, "y_title": y_title, "span": _span(rows, extra.get("scenario"))}
     return Plot(chart, rows, title, columns | {"outside": "Beyond the data"}, params, extra)
 
 

@@ -17,10 +17,11 @@ from .plot import IS_LIT, Plot, source, template
 
 MOST_PARTS = 30
 _MOST_WITH_NUMBERS = 8
+_LETTERS_ACROSS = 40  # that the narrowest panel holds
 
 
 @template
-def _heat_map(with_numbers: bool) -> Any:
+def _heat_map(with_numbers: bool, slanted: bool) -> Any:
     import altair as alt
 
     def side(channel: Any, field: str, **style: Any) -> Any:
@@ -29,18 +30,17 @@ def _heat_map(with_numbers: bool) -> Any:
         axis = alt.Axis(title=None, ticks=False, domain=False, labelPadding=6, **style)
         return channel(f"{field}_rank:O", axis=axis)
 
-    slant = "bandwidth('x') < 7 * longest"
     cells = source().encode(
         side(
             alt.X,
             "denominator",
             orient="top",
-            labelLimit=110,
-            labelAngle=alt.ExprRef(f"{slant} ? {35 if with_numbers else 90} : 0"),
-            labelAlign=alt.ExprRef(f"{slant} ? 'right' : 'center'"),
+            labelLimit=150,
+            labelAngle=(35 if with_numbers else 90) if slanted else 0,
+            labelAlign="right" if slanted else "center",
             labelBaseline="bottom" if with_numbers else "middle",
         ),
-        side(alt.Y, "numerator", labelLimit=130),
+        side(alt.Y, "numerator", labelLimit=150),
     )
     shades = alt.Scale(domain=[-1, 0, 1], range=theme.DIVERGING, interpolate="lab")
     tiles = cells.mark_rect(
@@ -89,5 +89,7 @@ def pairwise_plot(result: Result, factor: float = 2) -> Plot:
     columns |= {"estimate": measure.capitalize(), "ordinary": f"{level} interval"}
     title = action("the ratio of row to column", factor)
     labels = abbreviated(rank, result.parts)
-    params = {"labels": labels, "longest": max(map(len, labels))}
-    return Plot(_heat_map(with_numbers), rows, title, columns | {"scheffe": "Scheffé"}, params)
+    # Vega makes room for the labels before it knows the cells' width, so that cannot set the slant.
+    slanted = not with_numbers or len(labels) * max(map(len, labels)) > _LETTERS_ACROSS
+    chart = _heat_map(with_numbers, slanted)
+    return Plot(chart, rows, title, columns | {"scheffe": "Scheffé"}, {"labels": labels})

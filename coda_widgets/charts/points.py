@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..data.row_names import row_names as names_in
 from ..models.result import Result
-from ..text import shortened
 from . import theme
 from .plot import Plot, Rows, source
 
@@ -62,16 +62,8 @@ def row_keys(positions: Ints) -> list[str]:
 
 
 def row_names(result: Result, positions: Ints) -> list[str]:
-    """Index labels, followed by the table's first text column if that tells the rows apart."""
-    table = result.fitter.table
-    names = [str(label) for label in table.index[positions].tolist()]
-    text = next((name for name, dtype in table.dtypes.items() if dtype.kind == "O"), None)
-    if text is not None and table.index.dtype.kind == "i":
-        head = table[text].iloc[:200].astype(str)
-        if head.nunique() > 0.9 * len(head):
-            cells = table[text].iloc[positions].tolist()
-            names = [f"{name} {cell}" for name, cell in zip(names, cells, strict=True)]
-    return [shortened(name, 24) for name in names]
+    """The names of the rows at these positions in the table."""
+    return names_in(result.fitter.table, positions).tolist()
 
 
 def axes(x_title: str, y_title: str) -> dict[str, str]:
@@ -140,7 +132,7 @@ def points(place: Mapping[str, Any], tip: str, **style: Any) -> list[Any]:
         mark=alt.BrushConfig(fill=theme.CONTRAST, fillOpacity=0.12, stroke=theme.CONTRAST),
     )
     style = {"size": alt.ExprRef("crowded ? 16 : 30"), "opacity": 0.5} | style
-    every = source().transform_calculate(tip=f"'Row ' + datum.name + '\\n' + {tip}")
+    every = source().transform_calculate(tip=f"datum.name + '\\n' + {tip}")
     rings = source().transform_filter(f"datum.marked || {_IS_LIT}")
     ring = {
         "stroke": alt.ExprRef(f"{_IS_LIT} ? '{theme.INK}' : '{theme.CONTRAST}'"),

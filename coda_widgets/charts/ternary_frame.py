@@ -11,9 +11,9 @@ from typing import Any, Self
 import numpy as np
 
 from ..arrays import Floats
-from ..text import number
 from . import theme
 from .plot import Rows, source
+from .shares import percent
 
 _RISE = math.sqrt(3) / 2
 _VERTICES = np.array([[0.5, _RISE], [0.0, 0.0], [1.0, 0.0]])
@@ -64,7 +64,7 @@ class Frame:
         edges = [(*_VERTICES[k], *_VERTICES[k - 1], True) for k in range(3)]
         lines, labels = self._scales() if self.centre is None else (self._medians(), [])
         if self.centre is not None:
-            shares = [f"{number(100 * share, 2)}%" for share in self.centre]
+            shares = map(percent, self.centre)
             names = [f"{share} {name}" for name, share in zip(names, shares, strict=True)]
         labels += [(*_VERTICES[k], names[k], *_CORNER_PLACES[k], True) for k in range(3)]
         return {

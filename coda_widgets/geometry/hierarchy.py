@@ -35,7 +35,13 @@ def hierarchy_partition(
 def _as_frame(table: Any) -> pd.DataFrame:
     if isinstance(table, Mapping) and all(isinstance(group, str) for group in table.values()):
         table = pd.Series(table, name="group")
-    frame = pd.DataFrame(table.to_pandas() if hasattr(table, "to_pandas") else table)
+    try:
+        frame = pd.DataFrame(table.to_pandas() if hasattr(table, "to_pandas") else table)
+    except (TypeError, ValueError) as error:
+        raise CodaError(
+            f"A hierarchy needs a table of the parts and their groups, not {table!r:.60}. "
+            "cw.read_table reads one from a file."
+        ) from error
     frame = frame.dropna(how="all") if frame.index.dtype.kind == "i" else frame
     if frame.index.dtype.kind != "i" or frame.index.name is not None:
         frame = frame.reset_index()

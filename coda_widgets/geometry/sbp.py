@@ -1,6 +1,6 @@
 """The sequential binary partition, and the orthonormal basis that it defines."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -211,7 +211,11 @@ class SBP:
         No two balances can share a name, and none can be named like an id.
         """
         if not isinstance(names, Mapping):
-            if isinstance(names, str) or len(names) != len(self.ids):
+            if (
+                isinstance(names, str)
+                or not isinstance(names, Sized)
+                or len(names) != len(self.ids)
+            ):
                 raise CodaError(
                     f"Give one name for each of the {len(self.ids)} balances, or name some by "
                     "id: {'y1': 'wet / dry'}."

@@ -11,7 +11,8 @@ from .balance import Balance, Group
 
 def part_names(parts: Iterable[object]) -> Group:
     """The parts of a composition as text: at least two, and none twice."""
-    names = (parts,) if isinstance(parts, str) else tuple(map(str, parts))
+    is_one = isinstance(parts, str) or not isinstance(parts, Iterable)
+    names = (str(parts),) if is_one else tuple(map(str, parts))
     if len(set(names)) < len(names):
         repeated = [name for name, count in Counter(names).items() if count > 1]
         raise CodaError(f"Each part can appear only once, but {listing(repeated)} is repeated.")

@@ -101,7 +101,7 @@ def test_a_long_table_is_thinned_but_keeps_its_worst_row():
     data.loc[777, OUTPUT[0]] *= 500
     rows = fitted_plot(fit(data)).tables["rows"]
     assert len(set(rows["row"])) == MOST_POINTS
-    assert "777" in rows["row"]
+    assert "row 777" in rows["row"]
 
 
 def unlike_names(**arguments):

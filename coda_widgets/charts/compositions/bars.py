@@ -9,9 +9,11 @@ from ...models.compositions.result import CompositionsResult
 from .. import theme
 from ..plot import Plot, template
 from ..rows import at, backdrop, heading, row_chart, text
-from .labels import balance_labels, percent
+from ..shares import percent
+from .labels import balance_labels
 
-_LABELS_END = "clamp(width * 0.38, 110, 300)"
+# The longest label, as long as the bars and their numbers keep some room.
+_LABELS_END = "clamp(min(7 * letters + 20, width - 200), 110, 360)"
 _MOST_BALANCES = 24
 
 
@@ -76,7 +78,8 @@ def fit_plot(result: CompositionsResult) -> Plot:
         ],
     }
     columns = {"label": "Model or balance", "first": "R²", "second": "Q²"}
-    return Plot(_paired_bars("R²", "Q²"), table, "Fit and prediction", columns, {"longest": 1})
+    params = {"longest": 1, "letters": max(map(len, table["label"]))}
+    return Plot(_paired_bars("R²", "Q²"), table, "Fit and prediction", columns, params)
 
 
 def what_if_plot(result: CompositionsResult, shares: Mapping[str, float]) -> Plot:
@@ -98,6 +101,7 @@ def what_if_plot(result: CompositionsResult, shares: Mapping[str, float]) -> Plo
     }
     columns = {"label": "Part", "first": "At the centre", "second": "What if"}
     params = {"longest": min(1.0, max(1.4 * max(before), *after))}
+    params["letters"] = max(map(len, short_names(parts)))
     return Plot(
         _paired_bars("centre", "what if"), rows, "Predicted shares of the response", columns, params
     )

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from ...geometry.sbp import SBP, Balance
 from ...models.compositions.pairing import short_names
-from ...text import number
 
 
 def balance_labels(sbp: SBP, parts: Sequence[str]) -> list[str]:
@@ -15,8 +14,3 @@ def balance_labels(sbp: SBP, parts: Sequence[str]) -> list[str]:
         or Balance(tuple(map(short, each.numerator)), tuple(map(short, each.denominator))).label
         for each in sbp.balances
     ]
-
-
-def percent(share: float) -> str:
-    """`12.5%`, with more decimals for a share too small to show."""
-    return f"{share:.1%}" if share >= 0.001 else f"{number(share * 100, 2)}%"

@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
+from ...data.row_names import row_names
 from ...models.compositions import effects
 from ...models.compositions.pairing import short_names
 from ...models.compositions.result import CompositionsResult
 from ...text import number
 from .. import ternary_frame, theme
 from ..plot import Plot, source, template
+from ..shares import percent
 from ..ternary_frame import Frame
-from .labels import percent
 
 MOST_POINTS = 300
 _WORST = 12
@@ -36,9 +37,11 @@ def _rows(result: CompositionsResult) -> tuple[dict[str, Any], Floats, Floats]:
     rows = np.append(worst, spread[~np.isin(spread, worst)])[: len(spread)]
     rows = rows[np.argsort(distances[rows])]
     observed = solution.response.columns(rows)
+    left_out = [omission.rows for omission in result.accounting.omissions]
+    used = np.delete(np.arange(result.accounting.total), np.concatenate([rows[:0], *left_out]))
     table = {
         "key": [f"row:{row}" for row in rows.tolist()],
-        "row": list(map(str, result.sample.index[rows])),
+        "row": row_names(result.fitter.table, used[rows]).tolist(),
         "distance": distances[rows],
         "worst": np.isin(rows, worst),
     }
@@ -80,7 +83,7 @@ def fitted_plot(result: CompositionsResult) -> Plot:
     rows |= {"part": names * len(observed), "order": list(range(len(names))) * len(observed)}
     rows |= {"observed": observed.ravel(), "fitted": fitted.ravel()}
     rows["tip"] = [
-        f"Row {row}, {part}\nObserved {percent(seen)}, fitted {percent(expected)}"
+        f"{row}, {part}\nObserved {percent(seen)}, fitted {percent(expected)}"
         for row, part, seen, expected in zip(*map(rows.__getitem__, _COLUMNS), strict=True)
     ]
     log = bool(np.median(observed, axis=0).min() < 0.02)
@@ -137,7 +140,7 @@ def ternary_plot(result: CompositionsResult, corners: Sequence[str] | None = Non
     rows["x"], rows["y"] = frame.project(observed)
     rows["x2"], rows["y2"] = frame.project(fitted)
     rows["tip"] = [
-        f"Row {row}: Aitchison distance {number(distance)}"
+        f"{row}: Aitchison distance {number(distance)}"
         + "".join(
             f"\n{name}: fitted {percent(a)}, observed {percent(b)}"
             for name, a, b in zip(names, expected, seen, strict=True)

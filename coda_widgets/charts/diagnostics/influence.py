@@ -53,17 +53,18 @@ def distance_scatter(result: Result) -> Scatter:
     """Cook's distance of each row in turn. The largest are named."""
     diagnosis, positions = result.diagnosis, result.sample.positions
     rows, distance = diagnosis.shown_rows, np.nan_to_num(diagnosis.influence.cooks_distance)
-    x, y = positions[rows].astype(float), distance[rows]
+    ranks = (positions + 1).astype(float)
+    x, y = ranks[rows], distance[rows]
     named, limit = _far_apart(y), influential_distance(diagnosis)
     limits = [limit, limit] if y.max() > limit / 2 else []
-    params = points.scatter_params(result, "Position in the table", _COOK)
+    params = points.scatter_params(result, "Rows, in the table's order", _COOK)
     extra = {
         "named": points.point_rows(result, rows[named], x[named], y[named]),
         "limit": {"x": points.span(x)[: len(limits)], "y": limits},
     }
     drawn = points.point_rows(result, rows, x, y)
     plot = Plot(_distances(), drawn, _COOK, {"name": "Row", "y": _COOK}, params, extra)
-    return Scatter(plot, positions[rows], lambda: (positions, positions.astype(float), distance))
+    return Scatter(plot, positions[rows], lambda: (positions, ranks, distance))
 
 
 def _far_apart(values: Any) -> Any:

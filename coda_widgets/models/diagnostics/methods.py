@@ -5,6 +5,7 @@ from numbers import Integral
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import numpy as np
 import pandas as pd
 
 from ...errors import CodaError
@@ -89,7 +90,7 @@ class Diagnostics:
 
         `term` is a balance (by default y1), "t" or a numeric covariate, by index or label.
         """
-        partial = Partial.of(self.diagnosis, self.main, term)
+        partial = Partial.of(self.diagnosis, self.main, _term(term))
         values = partial.values(slice(None))
         weights = self.description.weights
         component = partial.component(values, weights @ values / weights.sum())
@@ -126,7 +127,7 @@ class Diagnostics:
 
     def plot_diagnostics(self, points: bool = True) -> Any:
         """Residuals, Q–Q, leverage and calibration. `points=False` shows groups, and no row."""
-        return _charts().diagnostics(self, points)
+        return _charts().diagnostics(self, _flag("points", points))
 
     def plot_influence(self) -> Any:
         """Cook's distance of each row."""
@@ -138,7 +139,7 @@ class Diagnostics:
 
     def plot_partial_residuals(self, term: str | None = None) -> Any:
         """`partial_residuals` as a chart, with the fitted line and the means of groups of rows."""
-        return _charts().partial_residuals(self, term)
+        return _charts().partial_residuals(self, _term(term))
 
     def plot_overdispersion(self) -> Any:
         """The variance seen and the variance expected, in groups along the fitted value."""
@@ -146,7 +147,7 @@ class Diagnostics:
 
     def plot_proportional_odds(self, term: str | None = None) -> Any:
         """One term's slope at each cut of an ordinal response; by default y1's."""
-        return _charts().slopes(self, term)
+        return _charts().slopes(self, _term(term))
 
     def plot_dendrogram(self) -> Any:
         """The CoDa-dendrogram: the partition, with each balance's variance, mean and box plot."""
@@ -158,7 +159,7 @@ class Diagnostics:
 
     def plot_biplot(self, points: bool = True) -> Any:
         """The clr biplot, coloured by the response. `points=False` shows the rays, and no row."""
-        return _charts().biplot(self, points)
+        return _charts().biplot(self, _flag("points", points))
 
     def plot_ternary(
         self, corners: Sequence[Any] | None = None, centred: bool | None = None, points: bool = True
@@ -169,7 +170,20 @@ class Diagnostics:
         groups. `centred` moves the data's centre to the middle: by default, if a corner's share is
         tiny. `points=False` shows the surface, and no row.
         """
-        return _charts().ternary(self, corners, centred, points)
+        centred = None if centred is None else _flag("centred", centred)
+        return _charts().ternary(self, corners, centred, _flag("points", points))
+
+
+def _flag(name: str, value: Any) -> bool:
+    if not isinstance(value, Integral | np.bool_) or value not in (0, 1):
+        raise CodaError(f"{name}={value!r:.60} is not valid: give True or False.")
+    return bool(value)
+
+
+def _term(term: Any) -> str | None:
+    if term is not None and not pd.api.types.is_scalar(term):
+        raise CodaError(f"term= takes the name of one term, such as 'y1', not {term!r:.60}.")
+    return None if term is None else str(term)
 
 
 def _charts() -> Any:

@@ -1,6 +1,6 @@
 """Three parts or groups of parts, and what the model predicts as their shares change."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -29,7 +29,8 @@ class Corners:
     @classmethod
     def of(cls, choice: Sequence[Any], parts: Sequence[str]) -> Self:
         """From three entries, each a part or a list of parts."""
-        groups = () if isinstance(choice, str) else tuple(map(column_names, choice))
+        is_list = isinstance(choice, Iterable) and not isinstance(choice, str)
+        groups = tuple(map(column_names, choice)) if is_list else ()
         if len(groups) != 3 or not all(groups):
             raise CodaError(
                 "A ternary diagram needs three corners, each a part or a list of parts, as in "

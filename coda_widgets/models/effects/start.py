@@ -1,6 +1,7 @@
 """The row from which a scenario sets out: the centre of the data, one of its rows, or a new one."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Floats
+from ...data.row_names import find_row, identifier_column, row_names
 from ...errors import CodaError
 from ...geometry.totals import log_sum
 from ...text import did_you_mean
@@ -29,7 +31,7 @@ class Start:
 
     @classmethod
     def of(cls, result: "Result", start: Any = None) -> "Start":
-        """None is the centre; a dict or Series is a row, completed from it; else a row's label."""
+        """None is the centre; a dict or Series is a row, completed from it; else a row's name."""
         if isinstance(start, Start):
             return start
         if start is None:
@@ -40,7 +42,7 @@ class Start:
             start = start.iloc[0]
         if isinstance(start, Mapping | pd.Series):
             return cls._given(result, {str(name): value for name, value in start.items()})
-        return cls.row(result, _position(result.sample.index, start))
+        return cls.row(result, position_used(result, _in_table(result.fitter.table, start)))
 
     @classmethod
     def centre(cls, result: "Result") -> "Start":
@@ -66,7 +68,7 @@ class Start:
             covariates=covariates,
         )
         offset = 0.0 if sample.offset is None else float(sample.offset[position])
-        return cls(f"row {sample.index[position]}", features, offset)
+        return cls(row_names(result.fitter.table, sample.positions[row])[0], features, offset)
 
     @classmethod
     def _given(cls, result: "Result", values: dict[str, Any]) -> "Start":
@@ -116,13 +118,28 @@ def typical_row(result: "Result") -> dict[str, Any]:
     return dict(zip(result.parts, amounts.tolist(), strict=True)) | row
 
 
-def _position(index: pd.Index, label: Any) -> int:
-    if not pd.api.types.is_hashable(label) or label not in index:
-        raise CodaError(
-            f"There is no row {label!r:.60} among the rows used. Start from a label of the "
-            "table's index, from a row given as a dict, or from None for the centre."
-        )
-    position = index.get_loc(label)
-    if not isinstance(position, int | np.integer):
-        raise CodaError(f"Several rows have the label {label!r}. Give one as data.iloc[position].")
-    return int(position)
+def position_used(result: "Result", in_table: int) -> int:
+    """Where a row of the table stands among the rows used."""
+    found = np.flatnonzero(result.sample.positions == in_table)
+    if not len(found):
+        name = row_names(result.fitter.table, [in_table])[0]
+        raise CodaError(f"The fit leaves out {name}. Start from another row.")
+    return int(found[0])
+
+
+def _in_table(table: pd.DataFrame, name: Any) -> int:
+    """The position of the row with this index label, or else with this identifier."""
+    if pd.api.types.is_hashable(name) and name in table.index:
+        position = table.index.get_loc(name)
+        if not isinstance(position, int | np.integer):
+            raise CodaError(f"Several rows are labelled {name!r}. Give one as data.iloc[position].")
+        return int(position)
+    if isinstance(name, str):
+        return find_row(table, name)
+    if column := identifier_column(table):
+        with suppress(CodaError):
+            return find_row(table, f"{column} {name}")
+    raise CodaError(
+        f"There is no row {name!r:.60}. Start from a row's identifier, from a label of the "
+        "table's index, from a row given as a dict, or from None for the centre."
+    )

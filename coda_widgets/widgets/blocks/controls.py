@@ -1,7 +1,7 @@
 """Blocks that hold a value."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from ...errors import CodaError
@@ -114,10 +114,26 @@ def slider(
     *,
     readout: str | None = None,
     live: bool = True,
+    typed: Bound | None = None,
 ) -> Block:
-    """`readout` is the value in words. A `live` slider reports while it moves, else on release."""
+    """`readout` is the value in words. A `live` slider reports while it moves, else on release.
+
+    `typed` is a number in the user's units, in a box before the readout that can be typed into.
+    """
     props = {"min": low, "max": high, "step": step, "readout": readout, "live": live}
-    return _control("slider", label, bound, bound.value, lambda value: value, **props)
+    block = _control("slider", label, bound, bound.value, lambda value: value, **props)
+    if typed is None or (write := typed.set) is None:
+        return block
+
+    def enter(value: float | None) -> None:
+        if value is None:
+            raise CodaError(f"{label} needs a number.")
+        write(value)
+
+    shown = {"typed": float(f"{typed.value:.5g}") if abs(typed.value) < 1e4 else round(typed.value)}
+    return replace(
+        block, props={**block.props, **shown}, handlers={**block.handlers, "type": enter}
+    )
 
 
 def number(

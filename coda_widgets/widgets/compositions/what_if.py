@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...charts.compositions.bars import what_if_plot
-from ...charts.compositions.labels import percent
+from ...errors import CodaError
 from ...geometry.simplex import shares_of
 from ...models.compositions import effects
 from ...models.compositions.pairing import short_names
@@ -25,13 +25,17 @@ def what_if(ui: Context) -> Blocks:
     predictor = ui.option("predictor", names[0], names)
     side = solution.design.predictors[predictor.value]
     centre = effects.predictor_shares(solution, solution.x_means)[predictor.value]
-    setting = ui.option(f"shares of {side.parts}", centre)
-    shares = setting.value
+    # By part, so that a change of pairing moves no share.
+    setting = f"shares of {sorted(side.parts)}"
+    by_part = ui.options.get(setting) or dict(zip(side.parts, centre, strict=True))
+    shares = np.array([by_part[part] for part in side.parts])
 
     def move(at: int, per_cent: float) -> None:
+        if not 0 < per_cent < 100:
+            raise CodaError("A share must be above 0% and below 100%.")
         moved = shares * (1 - per_cent / 100) / (1 - shares[at])
         moved[at] = per_cent / 100
-        ui.options[f"shares of {side.parts}"] = moved
+        ui.options[setting] = dict(zip(side.parts, moved, strict=True))
 
     labels = short_names(side.parts)
     part = ui.option("part", 0, range(len(labels)))
@@ -39,14 +43,13 @@ def what_if(ui: Context) -> Blocks:
     yield blocks.row(
         blocks.select("Shift the shares of", predictor, names),
         blocks.select("Part", part, dict(enumerate(labels))) if many else None,
-        blocks.button(
-            "Back to the centre", lambda: ui.options.pop(f"shares of {side.parts}", None)
-        ),
+        blocks.button("Back to the centre", lambda: ui.options.pop(setting, None)),
     )
 
     def slider(at: int) -> Block:
         share = Bound(round(100 * float(shares[at]), 1), partial(move, at))
-        return blocks.slider(labels[at], share, 0.1, 99.9, 0.1, readout=percent(shares[at]))
+        exact = Bound(100 * float(shares[at]), share.set)
+        return blocks.slider(labels[at], share, 0.1, 99.9, 0.1, readout="%", typed=exact)
 
     yield group("levers", map(slider, [part.value] if many else range(len(labels))))
     yield blocks.chart(

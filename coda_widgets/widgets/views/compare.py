@@ -1,18 +1,16 @@
 """Analyses side by side: the four totals, and a pinned analysis beside the current one."""
 
 from functools import partial
-from typing import Any
 
 from ...charts.coefficients import coefficient_plot
 from ...charts.comparison import comparison_plot
-from ...geometry.sbp import SBP
 from ...models.effects.comparing import Analyses, fit_rows, same_scale, shifts, with_each_total
-from ...models.result import Result
-from ...text import listing, number
+from ...text import listing
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
 from ..blocks.block import group
 from ..context import Context
+from .differences import changes_between
 
 _TOTALS = {"sum": "The sum total", "none": "Leaving out the total"}
 _NO_SHIFT = "No other total collapses a balance or clearly reverses one."
@@ -49,7 +47,7 @@ def pinned(ui: Context) -> Blocks:
             blocks.button("Pin this analysis", pin, primary=True),
         ]
     analyses = {"current": result, "pinned": kept}
-    differences = _differences(kept, result)
+    differences = changes_between(kept, result)
     can_return = differences and kept.fitter is result.fitter
     restore = partial(setattr, ui.app, "spec", kept.spec)
     if same_scale(result, kept):
@@ -105,29 +103,3 @@ def _fit_table(analyses: Analyses, heading: str) -> Block:
 
 def _criterion(value: float) -> str:
     return "best" if abs(value) < 1e-6 else f"{value:,.1f}".replace("-", "−")
-
-
-def _differences(old: Result, new: Result) -> list[str]:
-    """What was changed, in a few words for each argument."""
-    before, after = (
-        vars(each.spec) | {"sbp": each.sbp, "family": each.family, "total": each.total.label}
-        for each in (old, new)
-    )
-    found = [] if old.fitter is new.fitter else ["the table"]
-    for name in (name for name in after if before[name] != after[name]):
-        if isinstance(after[name], SBP):
-            found.append("the partition")
-        elif name == "exclude":
-            was, now = len(old.spec.exclude), len(new.spec.exclude)
-            found.append(f"rows left out, from {was:,} to {now:,}")
-        elif name == "total":
-            found.append(f"from {before[name]} to {after[name]}")
-        else:
-            found.append(f"{name}, from {_shown(before[name])} to {_shown(after[name])}")
-    return found
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, tuple | dict):
-        return listing(value, most=5, quote=False) or "none"
-    return "none" if value is None else number(value) if isinstance(value, float) else str(value)

@@ -10,10 +10,11 @@ from scipy import special
 
 from ...arrays import Floats
 from ...charts.names import abbreviated
+from ...errors import CodaError
 from ...models.effects.curves import ALL_OTHERS, move_range, term_path, term_range, two_sided
 from ...models.effects.moves import directions
 from ...models.effects.observed import observed
-from ...models.effects.scenarios import transfer
+from ...models.effects.scenarios import movable, require_movable, transfer
 from ...models.effects.start import Start
 from ...text import number
 from .. import blocks
@@ -22,6 +23,7 @@ from ..context import Context
 
 _STEPS = 200
 _MOST_SLIDERS = 8
+_GREATEST_FACTOR = 1_000_000
 _OVERSHOOT = 0.15  # how far a part's slider runs past the data, as a share of their range
 
 
@@ -42,7 +44,8 @@ def slide_parts(ui: Context, start: Start) -> Lever:
     result, closed = ui.result, ui.result.sample.composition.closed
     parts, first = result.parts, start.amounts
     # The sliders' moves are logs of factors, applied before closed parts are closed again.
-    moves: dict[str, float] = _setting(ui, "parts", start, parts)
+    moves = _setting(ui, "parts", start.label, parts)
+    typed = _setting(ui, "typed parts", start.label, parts)
     chosen = ui.option("part", parts[0], among=parts)
 
     def path(part: str, extra: Floats) -> Floats:
@@ -57,19 +60,31 @@ def slide_parts(ui: Context, start: Start) -> Lever:
     now = np.exp(path(parts[0], np.zeros(1))[0])
     scale = (lambda amounts: special.logit(amounts / first.sum())) if closed else np.log
     positions = scale(now) - scale(first)
+    reach = [typed.get(part, 0) for part in parts]
     lows, highs = _part_ranges(ui, start)
+    lows, highs = np.minimum(lows, reach), np.maximum(highs, reach)
 
     def slid(j: int, position: float) -> None:
         moves[parts[j]] = moves.get(parts[j], 0) + position - positions[j]
         ui.options["part"] = parts[j]
 
+    def enter(j: int, amount: float) -> None:
+        _log_factor(amount / first[j], f"The amount of {parts[j]}")
+        if closed and amount >= first.sum():
+            raise CodaError(
+                f"The parts add up to {number(first.sum(), 4)}, so this would leave nothing for "
+                "the others. Type a smaller amount."
+            )
+        typed[parts[j]] = float(scale(amount) - scale(first[j]))
+        slid(j, typed[parts[j]])
+
     controls = [] if len(parts) <= _MOST_SLIDERS else [blocks.select("Part", chosen, parts)]
     names = abbreviated(parts, parts)
     for j, part in enumerate(parts):
         if len(parts) <= _MOST_SLIDERS or part == chosen.value or part in moves:
-            readout = number(now[j]) + _percent_note(now[j] / first[j])
-            bound = Bound(positions[j], partial(slid, j))
-            controls.append(_log_slider(names[j], bound, lows[j], highs[j], readout))
+            readout = _percent_note(now[j] / first[j])
+            bound, exact = Bound(positions[j], partial(slid, j)), Bound(now[j], partial(enter, j))
+            controls.append(_log_slider(names[j], bound, exact, lows[j], highs[j], readout))
     j = parts.index(chosen.value)
     log_parts = path(parts[j], np.append(two_sided(lows[j], highs[j]), positions[j]) - positions[j])
     x = np.exp(log_parts[:, j])
@@ -94,21 +109,38 @@ def move_amount(ui: Context, start: Start) -> Lever:
     source = ui.option("source", parts[0], among=[*parts, None])
     targets = [part for part in (*parts, None) if part != source.value]
     target = ui.option("target", targets[0], among=targets)
+    ui.options["target"] = target.value  # or it would follow the source, as its default does
     names = {part: part for part in parts} | {None: ALL_OTHERS}
     change = transfer(ui.result, amounts, source.value, target.value)
     low, high = move_range(ui.result, amounts, change)
+    least, most = movable(amounts, change)
+    setting = _setting(ui, "move")
+    wanted = setting.get("amount", 0.0)
+    reach = ui.cached("reach", (least, most, ui.options.get("resets")), lambda: [low, high])
+    if least < wanted < most:
+        reach[:] = min(reach[0], wanted), max(reach[1], wanted)
+    low, high = reach
+    amount = min(max(wanted, low), high)
     step = _round_step((high - low) / _STEPS)
-    least, most = math.ceil(low / step), math.floor(high / step)
-    setting = _setting(ui, "move", start, source.value, target.value)
-    steps = min(max(round(setting.get("amount", 0) / step), least), most)
-    bound = Bound(steps, lambda steps: setting.update(amount=steps * step))
-    x = np.append(two_sided(low, high), steps * step)
+
+    def enter(typed: float) -> None:
+        require_movable(amounts, change, typed)
+        setting["amount"] = typed
+
+    bound = Bound(round(amount / step), lambda steps: setting.update(amount=steps * step))
+    x = np.append(two_sided(low, high), amount)
     ends = blocks.row(
         blocks.select("From", source, names),
         blocks.select("To", target, {part: names[part] for part in targets}),
     )
-    readout = f"{steps * step:,.6g}".replace("-", "−")
-    controls = [ends, blocks.slider("Amount", bound, least, most, 1, readout=readout)]
+    span = math.ceil(low / step), math.floor(high / step)
+    controls = [
+        ends,
+        blocks.slider("Amount", bound, *span, 1, readout="", typed=Bound(amount, enter)),
+    ]
+    if amount != wanted:
+        emptied = f"Moving {number(wanted, 4)} would take a part to zero, so less is moved."
+        controls.append(blocks.text(emptied, "muted"))
     title = f"Amount moved from {names[source.value]} to {names[target.value]}"
     return Lever(controls, x, np.log(amounts + np.outer(x, change)), title, 0, is_move=True)
 
@@ -140,27 +172,42 @@ def _follow(
     controls: list[Block],
 ) -> Lever:
     low, high = term_range(ui.result, start, direction)
-    setting = _setting(ui, label, start, key)
-    position = min(max(setting.get("position", 0.0), low), high)
+    setting = _setting(ui, label, key)
+    position, typed = setting.get("position", 0.0), setting.get("typed", 0.0)
+    low, high = min(low, typed, position), max(high, typed, position)
+
+    def enter(factor: float) -> None:
+        setting["position"] = setting["typed"] = _log_factor(factor, "The factor")
+
     bound = Bound(position, partial(setting.__setitem__, "position"))
-    slider = _log_slider(label, bound, low, high, f"× {number(math.exp(position))}")
+    slider = _log_slider(label, bound, Bound(math.exp(position), enter), low, high, "times")
     grid = np.append(two_sided(low, high), position)
     log_parts = term_path(ui.result, start, direction, grid)
     return Lever([*controls, slider], np.exp(grid), log_parts, x_title, 1)
 
 
-def _setting(ui: Context, name: str, start: Start, *subject: object) -> dict[str, float]:
-    """Where a lever stands. It returns to the start when that, or its subject, is another."""
-    return ui.cached(name, (start.label, ui.options.get("resets"), *subject), dict)
+def _setting(ui: Context, name: str, *subject: object) -> dict[str, float]:
+    """Where a lever stands. It returns to the start on a reset, or when its subject is another."""
+    return ui.cached(name, (ui.options.get("resets"), *subject), dict)
 
 
-def _log_slider(label: str, bound: Bound, low: float, high: float, readout: str) -> Block:
+def _log_factor(factor: float, subject: str) -> float:
+    if factor <= 0:
+        raise CodaError(f"{subject} must be above zero, where log-ratios exist.")
+    if not 1 / _GREATEST_FACTOR <= factor <= _GREATEST_FACTOR:
+        raise CodaError(f"{subject} must stay within {_GREATEST_FACTOR:,} times the start's.")
+    return math.log(factor)
+
+
+def _log_slider(
+    label: str, bound: Bound, typed: Bound, low: float, high: float, readout: str
+) -> Block:
     """A slider over the log of a factor, in whole steps so that it can return to exactly zero."""
     step, write = (high - low) / _STEPS, bound.set
     assert write is not None
     steps = Bound(round(bound.value / step), lambda steps: write(steps * step))
     ends = math.ceil(low / step), math.floor(high / step)
-    return blocks.slider(label, steps, *ends, 1, readout=readout)
+    return blocks.slider(label, steps, *ends, 1, readout=readout, typed=typed)
 
 
 def _round_step(rough: float) -> float:
@@ -169,11 +216,11 @@ def _round_step(rough: float) -> float:
 
 
 def _percent_note(factor: float) -> str:
-    if abs(factor - 1) < 1e-9:
+    if abs(factor - 1) < 1e-5:
         return ""
     if not 0.1 < factor < 3:
-        return f" (× {number(factor, 2)})"
-    return f" ({'+' if factor > 1 else ''}{number(100 * (factor - 1), 2)}%)"
+        return f"× {number(factor, 2)}"
+    return f"{'+' if factor > 1 else ''}{number(100 * (factor - 1), 2)}%"
 
 
 LEVERS: dict[str, Callable[[Context, Start], Lever]] = {

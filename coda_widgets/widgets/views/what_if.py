@@ -1,18 +1,18 @@
 """What if: sliders change the amounts of a start, and the prediction follows."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
 from ...arrays import Floats
 from ...charts.curves import level_plot, scenario_plot
+from ...data.row_names import find_row
 from ...errors import CodaError
 from ...models.effects.observed import observed
 from ...models.effects.outcome import Outcome
 from ...models.effects.scenarios import contrast, level_contrast
 from ...models.effects.sentences import ratio_texts
-from ...models.effects.start import Start
+from ...models.effects.start import Start, position_used
 from ...text import capitalised, listing, number
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
@@ -65,29 +65,26 @@ def what_if(ui: Context) -> Blocks:
 
 
 def _start(ui: Context) -> tuple[Start, Block]:
-    """The row whose label the user typed, while it is among those used; otherwise the centre."""
-    index, typed = ui.result.sample.index, ui.options.get("row", "")
+    """The row that the user named, while it is among those used; otherwise the centre."""
+    result, typed = ui.result, ui.options.get("row", "")
 
-    def find(text: str) -> int | None:
-        matches: Any
-        if index.dtype.kind in "iu":
-            matches = np.flatnonzero(index == int(text)) if text.lstrip("-").isdecimal() else []
-        else:
-            matches = (
-                np.flatnonzero(index.map(str).str.casefold() == text.casefold()) if text else []
-            )
-        return int(matches[0]) if len(matches) else None
+    def named(text: str) -> Start:
+        return Start.row(result, position_used(result, find_row(result.fitter.table, text)))
+
+    def if_used() -> Start | None:
+        try:
+            return named(typed) if typed else None
+        except CodaError:
+            return None
 
     def choose(text: str) -> None:
-        if text.strip() and find(text.strip()) is None:
-            examples = listing(index[:3], quote=False, last="or")
-            raise CodaError(f"No row used has the label '{text}'. Type one such as {examples}.")
+        if text.strip():
+            named(text)
         ui.options["row"] = text.strip()
 
-    position = ui.cached("position", (ui.result.sample, typed), lambda: find(typed))
-    start = Start.centre(ui.result) if position is None else Start.row(ui.result, position)
-    shown = Bound("" if position is None else typed, choose)
-    return start, blocks.entry("Start from row", shown, "the centre")
+    row = ui.cached("start", (result.nested, typed), if_used)
+    entry = blocks.entry("Start from row", Bound(typed if row else "", choose), "the centre")
+    return row or Start.centre(result), entry
 
 
 def _figures(outcome: Outcome, start: Start, amounts: Floats, has_moved: bool) -> Block:
@@ -123,8 +120,9 @@ def _circumstances(outcome: Outcome, start: Start) -> str:
     ]
     held = f" Held fixed: {listing(fixed, quote=False)}." if fixed else ""
     return (
-        "Dashed: beyond the data. This compares rows that differ in this way; it does not show "
-        f"that making the change would cause the difference.{held}"
+        "Dashed: beyond the data, where the band may run off the chart. This compares rows that "
+        "differ in this way; it does not show that making the change would cause the "
+        f"difference.{held}"
     )
 
 

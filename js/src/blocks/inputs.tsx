@@ -9,8 +9,19 @@ interface Range {
   step?: number;
 }
 
-export function Slider(props: Control<number, Range & { readout?: string; live: boolean }>) {
-  const { block, label, value, min, max, step, readout, live } = props;
+const numberOrNull = (text: string) => (text ? Number(text) : null);
+
+/** The box beside a slider, for an exact value. */
+function Exact({ block, label, value }: Control<number>) {
+  const typed: Handle = { ...block, emit: (_, number) => block.emit("type", number) };
+  const typing = useTyping(typed, String(value), numberOrNull);
+  return <input type="number" step="any" aria-label={`${label}, exactly`} {...typing} />;
+}
+
+type SliderProps = Control<number, Range & { readout?: string; live: boolean; typed?: number }>;
+
+export function Slider(props: SliderProps) {
+  const { block, label, value, min, max, step, readout, live, typed } = props;
   const [held, setHeld] = useState<number | null>(null);
   const report = useLatestOnly(async (sent: number) => {
     await block.emit("change", sent);
@@ -22,7 +33,7 @@ export function Slider(props: Control<number, Range & { readout?: string; live: 
       <input
         type="range"
         aria-label={label}
-        aria-valuetext={readout}
+        aria-valuetext={typed === undefined ? readout : `${typed} ${readout}`}
         {...{ min, max, step }}
         value={held ?? value}
         disabled={!block.handles("change")}
@@ -32,6 +43,7 @@ export function Slider(props: Control<number, Range & { readout?: string; live: 
         }}
         onChange={(event) => live || report(event.currentTarget.valueAsNumber)}
       />
+      {typed !== undefined && <Exact block={block} label={label} value={typed} />}
       <output>{(live || held === null ? readout : null) ?? held ?? value}</output>
     </label>
   );
@@ -55,7 +67,7 @@ function useTyping(block: Handle, value: string, parse: (text: string) => unknow
 }
 
 export function NumberBox({ block, label, value, min, max, step }: Control<number | null, Range>) {
-  const typing = useTyping(block, String(value ?? ""), (text) => (text ? Number(text) : null));
+  const typing = useTyping(block, String(value ?? ""), numberOrNull);
   return (
     <label class="cw-field">
       <span>{label}</span>

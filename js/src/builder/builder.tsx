@@ -18,7 +18,7 @@ import { Selection, Start, Tray } from "./tray";
 import type { Estimates, Tree } from "./tree";
 
 const SEARCH_FROM = 13;
-const SHARE_FOR_INDENTING = 0.35;
+const SHARE_FOR_INDENTING = 0.3;
 
 /** How many levels may be indented at the element's width. */
 function useColumns(element: { current: HTMLElement | null }) {

@@ -10,6 +10,7 @@ import { useTrait, useWidget } from "../core/widget";
 import "./chart.css";
 import type { Row } from "./compile";
 import { type Content, Drawing, records } from "./drawing";
+import { pinEdges, reveal } from "./scrolling";
 
 type ChartProps = Props<
   Content & { title: string; columns: [field: string, heading: string][]; maxHeight?: number }
@@ -44,8 +45,25 @@ export function Chart(props: ChartProps) {
   const [asTable, setAsTable] = useState(false);
   const [fault, setFault] = useState<string | null>(null);
   const plot = useRef<PlotElement>(null);
-  const live = useRef({ props, drawing: null as Drawing | null, updates: 0, width: 0 }).current;
+  const live = useRef({
+    props,
+    drawing: null as Drawing | null,
+    updates: 0,
+    width: 0,
+    sought: "",
+  }).current;
   live.props = props;
+
+  const followScrolling = () => {
+    const [box, { drawing, props }] = [plot.current?.parentElement, live];
+    if (!box || !drawing || box.hidden || !plot.current?.firstElementChild) return;
+    if (props.maxHeight || box.querySelector(".cw-edge:not([hidden])"))
+      pinEdges(drawing.vega, drawing.view, box);
+    const selected = props.params.selected as string;
+    if (props.maxHeight && selected && selected !== live.sought)
+      reveal(drawing.view, box, selected);
+    live.sought = selected;
+  };
 
   const update = () => {
     const element = plot.current;
@@ -54,6 +72,7 @@ export function Chart(props: ChartProps) {
     const mine = ++live.updates;
     live.drawing
       ?.update(live.props, live.width)
+      .then(() => mine === live.updates && followScrolling())
       .catch((error) => setFault(String(error)))
       .finally(() => mine === live.updates && element.removeAttribute("data-drawing"));
   };
@@ -85,7 +104,7 @@ export function Chart(props: ChartProps) {
     };
   }, [spec, isDark, Object.keys(params).join()]);
 
-  useLayoutEffect(update, [tables, params, spec, isDark]);
+  useLayoutEffect(update, [tables, params, spec, isDark, asTable]);
 
   useLayoutEffect(() => {
     const element = plot.current as PlotElement;
@@ -147,12 +166,14 @@ export function Chart(props: ChartProps) {
         tabIndex={0}
         hidden={asTable || fault !== null}
       >
+        <div class="cw-edge" aria-hidden="true" hidden />
         <div
           class="cw-plot"
           aria-hidden="true"
           ref={plot}
           data-clickable={block.handles("click") ? "" : undefined}
         />
+        <div class="cw-edge" aria-hidden="true" hidden />
       </div>
       {asTable && (
         <ChartTable

@@ -39,7 +39,12 @@ export class Drawing {
   #queue: Promise<unknown> = Promise.resolve();
   #listening = new AbortController();
 
-  constructor(vega: typeof Vega, spec: string, colours: Record<string, string>, content: Content) {
+  constructor(
+    readonly vega: typeof Vega,
+    spec: string,
+    colours: Record<string, string>,
+    content: Content,
+  ) {
     this.compiled = compile(vega, spec, colours, ["lit", ...Object.keys(content.params)]);
     this.view = new vega.View(this.compiled.runtime, { renderer: "none" });
   }
