@@ -140,3 +140,11 @@ def test_pinned_speaks_of_controls():
 )
 def test_a_share_has_no_exponent(share, text):
     assert percent(share) == text
+
+
+def test_a_factor_outlasts_a_change_of_balance():
+    panel, page = opened()
+    page.choose("Kind of change", "Change a balance")
+    enter(page, "Ratio", 1.5)
+    page.choose("Balance", panel.sbp.labels[1])
+    assert page.find("Ratio", "slider").props["typed"] == 1.5

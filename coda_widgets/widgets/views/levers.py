@@ -45,7 +45,6 @@ def slide_parts(ui: Context, start: Start) -> Lever:
     parts, first = result.parts, start.amounts
     # The sliders' moves are logs of factors, applied before closed parts are closed again.
     moves = _setting(ui, "parts", start.label, parts)
-    typed = _setting(ui, "typed parts", start.label, parts)
     chosen = ui.option("part", parts[0], among=parts)
 
     def path(part: str, extra: Floats) -> Floats:
@@ -60,9 +59,10 @@ def slide_parts(ui: Context, start: Start) -> Lever:
     now = np.exp(path(parts[0], np.zeros(1))[0])
     scale = (lambda amounts: special.logit(amounts / first.sum())) if closed else np.log
     positions = scale(now) - scale(first)
-    reach = [typed.get(part, 0) for part in parts]
     lows, highs = _part_ranges(ui, start)
-    lows, highs = np.minimum(lows, reach), np.maximum(highs, reach)
+    for j, part in enumerate(parts):
+        if part in moves:
+            lows[j], highs[j] = _stretched(ui, f"part {part}", lows[j], highs[j], positions[j])
 
     def slid(j: int, position: float) -> None:
         moves[parts[j]] = moves.get(parts[j], 0) + position - positions[j]
@@ -75,8 +75,7 @@ def slide_parts(ui: Context, start: Start) -> Lever:
                 f"The parts add up to {number(first.sum(), 4)}, so this would leave nothing for "
                 "the others. Type a smaller amount."
             )
-        typed[parts[j]] = float(scale(amount) - scale(first[j]))
-        slid(j, typed[parts[j]])
+        slid(j, float(scale(amount) - scale(first[j])))
 
     controls = [] if len(parts) <= _MOST_SLIDERS else [blocks.select("Part", chosen, parts)]
     names = abbreviated(parts, parts)
@@ -116,11 +115,8 @@ def move_amount(ui: Context, start: Start) -> Lever:
     least, most = movable(amounts, change)
     setting = _setting(ui, "move")
     wanted = setting.get("amount", 0.0)
-    reach = ui.cached("reach", (least, most, ui.options.get("resets")), lambda: [low, high])
-    if least < wanted < most:
-        reach[:] = min(reach[0], wanted), max(reach[1], wanted)
-    low, high = reach
-    amount = min(max(wanted, low), high)
+    amount = wanted if least < wanted < most else min(max(wanted, low), high)
+    low, high = _stretched(ui, "move", low, high, amount)
     step = _round_step((high - low) / _STEPS)
 
     def enter(typed: float) -> None:
@@ -148,7 +144,7 @@ def move_amount(ui: Context, start: Start) -> Lever:
 def scale_all(ui: Context, start: Start) -> Lever:
     """Every part multiplied by one factor."""
     direction = np.ones(len(ui.result.parts))
-    return _follow(ui, start, direction, "t", "All parts", "Every part multiplied by", [])
+    return _follow(ui, start, direction, "All parts", "Every part multiplied by", [])
 
 
 def follow_balance(ui: Context, start: Start) -> Lever:
@@ -159,25 +155,24 @@ def follow_balance(ui: Context, start: Start) -> Lever:
     key = selected.value if selected.value in labels else balances[0].key
     direction = directions(ui.result)[list(labels).index(key)]
     choice = blocks.row(blocks.select("Balance", Bound(key, selected.set), labels))
-    return _follow(ui, start, direction, key, "Ratio", f"{labels[key]}, multiplied by", [choice])
+    return _follow(ui, start, direction, "Ratio", f"{labels[key]}, multiplied by", [choice])
 
 
 def _follow(
     ui: Context,
     start: Start,
     direction: Floats,
-    key: str,
     label: str,
     x_title: str,
     controls: list[Block],
 ) -> Lever:
     low, high = term_range(ui.result, start, direction)
-    setting = _setting(ui, label, key)
-    position, typed = setting.get("position", 0.0), setting.get("typed", 0.0)
-    low, high = min(low, typed, position), max(high, typed, position)
+    setting = _setting(ui, label)
+    position = setting.get("position", 0.0)
+    low, high = _stretched(ui, label, low, high, position)
 
     def enter(factor: float) -> None:
-        setting["position"] = setting["typed"] = _log_factor(factor, "The factor")
+        setting["position"] = _log_factor(factor, "The factor")
 
     bound = Bound(position, partial(setting.__setitem__, "position"))
     slider = _log_slider(label, bound, Bound(math.exp(position), enter), low, high, "times")
@@ -189,6 +184,16 @@ def _follow(
 def _setting(ui: Context, name: str, *subject: object) -> dict[str, float]:
     """Where a lever stands. It returns to the start on a reset, or when its subject is another."""
     return ui.cached(name, (ui.options.get("resets"), *subject), dict)
+
+
+def _stretched(
+    ui: Context, name: str, low: float, high: float, value: float
+) -> tuple[float, float]:
+    """A slider's range, grown to hold a typed value. It does not shrink under the pointer."""
+    ends = _setting(ui, f"range of {name}", low, high)
+    ends["low"] = min(ends.get("low", low), value)
+    ends["high"] = max(ends.get("high", high), value)
+    return ends["low"], ends["high"]
 
 
 def _log_factor(factor: float, subject: str) -> float:
