@@ -22,8 +22,13 @@ class Caution:
 
 
 class CodaError(ValueError):
-    """Root of every error that this package raises. The message names the culprit and a remedy."""
+    """Root of every error that this package raises. The message names the culprit and a remedy.
 
-    def __init__(self, message: str, remedies: Iterable[Remedy] = ()) -> None:
-        super().__init__(message)
+    `in_python` ends it with advice about arguments. `on_screen` lacks that, since there the
+    remedies are buttons.
+    """
+
+    def __init__(self, message: str, remedies: Iterable[Remedy] = (), in_python: str = "") -> None:
+        super().__init__(f"{message} {in_python}" if in_python else message)
+        self.on_screen = message
         self.remedies = tuple(remedies)

@@ -38,11 +38,30 @@ def column_names(value: Any) -> tuple[str, ...]:
         return ()
     if isinstance(value, str) or not isinstance(value, Iterable):
         return (str(value),)
-    return tuple(map(str, sorted(value, key=str) if isinstance(value, set | frozenset) else value))
+    if _is_column(value) and not all(isinstance(name, str) for name in value):
+        _refuse_values(value)
+    names = sorted(value, key=str) if isinstance(value, set | frozenset) else value
+    return tuple(str(_name(name)) for name in names)
 
 
 def _name(value: Any) -> str | None:
+    if isinstance(value, list) and len(value) == 1:
+        return _name(value[0])
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes | tuple):
+        _refuse_values(value)
     return None if value is None else str(value)
+
+
+def _is_column(value: Any) -> bool:
+    return type(value).__name__ == "Series"  # of pandas or Polars
+
+
+def _refuse_values(value: Any) -> NoReturn:
+    name = value.name if _is_column(value) and value.name else "y"
+    raise CodaError(
+        f"Give a column by its name, as in '{name}', not as a {type(value).__name__}. To use "
+        "values that you computed, add them to the table first."
+    )
 
 
 def _keyword(value: Any) -> str:

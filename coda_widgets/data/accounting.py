@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..arrays import Ints, Mask
 from ..text import counted, listing
+from .row_names import RowNames, row_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +62,11 @@ class Accounting:
 class RowFilter:
     """Collects the rows to leave out, so that every column and every model loses the same ones."""
 
-    def __init__(self, index: pd.Index) -> None:
-        self._index = index
-        self.kept: Mask = np.ones(len(index), dtype=bool)
+    def __init__(self, table: pd.DataFrame) -> None:
+        table = pd.DataFrame(index=table) if isinstance(table, pd.Index) else table
+        self._table = table
+        self.all_names = row_names(table)
+        self.kept: Mask = np.ones(len(table), dtype=bool)
         self.omissions: list[Omission] = []
 
     def leave_out(self, rows: Mask, reason: str) -> None:
@@ -98,4 +101,9 @@ class RowFilter:
     @property
     def index(self) -> pd.Index:
         """The labels of the kept rows."""
-        return self.take(self._index)
+        return self.take(self._table.index)
+
+    @property
+    def names(self) -> RowNames:
+        """What messages call the kept rows."""
+        return row_names(self._table, self.kept) if self.omissions else self.all_names

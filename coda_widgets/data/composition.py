@@ -14,12 +14,16 @@ import pandas as pd
 from ..arrays import Floats, Ints
 from ..errors import Caution
 from ..spec import Spec
-from ..text import name_rows, number
+from ..text import number
 from .accounting import RowFilter
 from .closed import Closure, NearClosure, find_closure, find_near_closure
+from .exclusions import position_mask, without_excluded_text
 from .parts import Parts, given_limits, read_parts
+from .recoding import recoded
 from .sizes import log_sizes, whole_of
-from .stray_totals import check_total_column, leave_out_total_rows, subtotal_cautions
+from .suspects.limits import require_possible_limits
+from .suspects.questions import leave_out_summaries
+from .suspects.total_column import check_total_column
 from .tables import READING_NOTES
 from .zeros.advice import earlier_replacement, replacement_advice, zeros_error
 from .zeros.replacement import COUNT_METHODS, Replacement, require_method, zero_cells
@@ -43,14 +47,14 @@ class Recipe:
             if part not in table.columns or set(sources) <= set(table.columns)
         }
         spec = self.spec.replace(merge=merge)
-        parts, rows = read_parts(table, spec), RowFilter(table.index)
+        parts, rows = read_parts(recoded(table, spec), spec), RowFilter(table)
         amounts, has_zeros = parts.matrix(rows)
         if has_zeros and self.replacement:
-            self.replacement.fill(amounts, parts.limits(rows), table.index)
+            self.replacement.fill(amounts, parts.limits(rows), rows.names)
         elif has_zeros and spec.zeros == "drop":
             amounts[amounts == 0] = np.nan
         elif has_zeros:
-            raise zeros_error(amounts, table.index, spec, new=True)
+            raise zeros_error(amounts, rows.names, spec, new=True)
         return self.logs(amounts, parts, rows)
 
     def logs(self, amounts: Floats, parts: Parts, rows: RowFilter) -> Floats:
@@ -59,7 +63,7 @@ class Recipe:
             amounts /= amounts.sum(axis=1, keepdims=True)
         log_parts = np.log(amounts, out=amounts)
         for name, size in parts.size.items():
-            log_parts += log_sizes(rows.take(size), rows.index, name)[:, None] - np.log(self.whole)
+            log_parts += log_sizes(rows.take(size), rows.names, name)[:, None] - np.log(self.whole)
         return log_parts
 
 
@@ -94,8 +98,7 @@ class Composition:
 
 
 def screen_rows(table: pd.DataFrame, parts: Parts, rows: RowFilter, spec: Spec) -> None:
-    """Leave out the rows that hold totals, and those with zeros if `spec` says to drop them."""
-    leave_out_total_rows(table, parts.amounts, rows)
+    """Leave out the rows with zeros, if `spec` says to drop them."""
     if spec.zeros is not None:
         require_method(spec.zeros, also=("drop",))
     if spec.zeros == "drop":
@@ -105,12 +108,23 @@ def screen_rows(table: pd.DataFrame, parts: Parts, rows: RowFilter, spec: Spec) 
         rows.leave_out(holed, "with a zero part")
 
 
+def composition_alone(table: pd.DataFrame, spec: Spec) -> tuple[Composition, RowFilter]:
+    """The composition on the rows that complete it, apart from any model and its questions."""
+    table = without_excluded_text(table, spec)
+    parts, rows = read_parts(table, spec), RowFilter(table)
+    rows.leave_out(position_mask(len(table), spec, "exclude"), "excluded by you")
+    rows.leave_out_missing(parts.needed)
+    leave_out_summaries(table, list(parts.sources.values()), [], rows, spec)
+    screen_rows(table, parts, rows, spec)
+    return make_composition(table, parts, rows, spec), rows
+
+
 def make_composition(table: pd.DataFrame, parts: Parts, rows: RowFilter, spec: Spec) -> Composition:
     """The composition on the kept rows."""
     amounts, has_zeros = parts.matrix(rows)
-    cautions = check_total_column(amounts, spec) + subtotal_cautions(table, rows, spec)
+    cautions = check_total_column(amounts, spec)
     if has_zeros and spec.zeros is None:
-        raise zeros_error(amounts, rows.index, spec)
+        raise zeros_error(amounts, rows.names, spec)
     closure = find_closure(list(amounts.T)) if spec.closed is None else None
     closed = bool(closure or spec.closed)
     near = find_near_closure(amounts) if spec.closed is None and not closed else None
@@ -126,9 +140,11 @@ def make_composition(table: pd.DataFrame, parts: Parts, rows: RowFilter, spec: S
     replacement, imputed = None, {}
     if spec.zeros not in (None, "drop"):
         imputed = zero_cells(amounts, spec.parts)
-        limits = given_limits(table, spec), parts.limits(rows)
+        limits = given_limits(spec), parts.limits(rows)
+        if spec.zeros not in COUNT_METHODS:
+            require_possible_limits(amounts, *limits, rows, spec)
         replacement = Replacement.fit(amounts, *limits, rows, spec, closed=closed)
-        replacement.fill(amounts, limits[1], rows.index)
+        replacement.fill(amounts, limits[1], rows.names)
         replacement_advice(replacement, imputed, len(amounts), spec, notes, cautions)
         method = spec.zeros if imputed else method
 
@@ -152,7 +168,7 @@ def _closure_notes(closure: Closure | None, amounts: Floats, rows: RowFilter) ->
     if closure is None or not len(off := closure.exceptions):
         return []
     return [
-        f"The parts do not add up to {closure.constant:,.6g} in {name_rows(rows.index[off])} "
+        f"The parts do not add up to {closure.constant:,.6g} in {rows.names[off]} "
         f"(the first gives {number(amounts[off[0]].sum(), 5)}). Check for typing errors."
     ]
 

@@ -7,13 +7,17 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..errors import CodaError, Remedy
+from ..errors import Caution, CodaError, Remedy
 from ..spec import Spec
 from ..text import listing
 from .checks import refuse_rows, require_finite
+from .closed import spread_out
 from .columns import categories, column_kind, numbers
+from .composition import Composition
+from .derived import Formula, find_formula
 from .levels import find_level, require_level, used_levels
 from .limits import MAX_CATEGORY_LEVELS
+from .row_names import RowNames, row_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +27,7 @@ class Covariate:
     name: str
     values: np.ndarray
     levels: tuple[Any, ...] | None = None
+    formula: Formula | None = None  # its values from log parts, if it was computed from them
 
     @property
     def terms(self) -> list[str]:
@@ -50,7 +55,7 @@ class Covariate:
         subject = f"The covariate '{self.name}'"
         if self.levels is None:
             values = numbers(table, self.name, "covariate")
-            require_finite(values, table.index, subject)
+            require_finite(values, row_names(table), subject)
             return replace(self, values=values)
         new = categories(table, self.name, "covariate")
         found = [find_level(level, self.levels) for level in new.categories]
@@ -58,23 +63,25 @@ class Covariate:
         if (unseen := codes == -2).any():
             problem = f"{subject} has {listing(new[unseen].unique())}, which the fit never saw,"
             advice = f"Use {listing(self.levels, last='or')}."
-            refuse_rows(unseen, table.index, problem, advice)
+            refuse_rows(unseen, row_names(table), problem, advice)
         return replace(self, values=codes)
 
 
-def read_covariate(table: pd.DataFrame, name: str, categorical: bool = False) -> Any:
+def read_covariate(
+    table: pd.DataFrame, name: str, categorical: bool = False, notes: list[str] | None = None
+) -> Any:
     """A covariate's column over all rows, as floats or as a Categorical."""
     if categorical or column_kind(table, name) == "category":
-        return categories(table, name, "covariate")
+        return categories(table, name, "covariate", notes)
     return numbers(table, name, "covariate")
 
 
-def make_covariate(name: str, values: Any, index: pd.Index, spec: Spec) -> Covariate:
+def make_covariate(name: str, values: Any, names: RowNames, spec: Spec) -> Covariate:
     """A covariate from the complete values of the rows used."""
     subject = f"The covariate '{name}'"
     remove = [without_covariate(spec, name)]
     if not isinstance(values, pd.Categorical):
-        require_finite(values, index, subject)
+        require_finite(values, names, subject)
         if name in spec.references:
             raise CodaError(
                 f"{subject} holds numbers, so it has no reference level. Add it to categorical= "
@@ -98,6 +105,32 @@ def make_covariate(name: str, values: Any, index: pd.Index, spec: Spec) -> Covar
         levels.insert(0, levels.pop(reference))
         values = values.reorder_categories(levels)
     return Covariate(name, values.codes, tuple(levels))
+
+
+def with_formulas(
+    covariates: tuple[Covariate, ...], composition: Composition, spec: Spec
+) -> tuple[tuple[Covariate, ...], list[Caution]]:
+    """The covariates, those computed from the parts with their formula; and a caution for each."""
+    if all(each.levels is not None for each in covariates):
+        return covariates, []
+    # Imputed parts are not what a covariate was computed from.
+    rows = spread_out(len(composition.log_parts))
+    for imputed in composition.imputed_rows.values():
+        rows = rows[~np.isin(rows, imputed)]
+    found, cautions = [], []
+    for each in covariates:
+        formula = (
+            None if each.levels else find_formula(each.values[rows], composition.log_parts[rows])
+        )
+        found.append(replace(each, formula=formula))
+        if formula:
+            text = (
+                f"The covariate '{each.name}' is computed from the parts, so it cannot stay fixed "
+                "when they change. The coefficients, their sentences and the tests leave out what "
+                "acts through it. What-if recomputes it."
+            )
+            cautions.append(Caution(text, (without_covariate(spec, each.name),)))
+    return tuple(found), cautions
 
 
 def without_covariate(spec: Spec, name: str) -> Remedy:

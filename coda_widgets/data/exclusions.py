@@ -11,25 +11,30 @@ from ..arrays import Mask
 from ..errors import CodaError, Remedy
 from ..text import counted
 from .columns import CellError
+from .recoding import recoded
 
 
-def excluded_rows(rows: int, spec: Any) -> Mask:
-    if spec.exclude and not 0 <= spec.exclude[0] <= spec.exclude[-1] < rows:
+def position_mask(rows: int, spec: Any, argument: str) -> Mask:
+    """The rows whose positions an argument lists."""
+    positions = getattr(spec, argument)
+    if positions and not 0 <= positions[0] <= positions[-1] < rows:
+        label = "Put all rows back" if argument == "exclude" else "Forget those rows"
         raise CodaError(
-            f"exclude= takes row positions from 0 to {rows - 1:,}, but runs from "
-            f"{spec.exclude[0]:,} to {spec.exclude[-1]:,}.",
-            [Remedy("Put all rows back", {"exclude": ()})],
+            f"{argument}= takes row positions from 0 to {rows - 1:,}, but runs from "
+            f"{positions[0]:,} to {positions[-1]:,}.",
+            [Remedy(label, {argument: ()})],
         )
-    excluded = np.zeros(rows, dtype=bool)
-    excluded[list(spec.exclude)] = True
-    return excluded
+    listed = np.zeros(rows, dtype=bool)
+    listed[list(positions)] = True
+    return listed
 
 
 def without_excluded_text(table: pd.DataFrame, spec: Any) -> pd.DataFrame:
-    """The table, with the excluded rows of the analysis's text columns emptied."""
+    """The table, `recoded`, and with the excluded rows of the analysis's text columns emptied."""
+    table = recoded(table, spec)
     if not spec.exclude:
         return table
-    excluded, emptied = excluded_rows(len(table), spec), table.copy(deep=False)
+    excluded, emptied = position_mask(len(table), spec, "exclude"), table.copy(deep=False)
     for name in spec.columns:
         if name in table and table[name].dtype.kind in "OU":
             emptied[name] = table[name].mask(excluded).array

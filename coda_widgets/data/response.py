@@ -59,7 +59,7 @@ def positive(sample: Sample, spec: Spec) -> Response:
     values = _numbers(sample)
     advice = "The gamma family needs positive numbers: choose another, or leave out those rows."
     problem = f"{_subject(sample)} is zero or negative"
-    refuse_rows(values <= 0, sample.index, problem, advice, [_GAUSSIAN])
+    refuse_rows(values <= 0, sample.names, problem, advice, [_GAUSSIAN])
     return Response(sample.response_name, values)
 
 
@@ -67,7 +67,7 @@ def counts(sample: Sample, spec: Spec) -> Response:
     """0, 1, 2, …"""
     values = _numbers(sample)
     advice = "This family needs counts (0, 1, 2, …): for a measured amount use gaussian or gamma."
-    require_counts(values, sample.index, _subject(sample), advice, [_GAUSSIAN])
+    require_counts(values, sample.names, _subject(sample), advice, [_GAUSSIAN])
     return Response(sample.response_name, np.round(values))
 
 
@@ -142,8 +142,8 @@ def _numbers(sample: Sample) -> Floats:
 def _share_of_trials(sample: Sample, trials: Floats, spec: Spec) -> Floats:
     values = _numbers(sample)
     advice = f"With trials, it must count the successes out of '{spec.trials}'."
-    require_counts(values, sample.index, _subject(sample), advice)
-    refuse_rows(values > trials, sample.index, f"{_subject(sample)} is too large", advice)
+    require_counts(values, sample.names, _subject(sample), advice)
+    refuse_rows(values > trials, sample.names, f"{_subject(sample)} is too large", advice)
     return values / trials
 
 
@@ -166,7 +166,7 @@ def _in_order(sample: Sample, spec: Spec) -> pd.Categorical:
     if unlisted := [code for code, rank in enumerate(ranks) if rank is None]:
         refuse_rows(
             np.isin(values.codes, unlisted),
-            sample.index,
+            sample.names,
             f"{_subject(sample)} has {listing(values.categories[unlisted])}, not in levels=,",
             "Add the missing levels to the list, or correct those cells.",
             [Remedy("Forget the listed levels", {"levels": None})],

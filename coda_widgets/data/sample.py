@@ -1,7 +1,7 @@
 """The rows and columns of a table that an analysis uses, checked once for all its models."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -16,11 +16,14 @@ from .accounting import Accounting, RowFilter
 from .checks import refuse_rows, require_counts, require_finite
 from .columns import categories, column_kind, is_identifier, numbers, require_columns
 from .composition import Composition, make_composition, screen_rows
-from .covariates import Covariate, make_covariate, read_covariate, without_covariate
-from .exclusions import excluded_rows, excusing_excluded
+from .covariates import Covariate, make_covariate, read_covariate, with_formulas, without_covariate
+from .exclusions import excusing_excluded, position_mask
 from .levels import used_levels
 from .limits import MAX_CATEGORY_LEVELS, MAX_ORDINAL_LEVELS, check_size
 from .parts import read_parts
+from .row_names import RowNames
+from .suspects.limits import BelowLimit, response_below_limit
+from .suspects.questions import settle_suspects
 
 # The arguments that a Sample does not depend on.
 _MODEL_ARGUMENTS = {"sbp", "total", "family", "levels", "event"}
@@ -38,6 +41,7 @@ class Sample:
     """The rows used. Every array has one entry for each, and none is shared with the table."""
 
     index: pd.Index
+    names: RowNames  # for messages
     accounting: Accounting
     composition: Composition
     covariates: tuple[Covariate, ...]
@@ -48,6 +52,8 @@ class Sample:
     frequencies: Floats | None
     survey_weights: Floats | None  # scaled to a mean of 1
     clusters: Ints | None  # 0, 1, 2, …
+    # The rows whose response is recorded as 0 but lies below a detection limit, and that limit.
+    response_below_limit: BelowLimit | None = None
 
     def __len__(self) -> int:
         return len(self.index)
@@ -90,66 +96,81 @@ def _make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
         raise CodaError("Choose the response: the column that the composition should explain.")
     _check_roles(table, spec)
     _refuse_identifiers(table, spec)
-    response = _read_response(table, spec.response)
+    notes: list[str] = []
+    response = _read_response(table, spec.response, notes)
     covariates = {
-        name: read_covariate(table, name, name in spec.categorical) for name in spec.covariates
+        name: read_covariate(table, name, name in spec.categorical, notes)
+        for name in spec.covariates
     }
     named = {role: name for role in _ROLES if (name := getattr(spec, role)) is not None}
     design = {role: numbers(table, name, _ROLES[role]) for role, name in named.items()}
-    groups = {spec.cluster: categories(table, spec.cluster, "cluster")} if spec.cluster else {}
+    groups = (
+        {spec.cluster: categories(table, spec.cluster, "cluster", notes)} if spec.cluster else {}
+    )
 
-    rows = RowFilter(table.index)
-    rows.leave_out(excluded_rows(len(table), spec), "excluded by you")
+    rows = RowFilter(table)
+    rows.leave_out(position_mask(len(table), spec, "exclude"), "excluded by you")
     by_name = {named[role]: values for role, values in design.items()}
     needed = {spec.response: response, **parts.needed, **covariates, **by_name, **groups}
     rows.leave_out_missing(needed)
     for role in [role for role in design if role != "exposure"]:
         rows.leave_out(design[role] == 0, f"with zero '{named[role]}'")
+    others = {spec.response: response, **parts.size, **by_name, **covariates}
+    notes += settle_suspects(table, parts.sources, others, rows, spec)
     screen_rows(table, parts, rows, spec)
     require_kept_rows(rows)
 
     composition = make_composition(table, parts, rows, spec)
-    index = rows.index
-    coded = tuple(make_covariate(name, rows.take(v), index, spec) for name, v in covariates.items())
+    index, names = rows.index, rows.names
+    coded = tuple(make_covariate(name, rows.take(v), names, spec) for name, v in covariates.items())
+    coded, cautions = with_formulas(coded, composition, spec)
     check_size(len(index), len(spec.parts), sum(len(covariate.terms) for covariate in coded))
     used = {
-        role: checked_design_column(rows.take(values), index, role, named[role])
+        role: checked_design_column(rows.take(values), names, role, named[role])
         for role, values in design.items()
     }
     survey = used.get("weights")
     if survey is not None:
         survey = survey / np.average(survey, weights=used.get("frequencies"))
+    response = _checked_response(rows.take(response), names, spec)
+    below = None if isinstance(response, pd.Categorical) else response_below_limit(response, spec)
+    if below:
+        notes.append(below.note(spec.response))
+    composition = replace(
+        composition, notes=(*composition.notes, *notes), cautions=(*composition.cautions, *cautions)
+    )
     return Sample(
         index=index,
+        names=names,
         accounting=Accounting(len(table), tuple(rows.omissions), composition.imputed, spec.zeros),
         composition=composition,
         covariates=coded,
         response_name=spec.response,
-        response=_checked_response(rows.take(response), index, spec),
+        response=response,
         offset=np.log(used["exposure"]) if "exposure" in used else None,
         trials=used.get("trials"),
         frequencies=used.get("frequencies"),
         survey_weights=survey,
         clusters=_clusters(rows.take(groups[spec.cluster]), spec) if spec.cluster else None,
+        response_below_limit=below,
     )
 
 
-def checked_design_column(values: Floats, index: pd.Index, role: str, name: str) -> Floats:
+def checked_design_column(values: Floats, names: RowNames, role: str, name: str) -> Floats:
     """A copy of an exposure, weight, frequency or number of trials, if its values can be one."""
     subject = f"The {_ROLES[role]} '{name}'"
-    require_finite(values, index, subject)
+    require_finite(values, names, subject)
     if role in ("trials", "frequencies"):
         hint = " For sampling weights, use weights=." if role == "frequencies" else ""
-        require_counts(values, index, subject, f"It must be a count.{hint}")
+        require_counts(values, names, subject, f"It must be a count.{hint}")
     advice = "It must be positive: correct those cells, or leave out the rows."
-    refuse_rows(values <= 0, index, f"{subject} is zero or negative", advice)
+    refuse_rows(values <= 0, names, f"{subject} is zero or negative", advice)
     return values.copy()
 
 
 def _check_roles(table: pd.DataFrame, spec: Spec) -> None:
     require_columns(table, [str(spec.response)], "response")
     require_columns(table, spec.covariates, "covariate")
-    require_columns(table, [*spec.categorical, *spec.references], "categorical covariate")
     if spec.response in spec.sources:
         others = tuple(p for p in spec.parts if spec.response not in spec.merge.get(p, [p]))
         raise CodaError(
@@ -188,18 +209,19 @@ def _refuse_identifiers(table: pd.DataFrame, spec: Spec) -> None:
         )
 
 
-def _read_response(table: pd.DataFrame, name: str) -> Any:
-    read = categories if column_kind(table, name) == "category" else numbers
-    return read(table, name, "response")
+def _read_response(table: pd.DataFrame, name: str, notes: list[str]) -> Any:
+    if column_kind(table, name) == "category":
+        return categories(table, name, "response", notes)
+    return numbers(table, name, "response")
 
 
-def _checked_response(values: Any, index: pd.Index, spec: Spec) -> Any:
+def _checked_response(values: Any, names: RowNames, spec: Spec) -> Any:
     subject = f"The response '{spec.response}'"
     if isinstance(values, pd.Categorical):
         values = used_levels(values)
         constant = len(values.categories) == 1
     else:
-        require_finite(values, index, subject)
+        require_finite(values, names, subject)
         constant = values.min() == values.max()
     if constant and len(values) > 1 and not (values[0] and (spec.exposure or spec.trials)):
         raise CodaError(

@@ -1,13 +1,13 @@
 """Shares with a separate size column, turned into amounts."""
 
 import numpy as np
-import pandas as pd
 
 from ..arrays import Floats
 from ..errors import CodaError, Remedy
 from ..spec import Spec
 from .checks import refuse_rows, require_finite
 from .closed import usual_whole
+from .row_names import RowNames
 from .zeros.pattern import looks_like_counts
 
 _ROUNDING = 1.05
@@ -41,10 +41,10 @@ def whole_of(
     return whole
 
 
-def log_sizes(sizes: Floats, index: pd.Index, name: str) -> Floats:
+def log_sizes(sizes: Floats, names: RowNames, name: str) -> Floats:
     """The logarithm of a size column that is positive, as it must be."""
     subject = f"The size '{name}'"
-    require_finite(sizes, index, subject)
+    require_finite(sizes, names, subject)
     advice = "It must be positive: correct those cells, or empty them if unknown."
-    refuse_rows(sizes <= 0, index, f"{subject} is zero or negative", advice)
+    refuse_rows(sizes <= 0, names, f"{subject} is zero or negative", advice)
     return np.log(sizes)

@@ -9,6 +9,7 @@ from ..data.sample import sample_key
 from ..data.tables import as_table
 from ..spec import Spec
 from .cache import Recent
+from .idle import refuse_idle
 from .result import Result
 from .study import Progress, Study
 
@@ -157,4 +158,6 @@ def fit(
     arguments = dict(locals())
     del arguments["data"]
     spec = Spec(**arguments)
-    return Fitter(as_table(data, spec.columns)).fit(spec)
+    table = as_table(data, spec.columns)
+    refuse_idle(spec, table)
+    return Fitter(table).fit(spec)

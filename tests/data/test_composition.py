@@ -65,13 +65,7 @@ def test_a_total_row_is_left_out_and_counted(data, label, summary):
     row = data.drop(columns="town").agg([summary]).assign(town=label)
     result = cw.fit(pd.concat([data, row], ignore_index=True), PARTS, "y")
     assert_same(result, cw.fit(data, PARTS, "y"))
-    assert "1 that sums up the others (row 40)" in str(result.accounting)
-
-
-def test_subtotals_are_doubted(data):
-    data.loc[[9, 19], "town"] = "Subtotal"
-    (caution,) = cw.fit(data, PARTS, "y").cautions
-    assert caution.remedies[0].changes == {"exclude": (9, 19)}
+    assert f"1 that sums up the others ({label})" in str(result.accounting)
 
 
 def test_headers_in_another_case_give_the_same_model(data):

@@ -8,8 +8,9 @@ import pandas as pd
 from ...arrays import Floats, Ints, Mask
 from ...errors import Caution, CodaError, Remedy
 from ...spec import Spec
-from ...text import counted, listing, name_rows
+from ...text import counted, listing
 from ..parts import merged_parts, without_parts
+from ..row_names import RowNames
 from .pattern import ZeroPattern, looks_like_counts
 from .replacement import Replacement, replacing_with
 
@@ -25,34 +26,36 @@ class ZerosError(CodaError):
     pattern: ZeroPattern
 
 
-def zeros_error(amounts: Floats, index: pd.Index, spec: Spec, *, new: bool = False) -> ZerosError:
+def zeros_error(amounts: Floats, names: RowNames, spec: Spec, *, new: bool = False) -> ZerosError:
     """The refusal of zeros in the rows to fit, or in `new` rows to predict for."""
     zero = amounts == 0
     pattern = ZeroPattern.of(zero, spec.parts)
-    message = f"Log-ratios need positive parts, but {_where(zero, index, pattern)}."
+    # The compositions of `fit_compositions` come without a response, and cannot be merged.
+    can_merge = spec.response is not None
+    message = f"Log-ratios need positive parts, but {_where(zero, names, pattern)}."
     if (empty := zero.all(axis=1)).any():
-        message += f" Every part is zero in {name_rows(index[empty])}."
+        message += f" Every part is zero in {names[empty]}."
     if new:
         error = ZerosError(f"{message} To predict for such rows, fit with zeros='censored'.")
     else:
+        merging = "merge parts (merge=), " if can_merge else ""
         error = ZerosError(
-            f"{message} Replace the zeros (zeros='censored', 'multiplicative' or 'lrem'; 'gbm' or "
-            "'czm' for counts), merge parts (merge=), leave out those parts, or drop the rows "
-            "(zeros='drop').",
+            message,
             _remedies(amounts, pattern, spec),
+            in_python="Replace the zeros (zeros='censored', 'multiplicative' or 'lrem'; 'gbm' or "
+            f"'czm' for counts), {merging}leave out those parts, or drop the rows (zeros='drop').",
         )
     error.pattern = pattern
     return error
 
 
-def _where(zero: Mask, index: pd.Index, pattern: ZeroPattern) -> str:
+def _where(zero: Mask, names: RowNames, pattern: ZeroPattern) -> str:
     """The zeros of each part: with their rows if the parts are few, and else the worst first."""
     parts, counts = pattern.parts, pattern.counts
     holed = np.flatnonzero(counts).tolist()
     if len(holed) <= _PARTS_WITH_ROWS:
         each = [
-            f"'{parts[i]}' has {counted(counts[i], 'zero')} ({name_rows(index[zero[:, i]])})"
-            for i in holed
+            f"'{parts[i]}' has {counted(counts[i], 'zero')} ({names[zero[:, i]]})" for i in holed
         ]
         return listing(each, quote=False)
     each = [f"'{parts[i]}' ({counts[i]:,})" for i in sorted(holed, key=lambda i: -counts[i])]

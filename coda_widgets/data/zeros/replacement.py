@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Protocol, Self
 
 import numpy as np
-import pandas as pd
 
 from ...arrays import Floats, Ints, row_blocks
 from ...errors import CodaError, Remedy
@@ -14,6 +13,7 @@ from ...text import did_you_mean, listing
 from ..accounting import RowFilter
 from ..checks import refuse_rows, require_counts
 from ..parts import without_parts
+from ..row_names import RowNames
 from .counts import CountPrior
 from .multiplicative import FRACTION, FractionOfLimit
 
@@ -61,7 +61,7 @@ class Replacement:
             advice = f"'{method}' is for counts: replace measured zeros with 'censored'."
             measured = [Remedy(replacing_with("censored"), {"zeros": "censored"}), *simple]
             for part, column in zip(spec.parts, amounts.T, strict=True):
-                require_counts(column, rows.index, f"The part '{part}'", advice, measured)
+                require_counts(column, rows.names, f"The part '{part}'", advice, measured)
             prior = CountPrior.fit(amounts, holed, bayesian=method == "gbm")
             return cls(method, prior, np.full(len(given), _HALF_A_COUNT), (), closed)
 
@@ -80,13 +80,13 @@ class Replacement:
         try:
             law = LogRatioNormal.fit(amounts, holed, each, as_r=method == "lrem", closed=closed)
         except CodaError as error:
-            advice = f"Use the method 'multiplicative' instead of '{method}', or merge parts."
+            advice = f"Use the method 'multiplicative' instead of '{method}', or fewer parts."
             raise CodaError(f"{error} {advice}", simple) from error
         return cls(method, law, limits, tuple(assumed), closed)
 
-    def fill(self, amounts: Floats, cell_limits: Mapping[int, Floats], index: pd.Index) -> None:
+    def fill(self, amounts: Floats, cell_limits: Mapping[int, Floats], names: RowNames) -> None:
         """Replace the zeros in place. A row with a missing part gets a fraction of the limit."""
-        _refuse_empty_rows(amounts, index)
+        _refuse_empty_rows(amounts, names)
         holed = np.flatnonzero((amounts == 0).any(axis=1))
         for block in row_blocks(len(holed), amounts.shape[1]):
             rows = holed[block]
@@ -146,10 +146,10 @@ def _require_something_seen(amounts: Floats, rows: RowFilter, spec: Spec) -> Non
     if (empty := ~amounts.any(axis=1)).any():
         exclude = (*spec.exclude, *rows.positions[empty].tolist())
         _refuse_empty_rows(
-            amounts, rows.index, Remedy("Leave out those rows", {"exclude": exclude})
+            amounts, rows.names, Remedy("Leave out those rows", {"exclude": exclude})
         )
 
 
-def _refuse_empty_rows(amounts: Floats, index: pd.Index, *remedies: Remedy) -> None:
+def _refuse_empty_rows(amounts: Floats, names: RowNames, *remedies: Remedy) -> None:
     advice = "Such a row has no shares, so nothing can be put in: leave it out."
-    refuse_rows(np.logical_not(amounts.any(axis=1)), index, "Every part is zero", advice, remedies)
+    refuse_rows(np.logical_not(amounts.any(axis=1)), names, "Every part is zero", advice, remedies)

@@ -9,12 +9,14 @@ import pandas as pd
 
 from ...errors import CodaError
 from ...spec import Spec, column_names
+from ...text import did_you_mean
 from ..accounting import RowFilter
 from ..closed import find_closure
 from ..parts import given_limits, read_parts
+from ..recoding import recoded
 from ..tables import as_table
 from .advice import REPLACED
-from .replacement import Replacement, require_method, zero_cells
+from .replacement import COUNT_METHODS, Replacement, require_method, zero_cells
 
 
 def replace_zeros(
@@ -48,8 +50,10 @@ def replace_zeros(
     spec = Spec(parts=names, zeros=method, detection_limits=limits, closed=closed)
     require_method(str(spec.zeros))
     table = as_table(data, names)
-    columns = read_parts(table, spec)
-    everything, complete = RowFilter(table.index), RowFilter(table.index)
+    if hasattr(detection_limits, "items"):
+        _refuse_idle_limits(spec)
+    columns = read_parts(recoded(table, spec), spec)
+    everything, complete = RowFilter(table), RowFilter(table)
     amounts, has_zeros = columns.matrix(everything)
     result = data.copy() if isinstance(data, pd.DataFrame) else table
     if not has_zeros:
@@ -59,21 +63,40 @@ def replace_zeros(
     if not complete.kept.any():
         raise CodaError("Every row lacks a part. Leave out the parts that are mostly empty.")
     seen = complete.take(amounts)
+    given = given_limits(spec)
+    for name, limit, column in zip(names, given, seen.T, strict=True):
+        if column.min() == 0 < column.max() < limit and spec.zeros not in COUNT_METHODS:
+            raise CodaError(
+                f"The detection limit of '{name}' is {limit:g}, but its largest measured value is "
+                f"{column.max():g}. Give the limit in the column's unit, or leave it out."
+            )
     replacement = Replacement.fit(
         seen,
-        given_limits(table, spec),
+        given,
         columns.limits(complete),
         complete,
         spec,
         closed=find_closure(list(seen.T)) is not None if closed is None else closed,
     )
     filled = dict.fromkeys(zero_cells(amounts, names), spec.zeros)
-    replacement.fill(amounts, columns.limits(everything), table.index)
+    replacement.fill(amounts, columns.limits(everything), everything.names)
     for name, column in zip(names, amounts.T, strict=True):
         if name in filled or replacement.closed:
             result.isetitem(table.columns.tolist().index(name), column)
     result.attrs[REPLACED] = result.attrs.get(REPLACED, {}) | filled
     return result
+
+
+def _refuse_idle_limits(spec: Spec) -> None:
+    for name in spec.detection_limits:
+        if name not in spec.parts:
+            hint = did_you_mean(name, spec.parts)
+            raise CodaError(f"detection_limits names '{name}', which is not a part.{hint}")
+        if spec.zeros in COUNT_METHODS:
+            raise CodaError(
+                f"detection_limits would do nothing with '{spec.zeros}', which is for counts. "
+                "Leave them out, or use the method 'censored'."
+            )
 
 
 def _by_part(limits: Any, parts: tuple[str, ...]) -> Any:

@@ -10,6 +10,7 @@ from ...data.tables import as_table
 from ...errors import CodaError, Remedy
 from ...geometry.totals import Total
 from ..cache import Recent
+from ..idle import refuse_idle
 from .design import Design, Side
 from .matrix import fit_matrix
 from .pairing import scalar_obstacle
@@ -134,4 +135,6 @@ def fit_compositions(
     arguments = dict(locals())
     del arguments["data"]
     spec = CompositionsSpec(**arguments)
-    return CompositionsFitter(as_table(data, spec.columns)).fit(spec)
+    table = as_table(data, spec.columns)
+    refuse_idle(spec, table)
+    return CompositionsFitter(table).fit(spec)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -10,10 +10,12 @@ from ...data.accounting import Accounting, RowFilter
 from ...data.columns import require_columns
 from ...data.composition import Composition, make_composition, screen_rows
 from ...data.covariates import Covariate, make_covariate, read_covariate
-from ...data.exclusions import excluded_rows, excusing_excluded
+from ...data.exclusions import excusing_excluded, position_mask
 from ...data.limits import check_size
 from ...data.parts import read_parts
+from ...data.row_names import RowNames
 from ...data.sample import require_kept_rows
+from ...data.suspects.questions import settle_suspects
 from ...errors import CodaError, Remedy
 from ...text import listing
 from .spec import SHARED, CompositionsSpec
@@ -24,6 +26,7 @@ class CompositionsSample:
     """The rows used. No array is shared with the table."""
 
     index: pd.Index
+    names: RowNames  # for messages
     accounting: Accounting
     response: Composition
     predictors: Mapping[str, Composition]
@@ -52,25 +55,31 @@ def _make_sample(table: pd.DataFrame, spec: CompositionsSpec) -> CompositionsSam
     _check_roles(table, spec)
     shared = spec.side()
     sides = [(read_parts(table, side), side) for side in map(spec.side, (None, *spec.predictors))]
+    notes: list[str] = []
     covariates = {
-        name: read_covariate(table, name, name in spec.categorical) for name in spec.covariates
+        name: read_covariate(table, name, name in spec.categorical, notes)
+        for name in spec.covariates
     }
-    rows = RowFilter(table.index)
-    rows.leave_out(excluded_rows(len(table), shared), "excluded by you")
+    rows = RowFilter(table)
+    rows.leave_out(position_mask(len(table), spec, "exclude"), "excluded by you")
     amounts = {name: values for parts, _ in sides for name, values in parts.needed.items()}
     rows.leave_out_missing(amounts | covariates)
+    notes += settle_suspects(table, amounts, covariates, rows, spec)
     for parts, side in sides:
         screen_rows(table, parts, rows, side)
     require_kept_rows(rows)
 
     index = rows.index
-    coded = tuple(make_covariate(k, rows.take(v), index, shared) for k, v in covariates.items())
+    coded = tuple(
+        make_covariate(k, rows.take(v), rows.names, shared) for k, v in covariates.items()
+    )
     check_size(len(index), 0, len(amounts) + sum(len(covariate.terms) for covariate in coded))
     compositions = [make_composition(table, parts, rows, side) for parts, side in sides]
+    compositions = [replace(each, notes=(*each.notes, *notes)) for each in compositions]
     imputed = {part: count for each in compositions for part, count in each.imputed.items()}
     accounting = Accounting(len(table), tuple(rows.omissions), imputed, spec.zeros)
     predictors = dict(zip(spec.predictors, compositions[1:], strict=True))
-    return CompositionsSample(index, accounting, compositions[0], predictors, coded)
+    return CompositionsSample(index, rows.names, accounting, compositions[0], predictors, coded)
 
 
 def _check_roles(table: pd.DataFrame, spec: CompositionsSpec) -> None:
@@ -84,7 +93,6 @@ def _check_roles(table: pd.DataFrame, spec: CompositionsSpec) -> None:
                 f"The predictor '{name}' needs at least two parts. A single column is a covariate."
             )
     require_columns(table, spec.covariates, "covariate")
-    require_columns(table, [*spec.categorical, *spec.references], "categorical covariate")
     explaining = {*spec.covariates, *(part for parts in spec.predictors.values() for part in parts)}
     if both := [part for part in spec.response if part in explaining]:
         raise CodaError(

@@ -3,9 +3,10 @@
 import re
 from functools import partial
 
-from ...data.parts import merged_parts
-from ...data.stray_totals import is_called_total
+from ...data.parts import merged_parts, split_part
+from ...data.suspects.labels import is_called_total
 from ...data.zeros.replacement import COUNT_METHODS, METHODS
+from ...errors import CodaError
 from ...text import counted, listing
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
@@ -114,12 +115,16 @@ def _merging(ui: Context) -> list[Block]:
     group = [part for part in ticked.value if part in app.parts]
 
     def merge() -> None:
-        app.update(**merged_parts(app.spec, group, name.value.strip()).changes)
+        typed, taken = name.value.strip(), {*app.data.columns, *app.merge}.difference(group)
+        if typed in taken:
+            raise CodaError(
+                f"There is already a column or part called '{typed}'. Type another name."
+            )
+        app.update(**merged_parts(app.spec, group, typed, taken).changes)
         ui.options.update(group=(), name="")
 
     def split(part: str) -> None:
-        parts = [new for old in app.parts for new in (app.merge[part] if old == part else [old])]
-        app.update(parts=parts, merge={k: v for k, v in app.merge.items() if k != part})
+        app.update(**split_part(app.spec, part))
 
     can_merge = 1 < len(group) < len(app.parts)
     form = [

@@ -41,7 +41,7 @@ def test_bad_input_is_named(data, changes, message):
 def test_missing_rows_are_counted_and_zeros_can_be_replaced():
     data = DATA.copy()
     data.loc[3, JOBS[0]], data.loc[9, OUTPUT[1]] = np.nan, 0
-    with pytest.raises(cw.CodaError, match=r"output_industry.*row 9") as refusal:
+    with pytest.raises(cw.CodaError, match=r"output_industry.*R010") as refusal:
         fit(data)
     assert all(fit(data, **remedy.changes).n > 200 for remedy in refusal.value.remedies)
     assert fit(data, zeros="drop").r2 == pytest.approx(fit(DATA.drop([3, 9])).r2)

@@ -1,0 +1,1 @@
+"""Rows and values that may not be data: totals, rows of limits or units, codes for missing."""

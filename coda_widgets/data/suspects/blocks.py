@@ -1,0 +1,144 @@
+"""The sets of rows of which another row might be the sum or the mean."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...arrays import Floats, Ints, Mask
+from .evidence import Cells
+
+EDGE_ROWS = 10
+_LONGEST_MEAN = 60
+_MOST_GROUPS = 200
+_MOST_GROUPINGS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Guesses:
+    """Each of `rows` with a set of other rows: a block from `starts` to `stops`, or a group.
+
+    `moments` is guesses × (count, sum, sum of squares) × columns. `tries` is how many sets like
+    it were open to the row.
+    """
+
+    rows: Ints
+    moments: Floats
+    starts: Ints
+    stops: Ints
+    tries: Floats
+
+    @classmethod
+    def joined(cls, several: list["Guesses"]) -> "Guesses":
+        fields = zip(*(vars(each).values() for each in several), strict=True)
+        return cls(*map(np.concatenate, fields))
+
+
+class Blocks:
+    """Running sums over the rows that count as data, from which any block's sum follows at once."""
+
+    def __init__(self, cells: Cells, is_data: Mask) -> None:
+        self.cells, self.is_data = cells, is_data
+        given = ~np.isnan(cells.values) & is_data[:, None]
+        values = np.where(given, cells.values, 0)
+        self._own = np.stack([given, values, values**2], axis=1)
+        self._running = np.zeros((len(cells) + 1, *self._own.shape[1:]))
+        np.cumsum(self._own, axis=0, out=self._running[1:])
+        # Two columns lead the search, since a total may be out of date in one.
+        self._guides = range(min(cells.leading, 2))
+
+    def spanning(self, rows: Ints, starts: Any, stops: Any, tries: Any) -> Guesses:
+        """The rows from `starts` up to `stops`, without the row itself."""
+        rows, starts, stops, tries = np.broadcast_arrays(rows, starts, stops, tries)
+        moments = self._running[stops] - self._running[starts]
+        inside = (starts <= rows) & (rows < stops)
+        moments[inside] -= self._own[rows[inside]]
+        return Guesses(rows, moments, starts, stops, tries)
+
+    def to_the_ends(self, rows: Ints) -> Iterator[Guesses]:
+        """All other rows; and for a row near an end of the table, all those on its other side."""
+        count = len(self.cells)
+        yield self.spanning(rows, 0, count, 1.0)
+        last, first = rows[rows >= count - EDGE_ROWS], rows[rows < EDGE_ROWS]
+        yield self.spanning(last, 0, last, 1.0)
+        yield self.spanning(first, first + 1, count, 1.0)
+
+    def adding_up_to(self, rows: Ints) -> Iterator[Guesses]:
+        """As many rows right above, or right below, as come closest to the row's value."""
+        for guide in self._guides:
+            running, values = self._running[:, 1, guide], self.cells.values[rows, guide]
+            targets = np.concatenate([running[rows] - values, running[rows + 1] + values])
+            ends, both = _nearest(running, targets), np.tile(rows, 2)
+            starts = np.concatenate([ends[: len(rows)], rows + 1])
+            stops = np.concatenate([rows, ends[len(rows) :]])
+            lengths = stops - starts
+            slack = self.cells.tolerance(both, np.sqrt(np.abs(lengths)), guide)
+            close = (lengths > 0) & (np.abs(running[ends] - targets) <= slack)
+            yield self.spanning(both[close], starts[close], stops[close], 2.0 * lengths[close])
+
+    def averaging_to(self, rows: Ints) -> Guesses:
+        """Any short block right above or below whose mean is near the row's value."""
+        longest = min(_LONGEST_MEAN, len(self.cells))
+        reach = np.concatenate([np.arange(-longest, -1), np.arange(2, longest + 1)])
+        near = rows[:, None] + (reach > 0)
+        far = near + reach
+        counts, sums = (
+            running.take(far, mode="clip") - running[near] for running in self._running[:, :2, 0].T
+        )
+        distance = np.abs(sums - counts * self.cells.values[rows, :1])
+        close = distance <= np.abs(counts) * self.cells.tolerance(rows, 0.5, 0)[:, None]
+        close &= (far >= 0) & (far <= len(self.cells))
+        starts, stops = np.sort([near[close], far[close]], axis=0)
+        return self.spanning(rows[close.nonzero()[0]], starts, stops, float(longest))
+
+    def between(self, rows: Ints, marked: Mask) -> Iterator[Guesses]:
+        """The stretch of unmarked rows before each row, the one after, and all of them."""
+        starts, stops = (
+            np.flatnonzero(np.diff(~marked, prepend=False, append=False)).reshape(-1, 2).T
+        )
+        following = starts.searchsorted(rows)
+        for stretch in (following - 1, following):
+            exists = (stretch >= 0) & (stretch < len(starts))
+            yield self.spanning(rows[exists], starts[stretch[exists]], stops[stretch[exists]], 1.0)
+        yield Blocks(self.cells, self.is_data & ~marked).spanning(rows, 0, len(marked), 1.0)
+
+    def anywhere(self, row: int) -> Guesses:
+        """Any block that adds up to the row's value."""
+        running = self._running[:, 1, 0]
+        targets = running + self.cells.values[row, 0]
+        stops = _nearest(running, targets)
+        lengths = stops - np.arange(len(stops))
+        slack = self.cells.tolerance(np.array([row]), np.sqrt(np.abs(lengths)), 0)
+        starts = np.flatnonzero((lengths > 1) & (np.abs(running[stops] - targets) <= slack))
+        return self.spanning(np.array(row), starts, stops[starts], len(stops) * lengths[starts])
+
+    def groups(self, rows: Ints, table: pd.DataFrame) -> Iterator[Guesses]:
+        """The rows that share a level of some column, other than `rows` themselves."""
+        others = self.is_data.copy()
+        others[rows] = False
+        for codes, levels in _groupings(table):
+            moments = np.zeros((levels + 1, *self._own.shape[1:]))
+            np.add.at(moments, codes[others], self._own[others])
+            each = np.repeat(rows, levels)
+            tries = np.full(len(each), 4.0 * levels)
+            yield Guesses(each, np.tile(moments[:-1], (len(rows), 1, 1)), each, each, tries)
+
+
+def _groupings(table: pd.DataFrame) -> Iterator[tuple[Ints, int]]:
+    most = min(_MOST_GROUPS, len(table) * 2 // 3)
+    for position in range(table.shape[1])[:_MOST_GROUPINGS]:
+        try:
+            codes, levels = pd.factorize(table.iloc[:, position])
+        except (TypeError, NotImplementedError):  # lists, which group nothing
+            continue
+        if 1 < len(levels) <= most:
+            yield codes, len(levels)
+
+
+def _nearest(running: Floats, targets: Floats) -> Ints:
+    # A negative cell makes running sums fall, which a binary search cannot follow.
+    rising = np.maximum.accumulate(running)
+    above = np.clip(rising.searchsorted(targets), 1, len(rising) - 1)
+    return above - (targets - rising[above - 1] < rising[above] - targets)

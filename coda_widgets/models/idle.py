@@ -1,0 +1,180 @@
+"""Arguments that would do nothing.
+
+What a user passes is refused if it is idle. What an edit makes idle is not: a fitter passes over
+it, so a part that comes back from the tray still has its detection limit.
+"""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from ..data.sample import make_sample
+from ..data.zeros.replacement import COUNT_METHODS, replacing_with
+from ..errors import CodaError, Remedy
+from ..spec import Spec
+from ..text import did_you_mean, listing
+from .families import FAMILIES, choose_family
+
+_SCREENED_ROWS = 1000
+
+
+@dataclass(frozen=True)
+class _Idle:
+    """An argument, or its entry for one `column`, with the reason and what was probably meant."""
+
+    argument: str
+    column: str | None
+    problem: str
+    meant: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # changes, by label
+
+    def removal(self, spec: Any) -> dict[str, Any]:
+        value = getattr(spec, self.argument)
+        if self.column is None:
+            return {self.argument: None}
+        if isinstance(value, Mapping):
+            return {self.argument: {k: v for k, v in value.items() if k != self.column}}
+        return {self.argument: [name for name in value if name != self.column]}
+
+
+def refuse_idle(
+    spec: Any, table: pd.DataFrame | None, among: Collection[str] | None = None
+) -> None:
+    """Raise for the first argument that would do nothing, of all or of those `among` some."""
+    for idle in _idle(spec, table, among):
+        remedies = [Remedy(label, changes) for label, changes in idle.meant.items()]
+        raise CodaError(idle.problem, [*remedies, Remedy("Do without it", idle.removal(spec))])
+
+
+def without_idle(spec: Any, table: pd.DataFrame | None) -> Any:
+    """The same analysis, as arguments that `fit` or `fit_compositions` accepts."""
+    for idle in list(_idle(spec, table, None)):
+        spec = spec.replace(**idle.removal(spec))
+    return spec
+
+
+def _idle(spec: Any, table: pd.DataFrame | None, among: Collection[str] | None) -> Iterator[_Idle]:
+    checks = {
+        "categorical": _of_covariates,
+        "references": _of_covariates,
+        "missing_codes": _of_columns,
+        "real_values": _of_columns,
+        "detection_limits": _of_limits,
+        "merge": _of_merges,
+        "event": _of_response,
+        "levels": _of_response,
+    }
+    # Until the parts and the response are chosen, anything may yet come into use.
+    if not spec.response or (isinstance(spec, Spec) and not spec.parts):
+        return
+    for argument, check in checks.items():
+        is_given = getattr(spec, argument, None) not in (None, (), {})
+        if is_given and (among is None or argument in among):
+            yield from check(argument, spec, table)
+
+
+def _of_covariates(argument: str, spec: Any, table: pd.DataFrame | None) -> Iterator[_Idle]:
+    for name in getattr(spec, argument):
+        if name in spec.covariates:
+            continue
+        meant: dict[str, Any] = {}
+        if name == spec.response:
+            advice = " It is the response: use event= for two levels, or levels= for more."
+        elif table is not None and name in table.columns and name not in spec.columns:
+            advice = " Add it to covariates=, or leave it out."
+            meant = {f"Add {name} to the covariates": {"covariates": (*spec.covariates, name)}}
+        else:
+            advice = did_you_mean(name, spec.covariates) or " Leave it out."
+        problem = f"{argument}= names '{name}', which is not a covariate.{advice}"
+        yield _Idle(argument, name, problem, meant)
+
+
+def _of_columns(argument: str, spec: Any, table: pd.DataFrame | None) -> Iterator[_Idle]:
+    merged = getattr(spec, "merge", {})
+    known = [*spec.columns, *(merged if argument == "real_values" else ())]
+    for name in getattr(spec, argument):
+        if name not in known:
+            advice = did_you_mean(name, known) or " Leave it out."
+            if name in merged:
+                advice = f" Name its columns, {listing(merged[name])}."
+            problem = f"{argument}= names '{name}', which is not a column of the model.{advice}"
+            yield _Idle(argument, name, problem)
+
+
+def _of_limits(argument: str, spec: Any, table: pd.DataFrame | None) -> Iterator[_Idle]:
+    sides = [spec] if isinstance(spec, Spec) else [*map(spec.side, (None, *spec.predictors))]
+    parts = [name for side in sides for name in (*side.parts, *side.sources)]
+    for name in spec.detection_limits:
+        if name == spec.response:
+            continue
+        if name not in parts:
+            advice = did_you_mean(name, parts) or " Add it to the parts, or leave it out."
+            yield _Idle(argument, name, f"{argument}= names '{name}', which is not a part.{advice}")
+        elif spec.zeros in (None, "drop", *COUNT_METHODS) and not _has_negatives(table, name):
+            yield _Idle(
+                argument,
+                name,
+                f"{argument}= would do nothing with zeros={spec.zeros!r}. To replace zeros by "
+                "values below the limits, pass zeros='censored'.",
+                {replacing_with("censored"): {"zeros": "censored"}},
+            )
+
+
+def _has_negatives(table: pd.DataFrame | None, name: str) -> bool:
+    """A limit also tells which negative cells mean "below it"."""
+    if table is None or name not in table.columns:
+        return False
+    return bool((pd.to_numeric(table[name], errors="coerce") < 0).any())
+
+
+def _of_merges(argument: str, spec: Spec, table: pd.DataFrame | None) -> Iterator[_Idle]:
+    for name, sources in spec.merge.items():
+        if name not in spec.parts:
+            parts = (*(part for part in spec.parts if part not in sources), name)
+            yield _Idle(
+                argument,
+                name,
+                f"merge= makes '{name}', which is not among the parts. List it in parts=, in the "
+                f"place of {listing(sources)}.",
+                {f"Add {name} to the parts": {"parts": parts}},
+            )
+
+
+def _of_response(argument: str, spec: Spec, table: pd.DataFrame | None) -> Iterator[_Idle]:
+    if spec.trials is not None:
+        problem = f"{argument}= would do nothing: with trials=, the response counts the events."
+        yield _Idle(argument, None, f"{problem} Leave out one or the other.")
+    elif (name := _family(spec, table)) is None or FAMILIES[name].kind == "binary":
+        return
+    elif argument == "event":
+        yield _Idle(
+            argument,
+            None,
+            f"event= would do nothing: it picks one of the two levels of a binary response, but "
+            f"the family is {name}. Leave it out, or use family='logit' with a response that has "
+            "two values, such as whether the event happened.",
+        )
+    elif FAMILIES[name].kind != "ordinal":
+        yield _Idle(
+            argument,
+            None,
+            f"levels= would do nothing: it orders an ordinal response, but the family is {name}. "
+            "Use family='ordered_logit', or leave it out.",
+            {"Use the ordered logit": {"family": "ordered_logit"}},
+        )
+
+
+def _family(spec: Spec, table: pd.DataFrame | None) -> str | None:
+    """The family's name; None if it is unknown, or if the response looks binary."""
+    if spec.family != "auto":
+        return spec.family if spec.family in FAMILIES else None
+    if table is None or spec.response not in table.columns:
+        return None
+    first = table[spec.response].iloc[:_SCREENED_ROWS]
+    if spec.exposure is None and (spec.event is None or first.dropna().astype(str).nunique() <= 2):
+        return None
+    try:
+        return choose_family(make_sample(table, spec), spec)[0].name
+    except CodaError:  # the fit will report it
+        return None
