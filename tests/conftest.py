@@ -2,7 +2,7 @@ import pytest
 from hypothesis import settings
 
 from coda_widgets.widgets.base import _open_widgets
-from coda_widgets.widgets.saving import memory
+from coda_widgets.widgets.saving.cells import cells
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -13,4 +13,4 @@ def _close_widgets():
     yield
     for widget in list(_open_widgets):
         widget.close()
-    memory._edited.clear()
+    cells.clear()

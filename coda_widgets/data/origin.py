@@ -10,6 +10,7 @@ import pandas as pd
 from ..arrays import Ints
 
 _KEY = "origin"
+_files_read: set[Path] = set()
 
 
 class Origin(str):
@@ -43,6 +44,12 @@ def remember_origin(
     origin.table, origin.lines, origin.unit = table.copy(deep=False), lines, unit
     origin.table.attrs = {}
     table.attrs[_KEY] = origin
+    _files_read.update(origin.files)
+
+
+def files_read() -> frozenset[Path]:
+    """Every file that this process has read as data."""
+    return frozenset(_files_read)
 
 
 def origin_of(table: pd.DataFrame) -> Origin | None:

@@ -13,12 +13,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..data.reading import read_upload
+from ..data.tables import as_table
 from ..errors import CodaError
 from ..spec import column_names
 from ..text import did_you_mean, listing
 from .document import Options
 from .escaping import spreadsheet_text
-from .files import PathLike, write_whole
+from .files import PathLike, holds_data_error, require_replaceable, write_whole
 from .preparation import dropped_rows, row_status
 from .rendering import render_code
 from .report import chart_image, report_html
@@ -198,7 +200,29 @@ def zipped(contents: Mapping[str, bytes]) -> bytes:
 
 def export(result: Any, path: PathLike, **options: Any) -> Path:
     """See `Result.export`."""
+    if not isinstance(path, str | os.PathLike):
+        raise CodaError(
+            f"export takes a path, whose ending says what to write, not {type(path).__name__}. For "
+            "text in memory use to_html, to_csv, to_markdown, to_latex, to_python or to_r."
+        )
     target = Path(path).expanduser()
-    for name, content in files(result, target.name, **options).items():
+    contents = files(result, target.name, **options)
+    for name in contents:
+        require_replaceable(target.with_name(name))
+    if _is_table_of(result, target):
+        raise holds_data_error(target)
+    for name, content in contents.items():
         write_whole(target.with_name(name), content)
     return target
+
+
+def _is_table_of(result: Any, file: Path) -> bool:
+    """Whether a file has the analysis's columns, as one does that pandas or Polars read."""
+    if file.suffix.lower() not in (".csv", ".xlsx") or not os.path.isfile(file):
+        return False
+    columns = result.spec.columns
+    try:
+        table = as_table(read_upload(file.name, file.read_bytes()), columns)
+    except (CodaError, OSError):
+        return False
+    return 2 * sum(name in table.columns for name in columns) > len(columns)

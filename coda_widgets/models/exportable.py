@@ -34,6 +34,7 @@ class Exportable:
         .svg, .png one of the report's charts                     chart, scheffe
         ========== ============================================== ======================
 
+        A file that holds the data is never replaced.
         The options are those of `to_html`, `to_python`, `to_markdown` and `to_csv`.
         """
         return _formats().export(self, path, **options)

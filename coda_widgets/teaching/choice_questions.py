@@ -11,6 +11,7 @@ from ..models.summary import interval
 from ..text import number
 from .partition_questions import require_parts
 from .question import Feedback, Question
+from .total_question import TOTAL_NAMES
 
 _POSITIVE, _NEGATIVE, _UNCLEAR = _SIGNS = ("Positive", "Negative", "No clear sign")
 
@@ -58,9 +59,11 @@ class SignQuestion(Question):
         low, high = row["ci_low"], row["ci_high"]
         found = _POSITIVE if low > 0 else _NEGATIVE if high < 0 else _UNCLEAR
         verdict = "Right." if answer == found else f"The data say “{found}”."
+        total = TOTAL_NAMES[start.total.kind]
         return Feedback(
             answer == found,
-            f"{verdict} The estimate for {row['label']} is {number(row['estimate'])} "
+            f"{verdict} In the model as the exercise was set, with {total}, the estimate for "
+            f"{row['label']} is {number(row['estimate'])} "
             f"({start.spec.confidence * 100:g}% interval {interval(low, high)}).",
         )
 

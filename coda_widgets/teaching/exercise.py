@@ -16,6 +16,8 @@ from .question import Feedback, Question
 # Every try at each question, by the question's text.
 Answers = Mapping[str, Sequence[Any]]
 
+_NOTED = "Noted. The verdict comes once every prediction is made."
+
 CONTROLS = ("partition", "total", "parts", "response", "family", "covariates", "design")
 # What can be locked, for each argument of an analysis. Those not listed are its "design".
 _CONTROL_OF = {name: name for name in CONTROLS} | {
@@ -32,10 +34,17 @@ def control_of(argument: str) -> str | None:
 
 
 class Exercise:
-    """`start` is the fit that students start from; `locked` holds the controls that they lack."""
+    """`start` is the fit that students start from; `locked` holds the controls that they lack.
+
+    `own_start` says that the teacher chose its partition, so that no other may be tried.
+    """
 
     def __init__(
-        self, start: Result, questions: Question | Iterable[Question], lock: Iterable[str]
+        self,
+        start: Result,
+        questions: Question | Iterable[Question],
+        lock: Iterable[str],
+        own_start: bool = True,
     ) -> None:
         self.questions = _checked_questions(questions)
         self.locked = _checked_controls(lock)
@@ -46,12 +55,12 @@ class Exercise:
                     f"The {question.control} is locked, but “{question.text}” needs it. Take it "
                     "out of lock=."
                 )
-        self.start = self._unsolved(start)
+        self.start = self._unsolved(start, own_start)
 
-    def _unsolved(self, start: Result) -> Result:
+    def _unsolved(self, start: Result, own_start: bool) -> Result:
         """`start`, with a partition that suits the questions if the teacher gave none."""
         built = [question for question in self.questions if question.control]
-        for sbp in self._starting_partitions(start):
+        for sbp in self._starting_partitions(start, own_start):
             candidate = start.with_sbp(sbp)
             solved = [
                 q for q in built if q.check(q.read(candidate.spec, candidate), candidate).right
@@ -64,11 +73,12 @@ class Exercise:
             f"{argument}=."
         )
 
-    def _starting_partitions(self, start: Result) -> Iterator[SBP]:
+    def _starting_partitions(self, start: Result, own_start: bool) -> Iterator[SBP]:
         parts = start.parts
         if start.sbp != SBP.default(parts):
             yield start.sbp
-            return
+            if own_start:
+                return
         if not any(question.control == "partition" for question in self.questions):
             for question in self.questions:
                 if isinstance(question, SignQuestion) and question.balance:
@@ -82,22 +92,35 @@ class Exercise:
         return any(q.predict and not answers.get(q.text) for q in self.questions)
 
     def feedback(self, question: Question, answers: Answers) -> Feedback | None:
-        """The verdict on a question's tries, if it has any: a prediction's first, else the last."""
-        tries = answers.get(question.text)
-        if not tries:
-            return None
-        if question.predict and self.hides_results(answers):
-            return Feedback(False, "Noted. The verdict comes once every prediction is made.")
-        return question.check(tries[0 if question.predict else -1], self.start)
+        """What a student is told about a question's tries, if it has any."""
+        if question.predict and answers.get(question.text) and self.hides_results(answers):
+            return Feedback(False, _NOTED)
+        return self._verdict(question, answers)
 
-    def marks(self, spec: Spec, answers: Answers) -> pd.DataFrame:
-        """A row a question. What `spec` has built counts, even if it was never handed in."""
+    def _verdict(self, question: Question, answers: Answers) -> Feedback | None:
+        """That on a prediction's first try. Else on the right one, or failing that on the last."""
+        tries = answers.get(question.text, ())
+        verdict = None
+        for answer in tries[:1] if question.predict else tries:
+            verdict = question.check(answer, self.start)
+            if verdict.right:
+                break
+        return verdict
+
+    def marks(self, spec: Spec, answers: Answers, withhold: bool = False) -> pd.DataFrame:
+        """A row a question. What `spec` has built counts, even if it was never handed in.
+
+        With `withhold`, a prediction is neither right nor wrong yet.
+        """
         rows = []
         for question in self.questions:
-            feedback = self.feedback(question, answers)
+            feedback = self._verdict(question, answers)
             if question.control and not (feedback and feedback.right):
                 feedback = question.check(question.read(spec, self.start), self.start)
+            right: bool | None
             right, text = feedback or (False, "Not answered.")
+            if withhold and question.predict and feedback:
+                right, text = None, _NOTED
             rows.append((question.text, right, len(answers.get(question.text, ())), text))
         numbers = pd.RangeIndex(1, len(rows) + 1, name="number")
         return pd.DataFrame(rows, numbers, ["question", "right", "tries", "feedback"])

@@ -31,7 +31,10 @@ class Simulation:
     `log_coefficients` the same model as coefficients of the log parts.
     """
 
-    def __init__(self, data: pd.DataFrame, sbp: SBP, effects: pd.Series, family: str) -> None:
+    def __init__(
+        self, data: pd.DataFrame, sbp: SBP, effects: pd.Series, family: str, seed: str | int
+    ) -> None:
+        self.seed = seed
         self.data, self.sbp, self.effects, self.family = data, sbp, effects, family
         self.parts, self.response = sbp.parts, str(data.columns[-1])
         slopes = _log_slopes(sbp, effects.to_numpy())
@@ -148,7 +151,7 @@ def simulate(
     data = pd.DataFrame(amounts, columns=list(partition.parts))
     data[str(response)] = draw_response(random, FAMILIES[family], effect - effect.mean(), noise)
     true = pd.Series(values, [*partition.ids, "t"], name="truth")
-    return Simulation(data, partition, true, family)
+    return Simulation(data, partition, true, family, seed)
 
 
 def _is_number(value: Any) -> bool:

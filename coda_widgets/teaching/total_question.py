@@ -10,7 +10,7 @@ from ..text import listing
 from .partition_questions import require_parts
 from .question import Feedback, Question
 
-_NAMES = {
+TOTAL_NAMES = {
     "geometric": "the geometric total",
     "sum": "the sum",
     "subset": "a subset total",
@@ -44,12 +44,13 @@ class TotalQuestion(Question):
             given, aside = Total("geometric"), "A subset of all the parts is the geometric total. "
         wanted = Total("geometric") if set(self.wanted.parts) == set(start.parts) else self.wanted
         if given.kind != wanted.kind:
-            return Feedback(False, f"{aside}You chose {_NAMES[given.kind]}. {given.consequence}")
+            chosen = f"You chose {TOTAL_NAMES[given.kind]}. {given.consequence}"
+            return Feedback(False, f"Not this total. {aside}{chosen}")
         if wanted.parts and set(given.parts) != set(wanted.parts):
             extra = [part for part in given.parts if part not in wanted.parts]
             fault = f"{listing(extra)} should not be in it" if extra else "it needs more parts"
-            return Feedback(False, f"A subset total is right, but {fault}.")
-        return Feedback(True, f"Right: {_NAMES[given.kind]}. {given.consequence}")
+            return Feedback(False, f"Not yet. It is a subset total, but {fault}.")
+        return Feedback(True, f"Right: {TOTAL_NAMES[given.kind]}. {given.consequence}")
 
 
 def total_named(name: str | None) -> Total:

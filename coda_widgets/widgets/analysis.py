@@ -230,6 +230,10 @@ class Analysis(Surface):
         if self._holding_sync:  # an intent holds back changes until it is done
             self.send_state("_progress")
 
+    def __del__(self) -> None:
+        if self.comm is not None:  # a constructor that refused its arguments made nothing to close
+            self.close()
+
     def close(self) -> None:
         """Remove the widget from the page, and let go of its table and fits."""
         super().close()

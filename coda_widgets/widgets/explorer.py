@@ -17,18 +17,18 @@ from .blocks import Blocks
 from .builder import SBPBuilder
 from .context import Context
 from .model_panel import ModelPanel
-from .saving import Kept
+from .saving import SavingScreen
 from .total_selector import TotalSelector
 
 # Up to this many cells, fitting the totals that were not chosen costs nothing that a user notices.
 _CELLS_TO_TRY_ALL_TOTALS = 50_000
 
 
-class Explorer(ModelPanel, Kept):
+class Explorer(ModelPanel, SavingScreen):
     """A `ModelPanel` beside its `builder` and `total_selector`. `explore` makes one."""
 
     opened_by = "explore"
-    _settings = ModelPanel._settings | {"state"}
+    _settings = ModelPanel._settings | {"state", "expect"}
 
     def __init__(self, *args: Any, lookup: Any = None, **arguments: Any) -> None:
         self._lookup = lookup

@@ -75,7 +75,7 @@ class ModelPanel(Brushing, spec=Spec):
             if "parts" not in changes and set(new.sbp.parts) != set(new.parts):
                 entailed["parts"] = new.sbp.parts
         elif new.sbp is None or "parts" in changes:
-            parts = column_names(changes.get("parts", new.parts))
+            parts = new.parts if column_names(changes.get("parts", new.parts)) else ()
             entailed = {"parts": parts, "sbp": with_parts(new.sbp, parts) if parts[1:] else None}
         parts = entailed.get("parts", new.parts)
         if isinstance(new.total, tuple) and "total" not in changes and parts != spec.parts:

@@ -6,20 +6,48 @@ from itertools import count
 
 from ..spec import Spec
 
+Declaration = bool | tuple[str, ...]
+
 _clock = count(1)
 
 
 @dataclass(frozen=True)
 class Search:
-    """`declared` is what the user gave as `explored`, and `cleared_at` when they last cleared it.
+    """`declared` is what the user gave as `explored`, and `cleared_at` when they forgot a part.
 
     Undo restores both. It cannot unsee a fit, so all copies share `seen_at`: for each response,
     when each part was last in a fit.
     """
 
-    declared: bool | tuple[str, ...] = False
-    cleared_at: Mapping[str, int] = field(default_factory=dict)
+    declared: Declaration = False
+    cleared_at: Mapping[tuple[str, str], int] = field(default_factory=dict)
     seen_at: dict[str, dict[str, int]] = field(default_factory=dict, compare=False)
+
+    @classmethod
+    def of(cls, declared: Declaration, seen: Mapping[str, Mapping[str, bool]]) -> "Search":
+        """The search whose `seen()` this is."""
+        return cls()._joined(declared, seen)
+
+    def seen(self) -> dict[str, dict[str, bool]]:
+        """For each response, every part that has been in a fit, and whether it still counts."""
+        return {
+            response: {part: self._counts(response, part) for part in parts}
+            for response, parts in self.seen_at.items()
+        }
+
+    def resuming(self, other: "Search") -> "Search":
+        """After going over to other work: as it was there, with what has only been tried here."""
+        return self._joined(other.declared, other.seen())
+
+    def _joined(self, declared: Declaration, seen: Mapping[str, Mapping[str, bool]]) -> "Search":
+        cleared_at = dict(self.cleared_at)
+        for response, parts in seen.items():
+            self.note(response, parts)
+            cleared_at |= {(response, p): next(_clock) for p, counts in parts.items() if not counts}
+        return replace(self, declared=declared, cleared_at=cleared_at)
+
+    def _counts(self, response: str, part: str) -> bool:
+        return self.seen_at[response][part] > self.cleared_at.get((response, part), 0)
 
     def note(self, response: str | None, parts: Iterable[str]) -> None:
         """Remember that these parts were tried for this response."""
@@ -30,8 +58,7 @@ class Search:
         """The parts that count as tried for a response, in the order of their first fit."""
         if response is None:
             return ()
-        since = self.cleared_at.get(response, 0)
-        return tuple(part for part, at in self.seen_at.get(response, {}).items() if at > since)
+        return tuple(p for p in self.seen_at.get(response, ()) if self._counts(response, p))
 
     def counted_in(self, spec: Spec) -> Spec:
         """`spec`, with `explored` listing every part that was tried if some are now out."""
@@ -45,9 +72,12 @@ class Search:
         """After the user has set `explored` itself. False forgets the parts that are out."""
         if spec.explored or spec.response is None:
             return replace(self, declared=spec.explored)
-        return replace(
-            self, declared=False, cleared_at={**self.cleared_at, spec.response: next(_clock)}
-        )
+        out = [part for part in self.tried(spec.response) if part not in spec.parts]
+        return self._joined(False, {spec.response: dict.fromkeys(out, False)})
+
+    def copy(self) -> "Search":
+        """A search that no longer hears of this one's fits."""
+        return Search.of(self.declared, self.seen())
 
     def following(self, before: Spec, after: Spec) -> "Search":
         """After any other change. A whole specification may add to the search, but not clear it."""

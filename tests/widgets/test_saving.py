@@ -1,5 +1,7 @@
+import gc
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +12,9 @@ from hypothesis import strategies as st
 
 import coda_widgets as cw
 from coda_widgets.geometry import edits
-from coda_widgets.widgets.saving.document import Document
+from coda_widgets.widgets.saving.document import SPECIFICATIONS, VERSION, Document
 from coda_widgets.widgets.saving.snapshot import Snapshot
+from coda_widgets.widgets.saving.work import Work
 from tests.widgets.page import Page
 
 DATA = cw.datasets.load("concrete")
@@ -90,18 +93,71 @@ def test_files_of_version_1_open_whole(tmp_path):
         explored=True,
     )
     assert (app.error, app.scheffe, app.pinned.spec.total) == (None, True, "sum")
-    assert [each.spec.family for each in app.document.replaced] == ["auto"]
+    assert [each.analysis.spec.family for each in app.journal.earlier] == ["auto"]
 
     both = cw.explore_compositions(REGIONS, state=folder / "version-1-compositions.json")
     assert (both.error, both.model, both.totals) == (None, "matrix", {"jobs": "sum"})
     assert both.sbps["jobs"] == cw.SBP.pivot(SECTORS["predictors"]["jobs"][::-1])
 
 
+def test_a_file_of_version_1_is_carried_over_to_the_present_one(path):
+    content = json.loads((SAVED / "version-1.json").read_text("utf-8"))
+    content["called_with"] = {"scheffe": True}
+    content["answers"] = {"Why?": ["Because"]}
+    path.write_text(json.dumps(content))
+    app = cw.explore(DATA, scheffe=True, state=path)
+    assert "This call changes" not in Page(app).text
+    written = json.loads(path.read_text("utf-8"))
+    arguments = written["analysis"]["arguments"]
+    assert (arguments["explored"], arguments["inference"]) == (True, "calibrated")
+    assert (written["version"], written["answers"]) == (VERSION, content["answers"])
+    assert written["pinned"]["arguments"]["explored"] is False
+    assert cw.explore(DATA, state=path).spec == app.spec
+
+
+def test_files_of_version_2_open_whole(tmp_path):
+    folder = shutil.copytree(SAVED, tmp_path / "saved")
+    question = cw.ask.sign("binder", "water")
+    teacher = cw.exercise(DATA, PARTS, "strength", ask=question)
+    assert teacher.check(folder / "version-2.json").tries.tolist() == [1]
+    app = cw.explore(DATA, state=folder / "version-2.json")
+    assert app.spec == cw.Spec(
+        PARTS[:3],
+        "strength",
+        cw.SBP.pivot(PARTS[:3]),
+        exclude=[3, 8],
+        inference="textbook",
+        explored=PARTS,
+        missing_codes={"strength": [-99], "water": []},
+        real_rows=[5],
+        real_values={"binder": [540]},
+    )
+    assert (app.error, app.pinned.spec.total) == (None, "sum")
+    Page(app).click("Go back to the saved one")
+    assert app.confidence == 0.9
+    app.parts = PARTS
+    assert app.explored is False
+
+    both = cw.explore_compositions(REGIONS, state=folder / "version-2-compositions.json")
+    assert (both.error, both.model, both.inference) == (None, "matrix", "textbook")
+
+
+@pytest.mark.parametrize(
+    ("kind", "suffix"), [("explore", ""), ("explore_compositions", "-compositions")]
+)
+def test_a_new_argument_needs_a_new_version(kind, suffix):
+    """If this fails: raise VERSION, extend migration.py, and add files for the new version."""
+    content = json.loads((SAVED / f"version-{VERSION}{suffix}.json").read_text("utf-8"))
+    assert content["version"] == VERSION
+    assert content["analysis"]["arguments"].keys() == vars(SPECIFICATIONS[kind]()).keys()
+
+
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
         (lambda text: text[:200], "damaged .not JSON at line"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer release"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "newer release"),
+        (lambda text: text.replace('"family"', '"future": 1, "family"'), "newer release.*'future'"),
         (lambda text: text.replace('"family": "auto"', '"family": 3'), "damaged"),
         (lambda text: text.replace('"analysis": {', '"other": {'), "damaged"),
         (lambda text: text.replace("water", "milk"), "'milk', which this table lacks"),
@@ -140,7 +196,7 @@ def test_two_explorers_do_not_overwrite_each_other(path):
     assert "not being saved" not in page.text
     restored = cw.explore(DATA, state=path)
     assert restored.spec == second.spec
-    assert restored.document.replaced[0].spec == first.spec
+    assert restored.journal.earlier[0].analysis.spec == first.spec
 
 
 def test_a_failed_write_is_shown_and_can_be_tried_again(tmp_path):
@@ -190,7 +246,7 @@ def test_the_same_call_offers_the_previous_partition_back():
     assert app.sbp != PIVOT
     Page(app).click("Bring it back")
     assert app.sbp == PIVOT
-    assert explore(confidence=0.92).offer is None
+    assert "Before this cell" not in Page(explore(confidence=0.92)).text
 
 
 names = st.text(min_size=1, max_size=6).filter(lambda name: name.strip() == name)
@@ -210,6 +266,22 @@ def test_any_specification_survives_the_file(parts, levels, limit):
         detection_limits={parts[0]: np.float64(limit)},
         merge={parts[1]: parts},
     )
-    text = Document("explore", Snapshot(spec)).text()
+    text = Document("explore", Work(Snapshot(spec))).text()
     json.loads(text, parse_constant=pytest.fail)
-    assert Document.parse(text.encode(), "explore", cw.Spec()).analysis.spec == spec
+    assert Document.parse(text.encode()).work.analysis.spec == spec
+
+
+@pytest.mark.parametrize("wrong", [{"totl": "sum"}, {"state": 3}, {"view": "x"}, {"expect": "x"}])
+@pytest.mark.parametrize("explorer", [cw.explore, cw.explore_compositions])
+def test_a_refused_call_leaves_no_second_traceback(monkeypatch, explorer, wrong):
+    unraisable = []
+    monkeypatch.setattr(sys, "unraisablehook", unraisable.append)
+    with pytest.raises(cw.CodaError):
+        explorer(DATA, PARTS, **wrong)
+    gc.collect()
+    assert unraisable == []
+
+
+def test_an_explorer_merges_as_a_fit_does():
+    merge = {"aggregate": PARTS[2:]}
+    assert explore(merge=merge).result.parts == ("binder", "water", "aggregate")

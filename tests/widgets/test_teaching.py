@@ -185,6 +185,87 @@ def test_running_the_cell_again_offers_the_answers_back():
     assert again.result.n == len(DATA)
 
 
+def test_a_prediction_is_marked_though_another_is_blank(tmp_path):
+    questions = PREDICT, cw.ask.sign()
+    student = opened(*questions, state=tmp_path / "ada.json")
+    student.answer(1, "Positive")
+    assert student.check().right.tolist() == [None, False]
+    assert opened(*questions).check(student.state).right.tolist() == [True, False]
+
+
+def test_a_file_is_marked_only_against_its_own_data_and_exercise(tmp_path):
+    def exercise(name, question=None, **arguments):
+        return cw.exercise(cw.simulate(name), ask=question or cw.ask.sign(), **arguments)
+
+    path, plain = tmp_path / "ada.json", cw.simulate("Ada").explore().save(tmp_path / "plain.json")
+    exercise("Ada", state=path).answer(1, "Positive")
+    cw.explore(cw.simulate("Ada").data, state=path).total = "sum"
+    assert exercise(" ada").check(path).tries.tolist() == [1]
+    for refused in (path, plain):
+        with pytest.raises(cw.CodaError, match="made with other data"):
+            exercise("Bob").check(refused)
+    with pytest.raises(cw.CodaError, match="made with other data"):
+        exercise("Bob", state=path)
+    with pytest.raises(cw.CodaError, match="another exercise, which asks “Predict the sign"):
+        exercise("Ada", cw.ask.sign("x1", "x2")).check(path)
+
+
+def test_a_download_is_named_after_its_student():
+    page = Page(cw.exercise(cw.simulate("Ada King"), ask=cw.ask.sign()))
+    page.open("Save")
+    assert page.find("Download the analysis").props["filename"].startswith("Ada-King-answers-")
+
+
+def test_a_double_click_is_one_try():
+    page = Page(app := opened(BUILD))
+    page.click("Check my answer")
+    page.click("Check my answer")
+    assert app.check().tries.tolist() == [1]
+
+
+def test_a_prediction_that_comes_back_is_the_one_that_counts():
+    opened(PREDICT).answer(1, "Negative")
+    page = Page(again := opened(PREDICT))
+    again.answer(1, "Positive")
+    page.click("Bring it back")
+    assert again.check().right.tolist() == [False]
+
+
+def test_feedback_follows_a_balance_that_is_dragged_apart():
+    page = Page(app := opened(BUILD))
+    app.sbp = SOLUTION
+    page.click("Check my answer")
+    app.undo()
+    assert "Right" not in page.text
+    assert "You solved this earlier" in page.text
+    assert app.solved
+
+
+def test_feedback_says_that_a_total_is_wrong_and_which_one_it_quotes():
+    app = opened(SAME_FIT, PREDICT)
+    app.total = "sum"
+    assert app.answer(1).text.startswith("Not this total.")
+    assert "as the exercise was set, with the geometric total" in app.answer(2, "Positive").text
+
+
+def test_a_simulated_balance_can_be_asked_for():
+    sim = cw.simulate("Ada", sbp=(("a", "b"), "c"), effects={"y2": 0.5})
+    app = cw.exercise(sim, ask=cw.ask.balance("a", "b"))
+    assert not app.solved
+    app.sbp = sim.sbp
+    assert app.solved
+    with pytest.raises(cw.CodaError, match="answered before the student begins"):
+        cw.exercise(sim, sbp=sim.sbp, ask=cw.ask.balance("a", "b"))
+
+
+def test_taking_a_part_out_is_neither_locked_nor_marked_down():
+    app = opened(BUILD, PREDICT, lock=["design"])
+    app.answer(2, "Positive")
+    app.sbp = ("binder", tuple(AGGREGATE))
+    assert set(app.explored) == set(ARGUMENTS["parts"])
+    assert app.solved
+
+
 def test_the_copied_call_names_the_simulation(monkeypatch):
     sim = cw.simulate("Ada")
     shell = SimpleNamespace(user_ns={"sim": sim}, events=Mock())

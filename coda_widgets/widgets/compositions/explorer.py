@@ -18,7 +18,7 @@ from ..blocks import Blocks
 from ..builder import SBPBuilder
 from ..context import Context
 from ..progress import Progress
-from ..saving import Kept
+from ..saving import SavingScreen
 from ..total_selector import TotalSelector
 from ..views.opening import corrected_file, start_compositions, upload_question
 from ..views.zeros import zero_pattern
@@ -26,7 +26,7 @@ from . import controls
 from .mates import Mates
 from .views import MENUS, VIEWS
 
-_SETTINGS = {"view", "editing", "layout", "state"}
+_SETTINGS = {"view", "editing", "layout", "state", "expect"}
 _MATRIX_ONLY = {"covariates", "totals", "response_total"}
 _RESPONSE_TOTALS = {
     "geometric": "Also explains size, giving every part the same weight.",
@@ -36,7 +36,7 @@ _RESPONSE_TOTALS = {
 }
 
 
-class CompositionsExplorer(Kept, spec=CompositionsSpec):
+class CompositionsExplorer(SavingScreen, spec=CompositionsSpec):
     """Every argument of `fit_compositions` is a trait: set one and the page follows.
 
     `result` is the current fit, or None with the reason in `error`. `editing` is the predictor

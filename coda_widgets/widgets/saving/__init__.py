@@ -1,5 +1,5 @@
-"""Keeps an explorer's work: in a file, as a call, in the notebook, and across runs of its cell."""
+"""Work that leaves the screen is offered back. `Journal` does that, for a `SavingScreen`."""
 
-from .kept import Kept
+from .screen import SavingScreen
 
-__all__ = ["Kept"]
+__all__ = ["SavingScreen"]

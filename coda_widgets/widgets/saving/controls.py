@@ -1,6 +1,6 @@
 """Saving on the page: two toolbar items, and the messages above the analysis."""
 
-from dataclasses import replace
+import re
 from functools import partial
 from typing import Any
 
@@ -9,7 +9,19 @@ from .. import blocks
 from ..blocks import Block, Blocks
 from ..context import Context
 from .file import ConflictError, naming
-from .snapshot import differences
+from .work import Work
+
+_WORDS = {
+    "sbp": "partition",
+    "sbps": "predictors' partitions",
+    "cov_type": "standard errors",
+    "exclude": "excluded rows",
+    "confidence": "confidence level",
+    "explored": "record of exploring",
+    "real_rows": "confirmed rows",
+    "real_values": "confirmed values",
+}
+_ADVICE = 'To save every change, add state="analysis.json" to the call. Your work is offered back.'
 
 
 def tools(ui: Context) -> Blocks:
@@ -24,18 +36,15 @@ def tools(ui: Context) -> Blocks:
 
 
 def _menu(app: Any) -> Blocks:
-    earlier = [each for each in app.document.replaced if each.spec != app.spec]
+    journal, now = app.journal, app.journal.work()
+    earlier = [work for work in journal.earlier if work.adds_to(now)]
+    name = re.sub(r"\W+", "-", app._download_name()).strip("-")
     return [
-        blocks.text(
-            f"Kept in '{app.state.name}'."
-            if app.state
-            else 'To save every change, add state="analysis.json" to the call.',
-            "muted",
-        ),
+        blocks.text(f"Kept in '{app.state.name}'." if app.state else _ADVICE, "muted"),
         blocks.download(
             "Download the analysis",
-            app.state.name if app.state else "analysis.json",
-            lambda: app.document.text(),
+            f"{name}.json",
+            lambda: journal.document().text(),
             "Your choices as JSON, without the data",
         ),
         blocks.upload("Open a saved analysis…", partial(_open, app), ".json"),
@@ -43,23 +52,44 @@ def _menu(app: Any) -> Blocks:
         *(
             blocks.button(
                 f"Go back {number}",
-                partial(app.restore, each),
-                hint=f"Differs in {differences(each.spec, app.spec)}",
+                partial(journal.restore, work),
+                hint=f"You had {_done_in(work, now)}",
             )
-            for number, each in enumerate(earlier, 1)
+            for number, work in enumerate(earlier, 1)
         ),
     ]
 
 
 def _open(app: Any, name: str, content: bytes) -> None:
     with naming("open", name):
-        saved = app.parse(content)
-        saved.analysis.require(app.data)
-    app.adopt(saved)
+        saved = app.journal.parse(content)
+        saved.work.analysis.spec_for(app.data)
+    app.journal.adopt(saved)
+
+
+def _differences(work: Work, now: Work) -> str:
+    """The arguments in which two analyses differ: `partition and total`."""
+    theirs, ours = vars(work.analysis.spec), vars(now.analysis.spec)
+    names = [name for name in ours if ours[name] != theirs[name]]
+    return listing([_WORDS.get(name, name.replace("_", " ")) for name in names], quote=False)
+
+
+def _done_in(work: Work, now: Work) -> str:
+    """What `work` has that is not on screen, to follow "You had"."""
+    done = []
+    if changed := _differences(work, now):
+        done.append(f"changed the {changed}")
+    if work.pinned not in (None, now.pinned):
+        done.append("pinned a model")
+    tries = now.sheet.after(work.sheet).tries
+    if answered := [each for each in tries if tries[each] != now.sheet.tries.get(each)]:
+        done.append(f"answered {counted(len(answered), 'question')}")
+    return ", and ".join(done)
 
 
 def banners(ui: Context) -> Blocks:
-    return [_failure(ui.app), _notice(ui.app), _offer(ui.app)]
+    app: Any = ui.app
+    return [_failure(app), _notice(app), _awaited_table(app) if app.data is None else _offer(app)]
 
 
 def _failure(app: Any) -> Block | None:
@@ -75,38 +105,40 @@ def _failure(app: Any) -> Block | None:
 
 
 def _notice(app: Any) -> Block | None:
-    if app.notice is None:
-        return None
-    text, earlier = app.notice
-    back = earlier and blocks.button("Go back to the saved one", partial(app.restore, earlier))
-    return blocks.note(text, back, blocks.button("Dismiss", partial(setattr, app, "notice", None)))
+    dismiss = blocks.button("Dismiss", partial(setattr, app.journal, "notice", None))
+    return blocks.note(app.journal.notice, dismiss) if app.journal.notice else None
 
 
 def _offer(app: Any) -> Block | None:
-    offer = app.offer
-    if offer is None:
-        return _awaited_table(app)
-    changed = differences(offer.analysis.spec, app.spec)
-    answers = {q: tries for q, tries in offer.answers.items() if q not in app.document.answers}
-    done = [f"changed the {changed}"] if changed else []
-    done += [f"answered {counted(len(answers), 'question')}"] if answers else []
-    if not done:
+    journal = app.journal
+    now = journal.work()
+    offers = [(work, shown) for work, shown in journal.offers() if shown.adds_to(now)]
+    if not offers:
         return None
+    work, shown = offers[0]
+    event = "you opened another table" if work.offered_after == "table" else "this cell ran again"
+    text, label = f"Before {event}, you had {_done_in(shown, now)}.", "Bring it back"
+    if work.offered_after == "call" and app.state and (changed := _differences(shown, now)):
+        text = f"This call changes the {changed} saved in '{app.state.name}'."
+        label = "Go back to the saved one"
+    if not work.analysis.has_same_rows(app.data):
+        text += " The rows that you had excluded have moved, so it comes back without that."
+    if older := len(offers) - 1:
+        text += f" The Save menu has {counted(older, 'older version')} too."
 
-    def accept() -> None:
-        app.adopt(replace(offer, answers=answers))
-        app.offer = None
+    def dismiss() -> None:
+        journal.withdraw(work for work, _ in offers)
+        app._note_change()
 
     return blocks.note(
-        f"Before this cell ran again, you had {', and '.join(done)}.",
-        blocks.button("Bring it back", accept, primary=True),
-        blocks.button("Dismiss", partial(setattr, app, "offer", None)),
+        text,
+        blocks.button(label, partial(journal.restore, shown, work), primary=True),
+        blocks.button("Dismiss", dismiss, hint="It stays in the Save menu"),
     )
 
 
 def _awaited_table(app: Any) -> Block | None:
-    columns = next((each.analysis.columns for each in app.earlier if each.analysis.columns), ())
-    if app.data is not None or not columns:
+    if not (columns := app.journal.awaited_columns()):
         return None
     return blocks.note(
         f"Before this cell ran again, you were analysing {listing(columns)}. Open that table "

@@ -2,79 +2,73 @@
 
 import json
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from ...errors import CodaError
 from ...geometry.sbp import SBP
-from ...spec import Specification
+from ...models.compositions.spec import CompositionsSpec
+from ...spec import Spec, Specification
+from ...text import listing
+from ..search import Search
+from .migration import upgraded
 from .snapshot import Snapshot
+from .work import AnswerSheet, Work
 
 FORMAT = "coda_widgets analysis"
-VERSION = 1
-MOST_REPLACED = 10
+VERSION = 2
+SPECIFICATIONS: dict[str, type[Specification]] = {
+    "explore": Spec,
+    "explore_compositions": CompositionsSpec,
+}
+
+
+class NewerFileError(CodaError):
+    def __init__(self, evidence: str) -> None:
+        super().__init__(f"It was saved by a newer release: {evidence}. Upgrade coda-widgets.")
 
 
 @dataclass(frozen=True)
 class Document:
-    """`opened_by` names the function that restores it, and `called_with` what that was given.
+    """The `work` on screen and the `earlier`, latest first, of the function `opened_by`.
 
-    `replaced` holds earlier analyses, latest first. `answers` are a student's tries at each
-    question of an exercise; there are no verdicts, since marking judges them again.
+    `checksums` are those of the columns that the work reads.
     """
 
     opened_by: str
-    analysis: Snapshot
-    pinned: Snapshot | None = None
-    called_with: Mapping[str, Any] = field(default_factory=dict)
-    replaced: tuple[Snapshot, ...] = ()
-    answers: Mapping[str, Sequence[Any]] = field(default_factory=dict)
-
-    def keeping(self, *earlier: Snapshot) -> "Document":
-        """A copy with these first among the replaced analyses."""
-        distinct = dict.fromkeys([*earlier, *self.replaced])
-        kept = [each for each in distinct if each.spec.arguments()]
-        return replace(self, replaced=tuple(kept[:MOST_REPLACED]))
-
-    def replacing(self, other: "Document") -> "Document":
-        """A copy to write over `other`, which keeps what only that holds."""
-        own = (self.analysis, self.pinned)
-        lost = [each for each in (other.analysis, other.pinned) if each and each not in own]
-        kept = self.keeping(*lost, *other.replaced)
-        return replace(kept, answers={**other.answers, **self.answers})
+    work: Work
+    earlier: tuple[Work, ...] = ()
+    checksums: Mapping[str, str] = field(default_factory=dict)
 
     def text(self) -> str:
         content = {
             "format": FORMAT,
             "version": VERSION,
             "opened_by": self.opened_by,
-            "analysis": _write(self.analysis),
-            "pinned": self.pinned and _write(self.pinned),
-            "called_with": self.called_with,
-            "replaced": [_write(each) for each in self.replaced],
-            "answers": dict(self.answers),
+            **_work_entry(self.work),
+            "checksums": self.checksums,
+            "earlier": [_work_entry(work) for work in self.earlier],
         }
         return _laid_out(content, "") + "\n"
 
     @classmethod
-    def parse(cls, text: str | bytes, opened_by: str, blank: Specification) -> "Document":
-        """`blank` is an empty specification of the kind that `opened_by` takes."""
+    def parse(cls, text: str | bytes, opened_by: str | None = None) -> "Document":
+        """A file's content, which must be that of the function `opened_by` if one is named."""
         content = _content(text)
-        if content.get("opened_by") not in (None, opened_by):
+        if opened_by and content.get("opened_by") not in (None, opened_by):
             raise CodaError(
                 f"It was made with cw.{content['opened_by']}, not cw.{opened_by}. Open it with "
                 "that, or use another file."
             )
         try:
-            return cls(
-                content["opened_by"],
-                _read(content["analysis"], blank),
-                _read(content["pinned"], blank) if content.get("pinned") else None,
-                dict(content.get("called_with", {})),
-                tuple(_read(each, blank) for each in content.get("replaced", ())),
-                {question: [*tries] for question, tries in content.get("answers", {}).items()},
-            )
+            content = upgraded(content)
+            kind = SPECIFICATIONS[content["opened_by"]]
+            earlier = tuple(_work(entry, kind) for entry in content.get("earlier", ()))
+            checksums = dict(content.get("checksums", {}))
+            return cls(content["opened_by"], _work(content, kind), earlier, checksums)
+        except NewerFileError:
+            raise
         except KeyError as error:
             raise damaged(f"{error} is missing") from error
         except (AttributeError, OverflowError, TypeError, ValueError) as error:
@@ -105,10 +99,7 @@ def _content(text: str | bytes) -> dict[str, Any]:
     if not isinstance(version, int) or version < 1:
         raise damaged("it has no version number")
     if version > VERSION:
-        raise CodaError(
-            f"It was saved by a newer release, in version {version} of the format; this release "
-            f"reads up to version {VERSION}. Upgrade coda-widgets."
-        )
+        raise NewerFileError(f"its format has version {version}, and this reads up to {VERSION}")
     return content
 
 
@@ -116,28 +107,60 @@ def damaged(cause: str) -> CodaError:
     return CodaError(f"It is damaged ({cause}). Repair it in a text editor, or use another file.")
 
 
-def _write(snapshot: Snapshot) -> dict[str, Any]:
+def _work_entry(work: Work) -> dict[str, Any]:
+    search, sheet = work.search, work.sheet
+    exercise = {"questions": list(sheet.questions), "checksums": sheet.checksums}
+    return {
+        "analysis": _snapshot_entry(work.analysis),
+        "pinned": work.pinned and _snapshot_entry(work.pinned),
+        "search": search and {"declared": plain(search.declared), "seen": search.seen()},
+        "answers": dict(sheet.tries),
+        "exercise": exercise if sheet.questions else None,
+        "called_with": work.called_with,
+        "offered_after": work.offered_after,
+    }
+
+
+def _work(entry: Mapping[str, Any], kind: type[Specification]) -> Work:
+    exercise, search = entry.get("exercise") or {}, entry.get("search")
+    sheet = AnswerSheet(
+        {question: [*tries] for question, tries in entry.get("answers", {}).items()},
+        tuple(map(str, exercise.get("questions", ()))),
+        dict(exercise.get("checksums", {})),
+    )
+    return Work(
+        _snapshot(entry["analysis"], kind),
+        _snapshot(entry["pinned"], kind) if entry.get("pinned") else None,
+        sheet,
+        Search.of(Spec(explored=search["declared"]).explored, search["seen"]) if search else None,
+        dict(entry.get("called_with", {})),
+        entry.get("offered_after"),
+    )
+
+
+def _snapshot_entry(snapshot: Snapshot) -> dict[str, Any]:
     # Defaults are written too, so that a later change of default leaves the analysis as it is.
     return {
         "arguments": plain(vars(snapshot.spec)),
         "columns": list(snapshot.columns),
-        "excluded_rows_fingerprint": snapshot.fingerprint,
+        "excluded_rows_fingerprint": snapshot.excluded_rows_fingerprint,
+        "real_rows_fingerprint": snapshot.real_rows_fingerprint,
     }
 
 
-def _read(entry: Mapping[str, Any], blank: Specification) -> Snapshot:
+def _snapshot(entry: Mapping[str, Any], kind: type[Specification]) -> Snapshot:
     arguments = dict(entry["arguments"])
+    if unknown := sorted(arguments.keys() - kind.__dataclass_fields__.keys()):
+        raise NewerFileError(f"it sets {listing(unknown)}, which this release does not know")
     if arguments.get("sbp") is not None:
         arguments["sbp"] = SBP.from_dict(arguments["sbp"])
     if arguments.get("sbps"):
         arguments["sbps"] = {name: SBP.from_dict(sbp) for name, sbp in arguments["sbps"].items()}
-    if entry.get("scheffe"):
-        arguments["explored"] = True
-    fingerprint = entry.get("excluded_rows_fingerprint")
+    digests = (entry.get(f"{rows}_rows_fingerprint") for rows in ("excluded", "real"))
     return Snapshot(
-        blank.replace(**arguments),
+        kind(**arguments),
         tuple(map(str, entry.get("columns", ()))),
-        None if fingerprint is None else str(fingerprint),
+        *(None if digest is None else str(digest) for digest in digests),
     )
 
 

@@ -1,6 +1,7 @@
 """What the notebook can tell an explorer, and the output that outlasts the kernel."""
 
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable
 from datetime import datetime
 from html import escape
 from threading import Timer
@@ -27,13 +28,28 @@ def variable_holding(value: Any) -> str | None:
     return next((name for name in names if not name.startswith("_")), None)
 
 
+def variable_id(name: str) -> int | None:
+    """The `id` of what a notebook variable holds now."""
+    variables = getattr(get_ipython(), "user_ns", {})
+    return id(variables[name]) if name in variables else None
+
+
+def notebook_names() -> list[str]:
+    """What tells this notebook from a copy, whose cells have the same ids.
+
+    Its kernel's connection file outlasts a renaming, and its path outlasts the kernel.
+    """
+    kernel = getattr(get_ipython(), "config", {}).get("IPKernelApp", {}).get("connection_file")
+    return [name for name in (kernel, os.environ.get("JPY_SESSION_NAME")) if name] or [""]
+
+
 def running_cell() -> tuple[str | None, str | None]:
     """The id of the cell that is running, and the id of this run, where the notebook tells."""
     request = getattr(get_ipython(), "parent_header", None) or {}
     return request.get("metadata", {}).get("cellId"), request.get("header", {}).get("msg_id")
 
 
-class Afterwards:
+class Debounced:
     """Does something once changes have paused, or when the cell that made them ends."""
 
     def __init__(self, action: Callable[[], None]) -> None:
@@ -70,16 +86,19 @@ class LastResults:
 
     def __init__(self, widget_id: str) -> None:
         self.name = f"cw-results-{widget_id}"
-        self.shown = False
 
-    def show(self, summary: Summary, call: str | None) -> None:
+    def show(self, summary: Summary, call: str | None) -> dict[str, Any]:
+        """Add the output, and return what the page must know of it."""
         display(self._formats(summary, call), raw=True, display_id=self.name)
-        self.shown = True
+        return {"name": self.name}
 
-    def update(self, summary: Summary, call: str | None) -> None:
-        update_display(self._formats(summary, call), raw=True, display_id=self.name)
+    def update(self, summary: Summary, call: str | None) -> dict[str, Any]:
+        """Change it. A page that was reloaded ignores this, and takes the `formats` returned."""
+        formats = self._formats(summary, call)
+        update_display(formats, raw=True, display_id=self.name)
+        return {"name": self.name, "formats": formats}
 
-    def _formats(self, summary: Summary, call: str | None) -> Mapping[str, str]:
+    def _formats(self, summary: Summary, call: str | None) -> dict[str, str]:
         when = (
             f"The explorer's results as of {datetime.now().astimezone():%Y-%m-%d %H:%M %Z}. "
             "Run the cell to use it again."

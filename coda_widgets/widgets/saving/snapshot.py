@@ -1,48 +1,49 @@
 """An analysis, with just enough about its table to tell whether another table suits it."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
-from hashlib import sha256
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
-
-import numpy as np
-import pandas as pd
 
 from ...errors import CodaError
 from ...text import counted, listing
+from .fingerprints import rows_fingerprint
 
-_WORDS = {
-    "sbp": "partition",
-    "sbps": "predictors' partitions",
-    "cov_type": "standard errors",
-    "exclude": "excluded rows",
-    "confidence": "confidence level",
-}
+Fingerprint = Callable[[tuple[int, ...], tuple[str, ...]], str | None]
 
 
 @dataclass(frozen=True)
 class Snapshot:
     """`columns` are those of the analysis that its table had, so a mistyped name is not among them.
 
-    `fingerprint` is one digest of all excluded rows in those columns, since `spec` knows these
-    rows only by position.
+    `spec` knows rows only by position, so the fingerprints say what those rows held.
     """
 
     spec: Any
     columns: tuple[str, ...] = ()
-    fingerprint: str | None = None
+    excluded_rows_fingerprint: str | None = None
+    real_rows_fingerprint: str | None = None
 
     @classmethod
-    def of(cls, spec: Any, table: Any, earlier: "Snapshot | None" = None) -> "Snapshot":
-        """`earlier` is one of the same table, whose fingerprint may still hold."""
+    def of(cls, spec: Any, table: Any, fingerprint: Fingerprint | None = None) -> "Snapshot":
+        """`fingerprint` may be a cached `rows_fingerprint` of this table."""
+        fingerprint = fingerprint or partial(rows_fingerprint, table)
         columns = () if table is None else tuple(c for c in spec.columns if c in table.columns)
-        if earlier and earlier.spec.exclude is spec.exclude and earlier.columns == columns:
-            return replace(earlier, spec=spec)
-        return cls(spec, columns, _fingerprint(table, spec.exclude, columns))
+        excluded, real = fingerprint(spec.exclude, columns), fingerprint(spec.real_rows, columns)
+        return cls(spec, columns, excluded, real)
+
+    def moved_rows(self, table: Any) -> dict[str, tuple[()]]:
+        """The changes that clear each argument whose positions hold other rows in `table`."""
+        saved = {"exclude": self.excluded_rows_fingerprint, "real_rows": self.real_rows_fingerprint}
+        return {
+            name: ()
+            for name, digest in saved.items()
+            if digest and digest != rows_fingerprint(table, getattr(self.spec, name), self.columns)
+        }
 
     def has_same_rows(self, table: Any) -> bool:
         """Whether the excluded positions of `table` hold the rows that were excluded."""
-        return self.fingerprint in (None, _fingerprint(table, self.spec.exclude, self.columns))
+        return "exclude" not in self.moved_rows(table)
 
     def require_columns(self, table: Any, needed: Collection[str]) -> None:
         """A few columns may be gone if they are no longer `needed`; if most are, it is a mix-up."""
@@ -64,37 +65,11 @@ class Snapshot:
                 "exclude=[] to use all rows, or exclude= with the positions that they have now."
             )
 
-    def require(self, table: Any) -> None:
-        """Refuse a table with which this would be another analysis."""
+    def spec_for(self, table: Any) -> Any:
+        """The specification, unless it would be another analysis of this table.
+
+        Rows that were confirmed as data and have moved are simply asked about again.
+        """
         self.require_columns(table, self.columns)
         self.require_rows(table)
-
-
-def differences(old: Any, new: Any) -> str:
-    """The arguments in which two specifications differ: `partition and total`."""
-    names = [name for name, value in vars(old).items() if value != getattr(new, name)]
-    return listing([_WORDS.get(name, name.replace("_", " ")) for name in names], quote=False)
-
-
-def _fingerprint(table: Any, positions: Sequence[int], columns: Sequence[str]) -> str | None:
-    """Part of the file format: the same cells must give the same digest in every release."""
-    if table is None or not positions or not 0 <= positions[0] <= positions[-1] < len(table):
-        return None
-    digest, rows = sha256(), np.array(positions)
-    for name in columns:
-        if name not in table.columns:
-            return None
-        digest.update(_cells(table[name].iloc[rows]))
-    return digest.hexdigest()[:16]
-
-
-def _cells(column: pd.Series) -> bytes:
-    """Alike for whole numbers, floats and categories, and after a trip through a text file."""
-    missing = column.isna().to_numpy()
-    cells = column[~missing]
-    try:
-        with np.errstate(over="ignore"):
-            content = (np.asarray(cells, dtype=float) + 0.0).astype("<f4").tobytes()
-    except (TypeError, ValueError):
-        content = "\0".join(str(cell).strip() for cell in cells).encode(errors="replace")
-    return missing.tobytes() + content
+        return self.spec.replace(**self.moved_rows(table))

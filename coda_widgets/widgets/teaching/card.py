@@ -71,6 +71,14 @@ def _note(app: Any, number: int, picked: Any) -> Block | None:
         return None
     if question.predict and app.hidden:
         return blocks.note(feedback.text)
+    if question.control and feedback.right:
+        start = app.exercise.start
+        feedback = question.check(question.read(app.spec, start), start)
+        if not feedback.right:
+            return blocks.note(
+                f"You solved this earlier, and it still counts. The {question.control} on screen "
+                "has changed since, and is no longer the answer."
+            )
     if not app.is_closed(number) and picked != app.answers[question.text][-1]:
         return blocks.note(f"About your last try: {feedback.text}")
     return blocks.note(feedback.text, tone="good" if feedback.right else "caution")

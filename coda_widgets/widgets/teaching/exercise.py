@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
+from datetime import datetime
 from typing import Any
 
 import pandas as pd
@@ -13,17 +13,23 @@ from ...teaching.exercise import CONTROLS, Answers, Exercise
 from ...teaching.question import Feedback, Question
 from ...text import listing
 from .. import blocks
-from ..base import STATE_LOCK, after_reply
+from ..base import STATE_LOCK
 from ..blocks import Blocks
 from ..blocks.block import group
 from ..progress import Progress
-from ..saving.document import Document, damaged
+from ..saving.document import damaged
 from ..saving.file import StateFile
+from ..saving.fingerprints import checksum, same_data
+from ..saving.work import AnswerSheet, Work
 from .card import question_card
 from .locking import LockedExplorer
 from .simulated import SimulationExplorer
 
 _HIDDEN = "The results are hidden until you have made your prediction."
+_OTHER_DATA = (
+    "It was made with other data, such as another student's simulation. Set the exercise on the "
+    "data that it was made with."
+)
 _USUALLY_LOCKED = tuple(name for name in CONTROLS if name not in ("partition", "total"))
 _BANNERS = [question_card, *SimulationExplorer.banners]
 _NO_HINTS = dict.fromkeys(("geometric", "sum", "subset", "none"), "")
@@ -39,18 +45,23 @@ class ExerciseExplorer(SimulationExplorer, LockedExplorer):
 
     def __init__(self, data: Any, ask: Any, lock: Iterable[str], **arguments: Any) -> None:
         self._set = ask, lock
+        self._own_start = arguments.get("sbp") is not None
         super().__init__(data, **arguments)
 
     def _start(self, data: Any, spec: Any, given: Iterable[str]) -> None:
         fitter = self._new_fitter(data, spec, Progress(lambda text: None))
-        self.exercise = Exercise(fitter.fit(spec), *self._set)
+        self.exercise = Exercise(fitter.fit(spec), *self._set, own_start=self._own_start)
+        self.journal.sheet = AnswerSheet(
+            questions=tuple(question.text for question in self.exercise.questions),
+            checksums={name: checksum(fitter.table[name]) for name in spec.columns},
+        )
         self._lock(self.exercise.locked)
         super()._start(data, spec.replace(sbp=self.exercise.start.sbp), given)
 
     @property
     def answers(self) -> Answers:
         """Every try so far, by the text of its question."""
-        return self._document.answers
+        return self.journal.sheet.tries
 
     @property
     def hidden(self) -> bool:
@@ -60,7 +71,7 @@ class ExerciseExplorer(SimulationExplorer, LockedExplorer):
     @property
     def solved(self) -> bool:
         """Whether every question has its right answer."""
-        return bool(self.check().right.all())
+        return all(self.check().right)
 
     def is_closed(self, number: int) -> bool:
         """Whether a question takes no more tries: it is solved, or is a prediction once made."""
@@ -73,8 +84,10 @@ class ExerciseExplorer(SimulationExplorer, LockedExplorer):
         with STATE_LOCK:
             question = self._question(number)
             if not self.is_closed(number):
-                tries = [*self.answers.get(question.text, ()), self._given_answer(question, option)]
-                self._set_answers({**self.answers, question.text: tries})
+                tries, given = self.answers.get(question.text, []), self._given(question, option)
+                if [given] != tries[-1:]:  # the same again, as from a double click, is no new try
+                    answers = {**self.answers, question.text: [*tries, given]}
+                    self.journal.answer(replace(self.journal.sheet, tries=answers))
             feedback = self.exercise.feedback(question, self.answers)
             assert feedback is not None
             return feedback
@@ -82,46 +95,40 @@ class ExerciseExplorer(SimulationExplorer, LockedExplorer):
     def check(self, path: PathLike | None = None) -> pd.DataFrame:
         """Each `question`, whether it is `right`, the number of `tries`, and the `feedback`.
 
+        While `hidden`, `right` is None for a prediction that has been made.
         With `path`, it marks a student's saved file, and changes neither that nor this explorer.
         """
         if path is None:
-            return self.exercise.marks(self.spec, self.answers)
+            return self.exercise.marks(self.spec, self.answers, withhold=self.hidden)
         saved = self._read(path)
-        return self.exercise.marks(saved.analysis.spec, saved.answers)
+        return self.exercise.marks(saved.analysis.spec, saved.sheet.tries)
 
-    def save(self, path: PathLike | None = None, *, overwrite: bool = False) -> Path:
-        """Write the analysis and the answers, as `Explorer.save` does."""
-        with STATE_LOCK:
-            saved = super().save(path, overwrite=overwrite)
-            self._set_answers(self.answers)  # the state file's may have joined them
-            return saved
-
-    def adopt(self, saved: Document) -> None:
-        """Go over to a file's analysis and answers."""
-        super().adopt(saved)
-        self._set_answers(self.answers)
-
-    def _set_answers(self, answers: Answers) -> None:
-        self._document = replace(self._document, answers=answers)
-        if self.result is None:
-            self.update()  # they may end the wait for a prediction
-        else:
-            self._show()
-        after_reply(self._keep)
-
-    def _read(self, path: PathLike) -> Document:
-        with StateFile(path).reading("read") as content:
+    def _read(self, path: PathLike) -> Work:
+        with StateFile(path).reading("mark") as content:
             if not content:
                 raise CodaError("There is no such file, or it is empty.")
-            saved = self.parse(content)
-            saved.analysis.require_columns(self.data, self.exercise.start.spec.columns)
-        return saved
+            saved = self.journal.parse(content)
+            work, own = saved.work, self.journal.sheet
+            work.analysis.require_columns(self.data, self.exercise.start.spec.columns)
+            if not same_data(work.sheet.checksums or saved.checksums, own.checksums):
+                raise CodaError(_OTHER_DATA)
+            asked = [*work.sheet.questions, *work.sheet.tries]
+            if asked and set(asked).isdisjoint(own.questions):
+                raise CodaError(f"It is from another exercise, which asks “{asked[0]}”")
+        return work
 
-    def _check(self, saved: Document) -> None:
+    def _require_own(self, work: Work) -> None:
+        sheet = work.sheet
+        if sheet.tries and not same_data(sheet.checksums, self.journal.sheet.checksums):
+            raise CodaError(_OTHER_DATA)
         try:
-            self.exercise.marks(self.exercise.start.spec, saved.answers)
+            self.exercise.marks(self.exercise.start.spec, sheet.tries)
         except (AttributeError, TypeError, ValueError) as error:
             raise damaged("its answers do not suit their questions") from error
+
+    def _download_name(self) -> str:
+        whose = self.simulation.seed if self.simulation else self.response
+        return f"{whose} answers {datetime.now():%Y-%m-%d %H%M}"
 
     def _reopening_call(self) -> None:
         """None, because `call` opens a plain explorer, without the questions."""
@@ -132,7 +139,7 @@ class ExerciseExplorer(SimulationExplorer, LockedExplorer):
             raise CodaError(f"The questions run from 1 to {len(questions)}, not {number!r:.60}.")
         return questions[int(number) - 1]
 
-    def _given_answer(self, question: Question, option: Any) -> Any:
+    def _given(self, question: Question, option: Any) -> Any:
         if question.control is None:
             if str(option) not in question.options:
                 raise CodaError(f"Choose {listing(question.options, most=10, last='or')}.")

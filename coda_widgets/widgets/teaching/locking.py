@@ -1,14 +1,13 @@
 """An explorer with some of its controls switched off."""
 
-from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
 from ...errors import CodaError
-from ...spec import Spec
 from ...teaching.exercise import control_of
 from ...text import listing
 from .. import blocks
+from ..analysis import Step
 from ..blocks import Blocks, Bound
 from ..context import Context
 from ..explorer import Explorer
@@ -37,14 +36,13 @@ class LockedExplorer(Explorer):
     def _context(self, owner: Any) -> Context:
         return _LockedContext(**vars(super()._context(owner)))
 
-    def _apply(self, spec: Any, stated: Collection[str] = ()) -> None:
-        if isinstance(spec, Spec):
-            new = vars(self._changed(spec, {}))
-            changed = {control_of(k) for k, old in vars(self.spec).items() if new[k] != old}
-            if refused := sorted(self.locked.intersection(changed)):
-                self._show()  # the builder or the selector may already hold the refused value
-                raise CodaError(f"This exercise locks the {listing(refused, quote=False)}.")
-        super()._apply(spec, stated)
+    def _take(self, step: Step) -> None:
+        new = vars(step.spec)
+        changed = {control_of(name) for name, old in vars(self.spec).items() if new[name] != old}
+        if refused := sorted(self.locked.intersection(changed)):
+            self._show()  # the builder or the selector may already hold the refused value
+            raise CodaError(f"This exercise locks the {listing(refused, quote=False)}.")
+        super()._take(step)
 
     def _sidebar(self, ui: Context) -> Blocks:
         if "total" not in self.locked:

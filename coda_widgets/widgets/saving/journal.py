@@ -1,0 +1,324 @@
+"""An explorer's work, on screen and earlier. Whatever takes work off the screen lands it here."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from weakref import WeakMethod
+
+from ...data.tables import as_table
+from ...errors import CodaError
+from ...export.files import PathLike, write_whole
+from ..analysis import Step
+from ..base import after_reply
+from ..search import Search
+from .call import changed_arguments, replaces
+from .cells import Seat, cell_called
+from .document import Document, plain
+from .file import StateFile, naming
+from .fingerprints import checksum, rows_fingerprint
+from .notebook import running_cell
+from .snapshot import Snapshot
+from .work import AnswerSheet, Cause, Work, latest
+
+if TYPE_CHECKING:
+    from .screen import SavingScreen
+
+_ROWS_IN_A_GLIMPSE = 100
+
+
+class Journal:
+    """Records every change with the explorer's `cell`, and in its state `file` if it has one.
+
+    `error` says why the file could not be written, and `notice` what could not be restored.
+    """
+
+    def __init__(self, app: "SavingScreen", state: PathLike | None) -> None:
+        self._app = app
+        self.file = None if state is None else StateFile(state)
+        self.cell_id, self._run = running_cell()
+        self.cell = cell_called(self.cell_id)
+        self.sheet = AnswerSheet()
+        self.earlier: tuple[Work, ...] = ()
+        self.error: CodaError | None = None
+        self.notice: str | None = None
+        self._seat: Seat | None = None
+        self._saved: Work | None = None  # the file's work, until there is a table for it
+        self._inherited: list[Work] = []
+        self._forget_table()
+
+    def _forget_table(self) -> None:
+        # Both read many cells of a large table, and are asked for after every change.
+        self._checksum = cache(lambda name: checksum(self._app.data[name]))
+        self._fingerprint = lru_cache(8)(lambda *where: rows_fingerprint(self._app.data, *where))
+
+    def _snapshot(self, spec: Any) -> Snapshot:
+        return Snapshot.of(spec, self._app.data, self._fingerprint)
+
+    def open(self, data: Any, spec: Any, given: Iterable[str]) -> None:
+        """Show what the call says, with the file's work on top, and offer what the cell left."""
+        self._called_spec = spec
+        self._given = {name: getattr(spec, name) for name in given}
+        self._called_with = plain(self._given)
+        if self.file is not None:
+            with self.file.reading("open") as content:
+                if content:
+                    saved = self.parse(content)
+                    self._saved, self.earlier = saved.work, saved.earlier
+        self._file_had_work = self._saved is not None
+        self._app.load(data, spec)
+        if self.file is not None and self._saved is None:
+            self.file.write(self.document().text())
+        table = self._app.data
+        top = range(0 if table is None else min(len(table), _ROWS_IN_A_GLIMPSE))
+        glimpse = rows_fingerprint(table, top, self.work().analysis.columns)
+        self._seat = Seat(self._left_behind(), f"{len(table) if top else 0} {glimpse}")
+        self._seat.filed, self._seat.inherit = self.file is not None, WeakMethod(self._inherit)
+        self.cell.join(self._seat, self._run)
+
+    def work(self) -> Work:
+        """What is on screen."""
+        app, pinned = self._app, getattr(self._app, "pinned", None)
+        if pinned is not None and pinned.fitter.table is not app.data:
+            pinned = None  # refitted on this table, it would give other numbers
+        return Work(
+            self._snapshot(app.spec),
+            pinned and self._snapshot(pinned.spec),
+            self.sheet,
+            app.search and app.search.copy(),
+            self._called_with,
+        )
+
+    def document(self) -> Document:
+        """What saving would write now."""
+        work = self.work()
+        checksums = {name: self._checksum(name) for name in work.analysis.columns}
+        return Document(self._app.opened_by, work, self.earlier, checksums)
+
+    def parse(self, content: str | bytes) -> Document:
+        """A saved file's content, if it is one for this explorer."""
+        saved = Document.parse(content, self._app.opened_by)
+        self._app._require_own(saved.work)
+        return saved
+
+    # Work leaves the screen.
+
+    def _set_aside(self, *works: Work) -> None:
+        self.earlier = latest([*works, *self.earlier])
+
+    def _offered_if_edited(self, work: Work, cause: Cause) -> Work:
+        edited = work.analysis.spec != self._called_spec or work.pinned or work.sheet.tries
+        return replace(work, offered_after=cause if edited else None)
+
+    def _left_behind(self) -> Document:
+        work = self._offered_if_edited(self._saved or self.work(), "rerun")
+        return Document(self._app.opened_by, work, self.earlier)
+
+    def _inherit(self, forerunners: list[Seat]) -> None:
+        """Take over what earlier runs left, in place of what was taken over before."""
+        own = [work for work in self.earlier if work not in self._inherited]
+        works: list[Work] = []
+        for seat in forerunners:
+            if self._may_follow(seat):
+                last = seat.document.work
+                works += [last] if last.offered_after else []
+                works += seat.document.earlier
+        self._inherited = [work for work in works if work not in own]
+        if works or len(own) < len(self.earlier):
+            self.earlier = latest([*works, *own])
+            self._app._note_change()
+            self._app.redraw()
+
+    def _may_follow(self, seat: Seat) -> bool:
+        """One file's work stays out of another. Without cells, only a new file takes any."""
+        if self.file is not None and self.cell_id is None:
+            return not (seat.filed or self._file_had_work)
+        return not (seat.filed and self._file_had_work)
+
+    def change_table(self, data: Any, step: Step) -> None:
+        """Start on a table, from the file's work if that waits for one, and else from `step`."""
+        app, saved = self._app, self._saved
+        if data is not None and saved is not None:
+            data = as_table(data, (*saved.analysis.columns, *step.spec.columns))
+            try:
+                with naming("open", self.file.path.name if self.file else ""):
+                    step = self._resumed(saved, data)
+            except CodaError:
+                if self._seat is None:
+                    raise
+                self._set_aside(replace(saved, offered_after="table"))
+                saved = None
+            self._saved = None
+        elif app.data is not None:
+            last = self.work()
+            if step.spec.replace(exclude=app.spec.exclude) != app.spec:
+                last = self._offered_if_edited(last, "table")
+            if last.pinned or last.analysis.spec != step.spec:
+                self._set_aside(last)
+        self._forget_table()
+        app._show_table(data, step)
+        if data is not None and saved is not None:
+            self._pin(saved.pinned)
+
+    def _resumed(self, saved: Work, table: Any) -> Step:
+        """The file's work, but for the arguments that the call has changed since."""
+        analysis, given = saved.analysis, self._given
+        changes = changed_arguments(saved.called_with, given, self._app._spec_type())
+        moved = analysis.moved_rows(table)
+        if "exclude" in moved and given.get("exclude") == ():
+            changes["exclude"] = ()
+        step = self._step(saved, moved | changes)
+        analysis.require_columns(table, step.spec.columns)
+        if "exclude" not in changes:
+            analysis.require_rows(table)
+        if not replaces(given, saved.called_with):
+            self._called_with = {**saved.called_with, **self._called_with}
+        self.sheet = self.sheet.after(saved.sheet)
+        if changes and step.counted().spec != analysis.spec:
+            self._set_aside(replace(saved, called_with=self._called_with, offered_after="call"))
+        return step
+
+    def _step(self, work: Work, changes: Mapping[str, Any]) -> Step:
+        before = work.analysis.spec
+        spec = self._app._changed(before, changes)
+        if not hasattr(spec, "explored"):
+            return Step(spec)
+        search = work.search.copy() if work.search else Search(before.explored)
+        search = search.following(before, spec)
+        if work.search is None:
+            search.note(before.response, before.parts)
+        if "explored" in changes and "explored" in self._given:
+            search = search.declaring(spec)
+        return Step(spec, search)
+
+    # Work comes back.
+
+    def offers(self) -> Iterator[tuple[Work, Work]]:
+        """Each work on offer that suits this table, with what taking it back would show."""
+        for work in self.earlier:
+            if work.offered_after and self._app.data is not None:
+                with suppress(CodaError):
+                    yield work, self._under_this_call(work)
+
+    def _under_this_call(self, work: Work) -> Work:
+        """The user's edits, and for the rest whatever the call says now."""
+        table, blank, before = self._app.data, self._app._spec_type(), work.analysis
+        self._app._require_own(work)
+        as_called = plain(vars(blank)) | dict(work.called_with)
+        changes = {
+            name: value
+            for name, value in changed_arguments(work.called_with, self._given, blank).items()
+            if plain(getattr(before.spec, name)) == as_called[name]
+        }
+        step = self._step(work, before.moved_rows(table) | changes)
+        before.require_columns(table, step.spec.columns)
+        return replace(work, analysis=self._snapshot(step.spec), search=step.search)
+
+    def withdraw(self, works: Iterable[Work]) -> None:
+        """Stop offering these. They stay among the earlier ones."""
+        if ended := list(works):
+            self.earlier = latest(
+                replace(work, offered_after=None) if work in ended else work
+                for work in self.earlier
+            )
+
+    def restore(self, work: Work, offer: Work | None = None) -> None:
+        """Go over to other work on this table, as one step to undo. This ends its `offer`."""
+        app, last = self._app, self.work()
+        try:
+            app._require_own(work)
+            spec = work.analysis.spec_for(app.data)
+        except CodaError as error:
+            raise CodaError(f"That analysis does not suit this table. {error}") from error
+        search = self._step(work, {}).search
+        app._take(Step(spec, app.search and search and app.search.resuming(search)))
+        self.notice = None
+        self.withdraw([offer or work])
+        self._set_aside(last)
+        self.answer(self.sheet.after(work.sheet))
+        self._pin(work.pinned)
+        app.redraw()
+
+    def _pin(self, pinned: Snapshot | None) -> None:
+        app = self._app
+        if pinned is not None and app.has_trait("pinned"):
+            try:
+                app.set_trait("pinned", app._state.fitter.fit(pinned.spec_for(app.data)))
+            except CodaError as error:
+                self._set_aside(Work(pinned))
+                self.notice = f"The pinned analysis could not be fitted again. {error}"
+                app.redraw()
+
+    def answer(self, sheet: AnswerSheet) -> None:
+        """Go over to these answers."""
+        changed, self.sheet = sheet != self.sheet, sheet
+        if changed:
+            self._app.update()  # they may end the wait for a prediction
+        after_reply(self._app._note_change)
+
+    def adopt(self, saved: Document) -> None:
+        """Go over to a file's work, and take in its earlier work."""
+        self.restore(saved.work)
+        self.earlier = latest([*self.earlier, *saved.earlier])
+        after_reply(self._app._note_change)
+
+    # Work is written down.
+
+    def record(self) -> None:
+        """Bring the cell and the file up to date."""
+        if self._seat is None:
+            return
+        before, now = self.error, self.work()
+        self.withdraw(work for work, shown in self.offers() if not shown.adds_to(now))
+        if self.file is not None and self._saved is None:
+            try:
+                self.file.write(self.document().text())
+                self.error = None
+            except CodaError as error:
+                self.error = error.with_traceback(None)
+        self._seat.document = self._left_behind()
+        self._seat.filed = self.file is not None and self.error is None
+        self.cell.touch(self._seat)
+        if str(before) != str(self.error):
+            self._app.redraw()
+            if self.error:
+                warnings.warn(f"Changes are not being saved. {self.error}", stacklevel=1)
+
+    def save(self, path: PathLike, overwrite: bool) -> Path:
+        """Write to a file, keeping the work that it holds among the earlier."""
+        file, document = StateFile(path), self.document()
+        if overwrite:
+            write_whole(file.path, document.text())
+        with file.reading("save to") as content:
+            if content:
+                found = self.parse(content)
+                found.work.analysis.require_columns(self._app.data, needed=())
+                work = replace(document.work, sheet=self.sheet.after(found.work.sheet))
+                others = [found.work] if found.work != work else []
+                earlier = latest([*others, *self.earlier, *found.earlier])
+                document = replace(document, work=work, earlier=earlier)
+        file.write(document.text())
+        if self.file is not None and file.path.resolve() == self.file.path.resolve():
+            self.file, self.earlier, self.error = file, document.earlier, None
+            self.answer(document.work.sheet)
+            self._app.redraw()
+        return file.path
+
+    def reload(self) -> None:
+        """Take over the work that the state file holds now."""
+        if self.file is None:
+            raise CodaError("There is no file to load: open the explorer with state=.")
+        file = StateFile(self.file.path)
+        with file.reading("open") as content:
+            saved = self.parse(content)
+            saved.work.analysis.spec_for(self._app.data)
+        self.file = file
+        self.adopt(saved)
+
+    def awaited_columns(self) -> tuple[str, ...]:
+        """The columns of the table for which some work is waiting."""
+        waiting = [self._saved] if self._saved else [w for w in self.earlier if w.offered_after]
+        return waiting[0].analysis.columns if waiting else ()

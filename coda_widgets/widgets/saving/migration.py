@@ -1,0 +1,29 @@
+"""A saved file of an earlier version, as the present version would have written it."""
+
+from typing import Any
+
+Json = dict[str, Any]
+
+
+def upgraded(content: Json) -> Json:
+    """Arguments that a version lacks are left to take their defaults."""
+    return _from_version_1(content) if content["version"] == 1 else content
+
+
+def _from_version_1(content: Json) -> Json:
+    earlier = [{"analysis": _with_explored(entry)} for entry in content.get("replaced", ())]
+    called_with = dict(content.get("called_with", {}))
+    if "scheffe" in called_with:
+        called_with["explored"] = called_with.pop("scheffe")
+    return content | {
+        "analysis": _with_explored(content["analysis"]),
+        "pinned": content.get("pinned") and _with_explored(content["pinned"]),
+        "called_with": called_with,
+        "earlier": earlier,
+    }
+
+
+def _with_explored(entry: Json) -> Json:
+    if not entry.get("scheffe"):
+        return entry
+    return entry | {"arguments": entry["arguments"] | {"explored": True}}
