@@ -87,7 +87,7 @@ class Widget(anywidget.AnyWidget):
             else:
                 reply["value"] = value
         except CodaError as error:
-            reply["error"] = str(error)
+            reply["error"] = error.on_screen
         except KeyboardInterrupt:
             reply["error"] = "Interrupted."
         except Exception as error:

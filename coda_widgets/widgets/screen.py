@@ -95,7 +95,7 @@ class Screen(Analysis):
         try:
             return list(filter(None, draw(ui) or ()))
         except CodaError as error:
-            return [blocks.note(str(error), *ui.remedies(error.remedies))]
+            return [blocks.note(error.on_screen, *ui.remedies(error.remedies))]
         except Exception as error:
             return [blocks.note(str(unexpected(error, "draw this view")), tone="error")]
 
@@ -153,7 +153,7 @@ class Screen(Analysis):
         if self.failure is not None:
             remedies = ui.remedies(self.failure.remedies)
             tone: Any = "error" if self.is_complete() else "info"
-            messages.append(blocks.note(str(self.failure), *remedies, tone=tone))
+            messages.append(blocks.note(self.failure.on_screen, *remedies, tone=tone))
             messages += [block for draw in self.fallbacks for block in self._draw(draw)]
         if result is None:
             return [group("scroll", messages, label="Messages")]

@@ -148,3 +148,18 @@ def test_a_factor_outlasts_a_change_of_balance():
     enter(page, "Ratio", 1.5)
     page.choose("Balance", panel.sbp.labels[1])
     assert page.find("Ratio", "slider").props["typed"] == 1.5
+
+
+def test_a_covariate_made_from_the_parts_follows_them():
+    def with_square(table):
+        return table.assign(square=np.log(table.a / table.b) ** 2)
+
+    panel, page = opened(data=with_square(clients()), covariates=["square"])
+    start = amounts(page)
+    enter(page, "a", 3 * start["a"])
+    expected = panel.result.predict(with_square(pd.DataFrame([start, amounts(page)]))).estimate
+    assert [tiles(page)["Start"], tiles(page)["Scenario"]] == list(map(number, expected))
+    assert panel.result.predict(panel.result.typical_row()).estimate.iloc[0] == pytest.approx(
+        expected.iloc[0]
+    )
+    assert "Held fixed" not in page.text

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...data.row_names import row_names
 from ...models.compositions import effects
 from ...models.compositions.pairing import short_names
 from ...models.compositions.result import CompositionsResult
@@ -37,11 +36,9 @@ def _rows(result: CompositionsResult) -> tuple[dict[str, Any], Floats, Floats]:
     rows = np.append(worst, spread[~np.isin(spread, worst)])[: len(spread)]
     rows = rows[np.argsort(distances[rows])]
     observed = solution.response.columns(rows)
-    left_out = [omission.rows for omission in result.accounting.omissions]
-    used = np.delete(np.arange(result.accounting.total), np.concatenate([rows[:0], *left_out]))
     table = {
         "key": [f"row:{row}" for row in rows.tolist()],
-        "row": row_names(result.fitter.table, used[rows]).tolist(),
+        "row": result.sample.names[rows].tolist(),
         "distance": distances[rows],
         "worst": np.isin(rows, worst),
     }

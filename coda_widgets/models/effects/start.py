@@ -50,6 +50,8 @@ class Start:
         covariates = []
         for covariate in result.sample.covariates:
             value = data.typical[covariate.name]
+            if covariate.formula:
+                value = covariate.formula(data.centre[None])[0]
             code = value if covariate.levels is None else covariate.levels.index(value)
             covariates.append(replace(covariate, values=np.array([code])))
         features = replace(
@@ -92,15 +94,25 @@ class Start:
     def amounts(self) -> Floats:
         return np.exp(self.log_parts)
 
+    def with_covariates_held(self) -> "Start":
+        """For reading a coefficient: even a covariate made from the parts stays as it is."""
+        held = [replace(each, formula=None) for each in self.features.covariates]
+        return replace(self, features=replace(self.features, covariates=held))
+
     def matrix(self, log_parts: Floats) -> Floats:
         """The features of this row, and then of the same row with each of these log parts."""
         matrix = np.repeat(self.features.matrix(), len(log_parts) + 1, axis=0)
         matrix[1:, self.features.part_columns] = log_parts
         matrix[1:, -1] = log_sum(log_parts)
+        column = self.features.covariate_columns.start
+        for covariate in self.features.covariates:
+            if covariate.formula:  # computed from the parts, so it changes with them
+                matrix[:, column] = covariate.formula(matrix[:, self.features.part_columns])
+            column += len(covariate.terms)
         return matrix
 
     def circumstances(self, exposure: str | None) -> dict[str, Any]:
-        """The covariates and the exposure, which a scenario leaves as they are."""
+        """The covariates and the exposure. A scenario changes only those made from the parts."""
         values = {
             each.name: float(each.values[0]) if each.levels is None else each.levels[each.values[0]]
             for each in self.features.covariates

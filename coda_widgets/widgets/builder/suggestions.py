@@ -10,8 +10,7 @@ import pandas as pd
 from ...arrays import Floats
 from ...data.accounting import RowFilter
 from ...data.columns import categories, column_kind, numbers, require_columns
-from ...data.composition import make_composition, screen_rows
-from ...data.parts import read_parts
+from ...data.composition import composition_alone
 from ...data.tables import as_table
 from ...errors import CodaError
 from ...geometry.guided import associations, guided_partition
@@ -86,12 +85,8 @@ class Sources:
         if self.table is None:
             raise CodaError("This suggestion needs data: give the builder `data=` or `result=`.")
         spec = (self.spec or Spec()).replace(parts=parts, sbp=None, total=None)
-        columns = read_parts(self.table, spec)
-        rows = RowFilter(self.table.index)
-        rows.leave_out(np.isin(np.arange(len(self.table)), spec.exclude), "excluded")
-        rows.leave_out_missing(columns.needed)
-        screen_rows(self.table, columns, rows, spec)
-        return make_composition(self.table, columns, rows, spec).log_parts, rows
+        composition, rows = composition_alone(self.table, spec)
+        return composition.log_parts, rows
 
 
 def _ranked(table: pd.DataFrame, response: str) -> Floats:

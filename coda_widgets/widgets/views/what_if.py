@@ -114,9 +114,11 @@ def _tile(name: str, value: str, low: str, high: str) -> tuple[str, str, str]:
 
 
 def _circumstances(outcome: Outcome, start: Start) -> str:
+    follow = {each.name for each in start.features.covariates if each.formula}
     fixed = [
         f"{name} = {number(value) if isinstance(value, float) else value}"
         for name, value in start.circumstances(outcome.result.spec.exposure).items()
+        if name not in follow
     ]
     held = f" Held fixed: {listing(fixed, quote=False)}." if fixed else ""
     return (
