@@ -5,7 +5,6 @@ Text is read once per distinct value, never once per cell.
 
 from collections.abc import Iterable
 from typing import Any, Literal
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -13,13 +12,18 @@ from pandas.api.types import infer_dtype
 
 from ..arrays import Floats, Ints, Mask
 from ..errors import CodaError
-from ..text import counted, did_you_mean, listing, name_rows
+from ..text import counted, did_you_mean, listing
 from .numerals import Numerals, read_numerals
+from .origin import OTHER_SHEETS, UNCALCULATED
+from .row_names import row_names
+from .spellings import level_key, usual_spellings
 
 Kind = Literal["number", "category", "other"]
 
 _SAMPLED_CELLS = 400
 _SCREENED_CELLS = 20_000
+_MOST_TURNED = 200_000
+_MOST_CODES = 12
 _NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal"}
 _TEXTUAL = {"string", "mixed", "mixed-integer"}
 
@@ -35,19 +39,38 @@ def require_columns(table: pd.DataFrame, names: Iterable[str], role: str) -> Non
     columns = table.columns
     absent = [name for name in names if name not in columns]
     if absent:
+        lack = f"The table has no column {listing(absent, last='or')} to use as {role}."
+        if are_rows(table, absent):
+            raise CodaError(
+                f"{lack} {'That is a row' if len(absent) == 1 else 'Those are rows'}. "
+                "Turn the table (parts_in_rows=True in cw.read_table)."
+            )
         known = columns.tolist()
         hint = did_you_mean(absent[0], known) or f" Its columns are {listing(known, most=12)}."
-        raise CodaError(
-            f"The table has no column {listing(absent, last='or')} to use as {role}.{hint}"
-        )
+        if sheets := table.attrs.get(OTHER_SHEETS):
+            hint += f" The file also has {listing(sheets)} (sheet= in cw.read_table)."
+        raise CodaError(lack + hint)
 
 
-def numbers(table: pd.DataFrame, name: str, role: str) -> Floats:
+def are_rows(table: pd.DataFrame, names: Iterable[str]) -> bool:
+    """Whether most of these names each label one row, in the index or a leading column."""
+    wanted = set(names)
+    leading: list[Any] = [cells for _, cells in table.iloc[:_MOST_TURNED, :2].items()]
+    for labels in (table.index.to_flat_index(), *leading):
+        if labels.dtype.kind == "O":
+            found = labels[labels.astype(str).isin(wanted)]
+            if found.is_unique and 2 * len(found) >= len(wanted) > 0:
+                return True
+    return False
+
+
+def numbers(table: pd.DataFrame, name: str, role: str, notes: list[str] | None = None) -> Floats:
     """A column as floats, NaN where missing. It may be the table's own memory: never write."""
-    values, limits = measurements(table, name, role)
+    values, limits = measurements(table, name, role, notes)
     if limits is not None:
         raise _cell_error(
-            table[name],
+            table,
+            name,
             ~np.isnan(limits),
             role,
             "a value below a detection limit",
@@ -56,19 +79,30 @@ def numbers(table: pd.DataFrame, name: str, role: str) -> Floats:
     return values
 
 
-def measurements(table: pd.DataFrame, name: str, role: str) -> tuple[Floats, Floats | None]:
+def measurements(
+    table: pd.DataFrame, name: str, role: str, notes: list[str] | None = None
+) -> tuple[Floats, Floats | None]:
     """A column as floats in which `<0.05` is zero, and the limits if there are such cells.
 
     A limit is NaN in any other cell, and 0 in one like `<LOD`, which does not state it.
+    What was made of text is told in `notes`.
     """
     column = _column(table, name, role)
-    dtype = column.dtype
+    if name in table.attrs.get(UNCALCULATED, ()) and column.isna().all():
+        raise CodaError(
+            f"The {role} '{name}' is empty, and the workbook has formulas that were never "
+            "calculated. Open it in Excel or LibreOffice, save it, and read it again."
+        )
+    dtype, notes = column.dtype, [] if notes is None else notes
     if isinstance(dtype, np.dtype) and dtype.kind in "fiub":
         return np.asarray(column.values, dtype=np.float64), None
     if dtype.kind in "fiub":
         return column.to_numpy(np.float64, na_value=np.nan), None
-    if dtype.kind in "mMc":
-        held = {"m": "durations", "M": "dates", "c": "complex numbers"}[dtype.kind]
+    if dtype.kind == "m":
+        notes.append(f"In '{name}', read durations as minutes.")
+        return (column.dt.total_seconds() / 60).to_numpy(np.float64, na_value=np.nan), None
+    if dtype.kind in "Mc":
+        held = {"M": "dates", "c": "complex numbers"}[dtype.kind]
         raise CodaError(
             f"The {role} '{name}' holds {held}. Convert them to plain numbers, or choose "
             "another column."
@@ -77,7 +111,8 @@ def measurements(table: pd.DataFrame, name: str, role: str) -> tuple[Floats, Flo
     if infer_dtype(distinct) in {*_NUMERIC, "boolean", "empty"}:
         return _spread(np.asarray(distinct, dtype=np.float64), codes, np.nan), None
     read = _read(distinct)
-    _refuse_unreadable(column, role, read, codes)
+    _refuse_unreadable(table, name, role, read, codes)
+    notes += _conversions(name, distinct, read)
     values = _spread(np.where(read.below, 0.0, read.values), codes, np.nan)
     if not _spread(read.below, codes, False).any():
         return values, None
@@ -87,7 +122,7 @@ def measurements(table: pd.DataFrame, name: str, role: str) -> tuple[Floats, Flo
 def categories(
     table: pd.DataFrame, name: str, role: str, notes: list[str] | None = None
 ) -> pd.Categorical:
-    """A column as categories, with values merged that differ only in spaces or letter case.
+    """A column as categories, with values merged that are plainly one level mistyped.
 
     The levels of a categorical column keep their order; any others are sorted. Each merger is
     told in `notes`.
@@ -97,7 +132,7 @@ def categories(
     declared = _declared_categorical(column)
     levels: list[Any] = distinct.tolist()
     if infer_dtype(distinct) in _TEXTUAL:
-        levels = _usual_spellings(levels, np.bincount(codes + 1, minlength=len(levels) + 1)[1:])
+        levels = usual_spellings(levels, np.bincount(codes + 1, minlength=len(levels) + 1)[1:])
         pairs = zip(distinct.tolist(), levels, strict=True)
         slips = [f"'{old}' as '{new}'" for old, new in pairs if new and str(old) != new]
         if slips and notes is not None:
@@ -127,38 +162,46 @@ def column_kind(table: pd.DataFrame, name: str) -> Kind:
     Text that is mostly numbers is a "number", so that a spoiled cell gets reported.
     """
     column = _column(table, name, "column")
-    if column.dtype.kind in "fiu":
+    if column.dtype.kind in "fium":
         return "number"
     if column.dtype.kind == "b" or _declared_categorical(column.iloc[:0]) is not None:
         return "category"
-    if column.dtype.kind in "mMc":
+    if column.dtype.kind in "Mc":
         return "other"
     cells = column.iloc[:: max(len(column) // _SAMPLED_CELLS, 1)].dropna()
     if cells.empty:
         cells = column.dropna().iloc[:_SAMPLED_CELLS]
     held = infer_dtype(cells.to_numpy(object))
-    if held in _NUMERIC:
+    if held in _NUMERIC or held == "time":
         return "number"
     if held not in _TEXTUAL or not all(map(pd.api.types.is_scalar, cells)):
         return "category" if held == "boolean" else "other"
     codes, distinct = pd.factorize(cells)
-    return "number" if mostly_numbers(_read(distinct), codes) else "category"
+    read = _read(distinct)
+    if not mostly_numbers(read, codes):
+        return "category"
+    if _are_codes(read) and not read.spoiled.any():
+        # The sample may have missed a rare level.
+        distinct = _factorize(column, "column")[1]
+        if has_worded_level(distinct.tolist(), _read(distinct)):
+            return "category"
+    return "number"
+
+
+def has_worded_level(distinct: list[Any], read: Numerals) -> bool:
+    """Whether `none` stands among a few codes such as 1, 2 and 3, as one more answer."""
+    return _are_codes(read) and any(level_key(cell) == "none" for cell in distinct)
+
+
+def _are_codes(read: Numerals) -> bool:
+    given = read.values[~np.isnan(read.values)]
+    return len(given) <= _MOST_CODES and bool((given == np.round(given)).all())
 
 
 def mostly_numbers(read: Numerals, codes: Ints) -> bool:
     """Whether more of the cells are numbers than words."""
     numeric = _spread(~np.isnan(read.values) | read.below, codes, False)
     return bool(numeric.sum() > _spread(read.spoiled, codes, False).sum())
-
-
-def level_key(level: object) -> str:
-    """What is left of a category value without stray spaces and letter case."""
-    return tidy(level).casefold()
-
-
-def tidy(text: object) -> str:
-    """Text without stray spaces, and with accents stored the one usual way."""
-    return normalize("NFC", " ".join(str(text).split()))
 
 
 def _column(table: pd.DataFrame, name: str, role: str) -> pd.Series:
@@ -214,7 +257,24 @@ def _read(distinct: Any) -> Numerals:
     )
 
 
-def _refuse_unreadable(column: pd.Series, role: str, read: Numerals, codes: Ints) -> None:
+def _conversions(name: str, distinct: pd.Index, read: Numerals) -> list[str]:
+    done = ["read hours:minutes as minutes"] if read.durations else []
+    absent = distinct[np.isnan(read.values) & ~read.below]
+    if marks := [cell for cell in absent.tolist() if str(cell).strip()]:
+        done.append(f"took {listing(marks, most=4)} as missing")
+    if not read.durations:
+        plain = pd.to_numeric(np.asarray(distinct[:_SAMPLED_CELLS].astype(str)), errors="coerce")
+        first = read.values[:_SAMPLED_CELLS]
+        converted = ~np.isnan(first) & ~read.below[:_SAMPLED_CELLS] & ~np.isclose(plain, first)
+        for i in np.flatnonzero(converted)[:1]:
+            done.append(f"read text as numbers, such as '{distinct[i]}' as {first[i]:.10g}")
+    return [f"In '{name}', {' and '.join(done)}."] if done else []
+
+
+def _refuse_unreadable(
+    table: pd.DataFrame, name: str, role: str, read: Numerals, codes: Ints
+) -> None:
+    column = table[name]
     if (spoiled := _spread(read.spoiled, codes, False)).any():
         if not mostly_numbers(read, codes):
             examples = listing(column[spoiled].iloc[:50].unique()[:3])
@@ -223,10 +283,11 @@ def _refuse_unreadable(column: pd.Series, role: str, read: Numerals, codes: Ints
                 f"{examples}. Choose another column."
             )
         problem = "which is not a number like the rest of the column"
-        raise _cell_error(column, spoiled, role, problem, "Correct the cell, or empty it.")
+        raise _cell_error(table, name, spoiled, role, problem, "Correct the cell, or empty it.")
     if (ambiguous := _spread(read.ambiguous, codes, False)).any():
         doubt = _cell_error(
-            column,
+            table,
+            name,
             ambiguous,
             role,
             "where the comma may mark decimals or thousands",
@@ -235,28 +296,19 @@ def _refuse_unreadable(column: pd.Series, role: str, read: Numerals, codes: Ints
         raise CodaError(str(doubt))  # leaving out those rows would be no remedy
 
 
-def _cell_error(column: pd.Series, bad: Mask, role: str, problem: str, remedy: str) -> CodaError:
-    first = int(bad.argmax())
-    count = int(bad.sum())
-    others = f" {counted(count, 'cell')} in all, in {name_rows(column.index[bad])}."
-    if column.index.equals(pd.RangeIndex(len(column))):
+def _cell_error(
+    table: pd.DataFrame, name: str, bad: Mask, role: str, problem: str, remedy: str
+) -> CodaError:
+    rows = row_names(table, bad)
+    cell = str(table[name].iloc[rows.positions[0]])[:60]
+    others = f" {counted(len(rows), 'cell')} in all, in {rows}." if len(rows) > 1 else ""
+    if rows[0] == f"row {rows.positions[0]}":
         remedy += " Rows are counted from 0, below the header."
     error = CellError(
-        f"The {role} '{column.name}' has '{str(column.iloc[first])[:60]}' in row "
-        f"{column.index[first]}, {problem}.{others if count > 1 else ''} {remedy}"
+        f"The {role} '{name}' has '{cell}' in {rows[:1]}, {problem}.{others} {remedy}"
     )
     error.positions = np.flatnonzero(bad)
     return error
-
-
-def _usual_spellings(values: list[Any], counts: Ints) -> list[str]:
-    """Each value in the most frequent of its spellings."""
-    trimmed = [tidy(value) for value in values]
-    keys = [text.casefold() for text in trimmed]
-    if len(set(keys) - {""}) == 1:
-        return trimmed  # case is all that tells these apart, as in the genotypes AA, Aa and aa
-    usual = {keys[i]: trimmed[i] for i in np.argsort(-counts, kind="stable")[::-1]}
-    return [usual[key] for key in keys]
 
 
 def _sorted_levels(levels: list[Any]) -> list[Any]:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..errors import CodaError
 from ..text import listing
-from .columns import level_key
+from .spellings import level_key
 
 
 def used_levels(values: pd.Categorical) -> pd.Categorical:
@@ -18,12 +18,20 @@ def used_levels(values: pd.Categorical) -> pd.Categorical:
 
 
 def find_level(wanted: Any, levels: Sequence[Any]) -> int | None:
-    """The position of a level, whatever its spaces or case, and whether `1`, `1.0` or `"1"`."""
-    for spelling in (lambda level: level, level_key, _as_number):
+    """The position of a level, or of the only one like it in spaces, case or value (`1`, `"1"`)."""
+    for spelling in (lambda level: level, str, level_key):
         spelled = [spelling(level) for level in levels]
-        if spelling(wanted) is not None and spelling(wanted) in spelled:
+        if spelled.count(spelling(wanted)) == 1:
             return spelled.index(spelling(wanted))
-    return None
+    # Two texts, such as the plots `1.1` and `1.10`, are not alike for being equal as numbers.
+    equal = [
+        position
+        for position, level in enumerate(levels)
+        if not (isinstance(level, str) and isinstance(wanted, str))
+        and _as_number(wanted) is not None
+        and _as_number(level) == _as_number(wanted)
+    ]
+    return equal[0] if len(equal) == 1 else None
 
 
 def require_level(wanted: Any, levels: Sequence[Any], column: str, use: str) -> int:

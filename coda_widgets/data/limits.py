@@ -5,6 +5,7 @@ from ..errors import CodaError
 MAX_ROWS = 50_000_000
 MAX_PARTS = 500
 MAX_CELLS = 1_000_000_000
+MAX_UNPACKED_BYTES = 2_000_000_000
 MAX_CATEGORY_LEVELS = 200
 MAX_ORDINAL_LEVELS = 50
 
@@ -15,6 +16,16 @@ def require_rows(rows: int) -> None:
         raise CodaError(
             f"The table has {rows:,} rows, and the limit is {MAX_ROWS:,}. Use a sample, or "
             "collapse equal rows and pass their counts as frequencies."
+        )
+
+
+def require_cells(rows: int, columns: int) -> None:
+    """Refuse a file that is too large, before it is loaded."""
+    require_rows(rows)
+    if rows * columns > MAX_CELLS:
+        raise CodaError(
+            f"{rows:,} rows of {columns:,} columns are more than the limit of {MAX_CELLS:,} "
+            "cells. Save only the rows and columns that you need."
         )
 
 

@@ -1,21 +1,27 @@
-"""Numbers as people write them: `1.234,5`, `1 200`, `−3`, `12%`, `€5`, `<0.05`, `n/a`."""
+"""Numbers as people write them: `1.234,5`, `1 200`, `−3`, `12%`, `€5`, `<0.05`, `8:30`, `n/a`."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from math import isnan
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..arrays import Floats, Mask
 
-MISSING = frozenset(
-    {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "missing"}
-    | {"-", "--", "–", "—", ".", "..", "?"}
+# `#DIV/0!` and `#N/A` in any language, and LibreOffice's `Err:502`.
+SPREADSHEET_ERROR = r"#\S+[!?]|#n/?[a-z]|err:\d+"
+# Marks, `not …` abbreviated as in `n/a` and `n.s.`, and what programs write.
+_MISSING = re.compile(
+    rf"[-–—.…:?]{{0,3}}|n[./][a-ce-z]\.?|na|<na>|nan|null|none|missing|{SPREADSHEET_ERROR}"
 )
+_NOT_DETECTED = re.compile(r"(<=?|≤)\s*([a-z]\.?){2,4}|bdl|b\.d\.l\.?|n\.?d\.?|not detected")
+_DURATION = re.compile(r"(-?)(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?")
 _FEW = 100
-_NOT_DETECTED = re.compile(r"<\s*(lod|loq|dl|mdl|ld)|bdl|b\.d\.l\.?|n\.?d\.?|not detected")
 _SIGNS = str.maketrans("−–－．，", "---.,")
 _UNIT = re.compile(r"[%‰$€£¥₹]")
 _GROUP_GAP = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
@@ -30,6 +36,20 @@ class Numerals:
     spoiled: Mask  # neither a number nor missing
     ambiguous: Mask  # `1,234`, with nothing to tell a decimal comma from a thousands separator
     decimal: str | None  # the decimal mark, if these texts prove it
+    durations: bool  # whether some are hours:minutes, given here in minutes
+
+
+def is_missing(text: str) -> bool:
+    """Whether a text stands for no value, where a number is expected."""
+    return _MISSING.fullmatch(text.strip().lower()) is not None
+
+
+def is_numeral(text: str) -> bool:
+    """Whether a text is a number under either decimal mark, or a value below a limit."""
+    if text.replace(".", "", 1).isdecimal():
+        return True
+    by_point, by_comma, below, _ = _read_one(text)
+    return below or not (isnan(by_point) and isnan(by_comma))
 
 
 def read_numerals(texts: Sequence[str], decimal: str | None = None) -> Numerals:
@@ -39,16 +59,8 @@ def read_numerals(texts: Sequence[str], decimal: str | None = None) -> Numerals:
     below, wordless = np.zeros(size, bool), np.zeros(size, bool)
     units = np.full(size, "", object)
     for i in _read_plain(texts, by_point, by_comma):
-        text = texts[i].strip().lower()
-        if text in MISSING:
-            wordless[i] = True
-        elif _NOT_DETECTED.fullmatch(text):
-            wordless[i] = below[i] = True
-        else:
-            below[i] = text[0] in "<≤"
-            units[i] = "".join(_UNIT.findall(text))
-            text = _bare(text.lstrip("<≤=") if below[i] else text)
-            by_point[i], by_comma[i] = _number(text, ".", ","), _number(text, ",", ".")
+        by_point[i], by_comma[i], below[i], unit = _read_one(texts[i])
+        wordless[i], units[i] = unit is None, unit or ""
 
     for_point = np.count_nonzero(np.isnan(by_comma) & ~np.isnan(by_point))
     for_comma = np.count_nonzero(np.isnan(by_point) & ~np.isnan(by_comma))
@@ -57,16 +69,68 @@ def read_numerals(texts: Sequence[str], decimal: str | None = None) -> Numerals:
     ambiguous = np.zeros(size, bool) if proven or decimal else np.abs(by_point) > np.abs(by_comma)
     values[_odd_units(units, values)] = np.nan
     spoiled = np.isnan(values) & ~wordless
-    return Numerals(values, below & ~spoiled, spoiled, ambiguous, proven)
+    return Numerals(
+        values, below & ~spoiled, spoiled, ambiguous, proven, bool((units == ":").any())
+    )
+
+
+def plain_numbers(text: pa.ChunkedArray, decimal: str | None) -> pa.ChunkedArray | None:
+    """A whole column at once, if all its cells are bare numerals or null."""
+    if decimal == ",":
+        if has_characters(text, "."):
+            return None
+        text = pc.replace_substring(text, ",", ".")
+    # Arrow would take `0x1F` for an integer.
+    whole = not (has_characters(text, ".") or has_characters(text, "A", "z"))
+    kind = pa.int64() if whole else pa.float64()
+    try:
+        text.slice(0, _FEW).cast(kind)  # failing is slow, so fail early
+        return text.cast(kind)
+    except pa.ArrowInvalid:
+        return None
+
+
+def has_characters(text: pa.ChunkedArray, first: str, last: str | None = None) -> bool:
+    """Whether any cell has a byte from `first` to `last`. It is far quicker than a search."""
+    low, high = ord(first), ord(last or first)
+    for chunk in filter(len, text.chunks):
+        written, _ = cell_bytes(chunk)
+        in_reach = written.max(initial=0) >= low and written.min(initial=255) <= high
+        if in_reach and ((written >= low) & (written <= high)).any():
+            return True
+    return False
+
+
+def cell_bytes(chunk: pa.StringArray) -> tuple[np.ndarray, np.ndarray]:
+    """The bytes of all cells end to end, and the boundaries between cells."""
+    _, offsets, data = chunk.buffers()
+    bounds = np.frombuffer(offsets, np.int32)[chunk.offset : chunk.offset + len(chunk) + 1]
+    written = np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]]
+    return written, bounds - bounds[0] if bounds[0] else bounds
+
+
+def _read_one(text: str) -> tuple[float, float, bool, str | None]:
+    """The value by either decimal mark, whether it is a limit, and its unit; None if no value."""
+    text = text.strip().lower()
+    if _MISSING.fullmatch(text):
+        return np.nan, np.nan, False, None
+    if _NOT_DETECTED.fullmatch(text):
+        return np.nan, np.nan, True, None
+    if clock := _DURATION.fullmatch(text):
+        sign, hours, minutes, seconds = clock.groups("0")
+        length = 60 * int(hours) + int(minutes) + float(seconds.replace(",", ".")) / 60
+        length = -length if sign else length
+        return length, length, False, ":"
+    bare = _bare(text.lstrip("<≤=") if text[0] in "<≤" else text)
+    by_point, by_comma = _number(bare, ".", ","), _number(bare, ",", ".")
+    below = text[0] in "<≤" and not (isnan(by_point) and isnan(by_comma))
+    return by_point, by_comma, below, "".join(_UNIT.findall(text))
 
 
 def _read_plain(texts: Sequence[str], by_point: Floats, by_comma: Floats) -> list[int]:
     """Fill in, all at once, the texts that are bare numerals. Return the positions of the rest."""
     if len(texts) < _FEW:
         return list(range(len(texts)))
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
     cells = pa.array(texts, pa.string())
     bare = pc.match_substring_regex(cells, r"^-?[0-9]+([.,][0-9]+)?([eE][+-]?[0-9]+)?$")
     grouped = pc.match_substring_regex(cells, r"^-?[1-9][0-9]{0,2}[.,][0-9]{3}$")
@@ -103,6 +167,6 @@ def _odd_units(units: np.ndarray, values: Floats) -> Mask:
     """Numbers in another unit than the rest: `12%` among plain numbers may mean 12 or 0.12."""
     sized = np.abs(values) > 0
     counts = Counter(units[sized].tolist())
-    if len(counts) < 2 or (len(counts) == 2 and "" in counts and not {"%", "‰"} & set(counts)):
+    if len(counts) < 2 or (len(counts) == 2 and "" in counts and not {"%", "‰", ":"} & set(counts)):
         return np.zeros(len(units), bool)
     return sized & (units != counts.most_common(1)[0][0])

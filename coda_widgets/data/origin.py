@@ -1,6 +1,7 @@
 """What a table remembers of the files that it was read from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,6 +12,23 @@ from ..arrays import Ints
 
 _KEY = "origin"
 _files_read: set[Path] = set()
+# Keys in `DataFrame.attrs`: the sheets that were not read, and the columns of empty formulas.
+OTHER_SHEETS = "other_sheets"
+UNCALCULATED = "uncalculated"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A call of `read_table`, which the screen can change and make again."""
+
+    source: Any
+    options: Mapping[str, Any] = field(default_factory=dict)
+    join: "Reading | None" = None
+
+    def changed(self, **options: Any) -> Self:
+        """With other options. None puts one back to its default."""
+        merged = {**self.options, **options}
+        return replace(self, options={k: v for k, v in merged.items() if v is not None})
 
 
 class Origin(str):
@@ -24,6 +42,7 @@ class Origin(str):
     table: pd.DataFrame
     lines: Ints | None  # counted from 1, as spreadsheets do
     unit: str  # "row", or "column" if the table was turned
+    reading: Reading | None
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -36,13 +55,17 @@ class Origin(str):
 
 
 def remember_origin(
-    table: pd.DataFrame, files: Iterable[Path], lines: Ints | None = None, unit: str = "row"
+    table: pd.DataFrame,
+    files: Iterable[Path],
+    lines: Ints | None = None,
+    unit: str = "row",
+    reading: Reading | None = None,
 ) -> None:
     """Record on a table that has just been read where it comes from."""
     origin = Origin("file")
     origin.files = tuple(file.resolve() for file in files)
     origin.table, origin.lines, origin.unit = table.copy(deep=False), lines, unit
-    origin.table.attrs = {}
+    origin.table.attrs, origin.reading = {}, reading
     table.attrs[_KEY] = origin
     _files_read.update(origin.files)
 
@@ -62,6 +85,17 @@ def source_files(table: pd.DataFrame) -> tuple[Path, ...]:
     """The resolved paths of the files that a table was read from."""
     origin = origin_of(table)
     return origin.files if origin else ()
+
+
+def reading_of(table: pd.DataFrame) -> Reading | None:
+    """The call that gives this very table, unless it was changed since."""
+    origin = origin_of(table)
+    if origin is None or origin.reading is None:
+        return None
+    # `as_table` may have respelt some names.
+    read = origin.table
+    same = read.shape == table.shape and read.set_axis(table.columns, axis=1).equals(table)
+    return origin.reading if same else None
 
 
 def file_lines(rows: pd.DataFrame, identifier: str | None) -> Ints:

@@ -112,7 +112,7 @@ def find_row(table: pd.DataFrame, name: object) -> int:
         return int(found[0])
     if len(found):
         raise CodaError(f"{len(found):,} rows are called '{wanted}'. Choose another row.")
-    known = [] if column is None else table[column].iloc[:_SCREENED_ROWS].dropna().astype(str)
+    known: Any = [] if column is None else table[column].iloc[:_SCREENED_ROWS].dropna().astype(str)
     hint = did_you_mean(wanted, known) or f" The first is {row_names(table, [0])}."
     raise CodaError(f"The table has no row '{wanted}'.{hint}")
 

@@ -6,9 +6,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..errors import CodaError
-from .columns import level_key
+from .spellings import level_key
 
 # The key in `DataFrame.attrs` under which `read_table` says what it left out of a file.
 READING_NOTES = "reading_notes"
@@ -82,6 +84,8 @@ def _to_pandas(data: Any) -> pd.DataFrame:
         return read_table(data)
     if type(data).__module__.startswith("polars") and hasattr(data, "lazy"):
         return _from_polars(data.lazy().collect())
+    if isinstance(data, pa.Table | pa.RecordBatch):
+        return _from_arrow(pa.table(data))
     if hasattr(data, "column_names") and hasattr(data, "to_pandas"):
         return data.to_pandas()
     if isinstance(data, Mapping) or getattr(getattr(data, "dtype", None), "names", None):
@@ -98,5 +102,18 @@ def _to_pandas(data: Any) -> pd.DataFrame:
 def _from_polars(data: Any) -> pd.DataFrame:
     import polars as pl
 
-    # The order of a Polars Categorical is an accident of the rows; only an Enum's is chosen.
-    return data.with_columns(pl.col(pl.Categorical).cast(pl.String)).to_pandas()
+    # Arrow has no integers of 128 bits. As text they keep every digit, and still read as numbers.
+    wide = [name for name, kind in data.schema.items() if str(kind) in ("Int128", "UInt128")]
+    return _from_arrow(data.with_columns(pl.col(wide).cast(pl.String)).to_arrow())
+
+
+def _from_arrow(data: pa.Table) -> pd.DataFrame:
+    for position, field in enumerate(data.schema):
+        cells = data.column(position)
+        # The order of a Polars Categorical is an accident of the rows; only an Enum's is chosen.
+        accidental = any(key.startswith(b"_PL_CATEGORICAL") for key in field.metadata or ())
+        # Beside a gap, whole numbers become floats, which round long identifiers.
+        gapped = pa.types.is_integer(field.type) and 0 < cells.null_count < len(cells)
+        if accidental or (gapped and pc.max(cells).as_py() > 2**53):
+            data = data.set_column(position, field.name, cells.cast(pa.large_string()))
+    return data.to_pandas()

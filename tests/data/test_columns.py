@@ -1,3 +1,4 @@
+from datetime import time
 from decimal import Decimal
 
 import numpy as np
@@ -72,6 +73,60 @@ def test_stray_spaces_and_case_are_merged():
 
 def test_case_counts_where_nothing_else_differs():
     assert len(categories(table(["AA", "Aa", "aa"]), "x", "covariate").categories) == 3
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["AA"] * 30 + ["Aa", "aa", "unknown"],
+        ["AABB", "AaBb", "aabb", "unknown"],
+        [*"abcdef", *"ABCDEF", *"a" * 20],
+        ["xKq1", "xkQ1", "pLm2"],
+        ["Co", "CO", "Ni"],
+        ["1.1", "1.10", "01.1"],
+    ],
+)
+def test_codes_that_differ_stay_apart(values):
+    assert categories(table(values), "x", "cluster").tolist() == values
+
+
+def test_slips_are_merged_and_told():
+    notes = []
+    found = categories(table(["M"] * 10 + ["m", "F"]), "x", "covariate", notes)
+    assert (found.categories.tolist(), notes) == (["F", "M"], ["In 'x', read 'm' as 'M'."])
+    assert categories(table(["No", "no", "No", "Yes"]), "x", "response").tolist()[1] == "No"
+
+
+def test_none_among_codes_is_a_level():
+    assert column_kind(table([1, 2, "none", 3]), "x") == "category"
+
+
+def test_converted_cells_are_told():
+    notes = []
+    numbers(table(["€5", "?", "7"]), "x", "part", notes)
+    assert notes == ["In 'x', took '?' as missing and read text as numbers, such as '€5' as 5."]
+
+
+def test_durations_of_any_type_are_minutes():
+    for cells in (pd.to_timedelta(["90min", "30s"]), [time(1, 30), time(0, 0, 30)]):
+        assert numbers(table(list(cells)), "x", "part").tolist() == [90, 0.5]
+
+
+def test_polars_integers_keep_every_digit():
+    ids = [10**17 + 1, None, 10**17 + 2]
+    data = as_table(pl.DataFrame({"x": ids, "wide": pl.Series([1, 2, 2**100], dtype=pl.Int128)}))
+    assert categories(data, "x", "cluster").codes.tolist() == [0, -1, 1]
+    assert numbers(data, "wide", "part").tolist() == [1, 2, 2.0**100]
+
+
+@pytest.mark.parametrize(
+    ("kind", "levels"), [(pl.Categorical, ["a", "b", "c"]), (pl.Enum(["c", "a", "b"]), [*"cab"])]
+)
+def test_polars_levels_are_the_same_through_parquet(tmp_path, kind, levels):
+    frame = pl.DataFrame({"x": pl.Series(["b", "c", "a"], dtype=kind)})
+    frame.write_parquet(path := tmp_path / "levels.parquet")
+    for data in (frame, frame.to_arrow(), path):
+        assert categories(as_table(data), "x", "covariate").categories.tolist() == levels
 
 
 def test_numeric_codes_sort_as_numbers():

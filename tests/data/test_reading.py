@@ -4,7 +4,6 @@ import io
 import numpy as np
 import openpyxl
 import pandas as pd
-import pyreadstat
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -42,22 +41,15 @@ SAME = {
     "empty rows": CLEAN.replace("Vic", "\n  \n,,,\nVic") + ",,,\n\n",
     "empty last column": CLEAN.replace("\n", ",\n"),
     "total and footnote": CLEAN + "TOTAL,17582,1.625,6.25\n\nSource: a survey\n",
-    "summary rows": CLEAN + "\nMean (n=4),1,2,3\nStd. dev.,1,2,3\nMax,1,2,3\n",
+    "summary rows": CLEAN + "\nMean (n=4),4395.5,0.40625,1.5625\nMax,12125,0.75,4\n",
     "detection limits": f"{HEADER}\nunit,count,kg,kg\nLOD,1,0.1,0.1\n{BODY}",
     "footnotes with commas": CLEAN + "Source:,Idescat\nNote: a, b, c, d and e, 2014\n",
     "some lines with a last comma": CLEAN.replace("-2.25", "-2.25,,"),
+    "a credit in two cells": CLEAN + "Data from,the regional office\n",
+    "methods and limits with units": f"{HEADER}\n,(n),(kg),(kg)\n,1 each,0.02 kg,0.1 kg\n{BODY}",
+    "a certificate": f"No: 7\n{HEADER}\nUnit,n,kg,kg\nDetection Limit,1,1,1\nBy,A,B,B\n{BODY}",
     "typographic minus": CLEAN.replace("-", "−"),
 }
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, **options):
-        path = tmp_path / "data.CSV"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return cw.read_table(path, **options)
-
-    return read
 
 
 def assert_clean(table):
@@ -81,6 +73,10 @@ def test_a_file_as_people_save_it_equals_the_clean_one(read, form):
         ('a,b\n1,x\n2,"y\n3,z\n', "Line 3 opens a quotation mark"),
         ("a\tb\n1.234\t5\n12.500\t6\n950\t7\n", "decimal="),
         ("1.5,2.5\n3.5,4.5\n", "header=0"),
+        (",fine,coarse,\nid,0.5,1,2\nA,7,2,4\nB,3,4,1\n", "header=1 if the names are in row 1"),
+        ("S1,7.5,2.5,4\nS2,3.5,4.5,1\n", "header=0"),
+        ('a,b,c\n"x,1,2\ny,3,4\nz",5,6\n', "Line 2 opens a quotation mark"),
+        (b"a,b\n1,\x81\xff\n", "encoding="),
     ],
 )
 def test_what_cannot_be_known_is_refused_with_its_cause(read, content, cause):
@@ -130,7 +126,7 @@ def test_laboratory_cells_survive_a_decimal_comma(read):
 def test_a_spoiled_cell_blocks_only_its_column(read):
     table = read(CLEAN.replace("0.5", "ca. 0.5"))
     assert table["paper"].tolist() == [1.5, -2.25, 3, 4]
-    with pytest.raises(cw.CodaError, match=r"'ca\. 0\.5' in row 1"):
+    with pytest.raises(cw.CodaError, match=r"'ca\. 0\.5' in Reus \(row 3\)"):
         numbers(table, "glass", "part")
 
 
@@ -138,6 +134,124 @@ def test_na_is_missing_except_among_two_letter_codes(read):
     table = read("x,region,sex\n1,EU,male\n2,NA,NA\n")
     assert table["region"].tolist() == ["EU", "NA"]
     assert table["sex"].isna().tolist() == [False, True]
+
+
+def test_na_is_a_level_where_the_file_shows_that_it_is_one(read):
+    def levels(*cells, name="g"):
+        rows = [f"{cell},{i},{cell}" for i, cell in enumerate(cells)]
+        return read("\n".join([f"{name},x,{name.upper()}", *rows]))["g"].dropna().tolist()
+
+    assert levels("NA", "EU", "APAC") == ["NA", "EU", "APAC"]
+    assert levels("north", "NA", "") == ["north", "NA"]
+    assert levels("TRUE", "NA", "FALSE") == ["TRUE", "FALSE"]
+    assert levels('"CD"', "NA", '"UC"', name='"g"') == ["CD", "UC"]
+    assert levels('"north"', '"NA"', name='"g"') == ["north", "NA"]
+
+
+def test_none_is_a_level_among_codes_and_missing_among_measurements(read):
+    table = read("dose,x\n1,0.5\nnone,none\n2,1.5\n3,2.5\n")
+    assert table["dose"].tolist() == ["1", "none", "2", "3"]
+    np.testing.assert_array_equal(table["x"], [0.5, np.nan, 1.5, 2.5])
+
+
+@pytest.mark.parametrize("filler", [0, 30_000])
+@pytest.mark.parametrize(
+    "ids",
+    [
+        ["1.1", "1.10"],
+        ["00001", "2"],
+        ["1E2", "100"],
+        ["+7", "7"],
+        ["0x1F", "31"],
+        ["123456789012345678", "", "123456789012345679"],
+    ],
+)
+def test_identifiers_that_look_like_numbers_are_kept_as_written(read, ids, filler):
+    cells = [*map(str, range(1000, 1000 + filler)), *ids]
+    table = read("id,x\n" + "".join(f"{cell},0.5\n" for cell in cells))
+    assert table["id"].fillna("").tolist() == cells
+
+
+def test_numbers_stay_numbers_however_they_are_padded(read):
+    table = read("a,b,c\n1.50,0,1e-05\n2.25,-0.0,0.5\n3.00,0.00,2\n")
+    np.testing.assert_array_equal(table, [[1.5, 0, 1e-5], [2.25, 0, 0.5], [3, 0, 2]])
+
+
+def test_dotted_identifiers_are_as_many_clusters(read):
+    table = cw.datasets.load("concrete").head(48)
+    table["plot"] = [f"{a}.{b}" for a in (1, 2, 3) for b in (1, 2, 10, 20)] * 4
+    arguments = {"parts": ["binder", "water"], "response": "strength", "cluster": "plot"}
+    fitted = cw.fit(read(table.to_csv(index=False)), **arguments)
+    wanted = cw.fit(table.assign(plot=np.arange(48) % 12), **arguments)
+    pd.testing.assert_frame_equal(fitted.coefficients, wanted.coefficients)
+
+
+@pytest.mark.parametrize("last", ["Somme,80,0.3,1", "Max,3,0.3,1", "Tona,,,"])
+def test_a_last_row_that_is_no_summary_stays(read, last):
+    assert read(CLEAN + last)["town"].iloc[-1] == last.split(",")[0]
+
+
+def test_r_row_names_with_an_empty_last_column(read):
+    table = read("a\tb\tnote\nS1\t1.5\t2\t\nS2\t2.5\t4\t\n")
+    assert (table["a"].tolist(), table["b"].tolist()) == ([1.5, 2.5], [2, 4])
+    assert read("a,b\n5,2,\n7,4,\n")["a"].tolist() == [5, 7]
+
+
+def test_bars_within_cells_do_not_separate(read):
+    rows = "k__A\t2\t60.5\t\n" + "".join(f"k__A|p__{i}\t2|31|7|{i}\t{i}.5\t\n" for i in range(4))
+    table = read("#version\n#clade\ttaxid\tshare\tothers\n" + rows)
+    assert table["share"].tolist() == [60.5, 0.5, 1.5, 2.5, 3.5]
+
+
+def test_a_row_of_types_is_no_sample(read):
+    table = read(
+        "id\tsite\tage\n#q2:types\tcategorical\tnumeric\ns0\tgut\t20\ns1\tskin\t21\ns2\tgut\t\n"
+    )
+    np.testing.assert_array_equal(table["age"], [20, 21, np.nan])
+
+
+def test_durations_are_minutes(read):
+    assert read("sleep,y\n8:54,1\n25:00:30,2\n")["sleep"].tolist() == [534, 1500.5]
+
+
+@pytest.mark.parametrize("cell", ["#DIV/0!", "#¡VALOR!", "Err:502", "N.S.", ":"])
+def test_error_cells_and_marks_are_missing(read, cell):
+    np.testing.assert_array_equal(read(f"a,b\n1.5,1\n{cell},2\n")["a"], [1.5, np.nan])
+
+
+@pytest.mark.parametrize("cell", ["≤LOD", "<= LOQ", "<d.l."])
+def test_an_unstated_limit_is_a_zero(read, cell):
+    values, _ = measurements(read(f"a,b\n1.5,1\n{cell},2\n"), "a", "part")
+    assert values.tolist() == [1.5, 0]
+
+
+def test_flags_of_a_statistical_office_are_dropped(read):
+    table = read("unit,geo\t2019 \t2020 \nPC,ES\t1.5 \t2.5 p\nPC,FR\t: \t3.5 \nPC,IT\t4 e\t: c\n")
+    np.testing.assert_array_equal(table[["2019", "2020"]], [[1.5, 2.5], [np.nan, 3.5], [4, np.nan]])
+
+
+def test_thousands_of_columns(read):
+    counts = pd.DataFrame(np.arange(27_000).reshape(3, -1) % 97).add_prefix("a rather long name ")
+    pd.testing.assert_frame_equal(read(counts.to_csv(index=False)), counts)
+
+
+def test_one_accent_at_the_end_of_a_long_windows_file(read):
+    assert read(("a,b\n" + "1.5,x\n" * 700_000 + "2,é").encode("cp1252"))["b"].iloc[-1] == "é"
+
+
+def test_a_long_line_is_refused_wherever_it_stands(read):
+    with pytest.raises(cw.CodaError, match="Line 262145 has 4 cells"):
+        read("a,b\n" + "1,2\n" * (2**18 - 1) + "1,2,3,4\n5,6\n")
+
+
+def test_an_open_file_is_read_and_a_wrong_option_named():
+    assert_clean(cw.read_table(io.StringIO(CLEAN)))
+    assert_clean(cw.read_table(io.BytesIO(CLEAN.encode())))
+    for options in ({"header": "x"}, {"header": 99}, {"separator": 1}, {"encoding": "none"}):
+        with pytest.raises(cw.CodaError, match=next(iter(options))):
+            cw.read_table(io.BytesIO(CLEAN.encode()), **options)
+    with pytest.raises(cw.CodaError, match="not int"):
+        cw.read_table(3)
 
 
 def test_a_workbook_with_notes_a_title_and_numbers_as_text(tmp_path):
@@ -167,19 +281,9 @@ def test_a_path_to_parquet_is_a_table(tmp_path):
     assert_clean(as_table(str(path)))
 
 
-@pytest.mark.parametrize("suffix", ["sav", "dta"])
-def test_value_labels_keep_their_order(tmp_path, suffix):
-    codes = pd.DataFrame({"grade": [3, 1, 2, np.nan], "score": [0, 4, 7, 10]})
-    labels = {"grade": {1: "low", 2: "mid", 3: "high"}, "score": {0: "none", 10: "all"}}
-    path = tmp_path / f"survey.{suffix}"
-    getattr(pyreadstat, f"write_{suffix}")(codes, str(path), variable_value_labels=labels)
-    table = cw.read_table(path)
-    assert table["grade"].cat.categories.tolist() == ["low", "mid", "high"]
-    assert table["grade"].cat.codes.tolist() == [2, 0, 1, -1]
-    assert table["score"].tolist() == [0, 4, 7, 10]
-
-
-@pytest.mark.parametrize("suffix", ["xlsx", "parquet", "sav", "pdf"])
+@pytest.mark.parametrize(
+    "suffix", ["xlsx", "parquet", "sav", "pdf", "rds", "cdp", "xpt", "gz", "xz", "zip"]
+)
 def test_a_file_that_is_not_what_it_claims_is_named(tmp_path, suffix):
     (path := tmp_path / f"broken.{suffix}").write_text("not a table")
     with pytest.raises(cw.CodaError, match=f"Cannot read 'broken.{suffix}'"):

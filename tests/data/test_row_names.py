@@ -42,6 +42,11 @@ def test_a_row_is_found_by_any_of_its_names(clients):
         find_row(moved, "C55")
 
 
+def test_lines_count_titles_units_and_empty_rows(read):
+    table = read('Title\n\nid,a,b\n,kg,kg\nA,1,2\n\n"B\nb",3,4\nC,tbc,6\nD,5,1\n')
+    assert row_names(table)[[0, 2]].tolist() == ["A (row 5)", "C (row 8)"]
+
+
 def test_the_origin_is_not_stored_with_the_table(clients, tmp_path):
     assert source_files(clients.head(2).copy()) == ((tmp_path / "clients.csv").resolve(),)
     clients.to_parquet(tmp_path / "copy.parquet")

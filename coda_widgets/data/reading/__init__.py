@@ -1,85 +1,133 @@
 """A file as users really save it, as a clean DataFrame."""
 
-import os
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from collections.abc import Callable
+from typing import IO, Any
 
 import pandas as pd
 
+from ...arrays import Ints
 from ...errors import CodaError
-from ...text import did_you_mean
-from ..origin import remember_origin
+from ..origin import Reading, reading_of, remember_origin, source_files
+from ..row_names import row_names
+from ..suspects.labels import Labels
+from ..suspects.summaries import certain_summaries
 from ..tables import READING_NOTES, as_table
+from .cells import typed_table
 from .delimited import read_delimited
-from .labelled import read_labelled
+from .joining import joined
+from .labelled import LABELLED, read_labelled
+from .layout import Body
+from .options import Options
+from .parquet import read_parquet
+from .sources import COMPRESSED, Source, Upload, file_name, is_open, opened, path_of
 from .spreadsheets import read_spreadsheet
+from .turning import turned
+from .workspaces import read_codapack, read_r
 
-_TEXT = (".csv", ".tsv", ".tab", ".txt", ".dat", "")
-_SPREADSHEET = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_PARQUET = (".parquet", ".pq")
-_LABELLED = (".sav", ".zsav", ".dta")
-SUFFIXES = tuple(filter(None, _TEXT + _SPREADSHEET + _PARQUET + _LABELLED))
+_READERS: dict[str, Callable[[IO[bytes], str, Options], Body | pd.DataFrame]] = {
+    **dict.fromkeys([".csv", ".tsv", ".tab", ".txt", ".dat", ".shared", ""], read_delimited),
+    **dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"], read_spreadsheet),
+    **dict.fromkeys([".parquet", ".pq"], read_parquet),
+    **dict.fromkeys(LABELLED, read_labelled),
+    **dict.fromkeys([".rds", ".rda", ".rdata"], read_r),
+    ".cdp": read_codapack,
+}
+_CLOSING_ROWS = 12
+SUFFIXES = (*filter(None, _READERS), *COMPRESSED)
 
 
 def read_table(
-    path: str | os.PathLike[str],
+    path: Source,
     *,
     sheet: str | int | None = None,
     header: int | None = None,
     separator: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
+    parts_in_rows: bool = False,
+    join: Any = None,
 ) -> pd.DataFrame:
-    """Read a CSV, TSV, Excel, Parquet, SPSS or Stata file.
+    """Read a text, Excel, Parquet, SPSS, Stata, SAS, R or CoDaPack file, compressed or not.
 
     The separator, the decimal mark and the place of the table are found from the file. Titles,
-    a row of units, empty rows, footnotes and a closing "Total" row are left out, and every fit
-    to the table says so in its notes. A column with a spoiled cell or with cells like `<0.05`
-    stays text, which `cw.fit` reads or reports.
+    rows of units, empty rows and footnotes are left out, and every fit to the table says so in
+    its notes. A column becomes numbers only if that loses nothing: identifiers such as `007`, or
+    `1.1` beside `1.10`, and columns with cells like `<0.05` stay text, which `cw.fit` reads.
 
     Parameters
     ----------
-    sheet : name or position (from 0) of a sheet. By default, the first that holds a table.
+    path : a path, or an open file.
+    sheet : name or position (from 0) of a sheet, or of a table in an R or CoDaPack workspace.
+        By default, the first that holds a table.
     header : the row of the file (from 1) that holds the column names, or 0 if none does.
     separator, decimal, encoding : needed only if a message asks for them.
+    parts_in_rows : turn a file that has a row for each part and a column for each sample.
+    join : a second file, or a table, whose columns are added by the identifiers that both have.
     """
-    file = Path(path).expanduser()
-    suffix = file.suffix.lower()
-    if not file.is_file():
-        beside = [other.name for other in file.parent.iterdir()] if file.parent.is_dir() else []
-        raise CodaError(f"There is no file '{file}'.{did_you_mean(file.name, beside)}")
-    if suffix and suffix not in SUFFIXES:
-        raise CodaError(f"Cannot read '{file.name}': save it as one of {', '.join(SUFFIXES)}.")
-    if decimal not in (None, ".", ","):
-        raise CodaError(f"decimal must be '.' or ',', not {decimal!r}.")
-    notes: list[str] = []
+    options = Options(sheet, header, separator, decimal, encoding, parts_in_rows)
     try:
-        if not file.stat().st_size:
-            raise CodaError("It is empty. Save or export it again.")
-        if suffix in _TEXT:
-            table = read_delimited(file, header, separator, decimal, encoding, notes)
-        elif suffix in _SPREADSHEET:
-            table = read_spreadsheet(file, sheet, header, decimal, notes)
-        elif suffix in _LABELLED:
-            table = read_labelled(file)
-        else:
-            table = as_table(pd.read_parquet(file))
-    except (OSError, ValueError) as error:
+        table, lines = _read(path, options)
+    except (OSError, EOFError, ValueError) as error:
+        if isinstance(error, FileNotFoundError):
+            raise CodaError(str(error)) from None
         remedies = getattr(error, "remedies", ())
-        raise CodaError(f"Cannot read '{file.name}'. {error}", remedies) from error
-    if notes:
-        table.attrs[READING_NOTES] = notes
-    remember_origin(table, [file])
+        raise CodaError(f"Cannot read '{file_name(path)}'. {error}", remedies) from error
+    files = list(filter(None, [path_of(path)]))
+    other = None
+    if join is not None:
+        other = read_table(join) if is_open(join) else as_table(join)
+        table = joined(table, other, _joined_name(join, other), options.notes)
+        files += source_files(other)
+    if options.notes:
+        table.attrs[READING_NOTES] = options.notes
+    remember_origin(table, files, lines, options.unit, _reading(path, options, other))
     return table
+
+
+def _joined_name(join: object, other: pd.DataFrame) -> str:
+    reading = reading_of(other)
+    return file_name(reading.source if reading else join)
+
+
+def _reading(path: Source, options: Options, other: pd.DataFrame | None) -> Reading | None:
+    """The call, if it can be made again: an open file cannot be read twice."""
+    second = None if other is None else reading_of(other)
+    if is_open(path) or (other is not None and second is None):
+        return None
+    return Reading(path, options.stated, second)
+
+
+def _read(path: Source, options: Options) -> tuple[pd.DataFrame, Ints | None]:
+    with opened(path) as (stream, suffix):
+        if suffix not in _READERS:
+            raise CodaError(f"Save it as one of {', '.join(SUFFIXES)}.")
+        found = _READERS[suffix](stream, suffix, options)
+    if options.parts_in_rows:
+        found = turned(found, options.notes)
+    table, lines = _typed(found, options) if isinstance(found, Body) else (found, None)
+    table.attrs = options.attrs
+    return table, lines
+
+
+def _typed(body: Body, options: Options) -> tuple[pd.DataFrame, Ints]:
+    """The table without closing rows, such as Total, whose numbers show them to be summaries."""
+    notes: list[str] = []
+    table = typed_table(body, options.decimal, notes)
+    found = certain_summaries(table) if Labels(table.tail(_CLOSING_ROWS)).summaries.any() else []
+    summaries = {row for rows, _ in found for row in rows.tolist()}
+    end = len(table)
+    while end - 1 in summaries:
+        end -= 1
+    if end < len(table):
+        remember_origin(table, [], body.lines, options.unit)
+        closing = row_names(table)[end:]
+        notes = [f"Left out the closing summary of the other rows: {closing}."]
+        # Their labels and decimals must not decide the columns' types.
+        table = typed_table(body.first(end), options.decimal, notes)
+    options.notes.extend(notes)
+    return table, body.lines[:end]
 
 
 def read_upload(filename: str, content: bytes | memoryview, **options: Any) -> pd.DataFrame:
     """A file that a page sent, read as the same file on disk would be."""
-    with TemporaryDirectory() as folder:
-        path = Path(folder, f"upload{Path(filename).suffix}")
-        path.write_bytes(content)
-        try:
-            return read_table(path, **options)
-        except CodaError as error:
-            raise CodaError(str(error).replace(path.name, filename, 1), error.remedies) from error
+    return read_table(Upload(filename, bytes(content)), **options)

@@ -1,167 +1,196 @@
-"""CSV, TSV and their relatives."""
+"""CSV, TSV and their relatives. The C tokenizer of pandas splits them; every cell stays text."""
 
-import csv
+import io
 import re
 from collections import Counter
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
+from typing import IO
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pyarrow import csv as arrow_csv
+import pyarrow.compute as pc
 
+from ...arrays import Ints
 from ...errors import CodaError
 from ...text import counted, listing
-from .cells import typed_table
-from .layout import HEAD_ROWS, as_texts, find_layout, is_footnote, numeric_cells
+from ..limits import require_cells
+from .layout import Body, find_body, numeric_cells, texts_at
+from .options import Options
 
-# A table of numbers has too few letters to tell one single-byte encoding from another.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-_SEPARATORS = "\t;|,"
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-
-
-def read_delimited(
-    file: Path,
-    header: int | None,
-    separator: str | None,
-    decimal: str | None,
-    encoding: str | None,
-    notes: list[str],
-) -> pd.DataFrame:
-    """The table in a text file."""
-    if separator is not None and len(separator) != 1:
-        raise CodaError(f"separator must be one character, not {separator!r}.")
-    text = _decode(file.read_bytes(), encoding, notes)
-    lines = [line[0] for line in islice(_LINE.finditer(text), HEAD_ROWS + (header or 0))]
-    try:
-        separator = separator or _find_separator(lines)
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        head, ends = zip(*((row, reader.line_num) for row in reader), strict=True)
-        layout = find_layout(head, header, notes)
-        skipped = (0, *ends)[layout.start]
-        body = text[sum(map(len, lines[:skipped])) :]
-        del text
-        names = layout.names[: len(head[layout.top])]
-        if layout.names and _has_row_names(head[layout.start :], names):
-            names = ["", *names]
-        layout = replace(layout, names=names)
-        width = len(names) or max(map(len, head))
-        columns = _split(body, separator, width, skipped, notes)
-    except (csv.Error, pa.ArrowInvalid) as error:
-        raise CodaError(f"It may have a quotation mark that is never closed ({error}).") from error
-    return typed_table(columns, layout, decimal, notes, doubt_points=separator == ";")
+_SAMPLED_LINES, _SAMPLED_BYTES = 60, 400
+# Statistical offices follow every value with a space, and some with the letters of footnotes.
+_FLAGGED = r"([-\d.:]+) ([a-z]{0,3})"
 
 
-def _decode(raw: bytes, encoding: str | None, notes: list[str]) -> str:
-    import chardet  # slow to import
+def read_delimited(stream: IO[bytes], suffix: str, options: Options) -> Body:
+    """The cells of a text file."""
+    text = _as_utf8(stream.read(), options)
+    lines = (line[0] for line in re.finditer(rb"[^\r\n]+", text))
+    sample = list(islice(lines, _SAMPLED_LINES + (options.header or 0)))
+    separator = options.separator or _find_separator(sample[-_SAMPLED_LINES:])
+    columns = _split(text, separator, sample)
+    _refuse_swallowed_lines(text, separator, columns)
+    if separator == "\t" and _has_flags(sample):
+        columns = [pc.replace_substring_regex(cells, f"^{_FLAGGED}$", r"\1") for cells in columns]
+        options.notes.append("Dropped any letters that flag a value.")
+    body = _aligned(find_body(columns, options), text, separator, options.notes)
+    # R quotes all text, and so tells the code "NA" from a missing value.
+    quotes_text = any(line.startswith(b'"') and line.endswith(b'"') for line in sample[:1])
+    na_is_text = b'"NA"' in text if quotes_text else None
+    return replace(body, doubt_points=separator == ";", na_is_text=na_is_text)
 
-    found = (
-        encoding
-        or chardet.detect(raw, max_bytes=len(raw), include_encodings=_ENCODINGS)["encoding"]
-    )
-    if found is None:
-        raise CodaError("It is not a text file. Give it the ending of its real format.")
-    try:
-        text = raw.decode(found)
-    except (UnicodeError, LookupError) as error:
+
+def _as_utf8(raw: bytes, options: Options) -> bytes:
+    from bs4.dammit import UnicodeDammit
+
+    expected = [options.encoding.lower()] if options.encoding else ["utf-8", "cp1252"]
+    decoded = UnicodeDammit(raw, user_encodings=expected)
+    encoding = decoded.original_encoding
+    known = [*expected, decoded.detector.sniffed_encoding or ""]  # by its byte-order mark
+    if decoded.contains_replacement_characters or encoding not in known:
         raise CodaError(
-            f"It is not {found} text. Save it as UTF-8, or pass encoding=, such as 'cp1250'."
-        ) from error
-    if not (encoding or text.isascii() or found.lower().startswith("utf")):
-        notes.append(
+            f"It is not {listing(expected, quote=False, last='or')} text. Save it as UTF-8, or "
+            "pass encoding=, such as 'cp1250'."
+        )
+    if encoding == "cp1252" and not options.encoding:
+        options.notes.append(
             "Read as Western European text. If letters look wrong, save the file as UTF-8."
         )
+    text = decoded.markup if encoding == "utf-8" else (decoded.unicode_markup or "").encode()
     # Programs from the days of DOS end a file with Ctrl-Z.
-    return text.removeprefix("\ufeff").removesuffix("\x1a").replace("\0", "")
+    text = text.removesuffix(b"\x1a")
+    if b"\0" in text:
+        text = text.replace(b"\0", b"")
+    if re.search(rb"[\x01-\x08]", text[:1000]):
+        raise CodaError("It is not a text file. Give it the ending of its real format.")
+    if not re.search(rb"\S", text):
+        raise CodaError("It is empty. Save or export it again.")
+    return text
 
 
-def _find_separator(lines: list[str]) -> str:
+def _find_separator(lines: list[bytes]) -> str:
     """The separator that yields the most numbers, in rows of one width."""
 
     def merit(separator: str) -> tuple[int, int]:
-        rows = list(csv.reader(lines[:40], delimiter=separator, skipinitialspace=True))
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-        if not widths:
+        widths = np.array([_cell_counts(line, separator)[0] for line in lines])
+        if widths.max() < 2:
             return 0, 0
-        return int(numeric_cells(as_texts(rows)).sum()), max(widths.values())
+        width, rows = Counter(widths[widths > 1].tolist()).most_common(1)[0]
+        even = [
+            line[:_SAMPLED_BYTES] for line, own in zip(lines, widths, strict=True) if own == width
+        ]
+        columns = _split(b"\n".join(even).replace(b'"', b""), separator, even)
+        return int(numeric_cells(texts_at(columns, np.arange(len(columns[0])))).sum()), rows
 
-    merits = {separator: merit(separator) for separator in _SEPARATORS}
+    merits = {separator: merit(separator) for separator in "\t;,|"}
+    # Cells may hold any other separator, but hardly a tab.
+    if merits["\t"][0] and merits["\t"][1] > len(lines) / 2:
+        return "\t"
     best = max(merits, key=merits.__getitem__)
-    return " " if not merits[best][0] and merit(" ")[0] > len(lines[:40]) else best
+    if not merits[best][0] and merits[best][1] < len(lines) and merit(" ")[0] > len(lines):
+        return " "
+    return best if merits[best][1] else ";"
 
 
-def _has_row_names(rows: tuple[list[str], ...], names: list[str]) -> bool:
-    """R's `write.table` starts each row with a name that has no heading."""
-    return bool(rows) and all(len(row) == len(names) + 1 and row[-1].strip() for row in rows)
-
-
-def _split(
-    body: str, separator: str, width: int, skipped: int, notes: list[str]
-) -> list[pa.ChunkedArray]:
-    """The columns of text. `skipped` lines lie above the body."""
-    quoted = '"' in body
-    # To Arrow, a quotation mark after a space is text, and each space separates.
-    if separator == " ":
-        body = re.sub(r"(?m)^ +| +(?= |\r?$)", "", body)
-    elif quoted:
-        body = re.sub(f'{re.escape(separator)} +"', f'{separator}"', body)
-    uneven: dict[int, str] = {}
-
-    def set_aside(row: arrow_csv.InvalidRow) -> str:
-        uneven[row.number - 1] = row.text
-        return "skip"
-
-    types = {str(i): pa.string() for i in range(width)}
-    table = arrow_csv.read_csv(
-        pa.BufferReader(body.encode() or b"\n"),
-        # Rows are numbered only without threads.
-        arrow_csv.ReadOptions(use_threads=False, column_names=list(types)),
-        arrow_csv.ParseOptions(
-            delimiter=separator,
-            newlines_in_values=quoted,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        arrow_csv.ConvertOptions(column_types=types),
-    )
-    if uneven:
-        lines = {skipped + position + 1: text for position, text in uneven.items()}
-        mended = pa.table(_evened(lines, separator, width, notes), schema=table.schema)
-        is_mended = np.zeros(len(table) + len(mended), bool)
-        is_mended[list(uneven)] = True
-        order = np.where(is_mended, len(table) + is_mended.cumsum(), (~is_mended).cumsum()) - 1
-        table = pa.concat_tables([table, mended]).take(order)
-    if quoted and body.count('"') % 2 and "\n" in table.columns[-1][-1].as_py().strip():
-        raise _unclosed(skipped + len(table))
-    return table.columns
-
-
-def _evened(
-    lines: dict[int, str], separator: str, width: int, notes: list[str]
-) -> list[tuple[str, ...]]:
-    """The columns of lines that have too few or too many cells, by line number."""
-    rows, short = [], []
-    for line, text in lines.items():
-        if text.count('"') % 2 and "\n" in text.strip():
-            raise _unclosed(line)
-        row = [text] if is_footnote(text) else next(csv.reader([text], delimiter=separator))
-        if any(map(str.strip, row[width:])):
-            raise CodaError(
-                f"Line {line} has {len(row)} cells, but there are {counted(width, 'column')}. Put "
-                f"quotation marks around any cell that contains {separator!r}."
+def _split(text: bytes, separator: str, sample: list[bytes]) -> list[pa.ChunkedArray]:
+    """A column of text for each cell of the longest line. Empty cells are null."""
+    width = max(int(_cell_counts(line, separator)[0]) for line in sample)
+    spaced_quotes = separator != " " and b'"' in text and separator.encode() + b" " in text
+    while True:
+        try:
+            table = pd.read_csv(
+                io.BytesIO(text),
+                sep=r"\s+" if separator == " " else separator,
+                header=None,
+                names=range(width + 1),
+                dtype=pd.ArrowDtype(pa.string()),
+                keep_default_na=False,
+                na_values=[""],
+                skipinitialspace=spaced_quotes,
+                skip_blank_lines=False,
             )
-        if 1 < len(row) < width:
-            short.append(line)
-        rows.append(row[:width] + [""] * (width - len(row)))
-    if short:
+        except pd.errors.ParserError as error:
+            if start := re.search(r"inside string starting at row (\d+)", str(error)):
+                raise _unclosed(int(start[1]) + 1) from error
+            if not (longer := re.search(r"saw (\d+)", str(error))):
+                raise
+            width = max(int(longer[1]), width + width // 2)
+        else:
+            *columns, spare = [pa.chunked_array(pa.array(c.array)) for _, c in table.items()]
+            # Before pandas 3, a long line that opens a chunk is cut, or made an index, silently.
+            if spare.null_count == len(spare) and isinstance(table.index, pd.RangeIndex):
+                return columns
+            width += width // 2 + 1
+        require_cells(text.count(b"\n"), width)
+
+
+def _cell_counts(text: bytes, separator: str) -> Ints:
+    """How many cells each line has. The tokenizer pads short lines without saying which."""
+    mark = re.escape(separator.encode())
+    if b'"' in text:
+        text = re.sub(rb'(?<![^\r\n %b])"[^"]*(?:""[^"]*)*"' % mark, b"x", text)
+    if separator == " ":
+        return np.array([len(line.split()) for line in text.splitlines()])
+    return np.array([line.count(separator.encode()) + 1 for line in text.splitlines()])
+
+
+def _has_flags(lines: list[bytes]) -> bool:
+    cells = [cell for line in lines[1:] for cell in line.decode().split("\t")[1:]]
+    unflagged = any(cell.endswith(" ") for cell in cells)
+    return unflagged and all(re.fullmatch(_FLAGGED, cell) for cell in cells)
+
+
+def _aligned(body: Body, text: bytes, separator: str, notes: list[str]) -> Body:
+    """The body with each name over its own column. Lines of another length are told or refused."""
+    last = body.columns[-1]
+    if not body.header or (body.names[-1] and not last.null_count):
+        return body
+    counts = _cell_counts(text, separator)
+    width, counts = int(counts[body.header - 1]), counts[body.lines - 1]
+    if (counts == width + 1).all() and _has_row_names(body, width, separator):
+        notes.append("Took the first cell of each line as its name, as R does.")
+        return replace(body, names=["", *body.names[:-1]])
+    for extra in body.columns[width:]:
+        if len(over := np.flatnonzero(pc.not_equal(pc.utf8_trim(extra, " "), "").fill_null(False))):
+            raise CodaError(
+                f"Line {body.lines[over[0]]} has {counts[over[0]]} cells, but there are "
+                f"{counted(width, 'column')}. Put quotation marks around any cell that contains "
+                f"{separator!r}."
+            )
+    named = max((i + 1 for i, name in enumerate(body.names) if name), default=0)
+    if len(short := body.lines[counts < named]):
         notes.append(
-            f"Took the last cells as missing where a line of the file was short: "
+            "Took the last cells as missing where a line of the file was short: "
             f"{listing(short, quote=False)}."
         )
-    return list(zip(*rows, strict=True))
+    return body
+
+
+def _has_row_names(body: Body, width: int, separator: str) -> bool:
+    """R's `write.table` starts each line with a name that has no heading."""
+    first, last = body.columns[0], body.columns[width]
+    if last.null_count < len(last):
+        return True
+    # Otherwise each line may merely end with a separator.
+    names = first.to_pylist()
+    numbered = names == [str(i + 1) for i in range(len(names))]
+    worded = not numeric_cells(texts_at([first], np.arange(min(len(names), 50)))).any()
+    return separator == "\t" and len(set(names)) == len(names) and (numbered or worded)
+
+
+def _refuse_swallowed_lines(text: bytes, separator: str, columns: list[pa.ChunkedArray]) -> None:
+    """Two stray quotation marks make one cell of all the lines between them."""
+    if len(columns) < 3 or separator == " " or b'"' not in text:
+        return
+    if text.count(b"\n") <= len(columns[0]) - (not text.endswith(b"\n")):
+        return
+    for cells in columns:
+        whole_line = pc.greater_equal(pc.count_substring(cells, separator), len(columns) - 1)
+        numbers = pc.match_substring_regex(cells, rf"[{re.escape(separator)}][-\d.]+\r?\n")
+        if len(rows := np.flatnonzero(pc.and_(whole_line, numbers).fill_null(False))):
+            raise _unclosed(int(rows[0]) + 1)
 
 
 def _unclosed(line: int) -> CodaError:

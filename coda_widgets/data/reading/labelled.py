@@ -1,40 +1,50 @@
-"""SPSS and Stata files, whose codes carry labels."""
+"""SPSS, Stata and SAS files, whose codes carry labels."""
 
-from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import pandas as pd
 
 from ...errors import CodaError
+from ...text import listing
 from ..tables import unique_names
+from .options import Options
+from .sources import extra_module
+
+LABELLED = {".sav": "sav", ".zsav": "sav", ".dta": "dta", ".xpt": "xport", ".sas7bdat": "sas7bdat"}
 
 
-def read_labelled(file: Path) -> pd.DataFrame:
+def read_labelled(stream: IO[bytes], suffix: str, options: Options) -> pd.DataFrame:
     """The table, with labelled codes as categories in the order of the codes."""
+    pyreadstat = extra_module("pyreadstat")
     try:
-        import pyreadstat
-    except ImportError as error:
-        raise CodaError(
-            "SPSS and Stata files need the stats-files extra: pip install pyreadstat."
-        ) from error
-    read: Any = pyreadstat.read_dta if file.suffix.lower() == ".dta" else pyreadstat.read_sav
-    try:
-        table, meta = read(str(file))
+        table, meta = getattr(pyreadstat, f"read_{LABELLED[suffix]}")(stream)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
         raise CodaError(f"It is damaged or in another format ({error}). Save it again.") from error
+    for name, cells in table.items():
+        # Stata's whole numbers arrive as objects if some are missing.
+        if cells.dtype == object and pd.api.types.infer_dtype(cells).startswith(("int", "mixed-")):
+            table[name] = pd.to_numeric(cells)
     for name, labels in meta.variable_value_labels.items():
-        table[name] = _labelled(table[name], labels, meta.variable_measure.get(name))
+        measure = meta.variable_measure.get(name)
+        table[name] = _labelled(table[name], labels, measure, options.notes)
     return table
 
 
-def _labelled(codes: pd.Series, labels: dict[Any, str], measure: str | None) -> Any:
-    used = set(codes.dropna().unique().tolist())
-    if not used <= set(labels) and measure not in ("nominal", "ordinal"):
-        return codes  # a measurement with a few labelled values, such as the ends of a scale
+def _labelled(
+    codes: pd.Series, labels: dict[Any, str], measure: str | None, notes: list[str]
+) -> Any:
     # Stata labels its kinds of missing value with letters.
-    levels = sorted(
-        used | {code for code in labels if isinstance(code, str) == (codes.dtype.kind == "O")}
-    )
+    is_text = codes.dtype.kind == "O"
+    labels = {code: label for code, label in labels.items() if isinstance(code, str) == is_text}
+    used = set(codes.dropna().unique().tolist()) - {""}
+    named = used & set(labels)
+    mostly_named = measure in ("nominal", "ordinal") and 2 * len(named) > len(used)
+    if not (is_text or named == used or mostly_named):
+        if named:
+            meanings = [f"{code:g} ('{labels[code]}')" for code in sorted(named)]
+            notes.append(f"In '{codes.name}', kept {listing(meanings, quote=False)} as numbers.")
+        return codes
+    levels = sorted(used | set(labels))
     names = unique_names(labels.get(code, str(code).removesuffix(".0")) for code in levels)
     positions = pd.Index(levels).get_indexer(pd.Index(codes))
-    return pd.Categorical.from_codes(positions, pd.Index(names), ordered=measure != "nominal")
+    return pd.Categorical.from_codes(positions, pd.Index(names), ordered=measure == "ordinal")

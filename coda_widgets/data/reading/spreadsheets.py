@@ -1,69 +1,96 @@
 """Excel and OpenDocument workbooks."""
 
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import time, timedelta
+from typing import IO, Any
 
-import pandas as pd
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+import numpy as np
+import pyarrow as pa
 
 from ...errors import CodaError
 from ...text import listing
-from .cells import typed_table
-from .layout import HEAD_ROWS, as_texts, find_layout, numeric_cells
+from ..origin import UNCALCULATED
+from .layout import Body, find_body, numeric_cells
+from .options import Options
+from .workbook_xml import has_uncalculated_formulas, spanned_cells
 
-# The key in `DataFrame.attrs` that lists the sheets passed over when none was named.
-OTHER_SHEETS = "other_sheets"
 
+def read_spreadsheet(stream: IO[bytes], suffix: str, options: Options) -> Body:
+    """The cells of one sheet of a workbook."""
+    import python_calamine as calamine
 
-def read_spreadsheet(
-    file: Path, sheet: str | int | None, header: int | None, decimal: str | None, notes: list[str]
-) -> pd.DataFrame:
-    """The table on one sheet of a workbook."""
     try:
-        with file.open("rb") as stream:
-            book = CalamineWorkbook.from_filelike(stream)
-        name, *others = (
-            _visible_sheets(book) if sheet is None else [_named(book.sheet_names, sheet)]
-        )
-        rows = _rows(book, name)
-    except CalamineError as error:
+        book = calamine.CalamineWorkbook.from_filelike(stream)
+        offered = [
+            sheet.name
+            for sheet in book.sheets_metadata
+            if sheet.visible == calamine.SheetVisibleEnum.Visible
+            and sheet.typ == calamine.SheetTypeEnum.WorkSheet
+        ] or book.sheet_names
+        if options.sheet is None and len(offered) > 1:
+            first = next((name for name in offered if _holds_table(book, name)), offered[0])
+            offered.sort(key=lambda name: name != first)
+        name = options.choose_sheet(book.sheet_names, offered, "sheet")
+        try:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+            merged = sheet.merged_cell_ranges
+        except calamine.MergedCellsNotSupported:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            merged = spanned_cells(stream, name)
+    except calamine.CalamineError as error:
         raise CodaError(
             f"It is damaged, protected by a password or not a workbook ({error}). Save it again."
         ) from error
-    layout = find_layout(rows[: HEAD_ROWS + (header or 0)], header, notes)
-    table = typed_table(list(zip(*rows[layout.start :], strict=True)), layout, decimal, notes)
-    if others:
-        notes.append(f"Read the sheet '{name}', and not {listing(others, last='or')}.")
-        table.attrs[OTHER_SHEETS] = others
-    return table
+    cells = np.array(sheet.to_python(skip_empty_area=False), object, ndmin=2)
+    for (top, left), (bottom, _) in merged:
+        if top < cells.shape[0] and left < cells.shape[1]:
+            cells[top : bottom + 1, left] = cells[top, left]
+    for column in cells.T:
+        _restore_durations(column)
+    body = find_body([as_text(column) for column in cells.T], options)
+    columns = zip(body.names, body.columns, strict=True)
+    empty = [name for name, column in columns if name and column.null_count == len(column)]
+    if empty and has_uncalculated_formulas(stream):
+        options.attrs[UNCALCULATED] = empty
+        options.notes.append(
+            f"The workbook has formulas that were never calculated, and {listing(empty)} came "
+            "out empty. Open it in Excel or LibreOffice, and save it."
+        )
+    return replace(body, stored=cells[body.lines - 1])
 
 
-def _rows(book: CalamineWorkbook, name: str, most: int | None = None) -> list[list[Any]]:
-    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-    return sheet.to_python(skip_empty_area=False, nrows=most)
+def _restore_durations(cells: np.ndarray) -> None:
+    """A sum of durations loses their format, and shows as a long fraction of days."""
+    if {time, timedelta}.isdisjoint(map(type, cells)):
+        return
+    bare = [i for i, cell in enumerate(cells) if isinstance(cell, float)]
+    days = cells[bare].astype(float)
+    seconds = days * timedelta(days=1).total_seconds()
+    if (days.round(6) != days).any() and np.allclose(seconds, seconds.round(), 0, 1e-3):
+        cells[bare] = [timedelta(seconds=each) for each in seconds.round()]
 
 
-def _named(names: list[str], sheet: str | int) -> str:
-    if isinstance(sheet, int) and 0 <= sheet < len(names):
-        return names[sheet]
-    if sheet not in names:
-        raise CodaError(f"It has no sheet {sheet!r}. Choose {listing(names, most=12, last='or')}.")
-    return str(sheet)
+def as_text(cells: Iterable[object]) -> pa.ChunkedArray:
+    """Cells of any type as a person would write them, and null where empty."""
+    return pa.chunked_array([[_written(cell) or None for cell in cells]], pa.string())
 
 
-def _visible_sheets(book: CalamineWorkbook) -> list[str]:
-    """Their names, starting with the first that holds a table."""
-    visible = [
-        sheet.name
-        for sheet in book.sheets_metadata
-        if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
-    ] or book.sheet_names
-    if len(visible) == 1:
-        return visible
-    holding = (name for name in visible if _holds_table(_rows(book, name, 40)))
-    chosen = next(holding, visible[0])
-    return [chosen, *(name for name in visible if name != chosen)]
+def _written(cell: object) -> str:
+    if isinstance(cell, float):
+        return str(cell).removesuffix(".0")
+    if isinstance(cell, time):
+        cell = timedelta(0, cell.second, cell.microsecond, 0, cell.minute, cell.hour)
+    if isinstance(cell, timedelta):
+        minutes, seconds = divmod(round(abs(cell.total_seconds()), 3), 60)
+        sign = "-" if cell < timedelta() else ""
+        return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(
+            ".000"
+        )
+    return str(cell)
 
 
-def _holds_table(rows: list[list[Any]]) -> bool:
-    return bool((numeric_cells(as_texts(rows)).sum(axis=1) >= 2).sum() >= 3)
+def _holds_table(book: Any, name: str) -> bool:
+    rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=40)
+    texts = np.array([[_written(cell) for cell in row] for row in rows], object, ndmin=2)
+    return bool((numeric_cells(texts).sum(axis=1) >= 2).sum() >= 3)

@@ -10,6 +10,7 @@ from ...text import counted
 from .. import blocks
 from ..blocks import Block, Blocks
 from ..context import Context
+from .opening import file_tools
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 10, 30
 
@@ -25,6 +26,7 @@ def choose_columns(ui: Context) -> Blocks:
         blocks.select("What should the parts explain?", ui.argument("response"), outcomes),
         blocks.heading(shape),
         _preview(app.data),
+        blocks.row(*tools) if (tools := file_tools(ui)) else None,
         *(blocks.text(note, "muted") for note in app.data.attrs.get(READING_NOTES, ())),
     ]
 

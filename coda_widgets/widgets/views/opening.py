@@ -1,7 +1,8 @@
 """Getting data into an explorer without code: an upload, or a teaching set."""
 
+import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -9,16 +10,17 @@ from weakref import WeakKeyDictionary
 import pandas as pd
 
 from ...data import datasets
-from ...data.columns import CellError
+from ...data.columns import CellError, are_rows
 from ...data.datasets.catalogue import Dataset
-from ...data.reading import SUFFIXES, read_upload
-from ...data.reading.spreadsheets import OTHER_SHEETS
+from ...data.origin import OTHER_SHEETS, Reading, reading_of
+from ...data.reading import SUFFIXES, read_table
+from ...data.reading.sources import Upload, file_name
 from ...data.tables import as_table
-from ...errors import CodaError
+from ...errors import CodaError, Remedy
 from ...export.escaping import python_literal
 from ...text import counted, listing
 from .. import blocks
-from ..blocks import Block, Blocks
+from ..blocks import Block, Blocks, Bound
 from ..context import Context
 from ..saving.snapshot import Snapshot
 
@@ -30,9 +32,11 @@ class _Question:
     text: str
     answers: dict[str, Callable[[Any], object]]
     dismissal: str = "Cancel"
+    joinable: Reading | None = None  # a file that a second one could complete
 
 
 _READER = "cw.read_table"
+_MOST_SHEETS = 12
 _QUESTIONS: WeakKeyDictionary[Any, _Question] = WeakKeyDictionary()
 
 
@@ -51,7 +55,7 @@ def _first_page(ui: Context, suggest: Callable[[Dataset], dict[str, Any]]) -> Bl
         return []
     infos = map(datasets.info, datasets.names())
     offers = [_teaching_set(ui, info, suggest(info)) for info in infos if suggest(info)]
-    formats = "CSV, Excel, Parquet, SPSS or Stata: a row for each case, a column for each part."
+    formats = "CSV, Excel, SPSS, Stata, R and more: a row for each case, a column for each part."
     return [
         blocks.heading("Your own data"),
         blocks.row(
@@ -64,14 +68,40 @@ def _first_page(ui: Context, suggest: Callable[[Dataset], dict[str, Any]]) -> Bl
 
 def upload_button(ui: Context, label: str, *, primary: bool = False) -> Block:
     """Asks for a file, and opens it in this explorer."""
-    return blocks.upload(label, partial(_open, ui.app), ",".join(SUFFIXES), primary=primary)
+    app = ui.app
+    return _upload(label, lambda upload: _open(app, Reading(upload)), primary)
+
+
+def file_tools(ui: Context) -> Blocks:
+    """Ways to read the open file again: another sheet, turned, or joined to a second file."""
+    app = ui.app
+    if app.data is None or (reading := reading_of(app.data)) is None:
+        return []
+    sheets = _other_sheets(reading, app.data)
+    choice = Bound(None, lambda sheet: sheet and sheets[sheet](app))
+    label, turn = _turning(reading)
+    hint = "For a file with a row for each part and a column for each sample"
+    asked = are_rows(app.data, _lacking(app.data, app.spec.columns))
+    unjoin = partial(_open, app, replace(reading, join=None))
+    return [
+        blocks.select("Another sheet", choice, {None: "Choose…"} | {s: s for s in sheets})
+        if sheets
+        else None,
+        blocks.button(label, partial(turn, app), primary=asked, hint=hint),
+        blocks.button(f"Take out {file_name(reading.join.source)}", unjoin)
+        if reading.join
+        else _join_button(app, reading),
+    ]
 
 
 def corrected_file(ui: Context) -> Blocks:
-    """Shown if an upload has spoiled cells, or a fault that no button can put right."""
+    """Shown if a file lacks columns, has spoiled cells, or has a fault that no button can mend."""
     app = ui.app
-    uploaded = app.data_code.startswith(_READER)
-    if not uploaded or app.failure is None or not app.is_complete():
+    if app.data is None or app.failure is None or not app.is_complete():
+        return []
+    if _lacking(app.data, app.spec.columns) and (tools := file_tools(ui)):
+        return [blocks.row(*tools)]
+    if not app.data_code.startswith(_READER):
         return []
     if app.failure.remedies and not isinstance(app.failure, CellError):
         return []
@@ -91,6 +121,8 @@ def upload_question(ui: Context) -> Blocks:
 
     answers = {**question.answers, question.dismissal: None}
     buttons = [blocks.button(label, partial(answer, action)) for label, action in answers.items()]
+    if question.joinable:
+        buttons.insert(len(buttons) - 1, _join_button(ui.app, question.joinable))
     return [blocks.note(question.text, *buttons)]
 
 
@@ -104,25 +136,100 @@ def _teaching_set(ui: Context, info: Dataset, arguments: dict[str, Any]) -> Bloc
     )
 
 
-def _open(app: Any, name: str, content: bytes, **options: Any) -> None:
-    def again(**changes: Any) -> Callable[[Any], None]:
-        return partial(_open, name=name, content=content, **options | changes)
+def _upload(label: str, on_file: Callable[[Upload], object], primary: bool = False) -> Block:
+    def receive(name: str, content: bytes) -> None:
+        on_file(Upload(name, bytes(content)))
 
+    return blocks.upload(label, receive, ",".join(SUFFIXES), primary=primary)
+
+
+def _join_button(app: Any, reading: Reading) -> Block:
+    return _upload(
+        "Join a second file…", lambda upload: _open(app, replace(reading, join=Reading(upload)))
+    )
+
+
+def _opener(reading: Reading) -> Callable[[Any], None]:
+    return partial(_open, reading=reading)
+
+
+def _turning(reading: Reading) -> tuple[str, Callable[[Any], None]]:
+    """Turning changes what a row is, so a joined file no longer applies."""
+    alone = replace(reading, join=None)
+    if reading.options.get("parts_in_rows"):
+        return "Turn the table back", _opener(alone.changed(parts_in_rows=None))
+    return "Turn the table", _opener(alone.changed(parts_in_rows=True))
+
+
+def _other_sheets(reading: Reading, table: pd.DataFrame) -> dict[str, Callable[[Any], None]]:
+    return {
+        sheet: _opener(reading.changed(sheet=sheet, header=None))
+        for sheet in table.attrs.get(OTHER_SHEETS, ())
+    }
+
+
+def _lacking(table: pd.DataFrame, needed: Any) -> list[str]:
+    present = as_table(table.iloc[:0], needed).columns
+    return [column for column in needed if column not in present]
+
+
+def _call(reading: Reading) -> str:
+    """The code that reads the same table, given the uploaded files beside the notebook."""
+
+    def path(source: Any) -> str:
+        return python_literal(source.name if isinstance(source, Upload) else os.fspath(source))
+
+    arguments = [f"{name}={python_literal(value)}" for name, value in reading.options.items()]
+    if second := reading.join:
+        plain = not (second.options or second.join)
+        arguments.append(f"join={path(second.source) if plain else _call(second)}")
+    return f"{_READER}({', '.join([path(reading.source), *arguments])})"
+
+
+def _read(reading: Reading) -> pd.DataFrame:
+    """The table. The remedies of a refusal hold the whole `reading` to try next."""
+    try:
+        second = _read(reading.join) if reading.join else None
+    except CodaError as error:
+        raise _amended(error, lambda join: replace(reading, join=join["reading"])) from error
+    try:
+        return read_table(reading.source, **reading.options, join=second)
+    except CodaError as error:
+        raise _amended(error, lambda options: reading.changed(**options)) from error
+
+
+def _amended(error: CodaError, amend: Callable[[Any], Reading]) -> CodaError:
+    remedies = [Remedy(each.label, {"reading": amend(each.changes)}) for each in error.remedies]
+    return CodaError(str(error), remedies)
+
+
+def _open(app: Any, reading: Reading) -> None:
     _QUESTIONS.pop(app, None)
     try:
-        table = read_upload(name, content, **options)
+        table = _read(reading)
     except CodaError as error:
         if not error.remedies:
             raise
-        answers = {remedy.label: again(**remedy.changes) for remedy in error.remedies}
+        answers = {remedy.label: _opener(**remedy.changes) for remedy in error.remedies}
         _QUESTIONS[app] = _Question(str(error).partition(" Pass ")[0], dict(answers))
         return
-    stated = "".join(f", {option}={python_literal(value)}" for option, value in options.items())
-    load = partial(_load, table, f"{_READER}({python_literal(name)}{stated})")
-    needed = app.spec.columns
-    if lacking := [column for column in needed if column not in as_table(table, needed)]:
+    name, needed = file_name(reading.source), app.spec.columns
+    load = partial(_load, table, _call(reading))
+    sheets = list(_other_sheets(reading, table).items())[:_MOST_SHEETS]
+    offers: dict[str, Any] = {f"Open {sheet}": action for sheet, action in sheets}
+    lacking = _lacking(table, needed)
+    # A turned table with the parts is a step forward, though its response is yet to be joined.
+    has_parts = "parts_in_rows" in reading.options and len(lacking) < len(needed)
+    if lacking and not (has_parts and app.result is None):
         text = f"'{name}' has no {listing(lacking, last='or')}, so this analysis cannot move to it."
-        _QUESTIONS[app] = _Question(text, {"Discard it and start again": load})
+        if in_rows := are_rows(table, lacking):
+            text = f"'{name}' has the parts in its rows, and not in its columns."
+            offers = dict([_turning(reading)]) | offers
+        elif sheets:
+            text += " It has other sheets."
+        offers["Discard it and start again"] = load
+        joinable = not (in_rows or reading.join) and len(lacking) < len(needed)
+        _QUESTIONS[app] = _Question(text, offers, joinable=reading if joinable else None)
         return
     spec, said = app.spec, []
     # Rows are excluded by position, which holds only while the same rows are there.
@@ -133,13 +240,11 @@ def _open(app: Any, name: str, content: bytes, **options: Any) -> None:
         )
         spec = spec.replace(exclude=())
     load(app, spec=spec)
-    sheets = table.attrs.get(OTHER_SHEETS, ())
-    if sheets:
+    if unasked := bool(sheets) and "sheet" not in reading.options and not reading.join:
         said.append(f"This is the first table in '{name}', which has other sheets.")
     if said:
-        others = {f"Open {sheet}": again(sheet=sheet) for sheet in sheets[:12]}
-        dismissal = "Keep this one" if sheets else "Dismiss"
-        _QUESTIONS[app] = _Question(" ".join(said), dict(others), dismissal)
+        dismissal = "Keep this one" if unasked else "Dismiss"
+        _QUESTIONS[app] = _Question(" ".join(said), offers if unasked else {}, dismissal)
         app.redraw()
 
 

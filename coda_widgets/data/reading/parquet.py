@@ -1,0 +1,23 @@
+"""Parquet files."""
+
+from typing import IO
+
+import pandas as pd
+import pyarrow as pa
+
+from ...errors import CodaError
+from ..limits import require_cells
+from ..tables import as_table
+from .options import Options
+
+
+def read_parquet(stream: IO[bytes], suffix: str, options: Options) -> pd.DataFrame:
+    """The table, unless its metadata show that it is too large."""
+    from pyarrow.parquet import ParquetFile
+
+    try:
+        file = ParquetFile(stream)
+        require_cells(file.metadata.num_rows, file.metadata.num_columns)
+        return as_table(file.read(use_pandas_metadata=True))
+    except pa.ArrowException as error:
+        raise CodaError(f"It is damaged or in another format ({error}). Save it again.") from error
