@@ -4,9 +4,11 @@ import os
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import pandas as pd
+
+from .pickling import reduced
 
 PathLike = str | os.PathLike[str]
 
@@ -77,6 +79,15 @@ class Exportable:
         The matrix model gives a dict of them, one for each coordinate of the response.
         """
         return _formats().kind_of(self).statsmodels_results(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced(self)
+
+    def __copy__(self) -> Self:
+        return self  # it never changes, and a copy made as a pickle is would lose columns
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
     def with_coordinates(self) -> pd.DataFrame:
         """A copy of the table, with the balances, the total and each row's `row_status` added."""

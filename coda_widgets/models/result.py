@@ -131,10 +131,6 @@ class Result(Diagnostics, Interpretation, Exportable):
         """The coefficients, tests, fit and notes as text, which a notebook shows as tables."""
         return summarise(self)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        # The table and the specification are far smaller than the caches, and rebuild them.
-        return self.fitter.fit, (self.spec,)
-
     def __repr__(self) -> str:
         return str(self.summary())
 
