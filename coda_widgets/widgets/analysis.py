@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import traitlets
 
 from ..errors import CodaError, Remedy
+from ..models.idle import refuse_idle, without_idle
 from ..spec import Specification
 from .base import STATE_LOCK
 from .history import History
@@ -80,6 +81,13 @@ def unexpected(error: Exception, doing: str) -> CodaError:
     return CodaError(message)
 
 
+def refuse_idle_arguments(spec: Any, table: Any, stated: Collection[str]) -> None:
+    """As a fit would, except that detection limits may wait for a replacement to be chosen."""
+    if "detection_limits" in stated:
+        spec = spec.replace(zeros="censored")
+    refuse_idle(spec, table, stated)
+
+
 class Analysis(Surface):
     """Keeps a specification fitted. `class Mine(Analysis, spec=MySpec)` gets a trait per field.
 
@@ -143,8 +151,18 @@ class Analysis(Surface):
         """Change several arguments at once, with one fit and one step to undo."""
         with STATE_LOCK:
             spec = self._changed(self.spec, changes)
+            self._refuse_newly_idle(spec, changes)
             if spec != self.spec or not changes or changes.keys() & _DECLARATIONS:
                 self._apply(spec, changes)
+
+    def _refuse_newly_idle(self, spec: Any, stated: Collection[str]) -> None:
+        for name in stated:
+            try:
+                refuse_idle_arguments(spec, self.data, [name])
+            except CodaError:
+                # An entry that an earlier edit left idle is sent again with the rest of its dict.
+                if getattr(without_idle(self.spec, self.data), name) == getattr(self.spec, name):
+                    raise
 
     def load(self, data: Any, spec: Any = None, **arguments: Any) -> None:
         """Start again on another table, from `spec` or from nothing, changed by `arguments`."""

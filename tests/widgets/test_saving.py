@@ -115,6 +115,28 @@ def test_a_file_of_version_1_is_carried_over_to_the_present_one(path):
     assert cw.explore(DATA, state=path).spec == app.spec
 
 
+def test_idle_arguments_of_version_1_are_dropped(path):
+    content = json.loads((SAVED / "version-1.json").read_text("utf-8"))
+    idle = {"family": "auto", "event": "death", "references": {"site": "north"}}
+    content["analysis"]["arguments"] |= idle
+    path.write_text(json.dumps(content))
+    app = cw.explore(DATA, state=path)
+    assert (app.error, app.event, app.references) == (None, None, {})
+
+
+def test_an_idle_argument_is_refused_when_given_and_left_out_of_the_call(path):
+    with pytest.raises(cw.CodaError, match="event= would do nothing"):
+        explore(path, event="death")
+    assert not path.exists()
+    app = explore(data=DATA.assign(site=DATA.index % 2), covariates=["site"], categorical=["site"])
+    with pytest.raises(cw.CodaError, match="event= would do nothing"):
+        app.event = "death"
+    app.covariates = []
+    assert app.categorical == ("site",)
+    assert eval(app.call(), {"cw": cw, "data": app.data}).categorical == ()
+    assert explore(detection_limits={"water": 1}).error is None
+
+
 def test_files_of_version_2_open_whole(tmp_path):
     folder = shutil.copytree(SAVED, tmp_path / "saved")
     question = cw.ask.sign("binder", "water")

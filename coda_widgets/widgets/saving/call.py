@@ -1,83 +1,86 @@
-"""The call that opens an explorer: how it has changed, and how to write it for an analysis."""
+"""The call that opened an explorer, and what it makes of work that began under another."""
 
-import os
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
-import pandas as pd
-
-from ...errors import CodaError
-from ...export.escaping import python_literal
-from ...geometry.sbp import SBP
+from ...models.idle import without_idle
+from ..analysis import Step
+from ..search import Search
 from .document import plain
-from .fingerprints import checksum
-from .notebook import variable_holding
-
-_ROWS_TO_TELL_VARIETY = 1000
+from .work import Work
 
 
-def _roles(arguments: Collection[str]) -> set[str]:
+class Call:
+    """`spec` is what it says, of which it named the arguments `given`. Work saves it `as_json`.
+
+    `change` gives a specification with some changes, and any others that they entail.
+    """
+
+    def __init__(
+        self, spec: Any, given: Iterable[str], change: Callable[[Any, Mapping[str, Any]], Any]
+    ) -> None:
+        self.spec, self._change = spec, change
+        self.given = {name: getattr(spec, name) for name in given}
+        self.as_json: dict[str, Any] = plain(self.given)
+        self._defaults = vars(type(spec)())
+
+    def changes_since(self, work: Work) -> dict[str, Any]:
+        """The arguments that were added or changed, and at their defaults those deleted."""
+        before = work.called_with
+        changes = {
+            name: value
+            for name, value in self.given.items()
+            if name not in before or plain(value) != before[name]
+        }
+        if self._replaces(before):
+            deleted = (before.keys() & self._defaults.keys()) - self.given.keys() - {"parts"}
+            changes |= {name: self._defaults[name] for name in deleted}
+        return changes
+
+    def _replaces(self, before: Collection[str]) -> bool:
+        """Whether this is a new version of an earlier call, not a short way back to its work."""
+        return bool(self.given) and _essentials(before) <= _essentials(self.given)
+
+    def resume(self, saved: Work, table: Any) -> Step:
+        """A file's work, but for the arguments that the call has changed since."""
+        changes, moved = self.changes_since(saved), saved.analysis.moved_rows(table)
+        if "exclude" in moved and self.given.get("exclude") == ():
+            changes["exclude"] = ()
+        step = self.step(saved, table, changes)
+        if "exclude" not in changes:
+            saved.analysis.require_rows(table)
+        if not self._replaces(saved.called_with):
+            self.as_json = {**saved.called_with, **self.as_json}
+        return step
+
+    def beneath(self, work: Work, table: Any) -> Step:
+        """The user's edits, and for the rest whatever the call says now."""
+        unedited = plain(self._defaults) | dict(work.called_with)
+        changes = {
+            name: value
+            for name, value in self.changes_since(work).items()
+            if plain(getattr(work.analysis.spec, name)) == unedited[name]
+        }
+        return self.step(work, table, changes)
+
+    def step(self, work: Work, table: Any, changes: Mapping[str, Any]) -> Step:
+        """Some work on this table, with `changes`, and without positions whose rows have moved."""
+        before = work.analysis.spec
+        if work.version == 1:
+            before = without_idle(before, table)
+        spec = self._change(before, {**work.analysis.moved_rows(table), **changes})
+        work.analysis.require_columns(table, spec.columns)
+        if not hasattr(spec, "explored"):
+            return Step(spec)
+        seen = {before.response: dict.fromkeys(before.parts, True)}
+        search = work.search.copy() if work.search else Search.of(before.explored, seen)
+        search = search.following(before, spec)
+        if "explored" in changes and "explored" in self.given:
+            search = search.declaring(spec)
+        return Step(spec, search)
+
+
+def _essentials(arguments: Collection[str]) -> set[str]:
     """Which of a model's essentials a call names. A partition names the parts."""
     named = {"parts" if name == "sbp" else name for name in arguments}
     return named & {"parts", "response", "predictors"}
-
-
-def replaces(given: Collection[str], before: Collection[str]) -> bool:
-    """Whether a call is a new version of an earlier one, and not a short way back to its work."""
-    return bool(given) and _roles(before) <= _roles(given)
-
-
-def changed_arguments(before: Mapping[str, Any], given: Mapping[str, Any], blank: Any) -> Any:
-    """What a call has changed since it was `before` (as JSON). Deleted means default."""
-    changes = {
-        name: value
-        for name, value in given.items()
-        if name not in before or plain(value) != before[name]
-    }
-    if replaces(given, before):
-        deleted = (before.keys() & vars(blank).keys()) - given.keys() - {"parts"}
-        changes |= {name: getattr(blank, name) for name in deleted}
-    return changes
-
-
-def data_expression(data: Any) -> str:
-    """How the user would write the data: their path, their variable, or else `data`."""
-    if isinstance(data, str | os.PathLike):
-        return python_literal(os.fspath(data))
-    return variable_holding(data) or "data"
-
-
-def expectation(table: pd.DataFrame, columns: Collection[str]) -> str:
-    """The value of `expect=` for these rows in this order, by their most varied column."""
-    top = table.head(_ROWS_TO_TELL_VARIETY)
-    name = max(columns, key=lambda name: top[name].astype(str).nunique())
-    return _described(table[name])
-
-
-def require_expected(table: pd.DataFrame, columns: Collection[str], expect: Any) -> None:
-    """Refuse a table with other rows than those for which a call was copied."""
-    likeliest_first = sorted(table.columns, key=lambda name: name not in columns)
-    if not any(_described(table[name]) == expect for name in likeliest_first):
-        raise CodaError(
-            f"This call was copied for a table of {str(expect).partition(' rows')[0]} rows, and "
-            f"these {len(table):,} are other rows or in another order. Give that table, filtered "
-            "and sorted as it was. To analyse this one, delete expect= and check any row "
-            "positions in the call."
-        )
-
-
-def _described(column: pd.Series) -> str:
-    return f"{len(column):,} rows, {checksum(column)}"
-
-
-def call_text(function: str, data: str, arguments: Mapping[str, Any]) -> str:
-    lines = [data, *(f"{name}={_literal(value)}" for name, value in arguments.items())]
-    return f"cw.{function}(\n" + "".join(f"    {line},\n" for line in lines) + ")"
-
-
-def _literal(value: Any) -> str:
-    if isinstance(value, SBP):
-        return repr(value)
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{_literal(k)}: {_literal(v)}" for k, v in value.items()) + "}"
-    return python_literal(plain(value))

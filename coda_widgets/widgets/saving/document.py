@@ -135,6 +135,7 @@ def _work(entry: Mapping[str, Any], kind: type[Specification]) -> Work:
         Search.of(Spec(explored=search["declared"]).explored, search["seen"]) if search else None,
         dict(entry.get("called_with", {})),
         entry.get("offered_after"),
+        entry.get("version"),
     )
 
 

@@ -1,7 +1,7 @@
 """An explorer's work, on screen and earlier. Whatever takes work off the screen lands it here."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -12,12 +12,11 @@ from weakref import WeakMethod
 from ...data.tables import as_table
 from ...errors import CodaError
 from ...export.files import PathLike, write_whole
-from ..analysis import Step
+from ..analysis import Step, refuse_idle_arguments
 from ..base import after_reply
-from ..search import Search
-from .call import changed_arguments, replaces
+from .call import Call
 from .cells import Seat, cell_called
-from .document import Document, plain
+from .document import Document
 from .file import StateFile, naming
 from .fingerprints import checksum, rows_fingerprint
 from .notebook import running_cell
@@ -60,9 +59,7 @@ class Journal:
 
     def open(self, data: Any, spec: Any, given: Iterable[str]) -> None:
         """Show what the call says, with the file's work on top, and offer what the cell left."""
-        self._called_spec = spec
-        self._given = {name: getattr(spec, name) for name in given}
-        self._called_with = plain(self._given)
+        self._call = Call(spec, given, self._app._changed)
         if self.file is not None:
             with self.file.reading("open") as content:
                 if content:
@@ -89,7 +86,7 @@ class Journal:
             pinned and self._snapshot(pinned.spec),
             self.sheet,
             app.search and app.search.copy(),
-            self._called_with,
+            self._call.as_json,
         )
 
     def document(self) -> Document:
@@ -110,7 +107,7 @@ class Journal:
         self.earlier = latest([*works, *self.earlier])
 
     def _offered_if_edited(self, work: Work, cause: Cause) -> Work:
-        edited = work.analysis.spec != self._called_spec or work.pinned or work.sheet.tries
+        edited = work.analysis.spec != self._call.spec or work.pinned or work.sheet.tries
         return replace(work, offered_after=cause if edited else None)
 
     def _left_behind(self) -> Document:
@@ -140,59 +137,45 @@ class Journal:
 
     def change_table(self, data: Any, step: Step) -> None:
         """Start on a table, from the file's work if that waits for one, and else from `step`."""
-        app, saved = self._app, self._saved
-        if data is not None and saved is not None:
-            data = as_table(data, (*saved.analysis.columns, *step.spec.columns))
-            try:
-                with naming("open", self.file.path.name if self.file else ""):
-                    step = self._resumed(saved, data)
-            except CodaError:
-                if self._seat is None:
-                    raise
-                self._set_aside(replace(saved, offered_after="table"))
-                saved = None
-            self._saved = None
+        app, saved, in_the_call = self._app, self._saved, self._seat is None
+        stated = self._call.changes_since(saved) if saved else self._call.given
+        if data is not None and (saved or in_the_call):
+            data = as_table(data, (*(saved.analysis.columns if saved else ()), *step.spec.columns))
+            if saved:
+                try:
+                    step = self._resume(saved, data)
+                except CodaError:
+                    if in_the_call:
+                        raise
+                    self._set_aside(replace(saved, offered_after="table"))
+                    saved = None
+                self._saved = None
+            if in_the_call:
+                refuse_idle_arguments(step.spec, data, stated)
         elif app.data is not None:
-            last = self.work()
-            if step.spec.replace(exclude=app.spec.exclude) != app.spec:
-                last = self._offered_if_edited(last, "table")
-            if last.pinned or last.analysis.spec != step.spec:
-                self._set_aside(last)
+            self._leave_table(step.spec)
         self._forget_table()
         app._show_table(data, step)
-        if data is not None and saved is not None:
+        if saved and data is not None:
             self._pin(saved.pinned)
 
-    def _resumed(self, saved: Work, table: Any) -> Step:
-        """The file's work, but for the arguments that the call has changed since."""
-        analysis, given = saved.analysis, self._given
-        changes = changed_arguments(saved.called_with, given, self._app._spec_type())
-        moved = analysis.moved_rows(table)
-        if "exclude" in moved and given.get("exclude") == ():
-            changes["exclude"] = ()
-        step = self._step(saved, moved | changes)
-        analysis.require_columns(table, step.spec.columns)
-        if "exclude" not in changes:
-            analysis.require_rows(table)
-        if not replaces(given, saved.called_with):
-            self._called_with = {**saved.called_with, **self._called_with}
-        self.sheet = self.sheet.after(saved.sheet)
-        if changes and step.counted().spec != analysis.spec:
-            self._set_aside(replace(saved, called_with=self._called_with, offered_after="call"))
-        return step
+    def _leave_table(self, following: Any) -> None:
+        last = self.work()
+        carried_over = following.replace(exclude=(), real_rows=())
+        if carried_over != last.analysis.spec.replace(exclude=(), real_rows=()):
+            last = self._offered_if_edited(last, "table")
+        if last.pinned or last.analysis.spec != following:
+            self._set_aside(last)
 
-    def _step(self, work: Work, changes: Mapping[str, Any]) -> Step:
-        before = work.analysis.spec
-        spec = self._app._changed(before, changes)
-        if not hasattr(spec, "explored"):
-            return Step(spec)
-        search = work.search.copy() if work.search else Search(before.explored)
-        search = search.following(before, spec)
-        if work.search is None:
-            search.note(before.response, before.parts)
-        if "explored" in changes and "explored" in self._given:
-            search = search.declaring(spec)
-        return Step(spec, search)
+    def _resume(self, saved: Work, table: Any) -> Step:
+        call = self._call
+        changed = call.changes_since(saved) or not saved.analysis.has_same_rows(table)
+        with naming("open", self.file.path.name if self.file else ""):
+            step = call.resume(saved, table)
+        self.sheet = self.sheet.after(saved.sheet)
+        if changed and step.counted().spec != saved.analysis.spec:
+            self._set_aside(replace(saved, called_with=call.as_json, offered_after="call"))
+        return step
 
     # Work comes back.
 
@@ -201,21 +184,10 @@ class Journal:
         for work in self.earlier:
             if work.offered_after and self._app.data is not None:
                 with suppress(CodaError):
-                    yield work, self._under_this_call(work)
-
-    def _under_this_call(self, work: Work) -> Work:
-        """The user's edits, and for the rest whatever the call says now."""
-        table, blank, before = self._app.data, self._app._spec_type(), work.analysis
-        self._app._require_own(work)
-        as_called = plain(vars(blank)) | dict(work.called_with)
-        changes = {
-            name: value
-            for name, value in changed_arguments(work.called_with, self._given, blank).items()
-            if plain(getattr(before.spec, name)) == as_called[name]
-        }
-        step = self._step(work, before.moved_rows(table) | changes)
-        before.require_columns(table, step.spec.columns)
-        return replace(work, analysis=self._snapshot(step.spec), search=step.search)
+                    self._app._require_own(work)
+                    step = self._call.beneath(work, self._app.data)
+                    analysis = self._snapshot(step.spec)
+                    yield work, replace(work, analysis=analysis, search=step.search)
 
     def withdraw(self, works: Iterable[Work]) -> None:
         """Stop offering these. They stay among the earlier ones."""
@@ -230,11 +202,12 @@ class Journal:
         app, last = self._app, self.work()
         try:
             app._require_own(work)
-            spec = work.analysis.spec_for(app.data)
+            work.analysis.require_rows(app.data)
+            step = self._call.step(work, app.data, {})
         except CodaError as error:
             raise CodaError(f"That analysis does not suit this table. {error}") from error
-        search = self._step(work, {}).search
-        app._take(Step(spec, app.search and search and app.search.resuming(search)))
+        search = app.search.resuming(step.search) if app.search and step.search else None
+        app._take(Step(step.spec, search))
         self.notice = None
         self.withdraw([offer or work])
         self._set_aside(last)

@@ -6,12 +6,14 @@ Json = dict[str, Any]
 
 
 def upgraded(content: Json) -> Json:
-    """Arguments that a version lacks are left to take their defaults."""
+    """Arguments that a version lacks take their defaults. Idle ones go once the table is known."""
     return _from_version_1(content) if content["version"] == 1 else content
 
 
 def _from_version_1(content: Json) -> Json:
-    earlier = [{"analysis": _with_explored(entry)} for entry in content.get("replaced", ())]
+    earlier = [
+        {"analysis": _with_explored(entry), "version": 1} for entry in content.get("replaced", ())
+    ]
     called_with = dict(content.get("called_with", {}))
     if "scheffe" in called_with:
         called_with["explored"] = called_with.pop("scheffe")

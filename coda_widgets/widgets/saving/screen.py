@@ -11,6 +11,7 @@ from IPython.display import display
 from ...data.tables import as_table
 from ...errors import CodaError
 from ...export.files import PathLike
+from ...models.idle import without_idle
 from ...models.summary import Summary
 from ..analysis import Step
 from ..base import STATE_LOCK, after_reply, intent
@@ -18,7 +19,7 @@ from ..blocks import Blocks
 from ..context import Context
 from ..screen import Screen
 from . import controls
-from .call import call_text, data_expression, expectation, require_expected
+from .copied_call import call_text, data_expression, expectation, require_expected
 from .journal import Journal
 from .notebook import Debounced, LastResults, notebook_names, variable_id
 from .snapshot import Snapshot
@@ -75,7 +76,7 @@ class SavingScreen(Screen):
 
     def call(self) -> str:
         """The code that opens this analysis again."""
-        spec, code = self.spec, self.data_code
+        spec, code = without_idle(self.spec, self.data), self.data_code
         stated = {*spec.arguments(), *self.always_stated}
         arguments = {name: value for name, value in vars(spec).items() if name in stated}
         unnamed = code.isidentifier() and variable_id(code) != self._data_id

@@ -38,7 +38,7 @@ class AnswerSheet:
 class Work:
     """`called_with` has the arguments of the call that it started from, as JSON.
 
-    It is on offer for as long as it has an `offered_after`.
+    It is on offer for as long as it has an `offered_after`. `version` is that of its file, if any.
     """
 
     analysis: Snapshot
@@ -47,6 +47,7 @@ class Work:
     search: Search | None = field(default=None, compare=False)
     called_with: Mapping[str, Any] = field(default_factory=dict, compare=False)
     offered_after: Cause | None = field(default=None, compare=False)
+    version: int | None = field(default=None, compare=False)
 
     def adds_to(self, other: "Work") -> bool:
         """Whether going over to this from `other` would change anything."""
