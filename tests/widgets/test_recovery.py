@@ -74,6 +74,25 @@ def test_adding_a_state_file_keeps_the_answers(notebook, again):
     assert app.check("a.json").tries.tolist() == [1]
 
 
+def test_the_compositions_explorer_follows_the_same_rule(notebook, again):
+    explore = partial(cw.explore_compositions, DATA, PARTS, {"other": ["y", "z"]})
+    notebook.run(explore).widget.sbp = PIVOT
+    app = take_back(again(partial(explore, covariates=["age"], state="a.json")))
+    assert (app.sbp, app.covariates) == (PIVOT, ("age",))
+    app = again(partial(explore, state="a.json")).widget
+    assert (app.sbp, app.covariates, app.error) == (PIVOT, (), None)
+
+
+def test_work_on_a_table_is_offered_when_that_table_returns(notebook):
+    page = notebook.run(call())
+    page.widget.sbp = PIVOT
+    page.widget.load(DATA.add_prefix("other "))
+    assert offered(page) is None
+    page.widget.load(DATA)
+    assert "Before you opened another table" in page.text
+    assert take_back(page).sbp == PIVOT
+
+
 def test_one_files_work_stays_out_of_another(notebook, again):
     cw.explore(DATA, PARTS, "y", state="bob.json")
     notebook.run(call(state="ada.json")).widget.sbp = PIVOT

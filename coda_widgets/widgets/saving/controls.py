@@ -21,7 +21,10 @@ _WORDS = {
     "real_rows": "confirmed rows",
     "real_values": "confirmed values",
 }
-_ADVICE = 'To save every change, add state="analysis.json" to the call. Your work is offered back.'
+_ADVICE = (
+    'To save every change, add state="analysis.json" to the call. '
+    "What you have done so far will be offered back."
+)
 
 
 def tools(ui: Context) -> Blocks:
@@ -111,6 +114,8 @@ def _notice(app: Any) -> Block | None:
 
 def _offer(app: Any) -> Block | None:
     journal = app.journal
+    if not journal.earlier:
+        return None
     now = journal.work()
     offers = [(work, shown) for work, shown in journal.offers() if shown.adds_to(now)]
     if not offers:

@@ -11,10 +11,20 @@ from zlib import crc32
 import numpy as np
 import pandas as pd
 
+_ROWS_IN_A_GLIMPSE = 100
+
 
 def checksum(column: pd.Series) -> str:
     """A digest of a whole column, in its order."""
     return f"{crc32(_cells(column)):08x}"
+
+
+def glimpse(table: pd.DataFrame | None, columns: Sequence[str]) -> str:
+    """A table's length and a digest of its top, which cost nothing however long it is."""
+    if table is None:
+        return ""
+    top = range(min(len(table), _ROWS_IN_A_GLIMPSE))
+    return f"{len(table)} {rows_fingerprint(table, top, columns)}"
 
 
 def same_data(one: Mapping[str, str], other: Mapping[str, str]) -> bool:

@@ -18,15 +18,13 @@ from .call import Call
 from .cells import Seat, cell_called
 from .document import Document
 from .file import StateFile, naming
-from .fingerprints import checksum, rows_fingerprint
+from .fingerprints import checksum, glimpse, rows_fingerprint
 from .notebook import running_cell
 from .snapshot import Snapshot
 from .work import AnswerSheet, Cause, Work, latest
 
 if TYPE_CHECKING:
     from .screen import SavingScreen
-
-_ROWS_IN_A_GLIMPSE = 100
 
 
 class Journal:
@@ -69,10 +67,8 @@ class Journal:
         self._app.load(data, spec)
         if self.file is not None and self._saved is None:
             self.file.write(self.document().text())
-        table = self._app.data
-        top = range(0 if table is None else min(len(table), _ROWS_IN_A_GLIMPSE))
-        glimpse = rows_fingerprint(table, top, self.work().analysis.columns)
-        self._seat = Seat(self._left_behind(), f"{len(table) if top else 0} {glimpse}")
+        now = self.work()
+        self._seat = Seat(self._left_behind(now), glimpse(self._app.data, now.analysis.columns))
         self._seat.filed, self._seat.inherit = self.file is not None, WeakMethod(self._inherit)
         self.cell.join(self._seat, self._run)
 
@@ -110,8 +106,8 @@ class Journal:
         edited = work.analysis.spec != self._call.spec or work.pinned or work.sheet.tries
         return replace(work, offered_after=cause if edited else None)
 
-    def _left_behind(self) -> Document:
-        work = self._offered_if_edited(self._saved or self.work(), "rerun")
+    def _left_behind(self, now: Work) -> Document:
+        work = self._offered_if_edited(self._saved or now, "rerun")
         return Document(self._app.opened_by, work, self.earlier)
 
     def _inherit(self, forerunners: list[Seat]) -> None:
@@ -252,7 +248,7 @@ class Journal:
                 self.error = None
             except CodaError as error:
                 self.error = error.with_traceback(None)
-        self._seat.document = self._left_behind()
+        self._seat.document = self._left_behind(now)
         self._seat.filed = self.file is not None and self.error is None
         self.cell.touch(self._seat)
         if str(before) != str(self.error):
