@@ -56,6 +56,11 @@ def number(value: float, digits: int = 3) -> str:
     return f"{value:.{digits - 1}e}".replace("-", "−")
 
 
+def exact(value: float) -> str:
+    """A number as a user would have typed it: `−9999`, `0.05`."""
+    return f"{value:.10g}".replace("-", "−")
+
+
 def p_value(p: float) -> str:
     """`< 0.001` or `0.032`."""
     if math.isnan(p):

@@ -63,7 +63,6 @@ class RowFilter:
     """Collects the rows to leave out, so that every column and every model loses the same ones."""
 
     def __init__(self, table: pd.DataFrame) -> None:
-        table = pd.DataFrame(index=table) if isinstance(table, pd.Index) else table
         self._table = table
         self.all_names = row_names(table)
         self.kept: Mask = np.ones(len(table), dtype=bool)

@@ -97,12 +97,12 @@ class Composition:
         return replace(self, log_parts=log_parts)
 
 
-def screen_rows(table: pd.DataFrame, parts: Parts, rows: RowFilter, spec: Spec) -> None:
+def drop_zero_rows(parts: Parts, rows: RowFilter, spec: Spec) -> None:
     """Leave out the rows with zeros, if `spec` says to drop them."""
     if spec.zeros is not None:
         require_method(spec.zeros, also=("drop",))
     if spec.zeros == "drop":
-        holed = np.zeros(len(table), bool)
+        holed = np.zeros_like(rows.kept)
         for values in parts.amounts.values():
             holed |= values == 0
         rows.leave_out(holed, "with a zero part")
@@ -115,7 +115,7 @@ def composition_alone(table: pd.DataFrame, spec: Spec) -> tuple[Composition, Row
     rows.leave_out(position_mask(len(table), spec, "exclude"), "excluded by you")
     rows.leave_out_missing(parts.needed)
     leave_out_summaries(table, list(parts.sources.values()), [], rows, spec)
-    screen_rows(table, parts, rows, spec)
+    drop_zero_rows(parts, rows, spec)
     return make_composition(table, parts, rows, spec), rows
 
 

@@ -73,7 +73,7 @@ def read_covariate(
     """A covariate's column over all rows, as floats or as a Categorical."""
     if categorical or column_kind(table, name) == "category":
         return categories(table, name, "covariate", notes)
-    return numbers(table, name, "covariate")
+    return numbers(table, name, "covariate", notes)
 
 
 def make_covariate(name: str, values: Any, names: RowNames, spec: Spec) -> Covariate:

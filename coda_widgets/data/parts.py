@@ -12,9 +12,9 @@ from ..arrays import Floats
 from ..errors import CodaError, Remedy
 from ..geometry import edits
 from ..spec import Spec
-from ..text import listing
+from ..text import exact, listing
 from .accounting import RowFilter
-from .checks import refuse_rows, require_finite
+from .checks import require_finite
 from .columns import measurements, numbers, require_columns
 from .limits import check_size
 
@@ -55,8 +55,8 @@ class Parts:
         return {position[part]: rows.take(cells) for part, cells in self.cell_limits.items()}
 
 
-def read_parts(table: pd.DataFrame, spec: Spec) -> Parts:
-    """The parts that `spec` names, and its size column."""
+def read_parts(table: pd.DataFrame, spec: Spec, notes: list[str] | None = None) -> Parts:
+    """The parts that `spec` names, and its size column. `notes` gets what was converted."""
     parts = spec.parts
     if len(parts) < 2:
         chosen = f", and {listing(parts)} is only one" if parts else ""
@@ -65,13 +65,13 @@ def read_parts(table: pd.DataFrame, spec: Spec) -> Parts:
     if repeated := [part for part, count in Counter(parts).items() if count > 1]:
         raise CodaError(f"The parts list {listing(repeated)} more than once. List each part once.")
     _check_sources(table, spec)
-    read = {name: measurements(table, name, "part") for name in spec.sources}
+    read = {name: measurements(table, name, "part", notes) for name in spec.sources}
     amounts, cell_limits = {}, {}
     for part in parts:
         amounts[part], limits = _merged([read[name] for name in spec.merge.get(part, [part])])
         if limits is not None:
             cell_limits[part] = limits
-    size = {} if spec.size is None else {spec.size: numbers(table, spec.size, "size")}
+    size = {} if spec.size is None else {spec.size: numbers(table, spec.size, "size", notes)}
     return Parts(amounts, cell_limits, size, {name: read[name][0] for name in read}, spec)
 
 
@@ -176,20 +176,19 @@ def _require_amounts(values: Floats, rows: RowFilter, part: str, spec: Spec) -> 
         return
     codes = np.unique(values[negative]).tolist()
     advice = "Parts are positive amounts: correct those cells, or empty them if unknown."
-    remedies = []
+    remedies, in_python = [], ""
     if len(codes) <= _MOST_NEGATIVE_CODES:
-        shown = listing([f"−{-code:g}" for code in codes], quote=False)
+        shown = listing(list(map(exact, codes)), quote=False)
         missing = {**spec.missing_codes, part: (*spec.missing_codes.get(part, ()), *codes)}
         remedies.append(Remedy(f"Treat {shown} as missing", {"missing_codes": missing}))
+        in_python = f"If {shown} stands for a missing value, pass missing_codes={ {part: codes} }."
         # Laboratories write −0.5 for "less than 0.5".
         if -codes[0] <= 2 * values.min(where=values > 0, initial=np.inf):
             limits = {**spec.detection_limits, part: -codes[0]}
             changes = {"detection_limits": limits, "zeros": spec.zeros or "censored"}
             remedies.insert(0, Remedy(f"Read {shown} as below the detection limit", changes))
-            raise CodaError(
-                f"{subject} is negative in {rows.names[negative]}. A laboratory may write {shown} "
-                "for a value below its detection limit.",
-                remedies,
-                in_python=f"If so, pass detection_limits={limits} and zeros='censored'.",
-            )
-    refuse_rows(negative, rows.names, f"{subject} is negative", advice, remedies)
+            advice = f"A laboratory may write {shown} for a value below its detection limit."
+            in_python = f"If so, pass detection_limits={limits} and zeros='censored'."
+    raise CodaError(
+        f"{subject} is negative in {rows.names[negative]}. {advice}", remedies, in_python
+    )

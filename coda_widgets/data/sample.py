@@ -15,7 +15,7 @@ from ..text import counted, listing
 from .accounting import Accounting, RowFilter
 from .checks import refuse_rows, require_counts, require_finite
 from .columns import categories, column_kind, is_identifier, numbers, require_columns
-from .composition import Composition, make_composition, screen_rows
+from .composition import Composition, drop_zero_rows, make_composition
 from .covariates import Covariate, make_covariate, read_covariate, with_formulas, without_covariate
 from .exclusions import excusing_excluded, position_mask
 from .levels import used_levels
@@ -91,19 +91,19 @@ def make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
 
 
 def _make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
-    parts = read_parts(table, spec)
+    notes: list[str] = []
+    parts = read_parts(table, spec, notes)
     if spec.response is None:
         raise CodaError("Choose the response: the column that the composition should explain.")
     _check_roles(table, spec)
     _refuse_identifiers(table, spec)
-    notes: list[str] = []
     response = _read_response(table, spec.response, notes)
     covariates = {
         name: read_covariate(table, name, name in spec.categorical, notes)
         for name in spec.covariates
     }
     named = {role: name for role in _ROLES if (name := getattr(spec, role)) is not None}
-    design = {role: numbers(table, name, _ROLES[role]) for role, name in named.items()}
+    design = {role: numbers(table, name, _ROLES[role], notes) for role, name in named.items()}
     groups = (
         {spec.cluster: categories(table, spec.cluster, "cluster", notes)} if spec.cluster else {}
     )
@@ -116,8 +116,10 @@ def _make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
     for role in [role for role in design if role != "exposure"]:
         rows.leave_out(design[role] == 0, f"with zero '{named[role]}'")
     others = {spec.response: response, **parts.size, **by_name, **covariates}
+    if spec.cluster and table[spec.cluster].dtype.kind in "fi":
+        others[spec.cluster] = numbers(table, spec.cluster, "cluster")
     notes += settle_suspects(table, parts.sources, others, rows, spec)
-    screen_rows(table, parts, rows, spec)
+    drop_zero_rows(parts, rows, spec)
     require_kept_rows(rows)
 
     composition = make_composition(table, parts, rows, spec)
@@ -210,9 +212,8 @@ def _refuse_identifiers(table: pd.DataFrame, spec: Spec) -> None:
 
 
 def _read_response(table: pd.DataFrame, name: str, notes: list[str]) -> Any:
-    if column_kind(table, name) == "category":
-        return categories(table, name, "response", notes)
-    return numbers(table, name, "response")
+    read = categories if column_kind(table, name) == "category" else numbers
+    return read(table, name, "response", notes)
 
 
 def _checked_response(values: Any, names: RowNames, spec: Spec) -> Any:

@@ -78,3 +78,23 @@ def test_the_design_menu_on_a_teaching_set(lab):
     press(page, "Use this order")
     expect(page.get_by_text("night < day < evening")).to_be_visible()
     assert lab.eval("app.result.family") == "ordered_logit"
+
+
+def test_suspect_rows_and_codes_are_answered_and_put_back(lab, tmp_path):
+    wine = cw.datasets.load("red_wine")[:40][[*ACIDS[:2], "residual_sugar", "alcohol"]]
+    wine.index = [f"W{i}" for i in wine.index]
+    wine.loc[["W30", "W33"], "alcohol"] = -99
+    wine.loc["First cellar"], wine.loc["Second cellar"] = wine[:12].sum(), wine[12:25].sum()
+    wine.rename_axis("wine").round(2).to_csv(path := tmp_path / "wines.csv")
+    page = lab.show(f"app = cw.explore({str(path)!r}, {[*wine.columns[:3]]}, 'alcohol'); app")
+    expect(page.get_by_text("Are they data?")).to_contain_text("First cellar")
+    press(page, "Leave them out")
+    expect(page.get_by_text("Does that stand for a missing value?")).to_be_visible()
+    press(page, "Treat −99 as missing")
+    expect(page.get_by_text("38 of 42 rows used").first).to_be_visible()
+
+    press(page, "Prepare")
+    page.get_by_text("Put back some").click()
+    page.get_by_label("Second cellar").click()
+    expect(page.get_by_text("Is it data?")).to_contain_text("Second cellar")
+    assert lab.eval("[app.exclude, app.missing_codes]") == [[40], {"alcohol": [-99]}]

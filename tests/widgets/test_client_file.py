@@ -255,3 +255,63 @@ def test_a_budget_is_offered_as_the_size_and_names_the_unit_of_what_if(data):
     page.click("Multiply by Budget [€]")
     assert_fit(app, data, PARTS, "y")
     assert "Amounts are in units of Budget [€]" in page.text
+
+
+def test_questions_are_answered_with_a_click_and_can_be_asked_again(data):
+    data.loc[[4, 9], "y"] = -9999
+    app, page = opened(data, PARTS, "y")
+    assert "'y' is −9999 in rows 4 and 9" in page.text
+    assert "missing_codes" not in page.text
+    page.click("Treat −9999 as missing")
+    assert_fit(app, data.drop([4, 9]), PARTS, "y")
+    page.open("Prepare")
+    page.click("Ask again")
+    page.click("The values are real")
+    assert (app.result.n, app.missing_codes) == (60, {"y": ()})
+
+
+def test_the_compositions_explorer_asks_too_and_never_advises_merging(data):
+    data["d"] = data["a"].to_numpy()[::-1]
+    data.loc[3, "b"] = 0
+    data.loc[60, [*PARTS, "d"]] = data.loc[:19, [*PARTS, "d"]].sum()
+    app = cw.explore_compositions(data, ["a", "b"], {"x": ["c", "d"]})
+    Page(app).click("Leave it out")
+    assert app.exclude == (60,)
+    assert "Replace the zeros" in app.error
+    assert "merge" not in app.error
+
+
+def test_rows_are_put_back_one_by_one(data):
+    app, page = opened(data, PARTS, "y", exclude=[2, 5, 7])
+    page.open("Prepare")
+    page.choose("Rows to put back", "row 5")
+    assert app.exclude == (2, 7)
+    page.click("Put back all 2")
+    assert app.result.n == 60
+
+
+def merge(page, parts, name=""):
+    page.open("Prepare")
+    for part in parts:
+        page.choose("Parts to merge", part)
+    page.choose("Name", name)
+    return page.click("Merge")
+
+
+def test_merged_parts_keep_their_place_and_split_back(data):
+    data = data.assign(d=data["a"].to_numpy()[::-1], e=data["b"].to_numpy()[::-1])
+    sbp = cw.SBP(((("a", "b"), "c"), ("d", "e")))
+    app, page = opened(data, response="y", sbp=sbp, total=["a", "d"])
+    merge(page, ["a", "b"], "ab")
+    assert (app.sbp, app.total) == (cw.SBP((("ab", "c"), ("d", "e"))), ("ab", "d"))
+    page.click("Split ab")
+    assert [each.parts for each in app.sbp.balances] == [each.parts for each in sbp.balances]
+
+
+@pytest.mark.parametrize("name", ["y", "site", "c"])
+def test_a_merged_part_cannot_take_another_columns_name(data, name):
+    app, page = opened(data, PARTS, "y")
+    assert f"already a column or part called '{name}'" in merge(page, ["a", "b"], name)["error"]
+    assert app.parts == tuple(PARTS)
+    with pytest.raises(cw.CodaError, match="'y' has the name of another column"):
+        cw.fit(data, PARTS, "y", merge={"y": ["a", "b"]})

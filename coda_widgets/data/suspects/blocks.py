@@ -1,8 +1,8 @@
 """The sets of rows of which another row might be the sum or the mean."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,24 +16,27 @@ _MOST_GROUPS = 200
 _MOST_GROUPINGS = 12
 
 
-@dataclass(frozen=True, eq=False)
-class Guesses:
-    """Each of `rows` with a set of other rows: a block from `starts` to `stops`, or a group.
-
-    `moments` is guesses × (count, sum, sum of squares) × columns. `tries` is how many sets like
-    it were open to the row.
-    """
+class Spans(NamedTuple):
+    """Each of `rows` with the block from `starts` up to `stops`, one of `tries` open to it."""
 
     rows: Ints
-    moments: Floats
     starts: Ints
     stops: Ints
     tries: Floats
 
     @classmethod
-    def joined(cls, several: list["Guesses"]) -> "Guesses":
-        fields = zip(*(vars(each).values() for each in several), strict=True)
-        return cls(*map(np.concatenate, fields))
+    def of(cls, rows: Ints, starts: Any, stops: Any, tries: Any) -> "Spans":
+        """A single number stands for every row."""
+        zeros = np.zeros_like(rows)
+        return cls(rows, starts + zeros, stops + zeros, tries + zeros)
+
+
+@dataclass(frozen=True, eq=False)
+class Guesses:
+    """Rows with their blocks or groups, and each one's count, sum and sum of squares by column."""
+
+    spans: Spans
+    moments: Floats
 
 
 class Blocks:
@@ -49,23 +52,41 @@ class Blocks:
         # Two columns lead the search, since a total may be out of date in one.
         self._guides = range(min(cells.leading, 2))
 
-    def spanning(self, rows: Ints, starts: Any, stops: Any, tries: Any) -> Guesses:
-        """The rows from `starts` up to `stops`, without the row itself."""
-        rows, starts, stops, tries = np.broadcast_arrays(rows, starts, stops, tries)
-        moments = self._running[stops] - self._running[starts]
-        inside = (starts <= rows) & (rows < stops)
-        moments[inside] -= self._own[rows[inside]]
-        return Guesses(rows, moments, starts, stops, tries)
+    def guesses(self, several: Iterable[Spans], named: Mask) -> Guesses:
+        """The blocks that match in a leading column, and all those of `named` rows."""
+        spans = Spans(*map(np.concatenate, zip(*several, strict=True)))
+        guides = slice(len(self._guides))
+        counts, sums = self._moments(spans, np.s_[:, :2, guides]).transpose(1, 0, 2)
+        values = self.cells.values[spans.rows, guides]
+        slack = self.cells.tolerance(spans.rows, 0.5, guides)
+        close = np.abs(sums - values) <= slack * counts
+        close |= np.abs(sums - values * counts) <= slack * counts
+        chosen = (close & (counts > 1)).any(axis=1) | named[spans.rows]
+        spans = Spans(*(field[chosen] for field in spans))
+        return Guesses(spans, self._moments(spans, np.s_[:]))
 
-    def to_the_ends(self, rows: Ints) -> Iterator[Guesses]:
+    def _moments(self, spans: Spans, wanted: Any) -> Floats:
+        running, own = self._running[wanted], self._own[wanted]
+        inside = (spans.starts <= spans.rows) & (spans.rows < spans.stops)
+        whole = running.take(spans.stops, axis=0) - running.take(spans.starts, axis=0)
+        return whole - inside[:, None, None] * own.take(spans.rows, axis=0)
+
+    def to_the_ends(self, rows: Ints) -> Iterator[Spans]:
         """All other rows; and for a row near an end of the table, all those on its other side."""
         count = len(self.cells)
-        yield self.spanning(rows, 0, count, 1.0)
+        yield Spans.of(rows, 0, count, 1.0)
         last, first = rows[rows >= count - EDGE_ROWS], rows[rows < EDGE_ROWS]
-        yield self.spanning(last, 0, last, 1.0)
-        yield self.spanning(first, first + 1, count, 1.0)
+        yield Spans.of(last, 0, last, 1.0)
+        yield Spans.of(first, first + 1, count, 1.0)
 
-    def adding_up_to(self, rows: Ints) -> Iterator[Guesses]:
+    def to_the_next_summary(self, rows: Ints) -> Iterator[Spans]:
+        """The rows above, and those below, as far as a known summary or the end of the table."""
+        bounds = np.concatenate([[-1], np.flatnonzero(~self.is_data), [len(self.cells)]])
+        following = bounds.searchsorted(rows)
+        yield Spans.of(rows, bounds[following - 1] + 1, rows, 2.0)
+        yield Spans.of(rows, rows + 1, bounds[following], 2.0)
+
+    def adding_up_to(self, rows: Ints) -> Iterator[Spans]:
         """As many rows right above, or right below, as come closest to the row's value."""
         for guide in self._guides:
             running, values = self._running[:, 1, guide], self.cells.values[rows, guide]
@@ -76,9 +97,9 @@ class Blocks:
             lengths = stops - starts
             slack = self.cells.tolerance(both, np.sqrt(np.abs(lengths)), guide)
             close = (lengths > 0) & (np.abs(running[ends] - targets) <= slack)
-            yield self.spanning(both[close], starts[close], stops[close], 2.0 * lengths[close])
+            yield Spans.of(both[close], starts[close], stops[close], 2.0 * lengths[close])
 
-    def averaging_to(self, rows: Ints) -> Guesses:
+    def averaging_to(self, rows: Ints) -> Spans:
         """Any short block right above or below whose mean is near the row's value."""
         longest = min(_LONGEST_MEAN, len(self.cells))
         reach = np.concatenate([np.arange(-longest, -1), np.arange(2, longest + 1)])
@@ -91,20 +112,19 @@ class Blocks:
         close = distance <= np.abs(counts) * self.cells.tolerance(rows, 0.5, 0)[:, None]
         close &= (far >= 0) & (far <= len(self.cells))
         starts, stops = np.sort([near[close], far[close]], axis=0)
-        return self.spanning(rows[close.nonzero()[0]], starts, stops, float(longest))
+        return Spans.of(rows[close.nonzero()[0]], starts, stops, float(longest))
 
-    def between(self, rows: Ints, marked: Mask) -> Iterator[Guesses]:
-        """The stretch of unmarked rows before each row, the one after, and all of them."""
+    def between(self, rows: Ints, marked: Mask) -> Iterator[Spans]:
+        """The stretch of unmarked rows before each row, and the one after it."""
         starts, stops = (
             np.flatnonzero(np.diff(~marked, prepend=False, append=False)).reshape(-1, 2).T
         )
         following = starts.searchsorted(rows)
         for stretch in (following - 1, following):
             exists = (stretch >= 0) & (stretch < len(starts))
-            yield self.spanning(rows[exists], starts[stretch[exists]], stops[stretch[exists]], 1.0)
-        yield Blocks(self.cells, self.is_data & ~marked).spanning(rows, 0, len(marked), 1.0)
+            yield Spans.of(rows[exists], starts[stretch[exists]], stops[stretch[exists]], 1.0)
 
-    def anywhere(self, row: int) -> Guesses:
+    def anywhere(self, row: int) -> Spans:
         """Any block that adds up to the row's value."""
         running = self._running[:, 1, 0]
         targets = running + self.cells.values[row, 0]
@@ -112,7 +132,9 @@ class Blocks:
         lengths = stops - np.arange(len(stops))
         slack = self.cells.tolerance(np.array([row]), np.sqrt(np.abs(lengths)), 0)
         starts = np.flatnonzero((lengths > 1) & (np.abs(running[stops] - targets) <= slack))
-        return self.spanning(np.array(row), starts, stops[starts], len(stops) * lengths[starts])
+        return Spans.of(
+            np.full(len(starts), row), starts, stops[starts], len(stops) * lengths[starts]
+        )
 
     def groups(self, rows: Ints, table: pd.DataFrame) -> Iterator[Guesses]:
         """The rows that share a level of some column, other than `rows` themselves."""
@@ -122,8 +144,8 @@ class Blocks:
             moments = np.zeros((levels + 1, *self._own.shape[1:]))
             np.add.at(moments, codes[others], self._own[others])
             each = np.repeat(rows, levels)
-            tries = np.full(len(each), 4.0 * levels)
-            yield Guesses(each, np.tile(moments[:-1], (len(rows), 1, 1)), each, each, tries)
+            spans = Spans.of(each, 0, 0, 4.0 * levels)
+            yield Guesses(spans, np.tile(moments[:-1], (len(rows), 1, 1)))
 
 
 def _groupings(table: pd.DataFrame) -> Iterator[tuple[Ints, int]]:

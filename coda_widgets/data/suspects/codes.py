@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints, Mask
 from ..closed import spread_out
 
 # 9, 99.9, 997, 8888, and the small negative numbers that surveys use.
@@ -15,14 +15,19 @@ _FEWEST_OTHERS = 5
 _LONG = 5000
 
 
-def find_codes(values: Floats) -> list[float]:
-    """The values at either end of a complete column that are too far out to be measurements."""
-    if len(values) <= _FEWEST_OTHERS:
-        return []
+def find_codes(column: Floats, kept: Mask, signs: tuple[int, ...]) -> list[float]:
+    """The values of the `kept` rows that are too far out to be measurements.
+
+    A sign of 1 looks at the upper end, and −1 at the lower.
+    """
     codes = []
-    for sign, extreme in ((1, values.max()), (-1, values.min())):
-        if _may_be_code(extreme, values):
-            codes += [sign * code for code in _upper_codes(sign * values, sign)]
+    for sign in signs:
+        # Copying the kept rows of a long column is needless if the extreme is among them.
+        at = column.argmax() if sign > 0 else column.argmin()
+        values = column if kept[at] else column[kept]
+        extreme = column[at] if kept[at] else sign * (sign * values).max()
+        if _may_be_code(float(extreme), values, sign):
+            codes += [sign * code for code in _upper_codes(sign * column[kept], sign)]
     return sorted(codes)
 
 
@@ -30,21 +35,27 @@ def _is_usual(value: float) -> bool:
     return _USUAL_CODE.fullmatch(f"{value:.7g}" if abs(value) < 1e6 else f"{value:.0f}") is not None
 
 
-def _may_be_code(extreme: float, values: Floats) -> bool:
+def _may_be_code(extreme: float, values: Floats, sign: int) -> bool:
     """A quick test, which spares nearly every column a sort."""
-    if not np.isfinite(extreme):
+    is_usual = _is_usual(extreme)
+    if not is_usual and (abs(extreme) < 99 or not extreme.is_integer()):
         return False
-    if not _is_usual(extreme) and (abs(extreme) < 99 or extreme != np.rint(extreme)):
-        return False
-    if len(values) < _LONG:
-        return True
-    sampled = values[spread_out(len(values))]
-    # A long column of measurements leaves no room beside its extremes.
-    distinct = np.unique(sampled)
-    if len(distinct) > 2 * _MOST_CODES and not _is_usual(extreme):
-        return bool(np.count_nonzero(values == extreme) > 2)
-    near = (np.abs(distinct - extreme) <= 1) & (distinct != extreme)
-    return all(map(_is_usual, distinct[near].tolist()))
+    if len(values) > _LONG:
+        sampled = values[spread_out(len(values))]
+        sampled = sampled[np.isfinite(sampled)]
+        distinct = np.unique(sign * np.append(sampled, extreme))
+        top = distinct[-_MOST_CODES - 1 :]
+        has_gap = (np.diff(top) > 0.75 * (top[:-1] - distinct[0])).any() or len(top) < 3
+        if not has_gap and not (is_usual and sign < 0 and extreme < 0):
+            return False
+        # An unusual value that the sample lacks is the tail's end, unless it is absurdly far.
+        if (
+            not is_usual
+            and extreme not in sampled
+            and top[-1] - top[0] < 100 * (top[0] - distinct[0])
+        ):
+            return False
+    return is_usual or bool(np.count_nonzero(values == extreme) > 2)
 
 
 def _upper_codes(values: Floats, sign: int) -> list[float]:
@@ -56,31 +67,40 @@ def _upper_codes(values: Floats, sign: int) -> list[float]:
     while usual < min(_MOST_CODES, len(distinct) - 2) and _is_usual(sign * distinct[-1 - usual]):
         usual += 1
     for taken in range(max(usual, 1), 0, -1):
-        rest, rest_counts = distinct[:-taken], counts[:-taken]
-        if len(rest) < 2 or rest_counts.sum() < _FEWEST_OTHERS:
+        rest = distinct[:-taken], counts[:-taken]
+        if len(rest[0]) < 2 or rest[1].sum() < _FEWEST_OTHERS:
             continue
-        nearest, repeats = distinct[-taken], int(counts[-taken:].sum())
-        gap, width = nearest - rest[-1], rest[-1] - rest[0]
-        step = float(np.diff(rest).min())
-        chance = _chance_of_gap(rest, rest_counts, step, nearest, repeats)
-        if not usual:
-            # A value that describes a group repeats too, but then so do its neighbours.
-            lonely = np.median(rest_counts[-_TAIL:]) == 1 or _is_scale(rest)
-            is_code = repeats > 2 and gap > 5 * width and chance < 1e-5 and lonely
-        elif sign < 0 and nearest > 0 >= rest[-1] and len(rest) > _TAIL:
-            is_code = chance < (1e-3 if repeats > 1 else 1e-6)  # the only negative values
-        elif abs(nearest) < 10:
-            is_code = _is_scale(rest) or gap > 3 * width
-            is_code &= gap >= max(0.75 * width, 3) and abs(distinct[-1]) >= 9
-            is_code &= chance < (2e-3 if repeats > 1 else 2e-4)
-        else:
-            # One value alone counts by how unlikely a measurement is to hit a code.
-            limit = 2e-3 if repeats > 1 else 3e-5 * abs(nearest) / min(step, 1)
-            is_code = gap >= 0.75 * width and chance < min(limit, 0.02)
-            is_code |= gap > 30 * width and (repeats > 1 or abs(nearest) > 900)
-        if is_code:
+        if _is_far(*rest, distinct[-taken:], int(counts[-taken:].sum()), sign):
             return distinct[-taken:].tolist()
     return []
+
+
+def _is_far(rest: Floats, counts: Ints, codes: Floats, repeats: int, sign: int) -> bool:
+    """Whether `codes`, in `repeats` cells, lie too far above the distinct values `rest`."""
+    nearest, step = codes[0], float(np.diff(rest).min())
+    gap, width = nearest - rest[-1], rest[-1] - rest[0]
+    chance = _chance_of_gap(rest, counts, step, nearest, repeats)
+    if not _is_usual(sign * nearest):
+        # A value that describes a group repeats too, but then so do its neighbours.
+        lonely = np.median(counts[-_TAIL:]) <= 2 or counts.sum() > 50 * repeats or _is_scale(rest)
+        return bool(
+            repeats > 2 and lonely and gap > 5 * width and (chance < 1e-5 or gap > 100 * width)
+        )
+    are_the_only_negatives = sign < 0 and nearest > 0 >= rest[-1] and len(rest) > _TAIL
+    if are_the_only_negatives and (gap > 2 * width or chance < (1e-3 if repeats > 1 else 1e-6)):
+        return True
+    if gap < 0.75 * width or abs(codes[-1]) < 9:
+        return False
+    if abs(nearest) < 10 and _is_scale(rest):
+        # The top of a rating scale is well used, unlike the tail of some counts.
+        is_bounded = counts[-1] >= max(3, 0.1 * counts.sum()) and repeats > 2 and nearest == 9
+        return bool(gap >= 3 and (is_bounded or chance < (2e-3 if repeats > 1 else 2e-4)))
+    if abs(nearest) < 10:
+        return bool(gap > 3 * width and len(rest) > _TAIL and chance < 2e-3)
+    if gap > 30 * width and (repeats > 1 or abs(nearest) > 900):
+        return True
+    # One value alone counts by how unlikely a measurement is to hit a code.
+    return chance < (2e-3 if repeats > 1 else min(3e-5 * abs(nearest) / min(step, 1), 0.02))
 
 
 def _is_scale(values: Floats) -> bool:
@@ -88,9 +108,7 @@ def _is_scale(values: Floats) -> bool:
     return bool((np.diff(values) == 1).all())
 
 
-def _chance_of_gap(
-    rest: Floats, counts: np.ndarray, step: float, beyond: float, repeats: int
-) -> float:
+def _chance_of_gap(rest: Floats, counts: Ints, step: float, beyond: float, repeats: int) -> float:
     """The chance that a Pareto tail like that of `rest` leaves this gap under its top `repeats`.
 
     The spacings of the logarithms, each times its rank, are then alike and exponential (Rényi).

@@ -5,27 +5,31 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ...arrays import Floats, Ints, Mask
+from ...arrays import Floats, Mask
 from ..closed import spread_out
 from .evidence import rounding_steps
 from .labels import Labels
 
 _FEWEST_ROWS = 6
 _OUTER_ROWS = 3
+_ENDS = 20
 _BY_LUCK = 1e-4
 # What "$000", "1000 €" or "per 100" are read as.
 _UNITS = np.r_[0, 10.0 ** np.arange(2, 10)]
 
 
 def find_headings(
-    table: pd.DataFrame, amounts: Sequence[Floats], others: Sequence[Floats], kept: Ints
+    table: pd.DataFrame, amounts: Sequence[Floats], others: Sequence[Floats], kept: Mask
 ) -> dict[int, str]:
     """Which of the first and last of the `kept` rows hold "detection limits" or "units"."""
-    if len(kept) < _FEWEST_ROWS:
+    sampled = spread_out(len(kept))
+    if len(sampled) < len(kept):
+        sampled = np.unique(np.r_[:_ENDS, sampled, len(kept) - _ENDS : len(kept)])
+    sampled = sampled[kept[sampled]]
+    if len(sampled) < _FEWEST_ROWS:
         return {}
-    reach = min(_OUTER_ROWS, len(kept) // 4)
-    outer, inner = np.r_[kept[:reach], kept[-reach:]], kept[reach:-reach]
-    inner = inner[spread_out(len(inner))]
+    reach = min(_OUTER_ROWS, len(sampled) // 4)
+    outer, inner = np.append(sampled[:reach], sampled[-reach:]), sampled[reach:-reach]
     rows, rest = (np.array([column[at] for column in amounts]).T for at in (outer, inner))
     ordered = np.sort(np.where(rest > 0, rest, np.inf), axis=0)
     seen = np.isfinite(ordered[0])
@@ -35,7 +39,7 @@ def find_headings(
     low = ((rows > 0) & (rows <= 0.8 * middle)).all(axis=1) & (
         (rows <= ordered[0]).mean(axis=1) >= 0.5
     )
-    plain = np.isin(rows, _UNITS).all(axis=1) | (rows == rows[:, :1]).all(axis=1)
+    plain = (rows[..., None] == _UNITS).any(axis=2).all(axis=1) | (rows == rows[:, :1]).all(axis=1)
     if not (low | plain).any():
         return {}
     found = {}
@@ -70,7 +74,7 @@ def _are_limits(row: Floats, rest: Floats) -> bool:
     """Round numbers below all the rest: far below, or rounder than measurements ever are."""
     positive = np.where(rest > 0, rest, np.nan)
     smallest = np.nanmin(positive, axis=0)
-    if not (_are_round(row) & (row <= smallest)).all():
+    if not (_are_round(row) & (row <= smallest)).all() or (row == _steps(rest)).all():
         return False
     logs = np.log(positive)
     distance = np.log(smallest / row) / np.maximum(np.nanstd(logs, axis=0), 0.1)

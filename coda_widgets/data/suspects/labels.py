@@ -18,17 +18,23 @@ _TOTALS = frozenset(
 )
 _SUMMARIES = _TOTALS | (
     {"mean", "average", "avg", "mitjana", "promedio", "moyenne", "mittelwert", "median"}
-    | {"sd", "std", "stdev", "deviation", "se", "sem", "cv", "variance", "range", "count", "n"}
-    | {"min", "max", "minimum", "maximum"}
+    | {"std", "stdev", "deviation", "variance", "minimum", "maximum"}
 )
+# These count only as a whole name.
+_ABBREVIATIONS = frozenset({"sd", "se", "sem", "cv", "range", "count", "n", "min", "max"})
 _LIMITS = frozenset({"dl", "mdl", "lod", "loq", "lld", "lor", "rl", "limit", "limits", "detection"})
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = re.compile(r"[^\W_]+")
 _MOST_COLUMNS = 4
 
 
 def is_called_total(column: str) -> bool:
     """Whether a column's name has a word for a total in it."""
     return not _TOTALS.isdisjoint(_words(column))
+
+
+def is_total_word(cell: object) -> bool:
+    """Whether a cell says "Total", and nothing else."""
+    return isinstance(cell, str) and " ".join(_words(cell)) in _TOTALS
 
 
 def _words(text: str) -> list[str]:
@@ -44,12 +50,7 @@ class Labels:
     @cached_property
     def summaries(self) -> Mask:
         """The rows called a total, a mean or some other statistic."""
-        return self._called(_SUMMARIES)
-
-    @cached_property
-    def totals(self) -> Mask:
-        """The rows called a total, and nothing else."""
-        return self._called(_TOTALS, alone=True)
+        return self._called(_SUMMARIES, _ABBREVIATIONS)
 
     @cached_property
     def limits(self) -> Mask:
@@ -84,15 +85,17 @@ class Labels:
                 codes[codes == blank] = -1
             yield codes, texts
 
-    def _called(self, vocabulary: frozenset[str], alone: bool = False) -> Mask:
+    def _called(self, words: frozenset[str], names: frozenset[str] = frozenset()) -> Mask:
         called = np.zeros(len(self.table), bool)
         for codes, texts in self._columns:
-            if vocabulary.isdisjoint(_words(" ".join(texts))):
+            if (words | names).isdisjoint(_words(" ".join(texts))):
                 continue
             hits = np.zeros(len(texts) + 1, bool)  # the last stands for a missing cell
-            for code, words in enumerate(map(_words, texts)):
-                hits[code] = not vocabulary.isdisjoint(words) and (len(words) == 1 or not alone)
-            # What two rows in a row are called is an ordinary level, as in "poor, average, good".
+            for code, text in enumerate(texts):
+                bare = text.partition("(")[0]
+                hits[code] = not words.isdisjoint(_words(text)) or " ".join(_words(bare)) in names
+            # What many rows, or two in a row, are called is a level, as in "poor, average, good".
+            hits[:-1] &= np.bincount(codes + 1, minlength=len(hits))[1:] <= max(len(codes) / 4, 1)
             hits[codes[1:][codes[1:] == codes[:-1]]] = False
             called |= hits[codes]
         return called

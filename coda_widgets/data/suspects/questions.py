@@ -8,12 +8,12 @@ import pandas as pd
 
 from ...arrays import Floats, Mask
 from ...errors import CodaError, Remedy
-from ...text import capitalised, counted, listing
+from ...text import capitalised, counted, exact, listing
 from ..accounting import RowFilter
 from ..exclusions import position_mask
 from .codes import find_codes
 from .headings import find_headings
-from .labels import Labels
+from .labels import is_total_word
 from .summaries import Summary, find_summaries, reason_for
 
 _MOST_IN_A_CALL = 12
@@ -34,18 +34,20 @@ def settle_suspects(
 
     `amounts` are the columns behind the parts, and `others` the rest of the model's.
     """
+    if not rows.kept.any():
+        return []
     real = position_mask(len(table), spec, "real_rows")
     numeric = {name: each for name, each in others.items() if isinstance(each, np.ndarray)}
     columns = list(amounts.values()), list(numeric.values())
     if doubted := leave_out_summaries(table, *columns, rows, spec):
         raise _about_summaries(doubted, rows, spec)
-    headings = find_headings(table, *columns, rows.positions)
+    headings = find_headings(table, *columns, rows.kept)
     if headings := {row: kind for row, kind in headings.items() if not real[row]}:
         kinds = listing(dict.fromkeys(headings.values()), quote=False, last="or")
-        shown = [_plain(column[min(headings)]) for column in amounts.values()]
+        shown = [exact(column[min(headings)]) for column in amounts.values()]
         evidence = f"like {kinds} ({listing(shown, most=4, quote=False)}), not like the other rows"
         raise _about_rows(sorted(headings), evidence, rows, spec)
-    _ask_about_codes({**amounts, **numeric}, rows, spec)
+    _ask_about_codes(amounts, numeric, rows, spec)
     return _kept_despite_name(table, rows, real)
 
 
@@ -101,17 +103,20 @@ def _either(exclude: tuple[int, ...], real: tuple[int, ...]) -> str:
     return f"Pass exclude={sorted(exclude)} if not, or real_rows={sorted(real)} if so."
 
 
-def _ask_about_codes(columns: Mapping[str, Floats], rows: RowFilter, spec: Any) -> None:
-    found = {}
+def _ask_about_codes(
+    amounts: Mapping[str, Floats], others: Mapping[str, Floats], rows: RowFilter, spec: Any
+) -> None:
+    columns, found = {**amounts, **others}, {}
     for name, values in columns.items():
         if spec.missing_codes.get(name) != ():
-            codes = find_codes(rows.take(values))
+            # A negative part is refused in any case, with the offer to treat it as missing.
+            codes = find_codes(values, rows.kept, (1,) if name in amounts else (1, -1))
             if codes := [code for code in codes if code not in spec.real_values.get(name, ())]:
                 found[name] = codes
     if not found:
         return
     places = [
-        f"'{name}' is {listing(list(map(_plain, codes)), quote=False, last='or')} in "
+        f"'{name}' is {listing(list(map(exact, codes)), quote=False, last='or')} in "
         f"{rows.all_names[np.isin(columns[name], codes) & rows.kept]}"
         for name, codes in found.items()
     ]
@@ -127,7 +132,7 @@ def _ask_about_codes(columns: Mapping[str, Floats], rows: RowFilter, spec: Any) 
         "a missing value?",
         [
             Remedy(
-                f"Treat {listing(list(map(_plain, distinct)), most=3, quote=False)} as missing",
+                f"Treat {listing(list(map(exact, distinct)), most=3, quote=False)} as missing",
                 {"missing_codes": missing},
             ),
             Remedy("The values are real", real),
@@ -147,13 +152,12 @@ def literal(by_column: Mapping[str, Any]) -> str:
     return repr({name: list(values) for name, values in by_column.items()})
 
 
-def _plain(value: float) -> str:
-    return f"{value:.10g}".replace("-", "−")
-
-
 def _kept_despite_name(table: pd.DataFrame, rows: RowFilter, real: Mask) -> list[str]:
     last = len(table) - 1
-    if not rows.kept[last] or real[last] or not Labels(table.iloc[-2:]).totals[-1]:
+    is_named = is_total_word(table.index[last]) or is_total_word(
+        table[table.columns[0]].array[last]
+    )
+    if not is_named or not rows.kept[last] or real[last]:
         return []
     name = rows.all_names[last]
     return [f"The last row, {name}, is named like a total but is no sum of others, so it is kept."]

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ...arrays import Floats, Ints, Mask, row_blocks
 from ..closed import spread_out
-from .blocks import EDGE_ROWS, Blocks, Guesses
+from .blocks import EDGE_ROWS, Blocks, Guesses, Spans
 from .evidence import Cells, joint_luck
 from .labels import Labels
 from .statistics import luck_as_statistic
@@ -21,11 +21,12 @@ Kind = Literal["total", "sum", "mean", "statistic", "towering", "trailing"]
 
 _FEWEST_ROWS = 4
 _MOST_AMOUNTS, _MOST_OTHERS = 8, 6
-_LONG = 3000  # rows, past which a table is first looked at in three places
-_WINDOW = 300
+_LONG = 1000  # rows, past which a table is first looked at in three places
+_ALL_NAMES = 5000  # rows, up to which every name is read
+_WINDOW = 80
 _MEAN_ROWS = 100  # at each end, in which a mean without a name is looked for
 _MOST_MARKED = 100
-_ROUNDS = 5
+_ROUNDS = 20
 # Matches to expect by luck, below which a row is doubted; or, if it is named so too, left out.
 _DOUBTED, _DOUBTED_IF_NAMED, _CERTAIN_IF_NAMED = 1e-4, 0.02, 2e-3
 _ALL = slice(None)
@@ -48,7 +49,7 @@ def find_summaries(
     """The summary rows, judged on `amounts` and `others` over all rows. `real` rows are data."""
     if len(table) < _FEWEST_ROWS or not amounts:
         return []
-    if len(amounts) > _MOST_AMOUNTS or len(table) <= _LONG:
+    if len(amounts) > 2:  # those with the fewest zeros lead
         sampled = spread_out(len(table))
         amounts = sorted(amounts, key=lambda column: -np.count_nonzero(column[sampled] > 0))
     amounts, others = amounts[:_MOST_AMOUNTS], others[:_MOST_OTHERS]
@@ -86,13 +87,18 @@ def _shows_signs(table: pd.DataFrame, amounts: Sequence[Floats], others: Sequenc
     sampled = spread_out(count)
     usual = np.array([np.abs(np.nan_to_num(column[sampled])).mean() for column in amounts])
     rows = np.r_[largest, :EDGE_ROWS, count - EDGE_ROWS : count]
-    times = usual * _WINDOW / 10 <= np.array([column[rows] for column in amounts]).T
-    giant = first[largest] >= usual[0] * max(count / 200, _WINDOW / 2)
-    if giant or (times[1:].mean(axis=1) > 0.5).any():
+    # The largest of many ordinary rows may be dozens of times the usual; one at an end hardly ever.
+    times = np.r_[max(count / 200, _WINDOW), np.full(2 * EDGE_ROWS, 30)][:, None]
+    is_huge = times * usual < np.array([column[rows] for column in amounts]).T
+    if (is_huge.mean(axis=1) > 0.5).any():
+        return True
+    if count <= _ALL_NAMES and Labels(table).summaries.any():
         return True
     around = np.arange(largest - _WINDOW, largest + _WINDOW).clip(0, count - 1)
     rows = np.unique(np.r_[:_WINDOW, around, count - _WINDOW : count])
-    search = _Search(table.iloc[rows], [a[rows] for a in amounts], [o[rows] for o in others], ())
+    search = _Search(
+        table.iloc[rows], [a[rows] for a in amounts], [o[rows] for o in others], (), is_excerpt=True
+    )
     return bool(search.named.any() or search.run())
 
 
@@ -105,7 +111,9 @@ class _Search:
         amounts: Sequence[Floats],
         others: Sequence[Floats],
         real: Sequence[int],
+        is_excerpt: bool = False,
     ) -> None:
+        self.is_excerpt = is_excerpt
         self.table, self.labels = table, Labels(table)
         self.open = np.ones(len(table), bool)
         self.open[list(real)] = False
@@ -146,12 +154,18 @@ class _Search:
             some = rows[chunk]
             outer = some if has_means else some[(some < _MEAN_ROWS) | (some >= count - _MEAN_ROWS)]
             sums = [*blocks.to_the_ends(some), *blocks.adding_up_to(some)]
-            yield Guesses.joined([*sums, blocks.averaging_to(outer)])
+            means = [blocks.averaging_to(outer), *blocks.to_the_next_summary(some)]
+            yield blocks.guesses([*sums, *means], self.named)
         marked = np.flatnonzero(self.marked & self.open)
         if len(marked):
-            yield Guesses.joined([*blocks.between(marked, self.marked)])
+            unmarked = Blocks(self.cells, self.is_data & ~self.marked)
+            spans = [*blocks.between(marked, self.marked), Spans.of(marked, 0, count, 1.0)]
+            yield unmarked.guesses(spans, self.named)
+        if self.is_excerpt:  # whose groups and longer blocks are incomplete
+            return
         large = self._largest_rows()
-        yield from map(blocks.anywhere, large[:EDGE_ROWS].tolist())
+        if len(large):
+            yield blocks.guesses(map(blocks.anywhere, large[:EDGE_ROWS].tolist()), self.named)
         # Totals of groups are marked, or stand out, or stand together at an end of the table.
         for suspects in (marked, large):
             if 0 < len(suspects) <= _MOST_MARKED:
@@ -175,6 +189,8 @@ class _Search:
             ):
                 if chance < best.get(summary.row, (np.inf,))[0]:
                     best[summary.row] = chance, summary
+        if not best:
+            return []
         ranked = sorted(best.values(), key=lambda match: match[0])
         # Subtotals support each other: many fair matches are as unlikely as one very good one.
         chances, ranks = np.array([chance for chance, _ in ranked]), np.arange(1, len(ranked) + 1)
@@ -191,12 +207,12 @@ class _Search:
 
     def _matches(self, guesses: Guesses, kind: Kind) -> Iterator[tuple[float, Summary]]:
         """The guesses that hold, each with the number of such matches to expect by luck."""
-        cells, leading = self.cells, self.cells.leading
+        cells, leading, spans = self.cells, self.cells.leading, guesses.spans
         counts, sums = guesses.moments[:, 0], guesses.moments[:, 1]
         divisor = np.maximum(counts, 1) if kind == "mean" else 1.0
         roundings = np.minimum(counts / 2, np.sqrt(counts)) / divisor
-        expected, tolerance = sums / divisor, cells.tolerance(guesses.rows, roundings, _ALL)
-        values, named = cells.values[guesses.rows], self.named[guesses.rows]
+        expected, tolerance = sums / divisor, cells.tolerance(spans.rows, roundings, _ALL)
+        values, named = cells.values[spans.rows], self.named[spans.rows]
         given, hit = ~np.isnan(values), np.abs(values - expected) <= tolerance
         if kind == "mean":
             # The centre of a mixture design is the mean of the parts, but not of the response.
@@ -208,23 +224,23 @@ class _Search:
         held = np.flatnonzero(holds | (named & hit.any(axis=1) & (members > 0)))
         if not len(held):
             return
-        rows, named, members = guesses.rows[held], named[held], members[held]
+        rows, named, members = spans.rows[held], named[held], members[held]
         spread = np.abs(values[held])
         if kind == "mean":
             squares = guesses.moments[held, 2] / np.maximum(counts[held], 1)
             spread = 2.5 * np.sqrt(np.maximum(squares * (1 - 1e-9) - expected[held] ** 2, 0))
         luck = cells.luck(rows, expected[held], tolerance[held], spread)
-        chances = joint_luck(luck, given[held]) * guesses.tries[held]
+        chances = joint_luck(luck, given[held]) * spans.tries[held]
         others = self.is_data.sum() - 1
         is_total = (members >= max(others - EDGE_ROWS, 0.7 * others, 4)) & (kind == "sum")
-        is_total &= guesses.tries[held] == 1
+        is_total &= spans.tries[held] == 1
         # Any row might match a block by luck, but only the largest can be the sum of all.
         alike = np.where(self.marked[rows], self.marked.sum(), len(cells))
         chances *= np.where(is_total & ~named, 0.1, np.where(named, self.named.sum(), alike))
         for i in np.flatnonzero(chances < 1).tolist():
             if kind == "mean" and not self.marked[rows[i]] and cells.has_twin(rows[i]):
                 continue
-            block = range(guesses.starts[held[i]], guesses.stops[held[i]])
+            block = range(spans.starts[held[i]], spans.stops[held[i]])
             certain = chances[i] < (_CERTAIN_IF_NAMED if named[i] else _DOUBTED * is_total[i])
             # A name must not make up for most of the numbers.
             certain &= holds[held[i]] or chances[i] < _DOUBTED
@@ -249,13 +265,17 @@ class _Search:
 
     def _named_statistics(self) -> list[Summary]:
         rows = np.flatnonzero(self.named & self.open)[:_MOST_MARKED]
-        return self._statistics(rows, np.flatnonzero(~self.marked), False) if len(rows) else []
+        if not len(rows) or not len(plain := np.flatnonzero(~self.marked)):
+            return []
+        # A named row among the data may be South Dakota.
+        return self._statistics(rows, np.arange(plain[0], plain[-1] + 1), False)
 
     def _statistics(self, rows: Ints, members: Ints, beside_certain: bool) -> list[Summary]:
-        members = members[self.is_data[members] & ~self.named[members]]
+        members = members[self.is_data[members]]
         if len(members) < 2:
             return []
         chances = luck_as_statistic(self.cells, rows, members)
+        chances[np.isin(rows, members)] = np.inf  # one of them may well be their maximum
         named = self.named[rows]
         # A short table's small numbers prove little, but there a name beside a total does.
         limit = np.where(named, 1.1 if beside_certain else _CERTAIN_IF_NAMED, _DOUBTED / 10)
@@ -279,7 +299,7 @@ class _Search:
         """The last few rows, if a summary of all the rows above has closed the table."""
         count = len(self.cells)
         for each in self.found:
-            closes = each.count >= self.is_data[: each.row].sum() > count - each.row
+            closes = each.count == self.is_data[: each.row].sum() > count - each.row
             if closes and each.row >= count - EDGE_ROWS:
                 rows = each.row + np.flatnonzero(self.open[each.row :])
                 return [Summary(row, "trailing", False) for row in rows.tolist()]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...data.accounting import Accounting, RowFilter
 from ...data.columns import require_columns
-from ...data.composition import Composition, make_composition, screen_rows
+from ...data.composition import Composition, drop_zero_rows, make_composition
 from ...data.covariates import Covariate, make_covariate, read_covariate
 from ...data.exclusions import excusing_excluded, position_mask
 from ...data.limits import check_size
@@ -54,8 +54,10 @@ def make_sample(table: pd.DataFrame, spec: CompositionsSpec) -> CompositionsSamp
 def _make_sample(table: pd.DataFrame, spec: CompositionsSpec) -> CompositionsSample:
     _check_roles(table, spec)
     shared = spec.side()
-    sides = [(read_parts(table, side), side) for side in map(spec.side, (None, *spec.predictors))]
     notes: list[str] = []
+    sides = [
+        (read_parts(table, side, notes), side) for side in map(spec.side, (None, *spec.predictors))
+    ]
     covariates = {
         name: read_covariate(table, name, name in spec.categorical, notes)
         for name in spec.covariates
@@ -66,7 +68,7 @@ def _make_sample(table: pd.DataFrame, spec: CompositionsSpec) -> CompositionsSam
     rows.leave_out_missing(amounts | covariates)
     notes += settle_suspects(table, amounts, covariates, rows, spec)
     for parts, side in sides:
-        screen_rows(table, parts, rows, side)
+        drop_zero_rows(parts, rows, side)
     require_kept_rows(rows)
 
     index = rows.index

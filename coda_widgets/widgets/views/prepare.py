@@ -4,15 +4,17 @@ import re
 from functools import partial
 
 from ...data.parts import merged_parts, split_part
+from ...data.row_names import row_names
 from ...data.suspects.labels import is_called_total
 from ...data.zeros.replacement import COUNT_METHODS, METHODS
 from ...errors import CodaError
-from ...text import counted, listing
+from ...text import counted, exact, listing
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
 from ..context import Context
 from .columns import free_columns
-from .opening import upload_button
+from .opening import file_tools, upload_button
+from .rows import put_back_controls
 
 _LIMITS_IN_VIEW = 2
 # Names of what shares are commonly shares of, besides "total".
@@ -42,14 +44,44 @@ def prepare_menu(ui: Context) -> Blocks:
 
 def table_tools(ui: Context) -> Blocks:
     """The end of either explorer's Prepare menu."""
-    app = ui.app
-    excluded = len(app.exclude)
-    put_back = f"Put back {counted(excluded, 'excluded row')}"
     return [
+        *_rows_left_out(ui),
+        *_answers(ui),
         blocks.heading("Table"),
-        blocks.button(put_back, partial(app.update, exclude=())) if excluded else None,
         upload_button(ui, "Open another file…"),
+        *file_tools(ui),
     ]
+
+
+def _rows_left_out(ui: Context) -> list[Block]:
+    excluded = ui.app.exclude
+    # Positions beyond the table have no names; the failure's own remedy forgets them.
+    if not excluded or excluded[-1] >= len(ui.app.data):
+        return []
+    heading = f"Left out: {row_names(ui.app.data, excluded)}" if len(excluded) == 1 else None
+    return [blocks.heading(heading or f"{len(excluded):,} rows left out"), *put_back_controls(ui)]
+
+
+def _answers(ui: Context) -> list[Block]:
+    """What was said about suspect rows and values, each with a button that takes it back."""
+    app, answers = ui.app, {}
+    if app.real_rows:
+        answers[f"{counted(len(app.real_rows), 'row')} kept as real"] = {"real_rows": ()}
+    for argument, meaning in (("missing_codes", "missing"), ("real_values", "real")):
+        by_column = getattr(app, argument)
+        for name, values in by_column.items():
+            said = (
+                f"{listing(list(map(exact, values)), quote=False)} is {meaning}"
+                if values
+                else "every value is real"
+            )
+            others = {other: each for other, each in by_column.items() if other != name}
+            answers[f"In {name}, {said}"] = {argument: others}
+    rows = [
+        blocks.row(blocks.text(said), blocks.button("Ask again", partial(app.update, **changes)))
+        for said, changes in answers.items()
+    ]
+    return [blocks.heading("Your answers"), *rows] if rows else []
 
 
 def zero_method(ui: Context) -> list[Block]:

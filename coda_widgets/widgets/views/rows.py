@@ -9,14 +9,16 @@ import pandas as pd
 
 from ...arrays import Ints
 from ...charts.points import Scatter, position_of, row_keys, row_names
+from ...data.row_names import row_names as table_row_names
 from ...models.diagnostics.thinning import largest
 from ...text import counted, listing, number, shortened
 from .. import blocks
-from ..blocks import Block, Blocks
+from ..blocks import Block, Blocks, Bound
 from ..brushing import Brushing
 from ..context import Context
 
 _MOST_ROWS = 50
+_MOST_CHOICES = 500
 _MOST_COLUMNS = 14
 
 
@@ -73,9 +75,27 @@ def _left_out(ui: Context, app: Brushing) -> Blocks:
     return [
         blocks.note(
             f"{counted(len(excluded), 'row')} left out{which}. Say so when you report the results.",
-            blocks.button("Put back", app.put_back),
+            *put_back_controls(ui),
         ),
         blocks.details("Rows left out", _listed(ui, "Rows left out", np.array(excluded))),
+    ]
+
+
+def put_back_controls(ui: Context) -> list[Block]:
+    """A button that returns the one row left out; for several, a list to pick from as well."""
+    app, excluded = ui.app, ui.app.spec.exclude
+
+    def put_back(rows: tuple[int, ...]) -> None:
+        app.update(exclude=set(app.spec.exclude).difference(rows))
+
+    if len(excluded) == 1:
+        return [blocks.button("Put back", partial(put_back, excluded))]
+    listed = excluded[:_MOST_CHOICES]
+    names = dict(zip(listed, table_row_names(app.data, listed).tolist(), strict=True))
+    choice = blocks.multi_select("Rows to put back", Bound((), put_back), names, inline=True)
+    return [
+        blocks.details("Put back some", [choice]),
+        blocks.button(f"Put back all {len(excluded):,}", partial(put_back, excluded)),
     ]
 
 
