@@ -10,6 +10,7 @@ SECTIONS = {
     "fits": "A cold fit with its tests",
     "scale": "Time and memory at 5,000,000 rows, and the cache",
     "leaks": "Memory after many edits and explorers",
+    "reading": "A large clean CSV, against pandas.read_csv",
     "features": "Everything else, in cold fits of the same table",
 }
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import pandas as pd
 
 import coda_widgets as cw
 from coda_widgets.geometry.edits import flip
@@ -65,7 +64,6 @@ def _library(case: Case, folder: Path) -> Times:
     for suffix, write in writers.items():
         write(path := folder / f"table.{suffix}", index=False)
         calls[f"read: {suffix}"] = partial(cw.read_table, path)
-    calls["read: csv, with pandas alone"] = partial(pd.read_csv, folder / "table.csv")
     half = len(parts) // 2
     for model in ("scalar", "matrix"):
         both = partial(cw.fit_compositions, table, parts[:half], {"u": parts[half:]}, model=model)

@@ -95,7 +95,10 @@ def has_characters(text: pa.ChunkedArray, first: str, last: str | None = None) -
     low, high = ord(first), ord(last or first)
     for chunk in filter(len, text.chunks):
         written, _ = cell_bytes(chunk)
-        in_reach = written.max(initial=0) >= low and written.min(initial=255) <= high
+        # Most bytes are digits, so one end of their range usually settles it.
+        in_reach = (
+            written.min(initial=255) <= high if high < ord("0") else written.max(initial=0) >= low
+        )
         if in_reach and ((written >= low) & (written <= high)).any():
             return True
     return False

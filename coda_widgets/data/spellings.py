@@ -21,7 +21,7 @@ def level_key(level: object) -> str:
 
 
 def usual_spellings(values: Sequence[object], counts: Iterable[int]) -> list[str]:
-    """Each value without stray spaces, and in its commonest case where the others are slips.
+    """Each value without stray spaces, and in its commonest form where the others are slips.
 
     Case is a slip in a word, such as `north`. In codes, such as `a` and `A`, it is one only if
     every odd spelling in the column is rare.
@@ -29,7 +29,7 @@ def usual_spellings(values: Sequence[object], counts: Iterable[int]) -> list[str
     trimmed = [tidy(value) for value in values]
     groups: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for text, count in zip(trimmed, counts, strict=True):
-        groups[text.casefold()][text] += count
+        groups[_slip_key(text)][text] += count
     groups.pop("", None)
     clashes = {key: group for key, group in groups.items() if len(group) > 1}
     if len(groups) == 1 or not clashes:
@@ -41,7 +41,13 @@ def usual_spellings(values: Sequence[object], counts: Iterable[int]) -> list[str
         for key in codes:
             del clashes[key]
     usual = {key: group.most_common(1)[0][0] for key, group in clashes.items()}
-    return [usual.get(text.casefold(), text) for text in trimmed]
+    return [usual.get(_slip_key(text), text) for text in trimmed]
+
+
+def _slip_key(text: str) -> str:
+    """Without letter case, letter width and a full stop after a word."""
+    key = normalize("NFKC", text).casefold()
+    return key[:-1] if key.endswith(".") and key[-2:-1].isalpha() else key
 
 
 def _is_word(key: str, spellings: Iterable[str], shortest: int) -> bool:

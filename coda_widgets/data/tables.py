@@ -116,4 +116,8 @@ def _from_arrow(data: pa.Table) -> pd.DataFrame:
         gapped = pa.types.is_integer(field.type) and 0 < cells.null_count < len(cells)
         if accidental or (gapped and pc.max(cells).as_py() > 2**53):
             data = data.set_column(position, field.name, cells.cast(pa.large_string()))
+        elif pa.types.is_dictionary(field.type):
+            # Polars numbers an Enum's levels with unsigned integers, which older Arrows refuse.
+            signed = pa.dictionary(pa.int32(), field.type.value_type, field.type.ordered)
+            data = data.set_column(position, field.name, cells.cast(signed))
     return data.to_pandas()

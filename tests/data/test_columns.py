@@ -94,6 +94,8 @@ def test_slips_are_merged_and_told():
     notes = []
     found = categories(table(["M"] * 10 + ["m", "F"]), "x", "covariate", notes)
     assert (found.categories.tolist(), notes) == (["F", "M"], ["In 'x', read 'm' as 'M'."])
+    towns = table(["Reus", "Reus", "Reus.", "Ｒｅｕｓ", "Vic"])
+    assert categories(towns, "x", "covariate").categories.tolist() == ["Reus", "Vic"]
     assert categories(table(["No", "no", "No", "Yes"]), "x", "response").tolist()[1] == "No"
 
 

@@ -48,6 +48,7 @@ SAME = {
     "a credit in two cells": CLEAN + "Data from,the regional office\n",
     "methods and limits with units": f"{HEADER}\n,(n),(kg),(kg)\n,1 each,0.02 kg,0.1 kg\n{BODY}",
     "a certificate": f"No: 7\n{HEADER}\nUnit,n,kg,kg\nDetection Limit,1,1,1\nBy,A,B,B\n{BODY}",
+    "fenced": f"```\n{CLEAN}```\n",
     "typographic minus": CLEAN.replace("-", "−"),
 }
 
@@ -172,6 +173,13 @@ def test_identifiers_that_look_like_numbers_are_kept_as_written(read, ids, fille
     assert table["id"].fillna("").tolist() == cells
 
 
+@pytest.mark.parametrize("style", ["{:.2f}", "{:g}"])
+def test_one_twin_is_found_in_a_long_column_of_decimals(read, style):
+    text = "id,x\n" + "".join(style.format(i / 100) + ",1\n" for i in range(1, 30_000))
+    assert read(text)["id"].dtype == float
+    assert read(text + "1.100,1\n")["id"].is_unique
+
+
 def test_numbers_stay_numbers_however_they_are_padded(read):
     table = read("a,b,c\n1.50,0,1e-05\n2.25,-0.0,0.5\n3.00,0.00,2\n")
     np.testing.assert_array_equal(table, [[1.5, 0, 1e-5], [2.25, 0, 0.5], [3, 0, 2]])
@@ -186,7 +194,7 @@ def test_dotted_identifiers_are_as_many_clusters(read):
     pd.testing.assert_frame_equal(fitted.coefficients, wanted.coefficients)
 
 
-@pytest.mark.parametrize("last", ["Somme,80,0.3,1", "Max,3,0.3,1", "Tona,,,"])
+@pytest.mark.parametrize("last", ["Somme,80,0.3,1", "Max,3,0.3,1", "Tona,,,", "Tona,lost,,"])
 def test_a_last_row_that_is_no_summary_stays(read, last):
     assert read(CLEAN + last)["town"].iloc[-1] == last.split(",")[0]
 
@@ -247,7 +255,13 @@ def test_a_long_line_is_refused_wherever_it_stands(read):
 def test_an_open_file_is_read_and_a_wrong_option_named():
     assert_clean(cw.read_table(io.StringIO(CLEAN)))
     assert_clean(cw.read_table(io.BytesIO(CLEAN.encode())))
-    for options in ({"header": "x"}, {"header": 99}, {"separator": 1}, {"encoding": "none"}):
+    for options in (
+        {"header": "x"},
+        {"header": 99},
+        {"separator": 1},
+        {"encoding": "none"},
+        {"sheet": "a"},
+    ):
         with pytest.raises(cw.CodaError, match=next(iter(options))):
             cw.read_table(io.BytesIO(CLEAN.encode()), **options)
     with pytest.raises(cw.CodaError, match="not int"):

@@ -102,6 +102,8 @@ def _read(path: Source, options: Options) -> tuple[pd.DataFrame, Ints | None]:
         if suffix not in _READERS:
             raise CodaError(f"Save it as one of {', '.join(SUFFIXES)}.")
         found = _READERS[suffix](stream, suffix, options)
+    if options.sheet and _READERS[suffix] in (read_delimited, read_parquet, read_labelled):
+        raise CodaError("It holds one table and no sheets. Leave out sheet=.")
     if options.parts_in_rows:
         found = turned(found, options.notes)
     table, lines = _typed(found, options) if isinstance(found, Body) else (found, None)

@@ -67,9 +67,9 @@ def _plain(text: pa.ChunkedArray, decimal: str | None) -> pd.Series | None:
     numbers = plain_numbers(text, decimal)
     if numbers is None:
         return None
-    values = numbers.to_numpy()
+    values = np.concatenate([chunk.to_numpy(zero_copy_only=False) for chunk in numbers.chunks])
     if keeps_apart(text, values):
-        return pd.Series(values, copy=not values.flags.writeable)
+        return pd.Series(values, copy=False)
     return (pc.replace_substring(text, ",", ".") if decimal == "," else text).to_pandas()
 
 
@@ -117,7 +117,7 @@ def _words(text: pa.ChunkedArray, na_is_text: bool | None, told: list[str]) -> p
         text = _without(pc.utf8_trim_whitespace(text), [""])
     if has_characters(text, "#") or has_characters(text, ":"):
         error = pc.match_substring_regex(text, f"^({SPREADSHEET_ERROR})$", ignore_case=True)
-        text = pc.if_else(error, None, text)
+        text = _emptied(text, error)
     others = _without(text, _NO_VALUE) if has_characters(text, "N", "n") else text
     if others is text:
         return text.to_pandas()
@@ -132,5 +132,11 @@ def _words(text: pa.ChunkedArray, na_is_text: bool | None, told: list[str]) -> p
 
 
 def _without(text: pa.ChunkedArray, markers: list[str]) -> pa.ChunkedArray:
-    absent = pc.is_in(text, pa.array(markers))
-    return pc.if_else(absent, None, text) if pc.any(absent).as_py() else text
+    return _emptied(text, pc.is_in(text, pa.array(markers)))
+
+
+def _emptied(text: pa.ChunkedArray, absent: pa.ChunkedArray) -> pa.ChunkedArray:
+    if not pc.any(absent).as_py():
+        return text
+    # Not `pc.if_else`, which garbles sliced text in Arrow 17.
+    return text.take(pa.array(np.arange(len(text)), mask=np.asarray(absent.fill_null(False))))

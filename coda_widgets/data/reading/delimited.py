@@ -35,7 +35,9 @@ def read_delimited(stream: IO[bytes], suffix: str, options: Options) -> Body:
     if separator == "\t" and _has_flags(sample):
         columns = [pc.replace_substring_regex(cells, f"^{_FLAGGED}$", r"\1") for cells in columns]
         options.notes.append("Dropped any letters that flag a value.")
-    body = _aligned(find_body(columns, options), text, separator, options.notes)
+    body = find_body(columns, options)
+    if body.header and not (body.names[-1] and _are_even(text, separator, columns)):
+        body = _aligned(body, text, separator, options.notes)
     # R quotes all text, and so tells the code "NA" from a missing value.
     quotes_text = any(line.startswith(b'"') and line.endswith(b'"') for line in sample[:1])
     na_is_text = b'"NA"' in text if quotes_text else None
@@ -97,7 +99,7 @@ def _find_separator(lines: list[bytes]) -> str:
 def _split(text: bytes, separator: str, sample: list[bytes]) -> list[pa.ChunkedArray]:
     """A column of text for each cell of the longest line. Empty cells are null."""
     width = max(int(_cell_counts(line, separator)[0]) for line in sample)
-    spaced_quotes = separator != " " and b'"' in text and separator.encode() + b" " in text
+    spaced_quotes = separator != " " and b'"' in text and b' "' in text
     while True:
         try:
             table = pd.read_csv(
@@ -130,7 +132,7 @@ def _cell_counts(text: bytes, separator: str) -> Ints:
     """How many cells each line has. The tokenizer pads short lines without saying which."""
     mark = re.escape(separator.encode())
     if b'"' in text:
-        text = re.sub(rb'(?<![^\r\n %b])"[^"]*(?:""[^"]*)*"' % mark, b"x", text)
+        text = re.sub(rb'(?<![^\r\n%b]) *"[^"]*(?:""[^"]*)*"' % mark, b" x", text)
     if separator == " ":
         return np.array([len(line.split()) for line in text.splitlines()])
     return np.array([line.count(separator.encode()) + 1 for line in text.splitlines()])
@@ -142,11 +144,16 @@ def _has_flags(lines: list[bytes]) -> bool:
     return unflagged and all(re.fullmatch(_FLAGGED, cell) for cell in cells)
 
 
+def _are_even(text: bytes, separator: str, columns: list[pa.ChunkedArray]) -> bool:
+    """Whether every line plainly has all the cells, which saves counting those of each."""
+    if not columns[-1].null_count:
+        return True
+    countable = separator != " " and b'"' not in text
+    return countable and text.count(separator.encode()) == len(columns[0]) * (len(columns) - 1)
+
+
 def _aligned(body: Body, text: bytes, separator: str, notes: list[str]) -> Body:
     """The body with each name over its own column. Lines of another length are told or refused."""
-    last = body.columns[-1]
-    if not body.header or (body.names[-1] and not last.null_count):
-        return body
     counts = _cell_counts(text, separator)
     width, counts = int(counts[body.header - 1]), counts[body.lines - 1]
     if (counts == width + 1).all() and _has_row_names(body, width, separator):

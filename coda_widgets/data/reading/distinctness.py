@@ -36,10 +36,23 @@ def _has_leading_zero(chunk: pa.StringArray) -> bool:
     return bool(((following >= ord("0")) & (following <= ord("9"))).any())
 
 
+def _has_fixed_decimals(text: pa.ChunkedArray) -> bool:
+    first = text[0].as_py()
+    from_end = len(first) - first.find(".")
+    for chunk in filter(len, text.chunks):
+        written, bounds = cell_bytes(chunk)
+        at = bounds[1:] - from_end
+        if (at < bounds[:-1]).any() or (written.take(at) != ord(".")).any():
+            return False
+    return True
+
+
 def _may_have_twins(text: pa.ChunkedArray, values: np.ndarray) -> Mask:
     """Of two spellings of a number, one has a needless last zero, or more than digits."""
     twins, start, decimals = np.zeros(len(values), bool), 0, 0
     has_others = has_characters(text, ":", "\xff") or has_characters(text, " ", "+")
+    if not has_others and (values.dtype.kind == "i" or _has_fixed_decimals(text)):
+        return twins
     for chunk in filter(len, text.chunks):
         written, bounds = cell_bytes(chunk)
         if has_others:

@@ -205,6 +205,11 @@ def _headings(head: Rows, top: int, measures: Mask) -> list[int]:
     return found
 
 
+def _shape(label: str) -> str:
+    """`a0` for `S12`, and `a a` for `New York`."""
+    return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", label))
+
+
 def _footnotes(
     columns: Sequence[pa.ChunkedArray], kept: Ints, measures: Mask, notes: list[str]
 ) -> int:
@@ -230,8 +235,12 @@ def _footnotes(
         if tail.numeric[row].any() or cells > max(len(columns) // 2, 2):
             return False
         sentence = " " in label and len(label) > max(map(len, usual))
-        alone = cells == 1 and (sentence or after_gap[row])
-        return bool(alone or tail.words[row, measures].any())
+        rule = not any(map(str.isalnum, label))
+        alone = cells == 1 and (sentence or rule or after_gap[row])
+        # A label like the others, beside one word, is a row with a spoiled cell.
+        unlike = _shape(label) not in map(_shape, usual)
+        misplaced = tail.texts[row, measures & tail.words[row]]
+        return bool(alone or any(unlike or " " in cell for cell in misplaced))
 
     count = 0
     while count < len(last) - 1 and is_remark(len(last) - 1 - count):

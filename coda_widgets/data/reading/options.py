@@ -26,8 +26,10 @@ class Options:
         header, separator = self.header, self.separator
         if header is not None and not (hasattr(header, "__index__") and header >= 0):
             raise CodaError(f"header must be a row number from 1, or 0 for none, not {header!r}.")
-        if separator is not None and not (isinstance(separator, str) and len(separator) == 1):
-            raise CodaError(f"separator must be one character, not {separator!r}.")
+        if separator is not None and not (
+            isinstance(separator, str) and len(separator.encode()) == 1
+        ):
+            raise CodaError(f"separator must be one ASCII character, not {separator!r}.")
         if self.decimal not in (None, ".", ","):
             raise CodaError(f"decimal must be '.' or ',', not {self.decimal!r}.")
         if self.parts_in_rows not in (True, False):

@@ -54,7 +54,7 @@ def opened(source: Source) -> Iterator[tuple[IO[bytes], str]]:
     """The content of a source, and the ending that tells its format."""
     name = PurePath(file_name(source))
     with _stream(source) as stream:
-        if not stream.read(1):
+        if not stream.seek(0, os.SEEK_END):
             raise CodaError("It is empty. Save or export it again.")
         stream.seek(0)
         if name.suffix.lower() in COMPRESSED:

@@ -25,8 +25,8 @@ def choose_columns(ui: Context) -> Blocks:
     return [
         blocks.select("What should the parts explain?", ui.argument("response"), outcomes),
         blocks.heading(shape),
-        _preview(app.data),
         blocks.row(*tools) if (tools := file_tools(ui)) else None,
+        _preview(app.data),
         *(blocks.text(note, "muted") for note in app.data.attrs.get(READING_NOTES, ())),
     ]
 

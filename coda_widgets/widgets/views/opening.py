@@ -225,9 +225,9 @@ def _open(app: Any, reading: Reading) -> None:
         if in_rows := are_rows(table, lacking):
             text = f"'{name}' has the parts in its rows, and not in its columns."
             offers = dict([_turning(reading)]) | offers
-        elif sheets:
-            text += " It has other sheets."
-        offers["Discard it and start again"] = load
+        else:
+            text += " It has other sheets." if sheets else ""
+            offers["Discard it and start again"] = load
         joinable = not (in_rows or reading.join) and len(lacking) < len(needed)
         _QUESTIONS[app] = _Question(text, offers, joinable=reading if joinable else None)
         return
@@ -240,7 +240,8 @@ def _open(app: Any, reading: Reading) -> None:
         )
         spec = spec.replace(exclude=())
     load(app, spec=spec)
-    if unasked := bool(sheets) and "sheet" not in reading.options and not reading.join:
+    chosen = reading.join or reading.options.keys() & {"sheet", "parts_in_rows"}
+    if unasked := bool(sheets) and not chosen:
         said.append(f"This is the first table in '{name}', which has other sheets.")
     if said:
         dismissal = "Keep this one" if unasked else "Dismiss"
