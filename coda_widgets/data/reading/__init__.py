@@ -107,7 +107,7 @@ def _read(path: Source, options: Options) -> tuple[pd.DataFrame, Ints | None]:
     if options.parts_in_rows:
         found = turned(found, options.notes)
     table, lines = _typed(found, options) if isinstance(found, Body) else (found, None)
-    table.attrs = options.attrs
+    table.attrs |= options.attrs
     return table, lines
 
 
