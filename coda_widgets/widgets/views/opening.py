@@ -80,7 +80,7 @@ def file_tools(ui: Context) -> Blocks:
     sheets = _other_sheets(reading, app.data)
     choice = Bound(None, lambda sheet: sheet and sheets[sheet](app))
     label, turn = _turning(reading)
-    hint = "For a file with a row for each part and a column for each sample"
+    hint = "Swaps its rows and columns"
     asked = are_rows(app.data, _lacking(app.data, app.spec.columns))
     unjoin = partial(_open, app, replace(reading, join=None))
     return [
