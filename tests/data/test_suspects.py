@@ -85,6 +85,10 @@ DOUBTFUL = {
     "subtotals like any row": lambda d: subtotals(d, "sum", str),
     "means like any row": lambda d: subtotals(d, "mean", str),
     "groups at the end": lambda d: [d, *subtotals(d, "sum", str)[1::2]],
+    "unequal groups at the end": lambda d: [
+        d.assign(area=np.sqrt(d.index).astype(int) // 2),
+        *subtotals(d.assign(area=np.sqrt(d.index).astype(int) // 2), "sum", str)[1::2],
+    ],
     "stale total": lambda d: [d, summary(soils(2 * len(d), 5), "sum", "Total")],
     "footer": lambda d: [d, summary(d, "sum", "Total"), row("Target", 30, 35, 20, 7)],
     "limits": lambda d: [row("DL", 0.23, 2.1, 0.47, 0.1), d],

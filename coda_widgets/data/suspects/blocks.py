@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from .evidence import Cells
 EDGE_ROWS = 10
 _LONGEST_MEAN = 60
 _MOST_GROUPS = 200
-_MOST_GROUPINGS = 12
+_MOST_GROUPINGS = 30
 
 
 class Spans(NamedTuple):
@@ -137,22 +138,20 @@ class Blocks:
         )
 
     def groups(self, rows: Ints, table: pd.DataFrame) -> Iterator[Guesses]:
-        """The rows that share a level of some column, other than `rows` themselves."""
-        others = self.is_data.copy()
-        others[rows] = False
+        """The rows that share a level of some column, without the row itself."""
         for codes, levels in _groupings(table):
-            moments = np.zeros((levels + 1, *self._own.shape[1:]))
-            np.add.at(moments, codes[others], self._own[others])
-            each = np.repeat(rows, levels)
-            spans = Spans.of(each, 0, 0, 4.0 * levels)
-            yield Guesses(spans, np.tile(moments[:-1], (len(rows), 1, 1)))
+            moments = np.zeros((levels + 1, *self._own.shape[1:]))  # the last is for no level
+            np.add.at(moments, codes, self._own)
+            each, level = np.repeat(rows, levels), np.tile(np.arange(levels), len(rows))
+            own = (codes[each] == level)[:, None, None] * self._own[each]
+            yield Guesses(Spans.of(each, 0, 0, 4.0 * levels), moments[level] - own)
 
 
 def _groupings(table: pd.DataFrame) -> Iterator[tuple[Ints, int]]:
     most = min(_MOST_GROUPS, len(table) * 2 // 3)
-    for position in range(table.shape[1])[:_MOST_GROUPINGS]:
+    for _, column in islice(table.items(), _MOST_GROUPINGS):
         try:
-            codes, levels = pd.factorize(table.iloc[:, position])
+            codes, levels = pd.factorize(column)
         except (TypeError, NotImplementedError):  # lists, which group nothing
             continue
         if 1 < len(levels) <= most:

@@ -14,7 +14,8 @@ from ..exclusions import position_mask
 from .codes import find_codes
 from .headings import find_headings
 from .labels import is_total_word
-from .summaries import Summary, find_summaries, reason_for
+from .search import Summary
+from .summaries import find_summaries, reason_for
 
 _MOST_IN_A_CALL = 12
 
