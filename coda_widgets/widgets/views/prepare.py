@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from typing import Any
 
 from ...data.parts import merged_parts, split_part
 from ...data.row_names import row_names
@@ -64,7 +65,8 @@ def _rows_left_out(ui: Context) -> list[Block]:
 
 def _answers(ui: Context) -> list[Block]:
     """What was said about suspect rows and values, each with a button that takes it back."""
-    app, answers = ui.app, {}
+    app = ui.app
+    answers: dict[str, dict[str, Any]] = {}
     if app.real_rows:
         answers[f"{counted(len(app.real_rows), 'row')} kept as real"] = {"real_rows": ()}
     for argument, meaning in (("missing_codes", "missing"), ("real_values", "real")):
