@@ -18,3 +18,11 @@ def row_blocks(rows: int, columns: int = 1) -> Iterator[slice]:
     """Slices over the rows, small enough that the temporaries of one stay in the CPU's cache."""
     step = min(max(_BLOCK_CELLS // max(columns, 1), 1024), _MOST_BLOCK_ROWS)
     return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
+
+
+def scattered(rows: int, most: int) -> Ints:
+    """Positions from all over a table, at irregular steps so that no cycle in it is missed."""
+    if rows <= most:
+        return np.arange(rows)
+    golden = (np.sqrt(5) - 1) / 2
+    return np.unique((np.arange(most) * golden % 1 * rows).astype(np.intp))

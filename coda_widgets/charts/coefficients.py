@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
+from ..models.inference.verdicts import UNCLEAR, YES
 from ..models.result import Result
 from ..models.summary import interval
 from ..text import number, p_value
@@ -22,13 +23,14 @@ _LINKS = {
 _LABELS_END = "clamp(width * 0.4, 110, 300)"
 _LINE_LENGTH = 30
 _IS_WIDE = "width > 440"
+_HALF = "M0,-1A1,1 0 0 1 0,1Z"
 
 
 @template
 def _forest(ratios: bool, has_truth: bool) -> Any:
     import altair as alt
 
-    span = [alt.ExprRef(f"{_LABELS_END} + 12"), alt.ExprRef(f"width - ({_IS_WIDE} ? 140 : 72)")]
+    span = [alt.ExprRef(f"{_LABELS_END} + 12"), alt.ExprRef(f"width - ({_IS_WIDE} ? 152 : 72)")]
     axis = alt.Axis(title=alt.ExprRef("axis_title"), tickCount=alt.ExprRef("width / 130"))
     axis.grid, axis.titleLimit = False, alt.ExprRef("width * 0.8")
     scale = alt.Scale(range=span, nice=False, padding=6, type="log" if ratios else "linear")
@@ -44,7 +46,7 @@ def _forest(ratios: bool, has_truth: bool) -> Any:
         return marks.encode(alt.X(f"{bounds}_low:Q", scale=scale, axis=axis), x2=f"{bounds}_high")
 
     zero = source().transform_filter("datum.position === 0").transform_calculate(zero=f"{ratios:d}")
-    estimates_end = f"width - ({_IS_WIDE} ? 68 : 6)"
+    estimates_end = f"width - ({_IS_WIDE} ? 80 : 6)"
     p_end = "width - 6"
     only_if_wide = alt.ExprRef(f"{_IS_WIDE} ? 1 : 0")
     p_heading = heading("p", p_end).encode(text={"value": {"expr": "p_heading"}})
@@ -57,8 +59,11 @@ def _forest(ratios: bool, has_truth: bool) -> Any:
         rule("scheffe", strokeWidth=alt.ExprRef("scheffe ? 3 : 1.25")),
         rule("ci", strokeWidth=5, opacity=alt.ExprRef("scheffe && datum.colour >= 0 ? 0.3 : 0.6")),
         coloured.mark_point(
-            filled=True, size=85, opacity=1, stroke=theme.PAPER, strokeWidth=1.5
+            filled=True, size=120, opacity=1, stroke=theme.PAPER, strokeWidth=1.5
         ).encode(x="estimate:Q"),
+        row_chart()
+        .mark_point(filled=True, size=40, color=theme.PAPER, opacity=alt.ExprRef("datum.hollow"))
+        .encode(x="estimate:Q", shape=alt.value({"expr": f"datum.unclear ? '{_HALF}' : 'circle'"})),
         *[truth.encode(x="truth:Q")] * has_truth,
         text("id", 6, color=theme.MUTED, fontSize=11),
         text(
@@ -98,6 +103,8 @@ def _tip(row: Mapping[str, Any], level: str) -> str:
     ]
     if scheffe := interval(row["scheffe_low"], row["scheffe_high"]):
         lines.append(f"Scheffé interval {scheffe}")
+    if row["doubt"]:
+        lines.append(f"Unclear: {row['doubt']}")
     if "truth" in row:
         lines.append(f"True value {number(row['truth'], 5)}")
     return "\n".join(lines)
@@ -117,14 +124,14 @@ def forest_plot(
 
     With `scheffe`, the Scheffé intervals stand out and give the p-values. `provisional` holds the
     keys of balances to set in italics. `ratios` are drawn on a log scale, around 1. A column
-    `truth` is drawn as diamonds.
+    `truth` is drawn as diamonds. A dot is filled for "Yes", and half filled for "Unclear".
     """
     level = f"{confidence * 100:g}%"
     kinds, keys = terms["kind"], terms["key"]
     rows = {
         name: np.asarray(terms[name], dtype=float).tolist() for name in _NUMBERS if name in terms
     }
-    rows["label"] = list(terms["label"])
+    rows |= {name: list(terms[name]) for name in ("label", "verdict", "doubt")}
     tips = [
         _tip(dict(zip(rows, row, strict=True)), level) for row in zip(*rows.values(), strict=True)
     ]
@@ -144,13 +151,20 @@ def forest_plot(
         ],
         "provisional": [key in provisional for key in keys],
         "estimate_text": _estimate_texts(rows["estimate"]),
-        "p_text": [p_value(each) for each in p.tolist()],
+        "p_text": [
+            p_value(each) + (" ?" if verdict == UNCLEAR else "")
+            for each, verdict in zip(p.tolist(), terms["verdict"], strict=True)
+        ],
+        "hollow": [int(verdict != YES) for verdict in terms["verdict"]],
+        "unclear": [verdict == UNCLEAR for verdict in terms["verdict"]],
         "tip": tips,
     }
+    del rows["doubt"]
     p_heading = "Scheffé p" if scheffe else "p"
     columns = {"label": "Term", "estimate": "Estimate", "std_error": "Std. error"}
     columns |= {"p_text": p_heading, "ci_low": f"{level} low", "ci_high": f"{level} high"}
     columns |= {"scheffe_low": "Scheffé low", "scheffe_high": "Scheffé high", "truth": "Truth"}
+    columns |= {"verdict": "Clear effect?"}
     columns = {field: heading for field, heading in columns.items() if field in rows}
     longest_id = max(map(len, ids), default=0)
     params = {
@@ -173,7 +187,7 @@ def coefficient_scale(result: Result) -> str:
     }[result.nested.family.link]
 
 
-def coefficient_plot(result: Result, scheffe: bool = False, truth: Floats | None = None) -> Plot:
+def coefficient_plot(result: Result, truth: Floats | None = None) -> Plot:
     """The balances and the total, whose coefficients share a scale, and any true values of them."""
     terms = result.terms
     shown = [row for row, kind in enumerate(terms["kind"]) if kind in _LINKS]
@@ -184,6 +198,6 @@ def coefficient_plot(result: Result, scheffe: bool = False, truth: Floats | None
         title="Coefficients",
         axis_title=f"Change in {coefficient_scale(result)} per unit",
         confidence=result.spec.confidence,
-        scheffe=scheffe,
+        scheffe=bool(result.spec.explored),
         provisional={balance.key for balance in result.sbp.balances if balance.provisional},
     )

@@ -3,9 +3,11 @@
 import math
 from typing import Any
 
+from ..models.doubts import Verdict
+from ..models.inference.verdicts import UNCLEAR, YES
 from ..models.result import Result
-from ..models.summary import MODEL_LABELS, question, statistic_text
-from ..text import p_phrase
+from ..models.summary import MODEL_LABELS, evidence_text, question, statistic_text
+from ..text import p_phrase, p_value
 from . import theme
 from .plot import Plot, template
 from .rows import at, backdrop, heading, row_chart, text
@@ -32,12 +34,14 @@ def _tests() -> Any:
     import altair as alt
 
     scale = alt.Scale(domain=[0, -math.log10(_SMALLEST_P)], range=[6, alt.ExprRef("width - 6")])
-    colour = alt.ExprRef(f"datum.clear ? '{theme.ACCENT}' : '{theme.MUTED}'")
+    colour = alt.ExprRef(
+        f"datum.clear ? '{theme.ACCENT}' : datum.unclear ? '{theme.CONTRAST}' : '{theme.MUTED}'"
+    )
     bars = row_chart()
     line = {"strokeWidth": 3, "strokeCap": "round", "yOffset": 17}
     return alt.layer(
         backdrop(),
-        text("question", 6, dy=-11, fontWeight=600, limit=alt.ExprRef("width - 80")),
+        text("question", 6, dy=-11, fontWeight=600, limit=alt.ExprRef("width - datum.room")),
         text("answer", "width - 6", dy=-11, align="right", fontWeight=600, color=colour),
         text("statistic", 6, dy=5, fontSize=11, color=theme.MUTED),
         text("p_text", "width - 6", dy=5, fontSize=11, align="right", color=theme.MUTED),
@@ -56,27 +60,38 @@ def nested_tests_plot(result: Result) -> Plot:
     alpha = 1 - result.spec.confidence
     main = result.nested.main_name
     tests = {name: result.nested.tests[name] for name in _TESTS if name in result.nested.tests}
+    verdicts = [result.verdict(name) for name in tests]
+    answers = [verdict.answer for verdict in verdicts]
     p = [test["p_value"] for test in tests.values()]
     rows = {
         "position": range(len(tests)),
         "key": [f"test:{name}" for name in tests],
         "links": [[f"model:{_TESTS[name][0]}", *_TESTS[name][1]] for name in tests],
         "question": [question(name, result.total.kind) for name in tests],
-        "answer": ["Yes" if each < alpha else "Unclear" if each >= alpha else "–" for each in p],
-        "clear": [each < alpha for each in p],
+        "answer": answers,
+        "room": [24 + 7 * len(answer) for answer in answers],
+        "clear": [answer == YES for answer in answers],
+        "unclear": [answer == UNCLEAR for answer in answers],
         "statistic": [statistic_text(test) for test in tests.values()],
-        "p_text": [p_phrase(each) for each in p],
+        "p_text": [_p_text(*each) for each in zip(tests.values(), verdicts, strict=True)],
         "evidence": [-math.log10(max(each, _SMALLEST_P)) for each in p],
         "threshold": [-math.log10(max(alpha, _SMALLEST_P))] * len(p),
         "tip": [
             f"{_SHORT_LABELS[main]} model against {_SHORT_LABELS[_TESTS[name][0]].lower()}.\n"
+            f"{evidence_text(test, result.nested.errors.calibrated)}.\n"
             f"The bar grows as p falls; the tick is p = {alpha:.3g}.\n"
-            "A large p does not show that there is no effect."
-            for name in tests
+            f"{verdict.doubt or 'A large p does not show that there is no effect.'}"
+            for (name, test), verdict in zip(tests.items(), verdicts, strict=True)
         ],
     }
     columns = {"question": "Question", "answer": "Answer", "statistic": "Test", "p_text": "p"}
     return Plot(_tests(), rows, "Tests", columns)
+
+
+def _p_text(test: dict[str, Any], verdict: Verdict) -> str:
+    is_doubted = verdict.doubt and verdict.doubt.of_variance
+    second = f", robust {p_value(test['p_robust'])}" if is_doubted else ""
+    return p_phrase(test["p_value"]) + second
 
 
 @template

@@ -21,7 +21,7 @@ _MOST_UNSORTED = 8
 _PART_TITLES = {"log_contrast": "Log-contrast", "pivot": "Pivot coefficients"}
 
 
-def effect_plot(result: Result, factor: float = 2, scheffe: bool = False) -> Plot:
+def effect_plot(result: Result, factor: float = 2) -> Plot:
     """What goes with multiplying each ratio, or every part, on the response's own scale."""
     outcome = Outcome.of(result)
     effects = term_effects(outcome, factor, Start.centre(result))
@@ -31,13 +31,13 @@ def effect_plot(result: Result, factor: float = 2, scheffe: bool = False) -> Plo
         title=action("a ratio" if result.total.kind == "none" else "a ratio, or all parts", factor),
         axis_title=f"{outcome.effect_title}{where}",
         confidence=result.spec.confidence,
-        scheffe=scheffe,
+        scheffe=bool(result.spec.explored),
         provisional={balance.key for balance in result.sbp.balances if balance.provisional},
         ratios=outcome.ratio is not None,
     )
 
 
-def part_plot(result: Result, kind: str = "log_contrast", scheffe: bool = False) -> Plot:
+def part_plot(result: Result, kind: str = "log_contrast") -> Plot:
     """The log-contrast or the pivot coefficients. Many parts are put in order of size."""
     terms = part_terms(result, kind)
     if len(result.parts) > _MOST_UNSORTED:
@@ -48,7 +48,7 @@ def part_plot(result: Result, kind: str = "log_contrast", scheffe: bool = False)
         title=_PART_TITLES[kind],
         axis_title=f"Change in {coefficient_scale(result)} per {per}",
         confidence=result.spec.confidence,
-        scheffe=scheffe,
+        scheffe=bool(result.spec.explored),
     )
 
 
@@ -56,7 +56,8 @@ def classical_plot(result: Result) -> Plot:
     """The coefficients of the log parts, each with the other parts' amounts held fixed."""
     if "classical" not in result.models:
         raise CodaError("The classical model uses the parts' size, so it needs a fit with a total.")
-    terms = result.models["classical"].terms
+    model = result.models["classical"]
+    terms = result.judged(model.terms, model.weights, model)
     terms = _rows(terms, [row for row, kind in enumerate(terms["kind"]) if kind == "part"])
     return forest_plot(
         _abbreviated(terms, result),
@@ -66,16 +67,16 @@ def classical_plot(result: Result) -> Plot:
     )
 
 
-def reading_plot(result: Result, view: str, scheffe: bool, factor: float) -> Plot:
+def reading_plot(result: Result, view: str, factor: float) -> Plot:
     """See `Result.plot_coefficients`."""
     plots = {
-        "balances": lambda: coefficient_plot(result, scheffe),
-        "effects": lambda: effect_plot(result, factor, scheffe),
-        "log_contrast": lambda: part_plot(result, view, scheffe),
-        "pivot": lambda: part_plot(result, view, scheffe),
+        "balances": lambda: coefficient_plot(result),
+        "effects": lambda: effect_plot(result, factor),
+        "log_contrast": lambda: part_plot(result, view),
+        "pivot": lambda: part_plot(result, view),
         "classical": lambda: classical_plot(result),
     }
-    if view not in plots:
+    if not isinstance(view, str) or view not in plots:
         raise CodaError(f"There is no view '{view}'. Use {listing(plots, last='or')}.")
     return plots[view]()
 

@@ -10,6 +10,10 @@ from ..text import counted, listing
 WORKS = {
     "Aitchison 1986": "Aitchison J (1986). The Statistical Analysis of Compositional Data. "
     "London: Chapman and Hall.",
+    "Bell and McCaffrey 2002": "Bell RM and McCaffrey DF (2002). Bias reduction in standard errors "
+    "for linear regression with multi-stage samples. Survey Methodology, 28, 169–181.",
+    "Berk et al. 2013": "Berk R, Brown L, Buja A, Zhang K and Zhao L (2013). Valid post-selection "
+    "inference. Annals of Statistics, 41, 802–837.",
     "Chen et al. 2017": "Chen J, Zhang X and Li S (2017). Multiple linear regression with "
     "compositional response and covariates. Journal of Applied Statistics, 44, 2270–2285.",
     "Coenders et al. 2017": "Coenders G, Martín-Fernández JA and Ferrer-Rosell B (2017). When "
@@ -28,6 +32,12 @@ WORKS = {
     "Palarea-Albaladejo and Martín-Fernández 2008": "Palarea-Albaladejo J and Martín-Fernández JA "
     "(2008). A modified EM alr-algorithm for replacing rounded zeros in compositional data sets. "
     "Computers & Geosciences, 34, 902–917.",
+    "Pustejovsky and Tipton 2018": "Pustejovsky JE and Tipton E (2018). Small-sample methods for "
+    "cluster-robust variance estimation and hypothesis testing in fixed effects models. Journal of "
+    "Business & Economic Statistics, 36, 672–683.",
+    "Rao and Scott 1984": "Rao JNK and Scott AJ (1984). On chi-squared tests for multiway "
+    "contingency tables with cell proportions estimated from survey data. Annals of Statistics, "
+    "12, 46–60.",
     "Scheffé 1953": "Scheffé H (1953). A method for judging all contrasts in the analysis of "
     "variance. Biometrika, 40, 87–110.",
     "Wang et al. 2013": "Wang H, Shangguan L, Wu J and Guan R (2013). Multiple linear regression "
@@ -39,6 +49,12 @@ WORKS = {
     "Software, 95(1), 1–36.",
 }
 
+NO_SECOND_OPINION = "the second opinion (p_robust), or the verdicts that rest on it"
+SECOND_OPINION = (
+    "An effect is called clear only if it is also significant under a leverage-corrected sandwich "
+    "variance with Satterthwaite's degrees of freedom (Bell and McCaffrey 2002; for joint tests, "
+    "after Rao and Scott 1984), and under other treatments of any zeros."
+)
 _EM = "(Palarea-Albaladejo and Martín-Fernández 2008)"
 _REPLACEMENTS = {
     "multiplicative": "65% of the detection limit (Martín-Fernández et al. 2003)",
@@ -69,6 +85,8 @@ def data_sentences(accounting: Accounting, compositions: Iterable[Composition]) 
             for part in spec.parts
             if part in spec.merge
         ]
+        if codes := [name for name, values in spec.missing_codes.items() if values]:
+            sentences.append(f"Codes in {listing(codes, quote=False)} were taken as missing.")
         if spec.size:
             sentences.append(f"Shares were turned into amounts by {spec.size}.")
     if zeros := sum(accounting.imputed.values()):
@@ -76,4 +94,4 @@ def data_sentences(accounting: Accounting, compositions: Iterable[Composition]) 
             f"Zeros ({counted(zeros, 'cell')}) were replaced by "
             f"{_REPLACEMENTS[str(accounting.imputation)]}, and then treated as observed."
         )
-    return sentences
+    return list(dict.fromkeys(sentences))

@@ -13,7 +13,6 @@ class Options:
 
     title: str | None = None
     rows: bool = False
-    scheffe: bool = False
 
 
 @dataclass(frozen=True)

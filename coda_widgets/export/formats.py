@@ -91,17 +91,12 @@ def html_text(
     result: Any, title: str | None = None, rows: bool = False, scheffe: bool = False
 ) -> str:
     """The report."""
-    result, scheffe = _as_explored(result, scheffe)
-    return report_html(result, kind_of(result), Options(title, rows, scheffe))
+    return report_html(_as_explored(result, scheffe), kind_of(result), Options(title, rows))
 
 
-def _as_explored(result: Any, scheffe: bool) -> tuple[Any, bool]:
-    """The result that the option `scheffe` asks for, and whether it was found by exploring."""
-    if not hasattr(result.spec, "explored"):
-        return result, scheffe
-    if scheffe:
-        result = result.refit(explored=result.spec.explored or True)
-    return result, bool(result.spec.explored)
+def _as_explored(result: Any, scheffe: bool) -> Any:
+    """The stars of a compositional response allow for exploring anyway."""
+    return result.as_explored(scheffe) if hasattr(result, "as_explored") else result
 
 
 def with_coordinates(result: Any) -> pd.DataFrame:
@@ -158,9 +153,9 @@ def _html_files(
 def _image_files(
     result: Any, name: str, chart: str = "coefficients", scheffe: bool = False
 ) -> Files:
-    result, scheffe = _as_explored(result, scheffe)
+    result = _as_explored(result, scheffe)
     png = name.lower().endswith(".png")
-    return {name: chart_image(result, kind_of(result), chart, scheffe, png)}
+    return {name: chart_image(result, kind_of(result), chart, png)}
 
 
 _WRITERS: dict[str, Callable[..., Files]] = {

@@ -71,6 +71,7 @@ def parts_steps(
             data.name(part): data.name(_limit_column(part)) if np.ndim(limit) else limit
             for part, limit in _limits(table, composition).items()
         },
+        "by_row_sum": recipe.by_row_sum,
         "size": spec.size and data.name(spec.size),
         "whole": f"{recipe.whole:.15g}",
     }

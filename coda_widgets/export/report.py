@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from ..charts.plot import Plot
+from ..data.row_names import row_names
 from ..errors import CodaError
 from ..text import did_you_mean, listing
 from .citations import cited
@@ -67,7 +68,7 @@ def specification(plot: Plot, width: int = 720) -> dict[str, Any]:
     return spec
 
 
-def chart_image(result: Any, kind: Any, name: str, scheffe: bool, png: bool) -> bytes:
+def chart_image(result: Any, kind: Any, name: str, png: bool) -> bytes:
     """One of the report's charts, with the accounting under it."""
     try:
         import vl_convert
@@ -76,7 +77,7 @@ def chart_image(result: Any, kind: Any, name: str, scheffe: bool, png: bool) -> 
             "Saving a chart from Python needs one more package: pip install vl-convert-python. "
             "In the explorer, each chart has a button that saves it."
         ) from error
-    figures = kind.charts(result, scheffe)
+    figures = kind.charts(result)
     if name not in figures:
         raise CodaError(
             f"There is no chart '{name}'.{did_you_mean(name, figures)} "
@@ -100,7 +101,7 @@ def _listing(result: Any, kind: Any) -> Table:
     """The first rows of the columns that the analysis read."""
     table, status = result.fitter.table, row_status(result.accounting)
     shown = slice(MOST_LISTED_ROWS)
-    columns = [Column("Row", list(map(str, table.index[shown])))]
+    columns = [Column("Row", row_names(table)[shown].tolist())]
     for name, values in kind.columns_used(result).items():
         if isinstance(values, pd.Categorical):
             columns.append(Column(name, ["" if pd.isna(v) else str(v) for v in values[shown]]))

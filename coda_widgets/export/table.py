@@ -86,26 +86,36 @@ def estimate_columns(frame: pd.DataFrame, confidence: float) -> list[Column]:
         "ci_low": (f"Lower {level}", ESTIMATE),
         "ci_high": (f"Upper {level}", ESTIMATE),
         "p_scheffe": ("Scheffé p-value", P_VALUE),
+        "p_robust": ("Robust p-value", P_VALUE),
     }
-    return numeric_columns(frame, wanted)
+    verdicts = [Column("Clear effect?", frame["verdict"].tolist())] if "verdict" in frame else []
+    return [*numeric_columns(frame, wanted), *verdicts]
 
 
 def statistic_columns(tests: pd.DataFrame) -> list[Column]:
     """The columns of a table of tests."""
     kinds = {"LR": "Likelihood-ratio χ²", "F": "F", "Pillai": "Pillai F"}
-    names = [
-        kinds.get(kind) or f"Wald {'χ²' if math.isnan(df_resid) else 'F'}"
-        for kind, df_resid in zip(tests["kind"], tests["df_resid"], strict=True)
-    ]
+    names = []
+    for kind, df_resid in zip(tests["kind"], tests["df_resid"], strict=True):
+        statistic, comma, method = kind.partition(",")
+        name = kinds.get(statistic) or f"Wald {'χ²' if math.isnan(df_resid) else 'F'}"
+        names.append(name + comma + method)
     wanted = {
         "statistic": ("Statistic", decimals(3)),
         "df": ("d.f.", COUNT),
         "df_resid": ("Residual d.f.", COUNT),
         "p_value": ("p-value", P_VALUE),
+        "p_robust": ("Robust p-value", P_VALUE),
         "p_shares": ("p-value, shares", P_VALUE),
         "p_total": ("p-value, total", P_VALUE),
     }
-    return [Column("Test", names), *numeric_columns(tests, wanted)]
+    answers = Column("Answer", tests["answer"].tolist())
+    return [Column("Test", names), *numeric_columns(tests, wanted), answers]
+
+
+def as_asked(frame: pd.DataFrame, inference: str) -> pd.DataFrame:
+    """The textbook's tables have no second opinion."""
+    return frame.drop(columns="p_robust") if inference == "textbook" else frame
 
 
 def partition_table(partitions: Mapping[str, SBP]) -> Table:

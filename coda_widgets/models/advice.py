@@ -1,19 +1,25 @@
 """What a reader of the numbers should know: choices made for them, and reasons for doubt."""
 
 import numpy as np
-from scipy import special
 
-from ..data.closed import spread_out
 from ..errors import Caution, Remedy
-from ..geometry.totals import log_sum
 from ..spec import Spec
 from ..text import counted, listing, number
 from .nested import Nested
 from .study import Study
 
 _FEW_CLUSTERS = 20
-_HARMFUL_OVERDISPERSION = 1.1
-_NEARLY_CLOSED = 0.03  # how far nine rows in ten are from the median sum
+_METHODS = {
+    "Bartlett-type": "There are few rows for each parameter, so p-values and intervals have a "
+    "Bartlett-type correction.",
+    "profile likelihood": "Near separation, intervals and p-values come from the profile "
+    "likelihood, with a Bartlett-type correction.",
+    "CR2": "Intervals and p-values use Satterthwaite's degrees of freedom.",
+    "cluster jackknife": "CR2 does not suit these clusters, so intervals and p-values come from a "
+    "cluster jackknife with Satterthwaite's degrees of freedom.",
+    "Satterthwaite": "Where few rows carry an estimate, its interval and p-value are corrected for "
+    "leverage and use Satterthwaite's degrees of freedom.",
+}
 
 
 def notes(study: Study, nested: Nested, spec: Spec) -> tuple[str, ...]:
@@ -32,6 +38,7 @@ def notes(study: Study, nested: Nested, spec: Spec) -> tuple[str, ...]:
         found.append(f"By '{spec.frequencies}', the rows stand for {sample.observations:,} cases.")
     if nested.errors.kind != "model":
         found.append(f"Standard errors are {nested.errors.description}; tests are Wald tests.")
+    found += inference_notes(nested)
     if nested.errors.kind == "survey":
         found.append("AIC and BIC are not given, because survey weights leave no true likelihood.")
     if nested.main.theta == np.inf:
@@ -39,9 +46,28 @@ def notes(study: Study, nested: Nested, spec: Spec) -> tuple[str, ...]:
     return tuple(found)
 
 
+def inference_notes(nested: Nested) -> list[str]:
+    """Where the p-values and intervals are not the textbook's, how and why."""
+    if not nested.errors.calibrated:
+        return ["P-values and intervals are the textbook's, as in R, with no second opinion."]
+    found, name = [], nested.calibration(nested.main_name).method.name
+    if name:
+        found.append(_METHODS[name])
+    elif any("Bartlett-type" in test["kind"] for test in nested.tests.values()):
+        found.append(
+            "There are few rows for so many parts, so tests have a Bartlett-type correction."
+        )
+    if nested.has_dropped_parts:
+        found.append(
+            f"Tests and Scheffé's intervals allow for all {nested.parts_tried} parts tried."
+        )
+    return found
+
+
 def cautions(nested: Nested) -> tuple[Caution, ...]:
     """Reasons to distrust the intervals or tests."""
-    checks = (overdispersion_caution, _few_clusters, _exact_fit, _nearly_closed)
+    checks = [overdispersion_caution, _negative_counts, _few_clusters, _exact_fit]
+    checks += [_nearly_closed, _near_separation]
     of_data = nested.main.likelihood.sample.composition.cautions
     return (*of_data, *(caution for check in checks if (caution := check(nested))))
 
@@ -54,15 +80,27 @@ def overdispersion_caution(nested: Nested) -> Caution | None:
         is_poisson or fit.likelihood.sample.trials is not None
     ):
         return None
-    ratio = fit.pearson_ratio
-    if ratio < _HARMFUL_OVERDISPERSION or special.chdtrc(fit.df_resid, ratio * fit.df_resid) > 0.01:
+    if not (dispersion := nested.dispersion).is_harmful:
         return None
     negbin = [Remedy("Use negative binomial", {"family": "negbin"})] if is_poisson else []
     return Caution(
-        f"The counts are overdispersed: they vary {number(ratio, 2)} times as much as a "
+        f"The counts are overdispersed: they vary {number(dispersion.ratio, 2)} times as much as a "
         f"{'Poisson' if is_poisson else 'binomial'} model allows, so these intervals are too "
         "narrow and the p-values too small.",
         (*negbin, Remedy("Use robust errors", {"cov_type": "HC3"})),
+    )
+
+
+def _negative_counts(nested: Nested) -> Caution | None:
+    fit, y = nested.main, nested.response.values
+    if nested.family.link != "identity" or y.min() < 0 or (y != np.round(y)).any():
+        return None
+    if not (below := int((fit.problem.predictor(fit.point.parameters) < -1e-9).sum())):
+        return None
+    return Caution(
+        f"'{nested.response.name}' looks like a count, but this model predicts less than zero for "
+        f"{counted(below, 'row')}. A count family cannot.",
+        (Remedy("Use negative binomial", {"family": "negbin"}),),
     )
 
 
@@ -77,7 +115,7 @@ def _few_clusters(nested: Nested) -> Caution | None:
             f"freedom, so there is no {listing(refused, quote=False, last='or')} test. Merge "
             "parts, or use more clusters."
         )
-    if count < _FEW_CLUSTERS:
+    if count < _FEW_CLUSTERS and not nested.errors.calibrated:
         return Caution(f"With only {count} clusters, intervals and tests are approximate.")
     return None
 
@@ -94,23 +132,19 @@ def _exact_fit(nested: Nested) -> Caution | None:
 
 
 def _nearly_closed(nested: Nested) -> Caution | None:
-    """Sums that hardly vary, as with oxides: what a geometric total adds is then not size."""
-    if nested.total.kind not in ("geometric", "subset"):
-        return None
-    log_parts = nested.features.log_parts
-    logs = log_parts[spread_out(len(log_parts))]
-    sums, means = log_sum(logs), logs.mean(axis=1)
-    reach = float(np.quantile(np.abs(sums - np.median(sums)), 0.9))
-    if reach > _NEARLY_CLOSED or len(logs) < logs.shape[1] + 3:
-        return None
-    shares = np.column_stack([np.ones(len(logs)), logs[:, 1:] - logs[:, :1]])
-    both = np.column_stack([sums, means])
-    size, added = (both - shares @ np.linalg.lstsq(shares, both)[0]).T
-    if size @ size > 0.25 * (added @ added):
+    composition = nested.main.likelihood.sample.composition
+    if not composition.nearly_closed or nested.total.kind not in ("geometric", "subset"):
         return None
     return Caution(
-        "The parts are nearly closed: nine rows in ten add up to within "
-        f"{np.ceil(1000 * reach + 1e-9) / 10:g}% of {number(np.exp(np.median(sums)), 4)}. So this "
-        "total mostly measures how even the shares are, not size.",
-        (Remedy("Treat the parts as closed", {"closed": True, "total": "auto"}),),
+        f"This total may measure how even the shares are, and not size: {composition.sizeless}.",
+        (Remedy("Use no total", {"total": None}),),
+    )
+
+
+def _near_separation(nested: Nested) -> Caution | None:
+    if not nested.calibration(nested.main_name).is_near_separation:
+        return None
+    return Caution(
+        f"'{nested.response.name}' is predicted almost perfectly, so the estimates rest on the few "
+        "rows near the boundary. Trust their direction, not their size."
     )

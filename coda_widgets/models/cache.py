@@ -16,6 +16,9 @@ class Recent(Generic[Value]):
         self._values: OrderedDict[Hashable, Value] = OrderedDict()
         self._entries, self._budget, self._size = entries, budget, size
 
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._values
+
     def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
         """The value for `key`, made now if need be. Nothing is kept of a failure."""
         if key in self._values:

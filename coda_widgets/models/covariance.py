@@ -1,7 +1,7 @@
 """Model-based, robust, clustered and survey standard errors, as in R's sandwich and survey."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -15,6 +15,8 @@ from ..text import listing
 from .families import Family
 from .fitted import Fit
 from .inference import Estimates, Reference
+from .inference.estimates import invertible_root
+from .inference.scores import add_by_cluster
 from .likelihoods import Derivatives
 
 COV_TYPES = ("model", "HC0", "HC1", "HC3")
@@ -26,6 +28,8 @@ class Errors:
 
     kind: str
     description: str
+    calibrated: bool
+    is_cr2: bool
 
     @classmethod
     def of(cls, spec: Spec, sample: Sample, family: Family) -> Self:
@@ -34,77 +38,92 @@ class Errors:
                 f"There is no cov_type '{spec.cov_type}'. Use {listing(COV_TYPES, last='or')}; "
                 "for clustered errors, name the column with cluster=."
             )
-        clusters = ""
-        if sample.clusters is not None:
-            clusters = f"clustered by '{spec.cluster}' ({sample.clusters.max() + 1:,} clusters)"
-        if spec.weights is not None:
-            survey = f"design-based, with the survey weights '{spec.weights}'"
-            return cls("survey", ", ".join(filter(None, [survey, clusters])))
-        if clusters:
-            return cls("cluster", clusters)
-        if spec.cov_type == "HC3" and family.kind == "ordinal":
-            return cls("HC0", "robust (HC0, since an ordinal model has no leverages for HC3)")
-        if spec.cov_type == "model":
-            return cls("model", "model-based")
-        return cls(spec.cov_type, f"robust ({spec.cov_type})")
+        kind, description = _kind_and_description(spec, sample, family)
+        calibrated = spec.inference == "calibrated"
+        # An ordinal model has no hat matrix, on which CR2 is defined.
+        is_cr2 = calibrated and kind == "cluster" and family.kind != "ordinal"
+        return cls(kind, f"CR2, {description}" if is_cr2 else description, calibrated, is_cr2)
+
+    def root(self, fit: Fit) -> Floats:
+        """A root of the covariance of the fit's own coefficients and thresholds."""
+        key = "CR2" if self.is_cr2 else self.kind
+        if key not in fit.cache:
+            if self.kind == "model":
+                fit.cache[key] = fit.information_root * np.sqrt(fit.dispersion)
+            else:
+                fit.cache[key] = fit.information_root @ invertible_root(self._meat(fit))
+        return fit.cache[key]
 
     def estimates(self, fit: Fit) -> Estimates:
         """A fit's estimates for the features, then any thresholds, with these errors."""
-        if self.kind not in fit.cache:
-            root = fit.information_root
-            if self.kind == "model":
-                root = root * np.sqrt(fit.dispersion)
-            else:
-                spreads, axes = np.linalg.eigh(self._meat(fit))
-                # With few clusters most directions have no variance, only rounding noise.
-                spreads[spreads < 1e-13 * spreads.max()] = 0
-                root = root @ axes * np.sqrt(spreads)
-            fit.cache[self.kind] = fit.over_features(root)
-        return fit.cache[self.kind]
+        return fit.over_features(self.root(fit))
+
+    def textbook_estimates(self, fit: Fit) -> Estimates:
+        return replace(self, is_cr2=False).estimates(fit)
 
     def reference(self, fit: Fit) -> Reference:
+        """The textbook's distributions. A survey's are those of R's `svyglm`."""
         clusters = fit.likelihood.sample.clusters
-        if clusters is not None:
-            return Reference(int(clusters.max()), clustered=True)
-        estimated_scale = fit.likelihood.has_dispersion or self.kind == "survey"
-        return Reference(fit.df_resid if estimated_scale else None)
+        if clusters is None:
+            has_scale = fit.likelihood.has_dispersion or self.kind == "survey"
+            return Reference(fit.df_resid if has_scale else None)
+        if self.kind == "cluster":
+            return Reference(int(clusters.max()), hotelling=True)
+        df = int(clusters.max()) + 1 - fit.n_coefficients
+        return Reference(df if df > 0 else np.nan)
 
     def score_variance(self, fit: Fit, blocks: Iterable[tuple[slice, Floats]], size: int) -> Floats:
         """The variance of the sum of `size` scores. It overwrites their blocks of rows."""
         sample = fit.likelihood.sample
-        units = sample.observations if sample.clusters is None else int(sample.clusters.max()) + 1
         meat = np.zeros((size, size))
-        totals = np.zeros((units if sample.clusters is not None else 0, size))
+        totals = np.zeros((0 if sample.clusters is None else sample.clusters.max() + 1, size))
         for rows, scores in blocks:
             if sample.clusters is not None:
-                for total, score in zip(totals.T, scores.T, strict=True):
-                    np.add.at(total, sample.clusters[rows], score)
+                add_by_cluster(totals, sample.clusters[rows], scores)
                 continue
             if sample.frequencies is not None:
                 scores /= np.sqrt(sample.frequencies[rows, None])
             meat += scores.T @ scores
-        return (meat + totals.T @ totals) * self._correction(fit, units)
+        return (meat + totals.T @ totals) * self._correction(fit)
 
     def _meat(self, fit: Fit) -> Floats:
         """The variance of the score, in coordinates where the information is the identity."""
-
-        def blocks() -> Iterator[tuple[slice, Floats]]:
-            for rows, terms in fit.problem.blocks(fit.point.parameters, expected=True):
-                scores = row_scores(fit, rows, terms)
-                if self.kind == "HC3":
-                    scores /= _one_less_leverage(fit, rows, terms)[:, None]
-                yield rows, scores
-
-        meat = self.score_variance(fit, blocks(), fit.n_coefficients)
+        if self.is_cr2:
+            return fit.cr2.covariance
+        if self.kind == "HC3":
+            blocks = (
+                (rows, row_scores(fit, rows, terms) / _one_less_leverage(fit, rows, terms)[:, None])
+                for rows, terms in fit.problem.blocks(fit.point.parameters, expected=True)
+            )
+            meat = self.score_variance(fit, blocks, fit.n_coefficients)
+        else:
+            meat = fit.tally.meat * self._correction(fit)
         return fit.information_root.T @ meat @ fit.information_root
 
-    def _correction(self, fit: Fit, units: int) -> float:
-        n = fit.likelihood.sample.observations
+    def _correction(self, fit: Fit) -> float:
+        n, clusters = fit.likelihood.sample.observations, fit.likelihood.sample.clusters
+        units = n if clusters is None else int(clusters.max()) + 1
         if self.kind == "cluster" and fit.likelihood.quadratic:
             return units / (units - 1) * (n - 1) / fit.df_resid
         if self.kind in ("cluster", "survey"):
             return units / (units - 1)
         return n / fit.df_resid if self.kind == "HC1" else 1.0
+
+
+def _kind_and_description(spec: Spec, sample: Sample, family: Family) -> tuple[str, str]:
+    clusters = ""
+    if sample.clusters is not None:
+        clusters = f"clustered by '{spec.cluster}' ({sample.clusters.max() + 1:,} clusters)"
+    if spec.weights is not None:
+        survey = f"design-based, with the survey weights '{spec.weights}'"
+        return "survey", ", ".join(filter(None, [survey, clusters]))
+    if clusters:
+        return "cluster", clusters
+    if spec.cov_type == "HC3" and family.kind == "ordinal":
+        return "HC0", "robust (HC0, since an ordinal model has no leverages for HC3)"
+    if spec.cov_type == "model":
+        return "model", "model-based"
+    return spec.cov_type, f"robust ({spec.cov_type})"
 
 
 def leverages(fit: Fit, rows: slice, terms: Derivatives) -> Floats:
@@ -127,7 +146,7 @@ def _one_less_leverage(fit: Fit, rows: slice, terms: Derivatives) -> Floats:
     rest = 1 - leverages(fit, rows, terms)
     refuse_rows(
         rest < 1e-7,
-        fit.likelihood.sample.index[rows],
+        fit.likelihood.sample.names[rows],
         "HC3 errors are undefined, because a coefficient rests on one row alone,",
         "This happens when a category has a single row: merge it with another, or use HC1.",
         [Remedy("Use HC1 errors", {"cov_type": "HC1"})],

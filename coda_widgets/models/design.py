@@ -56,6 +56,15 @@ class Columns:
             return leading
         return np.concatenate([leading, [self.last[rows] @ values]])
 
+    def matrix(self, rows: Any = slice(None)) -> Floats:
+        """Some rows as a new matrix."""
+        leading = self.leading[rows]
+        matrix = np.empty((len(leading), self.width), order="F")
+        matrix[:, : leading.shape[1]] = leading
+        if self.last is not None:
+            matrix[:, -1] = self.last[rows]
+        return matrix
+
     def scaled(self, factors: Floats, rows: Any = slice(None)) -> Floats:
         """Some rows as a new matrix, each times its factor."""
         matrix = np.empty((len(factors), self.width), order="F")

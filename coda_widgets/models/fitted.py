@@ -1,14 +1,19 @@
 """One model at its maximum, independent of any partition."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats
 from .design import Columns
+from .fit_scores import FitScores
 from .inference import Estimates
+from .inference.sandwich import Sandwich
+from .inference.scores import Tally
+from .inference.units import Units
 from .likelihoods import Likelihood, deviance
 from .negbin import NegativeBinomial
 from .newton import Point, Problem, maximise
@@ -20,7 +25,7 @@ class Fit:
 
     problem: Problem
     point: Point
-    cache: dict[str, Estimates] = field(default_factory=dict)  # by kind of standard error
+    cache: dict[str, Any] = field(default_factory=dict)  # what each kind of errors found
 
     @property
     def likelihood(self) -> Likelihood:
@@ -73,12 +78,44 @@ class Fit:
         return self.pearson_ratio if self.likelihood.has_dispersion else 1.0
 
     @cached_property
+    def scores(self) -> FitScores:
+        """Under the observed curvature, which does not rest on the family's variance."""
+        return FitScores(self.problem, self.point, self.n_coefficients, expected=False)
+
+    @cached_property
+    def _expected_scores(self) -> FitScores:
+        return self.scores if self.likelihood.canonical else replace(self.scores, expected=True)
+
+    @property
     def information_root(self) -> Floats:
         """A root of the inverse information of the coefficients and thresholds."""
-        point = self.point
-        if not self.likelihood.canonical:
-            point = self.problem.evaluate(point.parameters, expected=True)
-        return np.linalg.inv(np.linalg.cholesky(point.curvature)).T
+        return self._expected_scores.root
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally.of(self.scores)
+
+    @cached_property
+    def robust(self) -> Sandwich:
+        """The variance behind second opinions."""
+        return Sandwich.guarded(self._units)
+
+    @cached_property
+    def _units(self) -> Units:
+        return Units.of(self.scores, self.tally)
+
+    @cached_property
+    def cr2(self) -> Sandwich:
+        if self.likelihood.canonical:
+            return Sandwich.unbiased(self._units)
+        return Sandwich.unbiased(Units.of(self._expected_scores, self.tally))
+
+    @cached_property
+    def inflation(self) -> float:
+        """How much too small the model's variances are, for its having fitted noise."""
+        if not (roughness := self.likelihood.roughness(self.extras, self.dispersion)):
+            return 1.0
+        return (1 - min(self.scores.averages.leverage, 0.99)) ** -roughness
 
     def over_features(self, root: Floats) -> Estimates:
         """The estimates for the features, then any thresholds, given their covariance's root."""

@@ -38,6 +38,7 @@ class Likelihood(ABC):
 
     has_intercept = True
     has_dispersion = False
+    has_latent_scale = False  # the response is a cut of an unseen number, as in a logit
     quadratic = False  # one Newton step reaches the maximum
     canonical = True  # expected and observed information are the same
     tolerance = 1e-10  # a change of η that is too small to matter
@@ -61,6 +62,14 @@ class Likelihood(ABC):
     def information(self, rows: Any, eta: Floats, extras: Floats) -> Derivatives:
         """The terms behind standard errors."""
         return self.derivatives(rows, eta, extras)
+
+    def count_variance(self, rows: Any, eta: Floats) -> Floats:
+        """The variance of each case's count of events; infinite if it counts none."""
+        return np.full(len(eta), np.inf)
+
+    def roughness(self, extras: Floats, dispersion: float) -> float:
+        """How much overfitting misleads: from 0, for least squares, to 1, for single events."""
+        return 1.0
 
     def weighted(self, rows: Any, *terms: Floats) -> tuple[Floats, ...]:
         """Terms by row, times the rows' weights."""
@@ -97,6 +106,9 @@ class Gaussian(Likelihood):
         residual = self.y[rows] - eta
         return self._terms(rows, -0.5 * residual**2, residual, np.ones(len(eta)))
 
+    def roughness(self, extras: Floats, dispersion: float) -> float:
+        return 0.0
+
     def start(self) -> tuple[float, Floats]:
         return self._mean(), NO_EXTRAS
 
@@ -125,6 +137,9 @@ class Gamma(Likelihood):
         (terms.curvature,) = self.weighted(rows, np.ones(len(eta)))
         return terms
 
+    def roughness(self, extras: Floats, dispersion: float) -> float:
+        return min(dispersion, 1.0)
+
     def start(self) -> tuple[float, Floats]:
         return self._log_rate(), NO_EXTRAS
 
@@ -140,6 +155,12 @@ class Poisson(Likelihood):
         y, mean = self.y[rows], np.exp(eta)
         return self._terms(rows, y * eta - mean, y - mean, mean)
 
+    def count_variance(self, rows: Any, eta: Floats) -> Floats:
+        return np.exp(eta)
+
+    def roughness(self, extras: Floats, dispersion: float) -> float:
+        return 1 / (1 + 4 * self._mean())
+
     def start(self) -> tuple[float, Floats]:
         return self._log_rate(), NO_EXTRAS
 
@@ -153,6 +174,8 @@ class Poisson(Likelihood):
 
 class Binomial(Likelihood):
     """`y` is the share of events in a row, and the trials are part of its weight."""
+
+    has_latent_scale = True
 
     def __init__(self, y: np.ndarray, sample: Sample, latent: Latent) -> None:
         super().__init__(y, sample)
@@ -178,6 +201,16 @@ class Binomial(Likelihood):
         expected = self.latent.log_cdf_terms(eta)[1] * self.latent.log_cdf_terms(-eta)[1]
         (terms.curvature,) = self.weighted(rows, expected)
         return terms
+
+    def count_variance(self, rows: Any, eta: Floats) -> Floats:
+        trials = 1 if self.sample.trials is None else self.sample.trials[rows]
+        return trials * self.latent.cdf(eta) * self.latent.cdf(-eta)
+
+    def roughness(self, extras: Floats, dispersion: float) -> float:
+        if self.sample.trials is None:
+            return 1.0
+        rarer = min(self._mean(), 1 - self._mean())
+        return 1 / (1 + 4 * rarer * (float(self.sample.trials.mean()) - 1))
 
     def start(self) -> tuple[float, Floats]:
         return float(self.latent.quantile(np.clip(self._mean(), 1e-9, 1 - 1e-9))), NO_EXTRAS

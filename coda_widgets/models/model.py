@@ -1,5 +1,6 @@
 """One of the nested models, read through a partition: its coefficients and thresholds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -11,9 +12,17 @@ import pandas as pd
 from ..geometry.sbp import SBP
 from .fitted import Fit
 from .inference import Estimates, Reference
+from .inference.methods import Method
 from .nested import Nested
 
 Terms = dict[str, Any]  # a coefficient table as plain lists and arrays
+_FOR_VIEWS = ("term", "kind", "key", "log_parts", "doubt", "p_robust_scheffe")
+
+
+def as_table(terms: Terms, index: str) -> pd.DataFrame:
+    """The columns that are for users, by term."""
+    columns = {name: each for name, each in terms.items() if name not in _FOR_VIEWS}
+    return pd.DataFrame(columns, index=pd.Index(terms["term"], name=index))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,14 +41,26 @@ class Model:
     def fit(self) -> Fit:
         return self.nested.fits[self.name]
 
-    @property
+    @cached_property
     def estimates(self) -> Estimates:
         """The coefficient of each feature (see `Features`), followed by any thresholds."""
         return self.nested.errors.estimates(self.fit)
 
     @property
     def reference(self) -> Reference:
+        """The textbook's distributions."""
         return self.nested.errors.reference(self.fit)
+
+    @property
+    def method(self) -> Method:
+        """What gives the p-values and intervals."""
+        return self.nested.calibration(self.name).method
+
+    def columns(self, estimates: Estimates, kinds: Sequence[str]) -> Terms:
+        """The numeric columns of a coefficient table, for estimates of these kinds of term."""
+        dimensions = [self.nested.searched(kind) for kind in kinds]
+        inference = self.nested.calibration(self.name).inference
+        return inference.columns(estimates, self.confidence, np.array(dimensions, dtype=int))
 
     @property
     def loglik(self) -> float:
@@ -58,29 +79,20 @@ class Model:
     @cached_property
     def terms(self) -> Terms:
         """`coefficients` as plain lists and arrays, with each row's `term`, `kind` and `key`."""
-        return self.terms_of(self.estimates)
-
-    def terms_of(self, estimates: Estimates) -> Terms:
-        """`terms`, had the fit given other estimates."""
-        rows, weights = self._rows()
+        rows, weights = self._rows
         term, kind, key, label = map(list, zip(*rows, strict=True)) if rows else ([], [], [], [])
-        is_balance = np.array([each == "balance" for each in kind], dtype=bool)
-        numbers = self.reference.columns(
-            estimates.combine(weights), self.confidence, len(self.sbp.balances), is_balance
-        )
+        numbers = self.columns(self.estimates.combine(weights), kind)
         return {"term": term, "kind": kind, "key": key, "label": label, **numbers}
 
     @property
     def coefficients(self) -> pd.DataFrame:
         """Estimates with standard errors, tests and intervals. Scheffé's are for balances only."""
-        columns = {name: each for name, each in self.terms.items() if name not in ("kind", "key")}
-        index = pd.Index(columns.pop("term"), name="term")
-        return pd.DataFrame(columns, index=index)
+        return as_table(self.terms, "term")
 
     @property
     def weights(self) -> np.ndarray:
         """Terms × features: what reads each of `terms` off a fit."""
-        return self._rows()[1]
+        return self._rows[1]
 
     @property
     def covariance(self) -> pd.DataFrame:
@@ -91,7 +103,7 @@ class Model:
     @property
     def with_thresholds(self) -> Estimates:
         """The coefficients, followed by any thresholds."""
-        slopes = self.estimates.combine(self._rows()[1])
+        slopes = self.estimates.combine(self.weights)
         cuts = self.estimates[self.nested.features.count :]
         return Estimates(np.append(slopes.values, cuts.values), np.vstack([slopes.root, cuts.root]))
 
@@ -102,9 +114,10 @@ class Model:
             return None
         names = [f"{low}|{high}" for low, high in pairwise(self.nested.response.levels or ())]
         cuts = self.estimates[self.nested.features.count :]
-        columns = {"label": names, **self.reference.columns(cuts, self.confidence)}
-        return pd.DataFrame(columns, index=pd.Index(names, name="threshold"))
+        numbers = self.columns(cuts, ["threshold"] * len(names))
+        return as_table({"term": names, "label": names, **numbers}, "threshold")
 
+    @cached_property
     def _rows(self) -> tuple[list[tuple[str, str, str, str]], np.ndarray]:
         """Each term's (index, kind, key, label), and the weights that read it off the fit."""
         features, total, sbp = self.nested.features, self.nested.total, self.sbp

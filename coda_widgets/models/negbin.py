@@ -66,6 +66,9 @@ class NegativeBinomial(Poisson):
         score, curvature = self.weighted(rows, (self.y[rows] - mean) * shrink, mean * shrink)
         return Derivatives(np.nan, score, curvature)
 
+    def roughness(self, extras: Floats, dispersion: float) -> float:
+        return 1.0 if len(extras) else super().roughness(extras, dispersion)
+
     def loglik(self, kernel: float) -> float:
         return kernel
 

@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import Floats
 from ..data.response import Response
 from ..geometry.totals import Total
+from .calibration import Calibration
 from .covariance import Errors
+from .dispersion import Dispersion
 from .families import Family
 from .features import Features, any_contrasts
 from .fitted import Fit
@@ -30,6 +33,7 @@ class Nested:
     errors: Errors
     fits: dict[str, Fit]
     baseline: Fit  # without covariates either: what R² is measured against
+    parts_tried: int  # in a search that ended in these parts; at least as many as they are
 
     @property
     def main_name(self) -> str:
@@ -55,33 +59,54 @@ class Nested:
     def comparison(self) -> Table:
         return {name: self._measures(fit) for name, fit in self.fits.items()}
 
-    def _test(self, name: str) -> dict[str, Any]:
-        inner = self.fits[_AGAINST[name]]
-        df = self.main.n_coefficients - inner.n_coefficients
-        reference = self.errors.reference(self.main)
-        if self.errors.kind == "model":
-            gain = max(self.main.point.kernel - inner.point.kernel, 0.0)
-            chi_square = 2 * gain / self.main.dispersion
-            kind = "LR" if reference.df is None else "F"
-        else:
-            chi_square, kind = self._wald(name), "Wald"
-        factor, df_resid = reference.as_f(df)
+    @cached_property
+    def dispersion(self) -> Dispersion:
+        """Of counts around the main model."""
+        return Dispersion.of(self.main)
+
+    def calibration(self, model: str) -> Calibration:
+        """The inference on one of the models."""
+        return self._calibrations[model]
+
+    @cached_property
+    def _calibrations(self) -> dict[str, Calibration]:
+        shares = self.tested("composition")
+        # A model without balances has only its intercept or total to speak of.
+        searched = {"null": np.eye(1, self.features.count)}
+        if self.total.kind != "none":
+            searched["total_only"] = self.tested("total")
         return {
-            "statistic": chi_square * factor,
-            "df": df,
-            "df_resid": df_resid,
-            "p_value": float(reference.joint_p_value(chi_square, df)),
-            "kind": kind,
+            name: Calibration(fit, self.baseline, self.errors, searched.get(name, shares))
+            for name, fit in self.fits.items()
         }
 
-    def _wald(self, name: str) -> float:
-        restricted = []
+    @property
+    def has_dropped_parts(self) -> bool:
+        return self.parts_tried > len(self.features.parts)
+
+    def searched(self, kind: str) -> int:
+        """The dimension of the space from which a kind of term may have been picked."""
+        if kind in ("balance", "contrast"):
+            return self.parts_tried - 1
+        return self.parts_tried if kind == "total" and self.has_dropped_parts else 0
+
+    def _test(self, name: str) -> dict[str, Any]:
+        searched = 0
+        if self.has_dropped_parts and self.errors.calibrated:
+            is_of_shares = name == "composition" or self.total.kind == "none"
+            searched = self.searched("balance" if is_of_shares else "total")
+        calibration = self.calibration(self.main_name)
+        return calibration.test(self.fits[_AGAINST[name]], self.tested(name), searched)
+
+    def tested(self, name: str) -> Floats:
+        """The weights that read off the features what a test sets to zero."""
+        tested = []
         if name != "total":
             contrasts = any_contrasts(len(self.features.parts))
-            restricted.append(self.features.balance_coefficients(contrasts, self.total))
+            tested.append(self.features.balance_coefficients(contrasts, self.total))
         if name != "composition" and self.total.kind != "none":
-            restricted.append(self.features.total_coefficient(self.total)[None])
-        return self.errors.estimates(self.main).combine(np.vstack(restricted)).wald()
+            tested.append(self.features.total_coefficient(self.total)[None])
+        return np.vstack(tested)
 
     def _measures(self, fit: Fit) -> dict[str, Any]:
         n = fit.likelihood.sample.observations

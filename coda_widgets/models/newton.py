@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -40,20 +41,23 @@ class Problem:
     likelihood: Likelihood
     columns: Columns
 
-    def predictor(self, parameters: Floats, rows: slice = slice(None)) -> Floats:
+    def predictor(self, parameters: Floats, rows: Any = slice(None)) -> Floats:
         """The linear predictor, offset included. Ordinal columns are centred, and so is this."""
         eta = self.columns.times(parameters[: self.columns.width], rows)
         offset = self.likelihood.sample.offset
         return eta if offset is None else eta + offset[rows]
 
+    def terms(self, parameters: Floats, rows: Any, *, expected: bool = False) -> Derivatives:
+        """The likelihood's terms for some rows."""
+        terms = self.likelihood.information if expected else self.likelihood.derivatives
+        return terms(rows, self.predictor(parameters, rows), parameters[self.columns.width :])
+
     def blocks(
         self, parameters: Floats, *, expected: bool = False
     ) -> Iterator[tuple[slice, Derivatives]]:
         """The likelihood's terms, a block of rows at a time."""
-        terms = self.likelihood.information if expected else self.likelihood.derivatives
-        extras = parameters[self.columns.width :]
         for rows in row_blocks(len(self.columns), len(parameters)):
-            yield rows, terms(rows, self.predictor(parameters, rows), extras)
+            yield rows, self.terms(parameters, rows, expected=expected)
 
     def evaluate(self, parameters: Floats, *, expected: bool = False) -> Point:
         """One pass over the rows. Extras that the likelihood holds fixed are left out."""

@@ -32,6 +32,7 @@ class Ordinal(Likelihood):
     """`y` holds level codes 0, 1, …; the extras are the thresholds, which replace the intercept."""
 
     has_intercept = False
+    has_latent_scale = True
 
     def __init__(self, y: np.ndarray, sample: Sample, latent: Latent) -> None:
         super().__init__(y, sample)

@@ -7,6 +7,8 @@ import pandas as pd
 
 from ..arrays import Floats, row_blocks
 from ..data.columns import numbers
+from ..data.recoding import recoded
+from ..data.row_names import row_names
 from ..data.sample import Sample, checked_design_column
 from ..data.tables import as_new_rows
 from ..errors import CodaError
@@ -22,7 +24,7 @@ _COLUMNS = ["estimate", "ci_low", "ci_high"]
 
 def predict(model: Model, sample: Sample, spec: Spec, new_rows: Any, scale: str) -> pd.DataFrame:
     """See `Result.predict`."""
-    if scale not in ("response", "link"):
+    if not isinstance(scale, str) or scale not in ("response", "link"):
         raise CodaError(f"There is no scale '{scale}'. Use 'response' or 'link'.")
     features, offset, index = model.nested.features, sample.offset, sample.index
     if new_rows is not None:
@@ -31,14 +33,13 @@ def predict(model: Model, sample: Sample, spec: Spec, new_rows: Any, scale: str)
     by_level = family.kind == "ordinal" and scale == "response"
     levels = model.nested.response.levels or ()
     values = np.empty((len(index), 3 * len(levels) if by_level else 3))
-    critical = model.reference.critical(model.confidence)
     for rows in row_blocks(len(index), features.count * (len(levels) if by_level else 1)):
         eta = model.estimates.combine(features.matrix(rows))
         if by_level:
-            values[rows] = np.hstack(probability_intervals(model, eta, critical))
+            values[rows] = np.hstack(probability_intervals(model, eta))
             continue
         centre = eta.values if offset is None else eta.values + offset[rows]
-        link = centre[:, None] + np.outer(eta.std_error, [0, -critical, critical])
+        link = centre[:, None] + np.outer(model.method.margin(eta, model.confidence), [0, -1, 1])
         values[rows] = family.mean(link) if scale == "response" else link
     columns = pd.MultiIndex.from_product([_COLUMNS, levels]) if by_level else pd.Index(_COLUMNS)
     return pd.DataFrame(values, index=index, columns=columns)
@@ -48,11 +49,13 @@ def read_new_rows(
     new_rows: Any, features: Features, spec: Spec
 ) -> tuple[Features, Floats | None, pd.Index]:
     """The features, offset and labels of a table, or of one row given as a Series or a dict."""
-    table = as_new_rows(new_rows, spec.columns)
+    table = recoded(as_new_rows(new_rows, spec.columns), spec)
     offset = None
     if spec.exposure is not None:
         exposure = numbers(table, spec.exposure, "exposure")
-        offset = np.log(checked_design_column(exposure, table.index, "exposure", spec.exposure))
+        offset = np.log(
+            checked_design_column(exposure, row_names(table), "exposure", spec.exposure)
+        )
     return features.on(table), offset, table.index
 
 
@@ -74,12 +77,12 @@ def level_probabilities(model: Model, eta: Estimates) -> list[Estimates]:
     ]
 
 
-def probability_intervals(model: Model, eta: Estimates, critical: float) -> list[Floats]:
+def probability_intervals(model: Model, eta: Estimates) -> list[Floats]:
     """Built on the logit scale, as R's ordinal package does, so that they stay within 0 to 1."""
     levels = level_probabilities(model, eta)
     probability = np.column_stack([level.values for level in levels])
     inside = np.clip(probability, 1e-300, 1 - 1e-16)
-    errors = np.column_stack([level.std_error for level in levels])
-    margin = critical * errors / (inside * (1 - inside))
+    margins = np.column_stack([model.method.margin(level, model.confidence) for level in levels])
+    margin = margins / (inside * (1 - inside))
     logit = LOGISTIC.quantile(inside)
     return [probability, LOGISTIC.cdf(logit - margin), LOGISTIC.cdf(logit + margin)]

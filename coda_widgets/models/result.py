@@ -3,19 +3,23 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
+from ..arrays import Floats
 from ..data.accounting import Accounting
 from ..data.sample import Sample
-from ..errors import Caution
+from ..errors import Caution, CodaError
 from ..geometry.edits import with_parts
 from ..geometry.sbp import SBP
 from ..geometry.totals import Total
 from ..spec import Spec, column_names
 from . import advice
 from .diagnostics.methods import Diagnostics
+from .doubts import Verdict, judge_terms, judge_test
 from .effects.methods import Interpretation
 from .exportable import Exportable
+from .idle import refuse_idle
 from .model import Model, Terms
 from .nested import Nested
 from .prediction import predict
@@ -56,10 +60,25 @@ class Result(Diagnostics, Interpretation, Exportable):
         """The number of rows used."""
         return len(self.sample)
 
-    @property
+    @cached_property
     def terms(self) -> Terms:
-        """`coefficients` as plain lists and arrays, for where pandas is too slow."""
-        return self.main.terms
+        """`coefficients` as plain lists and arrays, with each term's `verdict` and any `doubt`."""
+        return self.judged(self.main.terms, self.main.weights)
+
+    def judged(self, terms: Terms, weights: Floats, model: Model | None = None) -> Terms:
+        """`terms`, which `weights` reads off the features, with a verdict on each."""
+        explored = bool(self.spec.explored)
+        return terms | judge_terms(self, model or self.main, weights, terms, explored)
+
+    def verdict(self, test: str) -> Verdict:
+        """The answer to one of `tests`, and the doubt behind an "Unclear"."""
+        return judge_test(self, test)
+
+    def as_explored(self, scheffe: Any = True) -> "Result":
+        """If `scheffe`, the same fit with its balances taken as found by exploring."""
+        if not isinstance(scheffe, bool | np.bool_):
+            raise CodaError("scheffe= takes True or False.")
+        return self.refit(explored=True) if scheffe and not self.spec.explored else self
 
     @property
     def coefficients(self) -> pd.DataFrame:
@@ -121,7 +140,9 @@ class Result(Diagnostics, Interpretation, Exportable):
         """The analysis with some of `fit`'s arguments changed, reusing the fits that still hold."""
         if "parts" in changes and "sbp" not in changes and self.spec.sbp is not None:
             changes["sbp"] = with_parts(self.spec.sbp, column_names(changes["parts"]))
-        return self.fitter.fit(self.spec.replace(**changes))
+        spec = self.spec.replace(**changes)
+        refuse_idle(spec, self.fitter.table, among=changes)
+        return self.fitter.fit(spec)
 
     def zero_sensitivity(self, factors: Any = None) -> ZeroSensitivity:
         """The estimates and tests with every imputed value 0.01 to 1.5 times as large."""

@@ -85,6 +85,7 @@ class Study:
         """The models that `spec` calls for, fitting those that are new."""
         family, total = self.family(spec)[0], self.total(spec)
         coding = (family.name, spec.levels, spec.event)
+        tried = len({*spec.parts, *(spec.explored if isinstance(spec.explored, tuple) else ())})
 
         def assemble() -> Nested:
             errors = Errors.of(spec, self.sample, family)
@@ -96,12 +97,12 @@ class Study:
             except NotConvergedError as failure:
                 raise convergence_error(failure, self.design, spec) from None
             nested = Nested(
-                family, hierarchy.response, self.features, total, errors, fits, baseline
+                family, hierarchy.response, self.features, total, errors, fits, baseline, tried
             )
             errors.estimates(nested.main)  # so that errors that cannot be had fail the fit
             return nested
 
-        return self._nested.get((coding, total, spec.cov_type), assemble)
+        return self._nested.get((coding, total, spec.cov_type, spec.inference, tried), assemble)
 
     def columns(self, model: str, total: Total | None) -> Columns:
         """The columns of "baseline", "null" or "composition_only", and of a total if given."""

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..text import number, p_value
+from ..text import number, p_phrase, p_value
+from .inference.verdicts import Doubt
 
 MODEL_LABELS = {
     "classical": "Classical (log parts)",
@@ -28,6 +29,17 @@ class Section:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     text_columns: int = 1
+
+    def without_empty_numbers(self) -> "Section":
+        kept = [
+            position
+            for position in range(len(self.header))
+            if position < self.text_columns or any(row[position] for row in self.rows)
+        ]
+        header, *rows = (
+            [line[position] for position in kept] for line in (self.header, *self.rows)
+        )
+        return Section(self.title, header, rows, self.text_columns)
 
     def text(self) -> str:
         lines = [self.header, *self.rows]
@@ -93,7 +105,25 @@ def statistic_text(test: Mapping[str, Any]) -> str:
         return "not testable"
     df = f"{test['df']:.0f}"
     name = f"χ²({df})" if np.isnan(test["df_resid"]) else f"F({df}, {test['df_resid']:.0f})"
-    return f"{'Wald ' * (test['kind'] == 'Wald')}{name} = {number(test['statistic'])}"
+    prefix = "Wald " if test["kind"].startswith("Wald") else ""
+    return f"{prefix}{name} = {number(test['statistic'])}"
+
+
+def correction(test: Mapping[str, Any]) -> str:
+    """How a test's p-value departs from the textbook's, if it does."""
+    return test["kind"].partition(", ")[2]
+
+
+def evidence_text(test: Mapping[str, Any], with_second_opinion: bool) -> str:
+    """`F(4, 209) = 46.2, p < 0.001; second opinion p = 0.002`."""
+    method = f" [{correction(test)}]" if correction(test) else ""
+    second = f"; second opinion {p_phrase(test['p_robust'])}" if with_second_opinion else ""
+    return f"{statistic_text(test)}, {p_phrase(test['p_value'])}{method}{second}"
+
+
+def doubt_text(test: Mapping[str, Any], doubt: Doubt) -> str:
+    """The evidence for an "Unclear": both p-values, the reason, and a remedy."""
+    return f"{evidence_text(test, not doubt.of_variance)}, but {doubt.finding}. {doubt}"
 
 
 def question(name: str, total_kind: str) -> str:
@@ -112,7 +142,7 @@ def interval(low: float, high: float) -> str:
     return "" if np.isnan(low) else f"{number(low)} to {number(high)}"
 
 
-def coefficient_section(title: str, table: Any, confidence: float) -> Section:
+def coefficient_section(title: str, table: Any, confidence: float, calibrated: bool) -> Section:
     """A table with the columns of `Result.coefficients`."""
     rows = [
         [
@@ -121,21 +151,41 @@ def coefficient_section(title: str, table: Any, confidence: float) -> Section:
             number(row.estimate, 5),
             number(row.std_error, 4),
             p_value(row.p_value),
+            p_value(row.p_robust) if calibrated else "",
             interval(row.ci_low, row.ci_high),
             interval(row.scheffe_low, row.scheffe_high),
         ]
         for row in table.itertuples()
     ]
-    header = ["", "", "estimate", "std. error", "p", f"{confidence * 100:g}% interval", "Scheffé"]
-    shown = len(header) if any(row[-1] for row in rows) else -1
-    return Section(title, header[:shown], [row[:shown] for row in rows], text_columns=2)
+    header = ["", "", "estimate", "std. error", "p", "robust p"]
+    header += [f"{confidence * 100:g}% interval", "Scheffé"]
+    return Section(title, header, rows, text_columns=2).without_empty_numbers()
+
+
+def tests_section(lines: Sequence[tuple[str, Mapping[str, Any], str]], calibrated: bool) -> Section:
+    """For each test its question, its row of `tests`, and its answer."""
+    rows = [
+        [
+            asked,
+            answer,
+            statistic_text(test),
+            p_value(test["p_value"]),
+            p_value(test["p_robust"]) if calibrated else "",
+            correction(test),
+        ]
+        for asked, test, answer in lines
+    ]
+    header = ["", "answer", "statistic", "p", "robust p", "p by"]
+    return Section("Tests", header, rows, text_columns=2).without_empty_numbers()
 
 
 def summarise(result: Any) -> Summary:
     """See `Result.summary`."""
     nested, spec, total = result.nested, result.spec, result.total
+    calibrated = nested.errors.calibrated
+    verdicts = {name: result.verdict(name) for name in nested.tests}
     tests = [
-        [question(name, total.kind), statistic_text(test), p_value(test["p_value"])]
+        (question(name, total.kind), test, verdicts[name].answer)
         for name, test in nested.tests.items()
     ]
     fits = [
@@ -149,16 +199,25 @@ def summarise(result: Any) -> Summary:
     if total.kind != "none":
         items.append(f"T{total.label[1:]}: {total.formula}.")
     items += [f"Caution: {caution.text}" for caution in result.cautions]
-    items.append(coefficient_section("Coefficients", result.coefficients, spec.confidence))
-    if result.thresholds is not None:
-        items.append(coefficient_section("Thresholds", result.thresholds, spec.confidence))
-    items += [Section("Tests", ["", "statistic", "p"], tests), Section("Models", measures, fits)]
+    for title, table in ("Coefficients", result.coefficients), ("Thresholds", result.thresholds):
+        if table is not None:
+            items.append(coefficient_section(title, table, spec.confidence, calibrated))
+    items.append(tests_section(tests, calibrated))
+    items += [
+        f"{question(name, total.kind)} Unclear: {doubt_text(nested.tests[name], verdict.doubt)}"
+        for name, verdict in verdicts.items()
+        if verdict.doubt
+    ]
+    items.append(Section("Models", measures, fits))
     if result.main.theta is not None:
         items.append(f"θ = {number(result.main.theta, 4)}, for the variance μ + μ²/θ.")
     items += [note for note in result.notes if note != str(result.accounting)]
-    items.append(
-        "Trust the ordinary interval for a balance chosen beforehand, and Scheffé's for one found "
-        "by exploring. Keep every balance in the model, whatever its p-value."
+    trust = (
+        "The balances were found by exploring, so trust Scheffé's intervals."
+        if spec.explored
+        else "Trust the ordinary interval for a balance chosen beforehand, and Scheffé's for one "
+        "found by exploring."
     )
+    items.append(f"{trust} Keep every balance in the model, whatever its p-value.")
     title = f"{nested.family.label} regression of {spec.response} on {len(result.parts)} parts"
     return Summary.of(title, items)

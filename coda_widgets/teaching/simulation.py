@@ -79,7 +79,7 @@ class Simulation:
         from ..charts.coefficients import coefficient_plot
 
         result = result or self.fit()
-        return coefficient_plot(result, scheffe, self.true_values(result)).chart()
+        return coefficient_plot(result.as_explored(scheffe), self.true_values(result)).chart()
 
     def __repr__(self) -> str:
         return (

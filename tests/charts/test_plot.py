@@ -46,7 +46,7 @@ def test_scheffe_switches_the_p_values_of_balances_only():
     data = cw.datasets.load("red_wine").head(25)
     result = cw.fit(data, ["chlorides", "sulphates", "residual_sugar", "density"], "alcohol")
     table = result.coefficients.drop("intercept")
-    shown = coefficient_plot(result, scheffe=True).rows["p_text"]
+    shown = [text.rstrip(" ?") for text in coefficient_plot(result.as_explored()).rows["p_text"]]
     expected = table.p_scheffe.fillna(table.p_value)
     assert shown == ["< 0.001" if p < 0.001 else f"{p:.3f}" for p in expected]
     assert shown != coefficient_plot(result).rows["p_text"]

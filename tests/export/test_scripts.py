@@ -21,20 +21,27 @@ from .analyses import COMPOSITIONS, PARTS, REGRESSIONS, analysis, fit, table
 NAMES = [*REGRESSIONS, *COMPOSITIONS]
 
 
+def coefficients_of(result):
+    return pd.concat([result.coefficients, getattr(result, "thresholds", None)])
+
+
 def assert_same(result, coefficients, tests, measures):
-    wanted = pd.concat([result.coefficients, getattr(result, "thresholds", None)])
+    textbook, wanted = result.refit(inference="textbook"), coefficients_of(result)
     ordinal = getattr(result, "family", "").startswith("ordered")
     rests_on_errors = 1e-4 if ordinal else 1e-6
     np.testing.assert_allclose(coefficients["estimate"], wanted["estimate"], 1e-6)
     np.testing.assert_allclose(coefficients["std_error"], wanted["std_error"], rests_on_errors)
-    searched = isinstance(result, cw.Result) and wanted["p_scheffe"].notna().any()
-    for column in ["p_value", *["p_scheffe"] * bool(searched)]:
-        np.testing.assert_allclose(coefficients[column], wanted[column], atol=rests_on_errors)
-    for column in ("ci_low", "ci_high"):
-        gap = np.abs(coefficients[column].to_numpy() - wanted[column]) / wanted["std_error"]
-        assert gap.max() < 10 * rests_on_errors
+    is_cr2 = isinstance(result, cw.Result) and result.nested.errors.is_cr2
+    if not is_cr2 or (result.main.method.name, result.family) == ("CR2", "gaussian"):
+        wanted = wanted if is_cr2 else coefficients_of(textbook)
+        searched = isinstance(result, cw.Result) and wanted["p_scheffe"].notna().any()
+        for column in ["p_value", "p_scheffe"] if searched and not is_cr2 else ["p_value"]:
+            np.testing.assert_allclose(coefficients[column], wanted[column], atol=rests_on_errors)
+        for column in ("ci_low", "ci_high"):
+            gap = np.abs(coefficients[column].to_numpy() - wanted[column]) / wanted["std_error"]
+            assert gap.max() < 10 * rests_on_errors
     if getattr(result, "model", None) != "scalar":
-        wanted = result.tests.dropna(subset="p_value")
+        wanted = textbook.tests.dropna(subset="p_value")
         tolerance = rests_on_errors if set(wanted["kind"]) == {"Wald"} else 1e-6
         np.testing.assert_allclose(tests["statistic"], wanted["statistic"], tolerance)
         np.testing.assert_allclose(tests["p_value"], wanted["p_value"], atol=tolerance)

@@ -43,7 +43,7 @@ def test_models_and_tests_agree_with_r(name):
 @pytest.mark.parametrize("name", WITH_DESIGNS)
 def test_errors_agree_with_sandwich_and_survey(name, design):
     case, data = load(name)
-    result = fit_case(case, data, **DESIGNS[design])
+    result = fit_case(case, data, inference="textbook", **DESIGNS[design])
     # R has no HC3 for ordinal models, and neither have we.
     expected = case["errors"].get(design, case["errors"]["HC0"])
     table = result.coefficients
@@ -52,9 +52,10 @@ def test_errors_agree_with_sandwich_and_survey(name, design):
     for test, row in result.tests.iterrows():
         wald, df = expected["wald"][test], row["df"]
         if "cluster" in design:
-            assert (row["statistic"], row["df_resid"]) == close(
-                (wald * (37 - df) / df / 36, 37 - df)
-            )
+            by_survey = wald / df, 37 - len(table)
+            by_hotelling = wald * (37 - df) / df / 36, 37 - df
+            wanted = by_hotelling if design == "cluster" else by_survey
+            assert (row["statistic"], row["df_resid"]) == close(wanted)
         else:
             assert row["statistic"] == close(wald if np.isnan(row["df_resid"]) else wald / df)
         assert row["kind"] == "Wald"

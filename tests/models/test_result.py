@@ -150,17 +150,15 @@ def test_a_fit_loads_no_widget_or_chart_library():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 
 
-@pytest.mark.parametrize(("noise", "cautioned"), [(0.004, True), (0.3, False)])
-def test_a_total_of_nearly_closed_parts_gets_a_caution(noise, cautioned):
+def test_a_total_asked_of_nearly_closed_parts_gets_a_caution():
     rng = np.random.default_rng(2)
-    shares = rng.dirichlet([4, 2, 6], 200) * 100 * rng.lognormal(0, noise, (200, 1))
+    shares = rng.dirichlet([4, 2, 6], 200) * 100 * rng.lognormal(0, 0.004, (200, 1))
     data = pd.DataFrame(shares, columns=["a", "b", "c"]).assign(y=rng.normal(size=200))
-    result = cw.fit(data, ["a", "b", "c"], "y")
-    assert result.total.kind == "geometric"
-    assert ["nearly closed" in each.text for each in result.cautions] == [True] * cautioned
+    result = cw.fit(data, ["a", "b", "c"], "y", total="geometric")
+    (caution,) = result.cautions
+    assert "nearly closed" in caution.text
     assert not result.refit(total="sum").cautions
-    for caution in result.cautions:
-        assert result.refit(**caution.remedies[0].changes).total.kind == "none"
+    assert result.refit(**caution.remedies[0].changes).total.kind == "none"
 
 
 @pytest.mark.parametrize("unit", [1e-160, 1e160])

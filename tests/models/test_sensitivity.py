@@ -27,7 +27,8 @@ def test_the_verdict_names_what_rests_on_imputed_values():
     data = pd.DataFrame(random.lognormal(0, 1, (300, 2)), columns=["a", "b"])
     data["y"] = random.normal(size=300)
     data.loc[:29, "a"], data.loc[:29, "y"] = 0, data.loc[:29, "y"] + 1
-    result = cw.fit(data, ["a", "b"], "y", zeros="multiplicative", detection_limits={"a": 1})
+    limit = {"detection_limits": {"a": 1}, "real_values": {"a": [1]}}
+    result = cw.fit(data, ["a", "b"], "y", zeros="multiplicative", **limit)
     assert "changes for the global test" in result.zero_sensitivity().verdict
     assert "no test" in result.zero_sensitivity([1.001]).verdict
     with pytest.raises(cw.CodaError, match="No value was imputed"):

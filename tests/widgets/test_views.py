@@ -194,7 +194,7 @@ def test_each_lever_predicts_from_its_amounts_and_keeps_them_positive(model, clo
 
 def test_a_scenario_starts_from_a_row_and_says_when_it_leaves_the_data():
     panel, page = opened("What if")
-    assert "No row used" in page.choose("Start from row", "400")["error"]
+    assert "has no row '400'" in page.choose("Start from row", "400")["error"]
     page.choose("Start from row", "17")
     assert amounts(page) == pytest.approx(dict(forest().loc[17, PARTS]))
     assert tiles(page)["Start"] == number(panel.result.predict()["estimate"][17])

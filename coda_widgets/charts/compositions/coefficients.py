@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from ...models.compositions.answers import judge_cells, judge_test
 from ...models.compositions.pairing import short_names
 from ...models.compositions.result import CompositionsResult
 from ...models.compositions.scalar import ScalarSolution
-from ...models.compositions.terms import Grid, scalar_terms
+from ...models.compositions.terms import Grid
+from ...models.inference.verdicts import UNCLEAR, YES
 from ...models.summary import interval
 from ...text import number, p_phrase
 from .. import theme
@@ -20,6 +22,7 @@ from .labels import balance_labels
 # Past this, cells are too small to read or too many to redraw during a drag.
 MOST_ROWS, MOST_COLUMNS = 60, 24
 _LABELS_END = "clamp(width * 0.38, 110, 300)"
+_LINE_LENGTH = 26
 _CELL = f"min((width - {_LABELS_END}) / across, 170)"
 
 
@@ -70,9 +73,15 @@ def _heat_map(step: int) -> Any:
         ),
         source("labels")
         .mark_text(
-            align="left", fontSize=12, fontWeight=weight, limit=alt.ExprRef(f"{_LABELS_END} - 12")
+            align="left",
+            fontSize=12,
+            fontWeight=weight,
+            limit=alt.ExprRef(f"{_LABELS_END} - 8"),
+            lineBreak="\n",
+            lineHeight=13,
+            dy=alt.ExprRef("datum.lines === datum.label ? 0 : -6"),
         )
-        .encode(x=at(4), y=band, text="label:N"),
+        .encode(x=at(4), y=band, text="lines:N"),
         header("datum.upper", "''", -22),
         header("datum.lower", "datum.column + 1", -9),
     ).properties(height=alt.Step(step))
@@ -114,9 +123,12 @@ def _heat_plot(
     }
     table = {"term": "Predictor", "response": "Response", "estimate": "Estimate"}
     table |= {"std_error": "Std. error", "p_value": "p"} if "p_value" in cells else {}
-    extra = {"labels": axis(rows, "position"), "columns": headings}
+    # On two lines, the name of a row's composition leaves the whole width to its parts.
+    wrapped = max(len(label) for _, label in rows) > _LINE_LENGTH
+    lines = [label.replace(": ", ":\n", 1) if wrapped else label for _, label in rows]
+    extra = {"labels": axis(rows, "position") | {"lines": lines}, "columns": headings}
     return Plot(
-        _heat_map(28 if len(rows) <= 10 else 18),
+        _heat_map(32 if wrapped else 28 if len(rows) <= 10 else 18),
         cells,
         title,
         table,
@@ -133,12 +145,13 @@ def _short(value: float) -> str:
 def coefficient_plot(result: CompositionsResult, by_column: bool = True) -> Plot:
     """One interval a predictor for the scalar model; a heat map for the matrix model."""
     if isinstance(result.solution, ScalarSolution):
-        terms = scalar_terms(result.solution, result.spec.confidence)
-        count = len(terms["term"])
-        terms |= dict.fromkeys(["p_scheffe", "scheffe_low", "scheffe_high"], np.full(count, np.nan))
+        terms = result.solution.terms(result.spec.confidence, result.is_calibrated)
+        verdicts = [judge_test(result, name) for name in terms["term"]]
         terms |= {
-            "kind": ["predictor"] * count,
+            "kind": ["predictor"] * len(verdicts),
             "key": [f"effect:{name}" for name in terms["term"]],
+            "verdict": [verdict.answer for verdict in verdicts],
+            "doubt": [verdict.doubt.finding if verdict.doubt else "" for verdict in verdicts],
         }
         axis_title = "% change in a ratio of the response, for 1% in the predictor's"
         return forest_plot(
@@ -165,7 +178,8 @@ def _matrix_plot(result: CompositionsResult, grid: Grid, by_column: bool) -> Plo
     heat = t / np.sqrt(t**2 + result.n - len(grid.terms))
     is_log = [bool(term.source) for term in terms]
     flat = {name: values.ravel().tolist() for name, values in shown.items()}
-    clear = [p < 1 - spec.confidence for p in flat["p_scheffe"]]
+    verdicts = judge_cells(result, grid)[1 : MOST_ROWS + 1, :MOST_COLUMNS].ravel()
+    clear = [verdict == YES for verdict in verdicts]
     texts = [
         _short(value) if log else number(value)
         for value, log in zip(flat["estimate"], np.repeat(is_log, len(responses)), strict=True)
@@ -178,7 +192,8 @@ def _matrix_plot(result: CompositionsResult, grid: Grid, by_column: bool) -> Plo
     ]
     cells: dict[str, Any] = {name: flat[name] for name in ("estimate", "std_error", "p_value")}
     cells |= {"heat": heat.ravel(), "clear": clear, "tip": tips}
-    cells["text"] = [text + "*" * star for text, star in zip(texts, clear, strict=True)]
+    marks = [{YES: "*", UNCLEAR: "?"}.get(verdict, "") for verdict in verdicts]
+    cells["text"] = [text + mark for text, mark in zip(texts, marks, strict=True)]
     rows = [(term.key, short.get(term.name, term.label)) for term in terms]
     columns = [(each.key, own.get(each.name, each.label)) for each in responses]
     return _heat_plot("Coefficients, on the response's balances", rows, columns, cells, by_column)

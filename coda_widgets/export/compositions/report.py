@@ -9,20 +9,13 @@ from ...charts.compositions.coefficients import coefficient_plot, elasticity_plo
 from ...charts.compositions.residuals import fitted_plot
 from ...charts.plot import Plot
 from ...models.compositions.result import CompositionsResult
-from ...models.summary import statistic_text
-from ...text import listing, number, p_phrase
-from ..citations import data_sentences
+from ...text import listing, number
+from ..citations import SECOND_OPINION, data_sentences
 from ..document import Document, Figure, Finding, Options, Section
 from ..table import Table
 
-_QUESTIONS = {
-    "shares": "Do the shares of {} matter?",
-    "total": "Does the size of {} matter?",
-    "covariate": "Does {} matter?",
-}
 
-
-def charts(result: CompositionsResult, scheffe: bool) -> dict[str, Callable[[], Plot]]:
+def charts(result: CompositionsResult) -> dict[str, Callable[[], Plot]]:
     """The charts that can be saved by name."""
     elasticities = {"elasticities": partial(elasticity_plot, result)}
     return {
@@ -35,14 +28,14 @@ def charts(result: CompositionsResult, scheffe: bool) -> dict[str, Callable[[], 
 
 def document(result: CompositionsResult, tables: Mapping[str, Table], options: Options) -> Document:
     """The question, its answers, and the evidence."""
-    spec, plots = result.spec, charts(result, options.scheffe)
+    spec, plots = result.spec, charts(result)
     scalar, level = result.model == "scalar", f"{100 * spec.confidence:g}%"
     coefficients = Figure(
         [plots["coefficients"]()],
         f"Each predictor's coefficient, with its {level} interval."
         if scalar
         else f"The slopes. A star marks one whose {level} interval excludes zero, even for "
-        "balances found by exploring.",
+        "balances found by exploring; a question mark, one that a second opinion does not confirm.",
     )
     sections = [
         Section("Pairing" if scalar else "Partitions", [tables["partition"]]),
@@ -67,15 +60,7 @@ def document(result: CompositionsResult, tables: Mapping[str, Table], options: O
 
 
 def _answers(result: CompositionsResult) -> list[Finding]:
-    answers = []
-    for effect in result.solution.design.effects:
-        test = result.solution.tests[effect.name]
-        if not math.isnan(p := test["p_value"]):
-            verdict = "Yes" if p < 1 - result.spec.confidence else "No clear evidence"
-            evidence = f"{statistic_text(test)}, {p_phrase(p)}."
-            answers.append(
-                Finding(_QUESTIONS[effect.kind].format(effect.source), verdict, evidence)
-            )
+    answers = [Finding(*answer) for answer in result.answers().itertuples(index=False)]
     left_out = (
         "" if math.isnan(result.q2) else f"For rows left out of the fit, Q² = {number(result.q2)}."
     )
@@ -107,6 +92,8 @@ def _methods(result: CompositionsResult) -> list[str]:
             f"The response's coordinates were regressed on {terms} by multivariate least squares "
             "(Chen et al. 2017), and each term was tested with Pillai's trace."
         )
+    if result.is_calibrated:
+        sentences.append(SECOND_OPINION)
     sentences.append(
         "R² and Q² rest on squared Aitchison distances from the fitted shares; for Q², each row "
         "was left out in turn."

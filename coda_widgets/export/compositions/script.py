@@ -5,6 +5,7 @@ from typing import Any
 
 from ...data.covariates import read_covariate
 from ...models.compositions.result import CompositionsResult
+from ..citations import NO_SECOND_OPINION
 from ..escaping import variable_names
 from ..preparation import covariate_steps, part_columns, parts_steps, table_as_read
 from ..script_data import ScriptData
@@ -42,7 +43,16 @@ def script_context(result: CompositionsResult, data: ScriptData) -> dict[str, An
         "effects": [
             {"name": effect.name, "first": effect.columns.start + 1, "last": effect.columns.stop}
             for effect in solution.design.effects
-            if not math.isnan(solution.tests[effect.name]["p_value"])
+            if not math.isnan(result.test_rows[effect.name]["p_value"])
         ],
+        "not_repeated": _not_repeated(result),
         "has_q2": not math.isnan(result.q2),
     }
+
+
+def _not_repeated(result: CompositionsResult) -> list[str]:
+    if not result.is_calibrated:
+        return []
+    if result.model == "scalar":
+        return [NO_SECOND_OPINION, "Satterthwaite's correction, where few rows carry an estimate"]
+    return [NO_SECOND_OPINION]

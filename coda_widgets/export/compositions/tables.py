@@ -2,6 +2,7 @@
 
 import math
 
+from ...models.compositions.answers import judge_cells
 from ...models.compositions.result import CompositionsResult
 from ...models.summary import statistic_text
 from ...text import listing, number, p_phrase
@@ -10,6 +11,7 @@ from ..table import (
     Column,
     Table,
     accounting_table,
+    as_asked,
     decimals,
     estimate_columns,
     numeric_columns,
@@ -28,7 +30,7 @@ def title(result: CompositionsResult) -> str:
 
 def tables(result: CompositionsResult) -> list[Table]:
     """The coefficients, the tests, the fit, the pairing or partitions, and the accounting."""
-    tests = result.tests
+    tests = as_asked(result.tests, result.spec.inference).join(result.answers()["answer"])
     terms = Column("Term", tests.index.tolist())
     return [
         _coefficients(result),
@@ -40,18 +42,22 @@ def tables(result: CompositionsResult) -> list[Table]:
 
 
 def _coefficients(result: CompositionsResult) -> Table:
-    frame = result.coefficients
-    if result.model == "scalar":
+    frame = as_asked(result.coefficients, result.spec.inference)
+    if result.grid is None:
+        frame["verdict"] = result.answers()["answer"]
         names = [Column("Predictor", frame["label"].tolist())]
         note = "Standard errors are clustered by row."
     else:
+        verdicts = judge_cells(result, result.grid)
+        verdicts[0] = ""  # the intercepts
+        frame["verdict"] = verdicts.T.ravel()
         names = [
             Column(header, list(map(_named, frame[label], frame.index.get_level_values(level))))
             for level, (header, label) in enumerate(
                 [("Response", "response_label"), ("Term", "label")]
             )
         ]
-        note = "Scheffé's p-value holds for balances that were found by exploring."
+        note = "Scheffé's p-value holds for balances found by exploring, and gives the verdict."
     caption = f"{title(result)}. R² = {number(result.r2)}, Q² = {number(result.q2)}."
     columns = [*names, *estimate_columns(frame, result.spec.confidence)]
     return Table("coefficients", caption, columns, [note])

@@ -1,8 +1,9 @@
 """The methods paragraph on a `Result`, to paste into a paper."""
 
+from ...models.advice import inference_notes
 from ...models.result import Result
 from ...text import listing
-from ..citations import data_sentences
+from ..citations import SECOND_OPINION, data_sentences
 
 _MODELS = {
     "gaussian": "linear regression",
@@ -16,10 +17,11 @@ _MODELS = {
     "ordered_probit": "cumulative probit regression",
 }
 _ERRORS = {"model": "", "cluster": " (Zeileis et al. 2020)", "survey": " (Lumley 2004)"}
+_ERRORS["CR2"] = " (Bell and McCaffrey 2002; Pustejovsky and Tipton 2018)"
 _TESTS = {"F": "F", "LR": "likelihood-ratio", "Wald": "Wald"}
 
 
-def methods(result: Result, scheffe: bool) -> list[str]:
+def methods(result: Result) -> list[str]:
     """Its sentences."""
     spec, errors, total = result.spec, result.nested.errors, result.total
     count = len(result.sbp.ids)
@@ -45,19 +47,24 @@ def methods(result: Result, scheffe: bool) -> list[str]:
         f"{listing(predictors, most=30, quote=False)} by {_MODELS[result.family]}{''.join(extras)}."
     )
     sentences += result.nested.response.notes
-    test = _TESTS[result.nested.tests["global"]["kind"]]
+    test = _TESTS[result.nested.tests["global"]["kind"].partition(",")[0]]
     tested = (
         f"The balances were tested jointly with a{'n' * (test == 'F')} {test} test"
         if total.kind == "none"
         else f"The balances, the total, and both together were tested with {test} tests"
     )
-    source = _ERRORS.get(errors.kind, " (Zeileis 2006)")
+    source = _ERRORS.get("CR2" if errors.is_cr2 else errors.kind, " (Zeileis 2006)")
     sentences.append(f"Standard errors are {errors.description}{source}. {tested}.")
+    sentences += inference_notes(result.nested)
+    if errors.calibrated:
+        sentences.append(SECOND_OPINION)
+    if result.nested.has_dropped_parts:
+        sentences.append("That allowance follows Berk et al. 2013.")
     level = f"{100 * spec.confidence:g}%"
     sentences.append(
         f"The partition was found by exploring, so balances are read with {level} intervals that "
         "hold for all balances at once (Scheffé 1953)."
-        if scheffe
+        if spec.explored
         else f"Intervals are at the {level} level, and are given both for a single balance and "
         "for all possible balances at once (Scheffé 1953)."
     )

@@ -10,20 +10,23 @@ from ...charts.nested import model_fit_plot, nested_tests_plot
 from ...charts.plot import Plot
 from ...charts.readings import effect_plot, part_plot
 from ...charts.zeros import estimate_sensitivity_plot
+from ...models.diagnostics.findings import Finding as Check
+from ...models.diagnostics.findings import every_finding
 from ...models.effects.moves import natural_factor
 from ...models.result import Result
+from ...models.sensitivity import has_unmeasured_values
 from ...text import listing
 from ..document import Document, Figure, Finding, Options, Section
 from ..table import Table
 from .methods import methods
 
 
-def charts(result: Result, scheffe: bool) -> dict[str, Callable[[], Plot]]:
+def charts(result: Result) -> dict[str, Callable[[], Plot]]:
     """The charts that can be saved by name."""
     return {
-        "coefficients": partial(coefficient_plot, result, scheffe),
-        "effects": lambda: effect_plot(result, natural_factor(result), scheffe),
-        "parts": partial(part_plot, result, scheffe=scheffe),
+        "coefficients": partial(coefficient_plot, result),
+        "effects": lambda: effect_plot(result, natural_factor(result)),
+        "parts": partial(part_plot, result),
         "partition": partial(dendrogram_plot, result),
         "tests": partial(nested_tests_plot, result),
         "models": partial(model_fit_plot, result),
@@ -34,21 +37,22 @@ def charts(result: Result, scheffe: bool) -> dict[str, Callable[[], Plot]]:
 
 def document(result: Result, tables: Mapping[str, Table], options: Options) -> Document:
     """The question, its answers, and the evidence."""
-    plots, total = charts(result, options.scheffe), result.total
+    plots, total = charts(result), result.total
     level = f"{100 * result.spec.confidence:g}%"
     bars = (
         f"The long bars are Scheffé's {level} intervals, which allow for the balances having been "
         "found by exploring."
-        if options.scheffe
+        if result.spec.explored
         else f"Thick bars are {level} intervals, for balances chosen beforehand. Thin bars are "
         "Scheffé's, for balances found by exploring."
     )
+    bars += " A filled dot marks a clear effect, and a half-filled one an unclear effect."
     size = (
         "Size is not in the model."
         if total.kind == "none"
         else f"Size is measured by the {total.kind} total, {total.formula}. {total.consequence}"
     )
-    meaning = result.meaning(scheffe=options.scheffe)
+    meaning = result.meaning()
     sentences = [
         Finding(label if term == "t" else f"{term}: {label}", "", sentence)
         for term, label, sentence in meaning[["label", "sentence"]].itertuples()
@@ -67,7 +71,7 @@ def document(result: Result, tables: Mapping[str, Table], options: Options) -> D
         Section("Estimates", [tables["coefficients"], Figure([plots["coefficients"]()], bars)]),
         Section("What they mean", [meaning.attrs["preamble"], sentences, effects, by_part]),
         Section("Tests and fit", [tables["tests"], tables["models"]]),
-        *([_zeros(result)] if result.accounting.imputed else []),
+        *([_zeros(result)] if has_unmeasured_values(result) else []),
         _diagnostics(result, options.rows),
     ]
     answers = result.answers()[["question", "answer", "evidence"]].itertuples(index=False)
@@ -75,7 +79,7 @@ def document(result: Result, tables: Mapping[str, Table], options: Options) -> D
         _question(result),
         [Finding(*answer) for answer in answers],
         sections,
-        methods(result, options.scheffe),
+        methods(result),
     )
 
 
@@ -93,11 +97,16 @@ def _zeros(result: Result) -> Section:
     return Section("Do the replaced zeros matter?", [sensitivity.verdict, figure])
 
 
+def _outcome(check: Check) -> str:
+    if check.concern:
+        return "Needs attention"
+    return "Worth a look" if check.is_borderline else "No concern"
+
+
 def _diagnostics(result: Result, rows: bool) -> Section:
-    checks = result.diagnostics()[["title", "concern", "finding"]].itertuples(index=False)
     findings = [
-        Finding(title, "Needs attention" if concern else "No concern", text, concern)
-        for title, concern, text in checks
+        Finding(each.title, _outcome(each), each.text, each.concern)
+        for each in every_finding(result.diagnosis).values()
     ]
     caption = "Checks of the model." if rows else "Checks of the model, on groups of rows."
     return Section("Diagnostics", [findings, Figure(diagnostic_plots(result, rows), caption)])

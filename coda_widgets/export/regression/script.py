@@ -9,6 +9,8 @@ from ...data.columns import categories, numbers
 from ...data.covariates import read_covariate
 from ...errors import CodaError
 from ...models.result import Result
+from ...models.summary import correction
+from ..citations import NO_SECOND_OPINION
 from ..escaping import variable_names
 from ..preparation import covariate_steps, part_columns, parts_steps, table_as_read
 from ..script_data import ScriptData
@@ -65,6 +67,9 @@ def script_context(result: Result, data: ScriptData) -> dict[str, Any]:
         "levels": levels and data.levels(response, levels),
         "covariates": covariate_steps(sample.covariates, result.terms["term"], variables, data),
         "errors": nested.errors.kind,
+        "cr2": nested.errors.is_cr2,
+        "not_repeated": _not_repeated(result),
+        "searched": nested.searched("balance"),
         "ordinal": nested.family.kind == "ordinal",
         "uses_t": result.main.reference.df is not None,
         "poisson_limit": len(finite) < len(thetas),
@@ -72,9 +77,24 @@ def script_context(result: Result, data: ScriptData) -> dict[str, Any]:
             math.floor(math.log(min(finite, default=1))) - 2,
             math.ceil(math.log(max(finite, default=1))) + 2,
         ),
-        "scheffe": bool(result.coefficients["p_scheffe"].notna().any()),
+        "scheffe": not nested.errors.is_cr2
+        and bool(result.coefficients["p_scheffe"].notna().any()),
         "tests": [name for name, test in nested.tests.items() if not math.isnan(test["p_value"])],
     }
+
+
+def _not_repeated(result: Result) -> list[str]:
+    nested, method = result.nested, result.main.method.name
+    if not nested.errors.calibrated:
+        return []
+    lines = [NO_SECOND_OPINION]
+    if method == "CR2":
+        lines.append("Scheffé's bounds, or the lowering of the degrees of freedom for rare events")
+    elif method:
+        lines.append(f"the coefficients' corrected p-values and intervals ({method})")
+    if corrections := {correction(test) for test in nested.tests.values()} - {""}:
+        lines.append(f"the tests' corrected p-values ({'; '.join(sorted(corrections))})")
+    return lines
 
 
 def _zeros(result: Result, role: str) -> bool:

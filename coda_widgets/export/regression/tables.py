@@ -5,6 +5,7 @@ import math
 import pandas as pd
 
 from ...geometry.balance import Balance
+from ...models.advice import inference_notes
 from ...models.result import Result
 from ...models.summary import MODEL_LABELS, question, statistic_text
 from ...text import listing, number, p_phrase
@@ -13,6 +14,7 @@ from ..table import (
     Column,
     Table,
     accounting_table,
+    as_asked,
     decimals,
     estimate_columns,
     numeric_columns,
@@ -30,7 +32,8 @@ def title(result: Result) -> str:
 
 def tables(result: Result) -> list[Table]:
     """The coefficients, the tests, the nested models, the partition and the accounting."""
-    tests, total = result.tests, result.total
+    tests = as_asked(result.tests, result.spec.inference).join(result.answers()["answer"])
+    total = result.total
     questions = Column("Question", [question(name, total.kind) for name in tests.index])
     return [
         _coefficients(result),
@@ -48,7 +51,8 @@ def _in_words(balance: Balance) -> str:
 
 
 def _coefficients(result: Result) -> Table:
-    frame = result.coefficients
+    frame = result.coefficients.assign(verdict=result.terms["verdict"])
+    frame.loc[[kind == "intercept" for kind in result.terms["kind"]], "verdict"] = ""
     balances = dict(zip(result.sbp.ids, result.sbp.balances, strict=True))
     names = {}
     for term, kind, label in zip(frame.index, result.terms["kind"], frame["label"], strict=True):
@@ -61,7 +65,7 @@ def _coefficients(result: Result) -> Table:
         words, rows = [*words, "Intercept"], pd.concat([rows, frame.iloc[:1]])
     else:
         words += [f"Threshold {name}" for name in result.thresholds.index]
-        rows = pd.concat([rows, result.thresholds])
+        rows = pd.concat([rows, result.thresholds.assign(verdict="")])
 
     caption, test = f"{title(result)}.", result.nested.tests["global"]
     if not math.isnan(test["p_value"]):
@@ -77,7 +81,11 @@ def _coefficients(result: Result) -> Table:
         notes.append(f"The offset is the log of '{result.spec.exposure}'.")
     if result.main.theta is not None:
         notes.append(f"θ = {number(result.main.theta, 4)}, for the variance μ + μ²/θ.")
+    notes += inference_notes(result.nested)
     notes.append("Scheffé's p-value holds for a balance that was found by exploring.")
+    if result.spec.explored:
+        notes.append("These balances were, so their verdicts rest on it.")
+    rows = as_asked(rows, result.spec.inference)
     columns = [Column("Term", words), *estimate_columns(rows, result.spec.confidence)]
     return Table("coefficients", caption, columns, notes)
 

@@ -5,8 +5,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...errors import Caution
-from ...text import name_rows, number, p_phrase, p_value
-from ..summary import Section, Summary, coefficient_section, statistic_text
+from ...text import number, p_phrase
+from ..inference.verdicts import UNCLEAR
+from ..summary import (
+    Section,
+    Summary,
+    coefficient_section,
+    correction,
+    statistic_text,
+    tests_section,
+)
+from .answers import answers
 from .pairing import pairing_cautions
 from .sample import shared_remedies
 
@@ -29,11 +38,11 @@ def notes(result: "CompositionsResult") -> tuple[str, ...]:
     found += [f"{name}: {note}" for name, x in sides for note in x.notes if note not in everywhere]
     if result.model == "scalar":
         found.append("Standard errors are clustered by row: a row's coordinates are correlated.")
+        if any(correction(test) for test in result.test_rows.values()):
+            found.append("Few rows carry some estimates, so they use Satterthwaite's df.")
     if np.isnan(result.q2):
-        needed = sample.index[np.isnan(result.solution.loo_residuals[:, 0])]
-        found.append(
-            f"There is no Q², because the model cannot be fitted without {name_rows(needed)}."
-        )
+        needed = sample.names[np.isnan(result.solution.loo_residuals[:, 0])]
+        found.append(f"There is no Q², because the model cannot be fitted without {needed}.")
     return tuple(found)
 
 
@@ -44,12 +53,19 @@ def cautions(result: "CompositionsResult") -> tuple[Caution, ...]:
         for composition in (result.sample.response, *result.sample.predictors.values())
         for caution in composition.cautions
     ]
+    sides = [result.solution.response, *result.solution.design.predictors.values()]
+    compositions = [result.sample.response, *result.sample.predictors.values()]
+    found += [
+        Caution(f"A total may measure how even the shares are, and not size: {each.sizeless}.")
+        for side, each in zip(sides, compositions, strict=True)
+        if each.nearly_closed and side.total.kind in ("geometric", "subset")
+    ]
     if result.model == "scalar":
         found += pairing_cautions(result.spec)
-        if result.n < _FEW_CLUSTERS:
+        if result.n < _FEW_CLUSTERS and not result.is_calibrated:
             text = f"With only {result.n} rows, errors clustered by row tend to be too small."
             found.append(Caution(text))
-    elif any(np.isnan(test["statistic"]) for test in result.solution.tests.values()):
+    elif any(np.isnan(test["statistic"]) for test in result.test_rows.values()):
         found.append(
             Caution(
                 "There are no multivariate tests: the response has more balances than the rows "
@@ -62,6 +78,7 @@ def cautions(result: "CompositionsResult") -> tuple[Caution, ...]:
 def summarise(result: "CompositionsResult") -> Summary:
     """See `CompositionsResult.summary`."""
     items: list[str | Section] = [str(result.accounting)]
+    confidence, calibrated = result.spec.confidence, result.is_calibrated
     items += [f"Caution: {caution.text}" for caution in result.cautions]
     if result.model == "scalar":
         pairing = result.pairing.reset_index()
@@ -71,7 +88,7 @@ def summarise(result: "CompositionsResult") -> Summary:
             )
         )
         table = result.coefficients.assign(scheffe_low=np.nan, scheffe_high=np.nan)
-        items += [coefficient_section("Coefficients", table, result.spec.confidence)]
+        items += [coefficient_section("Coefficients", table, confidence, calibrated)]
         items += result.readings.values()
     else:
         items += _matrix_sections(result)
@@ -95,15 +112,19 @@ def summarise(result: "CompositionsResult") -> Summary:
 
 
 def _matrix_sections(result: "CompositionsResult") -> list[str | Section]:
-    tests = [
-        [name, number(test["pillai"]), statistic_text(test), p_value(test["p_value"])]
-        for name, test in result.solution.tests.items()
+    found = answers(result)
+    tests = [(name, test, found[name]["answer"]) for name, test in result.test_rows.items()]
+    items: list[str | Section] = [tests_section(tests, result.is_calibrated)]
+    items += [
+        f"{each['question']} Unclear: {each['evidence']}"
+        for each in found.values()
+        if each["answer"] == UNCLEAR
     ]
-    items: list[str | Section] = [Section("Tests", ["", "Pillai", "statistic", "p"], tests)]
     table = result.coefficients
     if len(table) > _MOST_COEFFICIENTS:
         return [*items, f"The {len(table):,} coefficients are in `coefficients` and `slopes`."]
     for (name, label), rows in table.groupby(["response", "response_label"], sort=False):
         title = f"Response {name}: {label}"
-        items.append(coefficient_section(title, rows.droplevel("response"), result.spec.confidence))
+        level = result.spec.confidence, result.is_calibrated
+        items.append(coefficient_section(title, rows.droplevel("response"), *level))
     return items

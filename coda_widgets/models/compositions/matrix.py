@@ -9,7 +9,10 @@ from scipy import special
 
 from ...arrays import Floats, row_blocks
 from ..inference import Reference
+from ..inference.sandwich import JointTest
+from ..inference.units import representatives
 from .design import Design, Effect, Side, collinear_error, dependent_columns, triangle_of
+from .robust import MOST_ROWS, RowNoise
 from .solution import INDISPENSABLE, Solution, centred_response
 
 
@@ -19,6 +22,7 @@ class MatrixSolution(Solution):
 
     x_root: Floats  # (XᵀX)⁻¹ = x_root × x_rootᵀ
     error_factor: Floats  # the residuals' sums of products are its transpose times itself
+    leverages: Floats
 
     @property
     def df_resid(self) -> int:
@@ -28,10 +32,37 @@ class MatrixSolution(Solution):
     def reference(self) -> Reference:
         return Reference(self.df_resid)
 
+    def tests(self, calibrated: bool) -> dict[str, dict[str, Any]]:
+        """Least squares needs no calibration, so these are the textbook's either way."""
+        return self._tests
+
     @cached_property
-    def tests(self) -> dict[str, dict[str, Any]]:
+    def noise(self) -> RowNoise:
+        """Rows that stand for all, chosen for their leverage and their residuals."""
+        whitener = self._whitener(slice(None))
+        if whitener is None:
+            whitener = np.diag(1 / np.maximum(np.linalg.norm(self.error_factor, axis=0), 1e-150))
+        whitened = self.residuals @ (whitener * np.sqrt(self.df_resid / len(whitener)))
+        squares = np.einsum("ij,ij->i", whitened, whitened)
+        kept, counts = representatives(self.leverages * (1 + squares), MOST_ROWS)
+        centred = (self.design.matrix(kept) - self.x_means) @ self.x_root
+        columns = np.column_stack([np.full(len(kept), self.design.rows**-0.5), centred])
+        return RowNoise.of(columns, self.residuals[kept], np.sqrt(squares[kept]), counts)
+
+    def second_opinion(self, name: str) -> JointTest:
+        return self.noise.joint(self._directions(name))
+
+    def _directions(self, name: str) -> Floats:
+        effect = next(each for each in self.design.effects if each.name == name)
+        return np.pad(self.x_root[effect.columns], [(0, 0), (1, 0)])
+
+    @cached_property
+    def _tests(self) -> dict[str, dict[str, Any]]:
         """Pillai's test of each effect given all the others, on all the response's columns."""
         tests = {effect.name: self._pillai(effect, slice(None)) for effect in self.design.effects}
+        for name, test in tests.items():
+            tested = self._directions(name), len(self.y_means)
+            test["p_robust"] = self.noise.joint_p_value(*tested, test["p_value"])
         if self.response.has_total:
             for effect in self.design.effects:
                 for name, columns in ("p_shares", self.shares), ("p_total", slice(-1, None)):
@@ -121,12 +152,13 @@ def fit_matrix(response: Side, design: Design) -> MatrixSolution:
     x_root = np.linalg.inv(factor[:k, :k])
     slopes = x_root @ factor[:k, k:]
 
-    loo = np.empty_like(y)
+    loo, leverages = np.empty_like(y), np.empty(n)
     for rows in blocks:
         whitened = (design.matrix(rows) - x_means) @ x_root
         y[rows] -= whitened @ factor[:k, k:]
-        slack = 1 - 1 / n - np.einsum("ij,ij->i", whitened, whitened)
+        leverages[rows] = 1 / n + np.einsum("ij,ij->i", whitened, whitened)
+        slack = 1 - leverages[rows]
         loo[rows] = y[rows] / np.where(slack > INDISPENSABLE, slack, np.nan)[:, None]
     n_params = (k + 1) * y.shape[1]
     shared = response, design, x_means, y_means, slopes, y_squares, y, loo, n_params
-    return MatrixSolution(*shared, x_root, factor[k:, k:])
+    return MatrixSolution(*shared, x_root, factor[k:, k:], leverages)

@@ -2,27 +2,38 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
 from ...arrays import Floats
+from ...data.composition import Composition
+from ...data.recoding import recoded
 from ...data.tables import as_new_rows
 from ...errors import Caution, CodaError
 from ..exportable import Exportable
+from ..idle import refuse_idle
+from ..model import as_table
+from ..sensitivity import Variant, describe_variant, rival_variants
 from ..summary import Summary
 from . import advice, effects
-from .matrix import MatrixSolution
+from .answers import answers, judge_test, qualified
+from .design import Side
+from .matrix import MatrixSolution, fit_matrix
 from .pairing import scalar_obstacle
 from .sample import CompositionsSample
-from .scalar import ScalarSolution
+from .scalar import ScalarSolution, fit_scalar
 from .spec import CompositionsSpec
-from .terms import Grid, matrix_grid, scalar_terms
+from .terms import Grid, matrix_grid
 
 if TYPE_CHECKING:
     from .fitter import CompositionsFitter
+
+_RIVALS: WeakKeyDictionary[Any, dict[Variant, Any]] = WeakKeyDictionary()
 
 
 class CompositionsResult(Exportable):
@@ -63,7 +74,8 @@ class CompositionsResult(Exportable):
     def coefficients(self) -> pd.DataFrame:
         """Scalar model: a row a predictor. Matrix model: a row for each (response, term)."""
         if isinstance(self.solution, ScalarSolution):
-            return pd.DataFrame(scalar_terms(self.solution, self.spec.confidence)).set_index("term")
+            terms = self.solution.terms(self.spec.confidence, self.is_calibrated)
+            return as_table({k: v for k, v in terms.items() if "scheffe" not in k}, "term")
         assert self.grid is not None
         return self.grid.table()
 
@@ -92,7 +104,49 @@ class CompositionsResult(Exportable):
 
         With a response total, `p_shares` and `p_total` test the two aspects of the response apart.
         """
-        return _table(self.solution.tests, "term")
+        return _table(self.test_rows, "term")
+
+    @cached_property
+    def test_rows(self) -> dict[str, dict[str, Any]]:
+        """`tests` as plain dicts."""
+        return self.solution.tests(self.is_calibrated)
+
+    @property
+    def is_calibrated(self) -> bool:
+        return self.spec.inference == "calibrated"
+
+    def answers(self) -> pd.DataFrame:
+        """Each of `tests` as a `question`, an `answer` and the `evidence` for it."""
+        return _table(answers(self), "term")
+
+    @cached_property
+    def rivals(self) -> dict[str, Any]:
+        """The solutions under other treatments of zeros, which a "Yes" must survive."""
+        variants = rival_variants(self.spec.zeros) if self.accounting.imputed else []
+        found = {describe_variant(each): self._rival(each) for each in variants}
+        return {how: solution for how, solution in found.items() if solution}
+
+    def _rival(self, variant: Variant) -> Any:
+        known = _RIVALS.setdefault(self.solution, {})
+        if variant not in known:
+            try:
+                known[variant] = self._solve_with(variant)
+            except CodaError:
+                known[variant] = None
+        return known[variant]
+
+    def _solve_with(self, variant: Variant) -> Any:
+        if isinstance(variant, str):
+            return self.fitter.fit(self.spec.replace(zeros=variant)).solution
+
+        def scaled(side: Side, composition: Composition) -> Side:
+            return replace(side, log_parts=composition.with_imputed_times(variant).log_parts)
+
+        design, sample = self.solution.design, self.sample
+        sides = {name: scaled(x, sample.predictors[name]) for name, x in design.predictors.items()}
+        solve = fit_scalar if self.model == "scalar" else fit_matrix
+        response = scaled(self.solution.response, sample.response)
+        return solve(response, replace(design, predictors=sides))
 
     @property
     def pairing(self) -> pd.DataFrame:
@@ -110,7 +164,11 @@ class CompositionsResult(Exportable):
         spec, betas = self.spec, self.solution.estimates.values
         ending = ", other predictors being equal." if len(betas) > 1 else "."
         return {
-            name: effects.reading(name, beta, parts, spec.response) + ending
+            name: qualified(
+                effects.reading(name, beta, parts, spec.response) + ending,
+                judge_test(self, name),
+                self.test_rows[name]["p_value"],
+            )
             for (name, parts), beta in zip(spec.predictors.items(), betas, strict=True)
         }
 
@@ -127,6 +185,8 @@ class CompositionsResult(Exportable):
 
         Shares are fractions of 1. The rest is as in `elasticities`.
         """
+        if not hasattr(shares, "keys"):
+            raise CodaError("what_if takes a dict of predictors' parts and their new shares.")
         before = self._row(at)
         rows = np.array([before, effects.with_shares(self.solution, before, shares)])
         predicted = self.solution.intercept + rows @ self.solution.slopes
@@ -179,7 +239,7 @@ class CompositionsResult(Exportable):
         if scale == "amounts" and not response.has_total:
             raise CodaError("Amounts need a size: fit the matrix model with a response_total.")
         if new_rows is not None:
-            table = as_new_rows(new_rows, self.spec.columns)
+            table = recoded(as_new_rows(new_rows, self.spec.columns), self.spec.side())
             design, index = design.on(table), table.index
         values = self.solution.predict(design)
         if scale == "shares":
@@ -238,7 +298,9 @@ class CompositionsResult(Exportable):
 
     def refit(self, **changes: Any) -> "CompositionsResult":
         """The analysis with some arguments changed. A change of partition refits nothing."""
-        return self.fitter.fit(self.spec.amend(**changes))
+        spec = self.spec.amend(**changes)
+        refuse_idle(spec, self.fitter.table, among=changes)
+        return self.fitter.fit(spec)
 
     def summary(self) -> Summary:
         """The coefficients, tests, fit and notes as text, which a notebook shows as tables."""

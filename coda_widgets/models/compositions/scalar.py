@@ -7,7 +7,12 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, row_blocks
-from ..inference import Estimates, Reference
+from ..inference.estimates import Estimates, invertible_root
+from ..inference.methods import Method, Satterthwaite, Textbook
+from ..inference.reference import Reference
+from ..inference.sandwich import JointTest, Sandwich
+from ..inference.units import Units, most_units, orthogonal_axes, representatives
+from ..inference.verdicts import Inference
 from .design import Design, Side, collinear_error, dependent_columns, triangle_of
 from .solution import INDISPENSABLE, Solution, centred_response
 
@@ -17,25 +22,43 @@ class ScalarSolution(Solution):
     """One coefficient a predictor, with errors clustered by row."""
 
     estimates: Estimates
+    sandwich: Sandwich
 
-    @property
-    def reference(self) -> Reference:
-        return Reference(self.design.rows - 1, clustered=True)
+    def terms(self, confidence: float, calibrated: bool) -> dict[str, Any]:
+        """The coefficient table, as plain lists and arrays."""
+        inference = Inference(self._method(calibrated), self.sandwich, self._to_directions)
+        names = list(self.design.predictors)
+        return {"term": names, "label": names, **inference.columns(self.estimates, confidence)}
 
-    @cached_property
-    def tests(self) -> dict[str, dict[str, Any]]:
+    def tests(self, calibrated: bool) -> dict[str, dict[str, Any]]:
         """Each coefficient's Wald test."""
-        columns = self.reference.columns(self.estimates, 0.95)
+        terms, usual = self.terms(0.95, calibrated), self.terms(0.95, False)["p_value"]
         return {
             name: {
-                "statistic": float(columns["statistic"][j] ** 2),
+                "statistic": float(terms["statistic"][j] ** 2),
                 "df": 1,
                 "df_resid": self.design.rows - 1,
-                "p_value": float(columns["p_value"][j]),
-                "kind": "Wald",
+                "p_value": float(terms["p_value"][j]),
+                "kind": "Wald" if terms["p_value"][j] == usual[j] else "Wald, Satterthwaite",
+                "p_robust": float(terms["p_robust"][j]),
             }
             for j, name in enumerate(self.design.predictors)
         }
+
+    def second_opinion(self, name: str) -> JointTest:
+        whitened = Estimates(self.estimates.values, self.sandwich.units.root)
+        return JointTest.of(self.sandwich, whitened[[list(self.design.predictors).index(name)]])
+
+    @cached_property
+    def _to_directions(self) -> Floats:
+        return self.sandwich.from_root(self.estimates.root)
+
+    def _method(self, calibrated: bool) -> Method:
+        textbook = Textbook(Reference(self.design.rows - 1, hotelling=True))
+        if not calibrated:
+            return textbook
+        first = self.second_opinion(next(iter(self.design.predictors)))
+        return Satterthwaite("Satterthwaite", self.sandwich, self._to_directions, first, textbook)
 
 
 def fit_scalar(response: Side, design: Design) -> ScalarSolution:
@@ -46,7 +69,7 @@ def fit_scalar(response: Side, design: Design) -> ScalarSolution:
     x_means = design.means()
     blocks = list(row_blocks(n, design.width * p))
 
-    def predictors(rows: slice) -> Floats:
+    def predictors(rows: Any) -> Floats:
         """Rows × coordinates × predictors."""
         return (design.matrix(rows) - x_means).reshape(-1, p, m).transpose(0, 2, 1)
 
@@ -56,24 +79,32 @@ def fit_scalar(response: Side, design: Design) -> ScalarSolution:
         factor = triangle_of(factor, stacked)
     if guilty := dependent_columns(factor[:p, :p], np.full(p, 1e-3 * n**0.5)):
         raise collinear_error([design.effects[j] for j in guilty], design)
-    whiten = np.linalg.inv(factor[:p, :p])
+    whiten = np.linalg.inv(factor[:p, :p]).astype(float)
     beta = whiten @ factor[:p, p]
 
     loo = np.empty_like(y)
-    meat = np.zeros((p, p))
+    meat, leverages = np.zeros((p, p)), np.empty(n)
     for rows in blocks:
         u = (predictors(rows).reshape(-1, p) @ whiten).reshape(-1, m, p)
         y[rows] -= u @ factor[:p, p]
         scores = np.einsum("imp,im->ip", u, y[rows])
-        meat = triangle_of(meat, scores)
+        meat += scores.T @ scores
+        leverages[rows] = np.einsum("imp,imp->i", u, u)
         loo[rows] = _left_out(u, y[rows], scores, n / (n - 1))
 
     # The small-sample factor of R's sandwich::vcovCL(type = "HC1"), which Stata uses too.
     correction = n / (n - 1) * (n * m - 1) / (n * m - m - p)
-    estimates = Estimates(beta, whiten @ meat.T * correction**0.5)
+    estimates = Estimates(beta, whiten @ invertible_root(meat * correction))
+
+    kept, counts = representatives(leverages, most_units(n, p))
+    # Each row also weighs on the intercepts, which the columns leave out.
+    u = predictors(kept) @ whiten * np.sqrt(n / (n - 1))
+    scores, ones = np.einsum("imp,im->ip", u, y[kept]), np.ones(len(kept))
+    shapes = orthogonal_axes(u), scores, counts, ones, 0 * ones
+    sandwich = Sandwich.guarded(Units(whiten, *shapes, meat * n / (n - 1), are_clusters=True))
     slopes = (beta[:, None, None] * np.eye(m)).reshape(-1, m)
     return ScalarSolution(
-        response, design, x_means, y_means, slopes, y_squares, y, loo, m + p, estimates
+        response, design, x_means, y_means, slopes, y_squares, y, loo, m + p, estimates, sandwich
     )
 
 

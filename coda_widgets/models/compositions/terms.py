@@ -2,17 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...arrays import Floats
 from ...geometry.sbp import SBP
-from ..inference import Estimates
+from ..inference import Reference
+from ..inference.methods import wald
 from .design import Side
 from .matrix import MatrixSolution
-from .scalar import ScalarSolution
 
 
 @dataclass(frozen=True)
@@ -48,16 +47,8 @@ class Grid:
             "label": [term.label for term in self.terms] * len(self.responses),
         }
         numbers = {name: cells.T.ravel() for name, cells in self.numbers.items()}
+        del numbers["p_robust_scheffe"]
         return pd.DataFrame(labels | numbers, pd.MultiIndex.from_product(self._names()[::-1]))
-
-
-def scalar_terms(solution: ScalarSolution, confidence: float) -> dict[str, Any]:
-    """The scalar model's coefficient table, as plain lists and arrays."""
-    numbers = solution.reference.columns(solution.estimates, confidence)
-    names = list(solution.design.predictors)
-    return {"term": names, "label": names} | {
-        k: v for k, v in numbers.items() if "scheffe" not in k
-    }
 
 
 def matrix_grid(
@@ -90,8 +81,17 @@ def matrix_grid(
     spreads[0] += 1 / design.rows
     noise = np.square(solution.error_factor @ rotate_y.T).sum(axis=0) / solution.df_resid
     errors = np.sqrt(np.outer(spreads, noise))
-    flat = solution.reference.columns(Estimates(values.ravel(), errors.reshape(-1, 1)), confidence)
-    numbers = {name: column.reshape(values.shape) for name, column in flat.items()}
+    directions = np.column_stack([np.eye(len(roots), 1) * design.rows**-0.5, roots])
+    directions[0, 1:] *= -1
+    robust_errors, df = solution.noise.errors(directions, rotate_y)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        statistic, robust = values / errors, values / robust_errors
+    ordinary = wald(values, errors, solution.reference, confidence, 0)
+    numbers = {"estimate": values, "std_error": errors, "statistic": statistic}
+    numbers |= dict(zip(("p_value", "ci_low", "ci_high"), ordinary, strict=True))
+    searched = ("p_scheffe", "scheffe_low", "scheffe_high", "p_robust_scheffe")
+    numbers |= {name: np.full(values.shape, np.nan) for name in searched}
+    numbers["p_robust"] = Reference(df).p_value(robust)
     for rows, mixed in blocks[1:]:
         for columns in (solution.shares, slice(len(sbp.ids), None)):
             if (statistic := numbers["statistic"][rows, columns]).size:
@@ -99,6 +99,9 @@ def matrix_grid(
                 cells = rows, columns
                 numbers["p_scheffe"][cells], t = solution.searched(
                     statistic, q if mixed else 1, p, confidence
+                )
+                numbers["p_robust_scheffe"][cells] = Reference(df[rows]).joint_p_value(
+                    robust[cells] ** 2, (q if mixed else 1) * p
                 )
                 numbers["scheffe_low"][cells] = values[cells] - t * errors[cells]
                 numbers["scheffe_high"][cells] = values[cells] + t * errors[cells]

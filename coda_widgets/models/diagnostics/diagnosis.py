@@ -49,6 +49,9 @@ class Diagnosis:
         """A small summary of this fit, made at most once."""
         return self._kept.get(key, make)
 
+    def knows(self, key: Hashable) -> bool:
+        return key in self._kept
+
     @cached_property
     def eta(self) -> Floats:
         return linear_predictor(self.nested)

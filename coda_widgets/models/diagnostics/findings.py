@@ -40,6 +40,7 @@ class Finding:
     df: float = np.nan
     p_value: float = np.nan
     remedies: tuple[Remedy, ...] = ()
+    is_borderline: bool = False  # a departure that is slight, or may be chance
 
 
 def applicable(diagnosis: Diagnosis) -> list[str]:
@@ -52,6 +53,11 @@ def applicable(diagnosis: Diagnosis) -> list[str]:
     if len(diagnosis.nested.response.levels or ()) > 2:
         names.append("proportional_odds")
     return names
+
+
+def every_finding(diagnosis: Diagnosis) -> dict[str, Finding]:
+    """The outcome of each of the `applicable` checks."""
+    return {name: finding(diagnosis, name) for name in applicable(diagnosis)}
 
 
 def finding(diagnosis: Diagnosis, name: str) -> Finding:
@@ -82,7 +88,8 @@ def _shape(diagnosis: Diagnosis) -> Finding:
         text = f"The residuals may curve along the fitted values ({p_phrase(p_value)})."
     else:
         text = "The residuals show no clear sign of a curve along the fitted values."
-    return Finding("Shape", False, text, statistic, 1, p_value)
+        return Finding("Shape", False, text, statistic, 1, p_value)
+    return Finding("Shape", False, text, statistic, 1, p_value, is_borderline=True)
 
 
 def _bends(eta: Floats, weights: Floats) -> tuple[Floats, Floats]:
@@ -117,7 +124,7 @@ def _spread(diagnosis: Diagnosis) -> Finding:
     )
     if p_value >= _UNLIKELY:
         text += f", which may be chance ({p_phrase(p_value)})."
-        return Finding("Spread", False, text, statistic, 1, p_value)
+        return Finding("Spread", False, text, statistic, 1, p_value, is_borderline=True)
     if diagnosis.nested.errors.kind != "model":
         text += ", which these standard errors allow for."
         return Finding("Spread", False, text, statistic, 1, p_value)
@@ -168,19 +175,19 @@ def influential_distance(diagnosis: Diagnosis) -> float:
 
 
 def _overdispersion(diagnosis: Diagnosis) -> Finding:
-    found = tables.overdispersion(diagnosis)
+    found, dispersion = tables.overdispersion(diagnosis), diagnosis.nested.dispersion
     caution = overdispersion_caution(diagnosis.nested)
-    text = f"The counts vary {number(found['ratio'], 2)} times as much as the model expects."
+    text = f"The counts vary {number(dispersion.ratio, 2)} times as much as the model expects."
     if caution:
         text = caution.text
-    elif found["p_value"] < _UNLIKELY and diagnosis.nested.errors.kind != "model":
+    elif dispersion.is_harmful and diagnosis.nested.errors.kind != "model":
         text += " These standard errors allow for that."
-    elif found["p_value"] > 1 - _UNLIKELY and found["ratio"] < _MARKEDLY_LESS:
+    elif dispersion.p_value > 1 - _UNLIKELY and dispersion.ratio < _MARKEDLY_LESS:
         text += " So model-based intervals are wider than they need be."
     if max(found["zeros_observed"], found["zeros_expected"]) >= 1:
         seen, expected = round(found["zeros_observed"]), round(found["zeros_expected"])
         text += f" Zeros: {seen:,} seen, {expected:,} expected."
-    numbers = found["statistic"], found["df"], found["p_value"]
+    numbers = dispersion.statistic, dispersion.df, dispersion.p_value
     return Finding("Dispersion", bool(caution), text, *numbers, caution.remedies if caution else ())
 
 

@@ -12,8 +12,7 @@ import numpy as np
 from ...arrays import Floats, row_blocks
 from ..covariance import leverages, row_scores
 from ..fitted import Fit
-
-ALONE = 1 - 1e-7  # the leverage of a row that has a coefficient to itself
+from ..inference.units import ALONE
 
 
 @dataclass(frozen=True, eq=False)

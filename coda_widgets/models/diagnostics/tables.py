@@ -164,6 +164,7 @@ def overdispersion(diagnosis: Diagnosis) -> dict[str, float]:
         "statistic": statistic,
         "df": fit.df_resid,
         "p_value": float(special.chdtrc(fit.df_resid, statistic)),
+        "tempered_ratio": diagnosis.nested.dispersion.ratio,
         "zeros_observed": float(weights @ (rows.observed == 0)),
         "zeros_expected": float(weights @ zeros),
     }

@@ -1,10 +1,9 @@
 """The nested tests, read as answers to "do shares matter?" and "does size matter?"."""
 
-import math
 from typing import TYPE_CHECKING
 
-from ...text import p_phrase
-from ..summary import question, statistic_text
+from ..inference.verdicts import NO_EVIDENCE, YES
+from ..summary import doubt_text, evidence_text, question
 from .moves import natural_factor, term_effects
 from .outcome import Outcome
 from .sentences import action, finding, uncertainty
@@ -21,13 +20,21 @@ def answers(result: "Result") -> dict[str, dict[str, str]]:
     """For each test, its `question`, a short `answer` and the `evidence`."""
     found = {}
     for name, test in result.nested.tests.items():
-        if math.isnan(test["p_value"]):
-            answer, evidence = "Cannot be tested", "There are too few clusters for this test."
+        verdict, numbers = (
+            result.verdict(name),
+            evidence_text(test, result.nested.errors.calibrated),
+        )
+        answer = verdict.answer
+        if answer == YES:
+            evidence = _evidence(result, name, numbers)
+        elif answer == NO_EVIDENCE:
+            evidence = _lack_of_evidence(result, name, numbers)
+        elif verdict.doubt:
+            evidence = doubt_text(test, verdict.doubt)
         else:
-            numbers = f"{statistic_text(test)}, {p_phrase(test['p_value'])}"
-            is_clear = test["p_value"] < 1 - result.main.confidence
-            answer = "Yes" if is_clear else "No clear evidence"
-            evidence = (_evidence if is_clear else _lack_of_evidence)(result, name, numbers)
+            evidence = "There are too few clusters for this test."
+        if result.nested.has_dropped_parts and result.nested.errors.calibrated:
+            evidence += f" This allows for all {result.nested.parts_tried} parts that were tried."
         asked = question(name, result.total.kind)
         found[name] = {"question": asked, "answer": answer, "evidence": evidence}
     return found

@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ...errors import CodaError
+from ...spec import column_names
 from ...text import listing, number
+from ..inference.verdicts import YES
 
 if TYPE_CHECKING:
     from ..result import Result
@@ -35,7 +37,7 @@ def with_each_total(result: "Result", subset: Any = None) -> Analyses:
         raise CodaError("The parts are closed, so there is no size and no total to compare.")
     if subset is None:
         subset = result.total.parts if result.total.kind == "subset" else result.parts[:1]
-    subset = [subset] if isinstance(subset, str) else list(subset)
+    subset = column_names(subset)
     choices = {"geometric": "geometric", "sum": "sum", "subset": subset, "none": None}
     return {name: result.refit(total=choice) for name, choice in choices.items()}
 
@@ -54,6 +56,8 @@ def coefficient_rows(analyses: Analyses) -> list[Row]:
             if kind == "intercept":
                 continue
             row: Row = {column: float(terms[column][position]) for column in _NUMBERS}
+            row |= {"p_robust": float(terms["p_robust"][position])}
+            row |= {"verdict": terms["verdict"][position]}
             if kind == "balance" and numerators.setdefault(key, sides[key]) != sides[key]:
                 flipped = {"estimate": "estimate", "ci_low": "ci_high", "ci_high": "ci_low"}
                 row |= {column: -row[mirror] for column, mirror in flipped.items()}
@@ -105,7 +109,7 @@ def shifts(analyses: Analyses) -> dict[str, str]:
 
 
 def _shift(old: Row, new: Row) -> str | None:
-    was_clear, is_clear = (row["ci_low"] * row["ci_high"] > 0 for row in (old, new))
+    was_clear, is_clear = (row["verdict"] == YES for row in (old, new))
     if was_clear and abs(new["estimate"]) < _COLLAPSE * abs(old["estimate"]) and not is_clear:
         return "collapses"
     return "reverses" if (was_clear or is_clear) and old["estimate"] * new["estimate"] < 0 else None

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from ..model import Terms, as_table
 from . import comparing, curves, scenarios
 from .answers import answers
 from .moves import checked_factor, natural_factor, term_effects
@@ -15,9 +16,8 @@ from .sentences import preamble, sentences
 from .start import Start, typical_row
 
 
-def _table(terms: Mapping[str, Any], index: str, **attrs: Any) -> pd.DataFrame:
-    shown = {name: each for name, each in terms.items() if name not in ("kind", "key", "log_parts")}
-    table = pd.DataFrame(shown).set_index("term").rename_axis(index)
+def _table(terms: Terms, index: str, **attrs: Any) -> pd.DataFrame:
+    table = as_table(terms, index)
     table.attrs |= attrs
     return table
 
@@ -59,19 +59,23 @@ class Interpretation(InterpretationPlots):
         """`effects`, with a `sentence` for each balance and the total.
 
         The factor is by default a doubling, or 10% more where the ratios of parts vary little.
-        `scheffe` makes the sentences quote the intervals that hold for balances found by exploring.
+        `scheffe` words them as for `explored=True`, with the intervals that allow for a search.
         `attrs["preamble"]` is what to say before them.
         """
+        self = self.as_explored(scheffe)
         factor = natural_factor(self) if factor is None else checked_factor(factor)
         outcome, start = Outcome.of(self, level), Start.of(self, start)
         effects = term_effects(outcome, factor, start)
-        texts = list(map(str, sentences(outcome, effects, factor, start, scheffe)))
+        texts = list(map(str, sentences(outcome, effects, factor, start)))
         columns = {"label": effects["label"], "sentence": texts} | effects
         attrs = {"measure": outcome.measure, "factor": factor, "preamble": preamble(self)}
         return _table(columns, "term", **attrs)
 
     def answers(self: Any) -> pd.DataFrame:
-        """Each of `tests` as a `question`, a short `answer` and the `evidence` for it."""
+        """Each of `tests` as a `question`, a short `answer` and the `evidence` for it.
+
+        The answer is "Yes", "No clear evidence", or "Unclear" if a second opinion disagrees.
+        """
         return pd.DataFrame.from_dict(answers(self), orient="index").rename_axis("test")
 
     def per_part(self: Any, kind: str = "log_contrast") -> pd.DataFrame:
@@ -80,7 +84,7 @@ class Interpretation(InterpretationPlots):
         "log_contrast" weights the log parts, and adds up to zero. "pivot" is the coefficient that
         the balance of the part against all the others would have.
         """
-        return _table(part_terms(self, kind), "part").drop(columns="label")
+        return _table(part_terms(self, kind), "part").drop(columns=["label", "verdict"])
 
     def pairwise(self: Any, factor: float = 2) -> pd.DataFrame:
         """For every two parts, what goes with multiplying their ratio by `factor`.
@@ -89,6 +93,7 @@ class Interpretation(InterpretationPlots):
         `attrs["measure"]` says what the estimates are.
         """
         table = pd.DataFrame(pair_terms(self, checked_factor(factor)))
+        table = table.drop(columns=["verdict", "verdict_explored"])
         table.attrs["measure"] = pair_measure(self)
         return table.set_index(["numerator", "denominator"])
 

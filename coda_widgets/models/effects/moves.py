@@ -9,6 +9,9 @@ import numpy as np
 from ...arrays import Floats
 from ...errors import CodaError
 from ...geometry.totals import log_sum
+from ..inference import Estimates
+from ..inference.methods import Overfitted
+from ..inference.profile import Profile
 from ..model import Terms
 from .observed import observed
 from .outcome import Outcome, from_first
@@ -18,6 +21,7 @@ if TYPE_CHECKING:
     from ..result import Result
 
 INTERVAL_COLUMNS = ("estimate", "ci_low", "ci_high", "scheffe_low", "scheffe_high")
+_MIRRORED = dict(zip(INTERVAL_COLUMNS, [INTERVAL_COLUMNS[i] for i in (0, 2, 1, 4, 3)], strict=True))
 
 
 def checked_factor(factor: Any) -> float:
@@ -65,24 +69,46 @@ def term_effects(outcome: Outcome, factor: float, start: Start) -> Terms:
     steps = directions(result) * np.log(factor)
     log_parts = start.log_parts + steps
     log_parts[:balances] = moved(result, start, steps[:balances])
-    link = outcome.link(start, log_parts)
-    change = from_first(link if outcome.ratio else outcome.mean(link))
-    is_balance = np.arange(len(steps)) < balances
-    columns = result.main.reference.columns(change, result.main.confidence, balances, is_balance)
     terms = result.terms
     rows = [row for row, kind in enumerate(terms["kind"]) if kind in ("balance", "total")]
-    numbers = {name: columns[name] for name in INTERVAL_COLUMNS}
+    link = outcome.link(start.with_covariates_held(), log_parts)
+    # Each change in the linear predictor is a multiple of its term's coefficient.
+    multiples = np.log(factor) * _per_log_factor(result)
+    bounds = {name: terms[name][rows] * multiples for name in INTERVAL_COLUMNS}
+    if factor < 1:
+        bounds = {name: bounds[mirror] for name, mirror in _MIRRORED.items()}
     if outcome.ratio:
-        numbers = exponentiated(numbers)
+        bounds = exponentiated(bounds)
     elif outcome.is_probability:
-        numbers = {name: np.clip(values, -1, 1) for name, values in numbers.items()}
+        bounds = _as_probabilities(outcome, link, bounds, [terms["kind"][row] for row in rows])
+    texts = ("term", "kind", "key", "label")
     return {
-        **{name: [terms[name][row] for row in rows] for name in ("term", "kind", "key", "label")},
-        **numbers,
-        **{name: terms[name][rows] for name in ("p_value", "p_scheffe")},
+        **{name: [terms[name][row] for row in rows] for name in texts},
+        **bounds,
+        **{name: terms[name][rows] for name in ("p_value", "p_scheffe", "p_robust")},
+        **{name: [terms[name][row] for row in rows] for name in ("verdict", "doubt")},
         "outside": observed(result).outside(log_parts),
         "log_parts": log_parts,
     }
+
+
+def _per_log_factor(result: "Result") -> Floats:
+    """How far each balance, and then the total, moves when its ratio or every part grows by e."""
+    moves = [balance.scale for balance in result.sbp.balances]
+    if result.total.kind != "none":
+        moves.append(1.0 if result.total.kind == "sum" else len(result.total.parts) ** 0.5)
+    return np.array(moves)
+
+
+def _as_probabilities(outcome: Outcome, link: Estimates, bounds: Terms, kinds: list[str]) -> Terms:
+    """By the delta method where intervals are symmetric; else each bound's own difference."""
+    main, mean = outcome.result.main, outcome.result.nested.family.mean
+    if isinstance(main.method, Overfitted | Profile):
+        return {
+            name: mean(link.values[0] + x) - mean(link.values[:1]) for name, x in bounds.items()
+        }
+    columns = main.columns(from_first(outcome.mean(link)), kinds)
+    return {name: np.clip(columns[name], -1, 1) for name in INTERVAL_COLUMNS}
 
 
 def exponentiated(columns: Terms, names: Sequence[str] = INTERVAL_COLUMNS) -> Terms:

@@ -113,10 +113,10 @@ class Outcome:
         return Estimates(mean, slope[:, None] * link.root)
 
     def interval(self, estimates: Estimates) -> Floats:
-        """Rows of the estimate and its ordinary interval."""
+        """Rows of the estimate and its symmetric interval."""
         main = self.result.main
-        critical = main.reference.critical(main.confidence)
-        return estimates.values[:, None] + np.outer(estimates.std_error, [0, -critical, critical])
+        margin = main.method.margin(estimates, main.confidence)
+        return estimates.values[:, None] + np.outer(margin, [0, -1, 1])
 
     def predicted(self, link: Estimates) -> Floats:
         """Rows of the outcome and its interval, as `predict` gives them."""

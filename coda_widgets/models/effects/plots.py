@@ -22,12 +22,12 @@ class InterpretationPlots:
         """
         from ...charts.readings import reading_plot
 
-        return reading_plot(self, view, scheffe, checked_factor(factor)).chart()
+        return reading_plot(self.as_explored(scheffe), view, checked_factor(factor)).chart()
 
     def plot_pairwise(self: Any, factor: float = 2) -> Any:
         """`pairwise` as a heat map, of at most 30 parts: those at both ends of the log-contrast.
 
-        One star marks a ratio whose ordinary interval is clear of no effect; two, Scheffé's too.
+        One star marks a clear effect for a pair chosen beforehand; two, for one picked from it.
         """
         from ...charts.pairwise import pairwise_plot
 

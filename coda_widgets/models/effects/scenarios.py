@@ -118,8 +118,13 @@ def contrast(outcome: Outcome, start: Start, amounts: Floats) -> dict[str, Float
     before, after = outcome.predicted(link)
     found = {"start": before, "scenario": after}
     found["difference"] = outcome.difference(outcome.mean(link))[0]
-    if outcome.ratio:
-        found[outcome.ratio] = np.exp(outcome.interval(from_first(link)))[0]
+    change, model = from_first(link), outcome.result.main
+    if outcome.ratio or not outcome.is_probability:
+        # A change in the linear predictor gets the same interval as a coefficient.
+        _, low, high = model.method.assess(change, model.confidence)
+        row = np.concatenate([change.values, low, high])
+        with np.errstate(over="ignore"):
+            found[outcome.ratio or "difference"] = np.exp(row) if outcome.ratio else row
     return found
 
 
@@ -127,8 +132,7 @@ def level_contrast(outcome: Outcome, start: Start, amounts: Floats) -> dict[str,
     """`contrast` for the probability of each level of an ordinal response: levels × 3."""
     model = outcome.result.main
     eta = model.estimates.combine(start.matrix(np.log(amounts)[None]))
-    critical = model.reference.critical(model.confidence)
-    before, after = np.stack(probability_intervals(model, eta, critical), axis=-1)
+    before, after = np.stack(probability_intervals(model, eta), axis=-1)
     differences = [outcome.difference(level)[0] for level in level_probabilities(model, eta)]
     return {"start": before, "scenario": after, "difference": np.array(differences)}
 

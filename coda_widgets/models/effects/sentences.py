@@ -10,6 +10,7 @@ import numpy as np
 from ...arrays import Floats
 from ...geometry.balance import Balance
 from ...text import counted, listing, number
+from ..inference.verdicts import NO_EVIDENCE, UNCLEAR, YES
 from ..model import Terms
 from .outcome import Outcome
 from .start import Start
@@ -19,6 +20,11 @@ if TYPE_CHECKING:
 
 _MOST_REPEATED = 70  # characters of names that a sentence says twice
 _VERBS = {2.0: "Doubling", 3.0: "Tripling", 0.5: "Halving"}
+_CLAIMS = {
+    YES: "is associated with",
+    UNCLEAR: "may or may not go with",
+    NO_EVIDENCE: "shows no clear association: the best estimate is",
+}
 
 
 @dataclass(frozen=True)
@@ -33,12 +39,11 @@ class Sentence:
         return self.opening + self.finding + self.closing
 
 
-def sentences(
-    outcome: Outcome, effects: Terms, factor: float, start: Start, scheffe: bool
-) -> list[Sentence]:
-    """One for each row of `term_effects`. `scheffe` quotes Scheffé's interval for balances."""
+def sentences(outcome: Outcome, effects: Terms, factor: float, start: Start) -> list[Sentence]:
+    """One for each row of `term_effects`. After exploring, they quote Scheffé's intervals."""
     result = outcome.result
-    ends = outcome.predicted(outcome.link(start, effects["log_parts"]))[:, 0]
+    link = outcome.link(start.with_covariates_held(), effects["log_parts"])
+    ends = result.nested.family.mean(link.values)
     place = {part: position for position, part in enumerate(result.parts)}
     found = []
     for row, log_parts in enumerate(effects["log_parts"]):
@@ -49,20 +54,20 @@ def sentences(
             held = _held_by_balance(result, balance)
         else:
             change, held = _size_change(result, factor), _held(["the shares"], result)
-        kind = "scheffe" if scheffe and effects["kind"][row] == "balance" else "ci"
+        is_searched = result.spec.explored and result.nested.searched(effects["kind"][row])
+        kind = "scheffe" if is_searched else "ci"
         estimate, low, high = (
             effects[name][row] for name in ("estimate", f"{kind}_low", f"{kind}_high")
         )
-        verb = "is associated with"
-        if not is_clear(outcome, low, high):
-            verb = "shows no clear association: the best estimate is"
+        verdict = effects["verdict"][row] if is_clear(outcome, low, high) else NO_EVIDENCE
         closing = f" ({uncertainty(outcome, estimate, low, high, kind == 'scheffe')})"
         if outcome.is_probability and not outcome.ratio:
             before, after = outcome.text(ends[0]), outcome.text(ends[row + 1])
             closing += f", from {before} to {after} at {start.label}"
-        found.append(
-            Sentence(f"{change} {verb} ", finding(outcome, estimate), f"{closing}, {held}.")
-        )
+        closing += f", {held}."
+        if verdict == UNCLEAR:
+            closing += f" This is unclear: {effects['doubt'][row]}."
+        found.append(Sentence(f"{change} {_CLAIMS[verdict]} ", finding(outcome, estimate), closing))
     return found
 
 
@@ -79,9 +84,10 @@ def preamble(result: "Result") -> str:
         if name in result.parts
     ]
     if result.accounting.imputed:
+        facts.append("Zeros were replaced, and the intervals treat the replacements as measured.")
+    if result.nested.has_dropped_parts:
         facts.append(
-            "Zeros were replaced, and the intervals treat the replacements as measured: check that "
-            "a finding survives another method."
+            f"The intervals allow for all {result.nested.parts_tried} parts that were tried."
         )
     return " ".join(facts)
 

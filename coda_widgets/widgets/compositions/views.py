@@ -12,12 +12,15 @@ from ...charts.compositions.coefficients import (
     elasticity_plot,
 )
 from ...charts.compositions.residuals import drawn_rows, fitted_plot, ternary_plot
+from ...models.compositions.answers import answers
 from ...models.compositions.result import CompositionsResult
+from ...models.inference.verdicts import UNCLEAR
 from ...models.summary import statistic_text
 from ...text import number, p_phrase, p_value
 from .. import blocks
 from ..blocks import Block, Blocks
 from ..context import Context, Draw, View
+from ..views.design import inference_choice
 from ..views.exports import export_menu
 from ..views.prepare import table_tools, zero_method
 from .pairing import pairing
@@ -36,7 +39,8 @@ def coefficients(ui: Context) -> Blocks:
     else:
         yield blocks.text(
             f"* differs from 0 at the {(1 - result.spec.confidence) * 100:.3g}% level, even for "
-            f"balances found by exploring. Shading shows the partial correlation."
+            "balances found by exploring; ? marks one that a second opinion does not confirm. "
+            "Shading shows the partial correlation."
             f"{_cut(len(result.grid.terms) - 1, len(result.grid.responses))}",
             "muted",
         )
@@ -67,16 +71,21 @@ def _select(ui: Context, key: str) -> None:
 
 def _tests(result: CompositionsResult) -> Block:
     words = {"shares": "Shares of {}", "total": "Total of {}", "covariate": "{}"}
-    apart = ["p_shares", "p_total"] * result.solution.response.has_total
-    rows = [
-        [words[effect.kind].format(effect.source), number(test["pillai"]), statistic_text(test)]
-        + [p_value(test[name]) for name in ("p_value", *apart)]
-        for effect, test in zip(
-            result.solution.design.effects, result.solution.tests.values(), strict=True
-        )
+    shown = {"p_value": "p"} | ({"p_robust": "Robust p"} if result.is_calibrated else {})
+    if result.solution.response.has_total:
+        shown |= {"p_shares": "p, shares", "p_total": "p, total"}
+    found, rows = answers(result), []
+    for effect in result.solution.design.effects:
+        test, subject = result.test_rows[effect.name], words[effect.kind].format(effect.source)
+        rows.append([subject, found[effect.name]["answer"], number(test["pillai"])])
+        rows[-1] += [statistic_text(test), *(p_value(test[name]) for name in shown)]
+    header = ["Does it matter?", "Answer", "Pillai", "Test", *shown.values()]
+    doubts = [
+        blocks.text(f"{each['question']} Unclear: {each['evidence']}", "muted")
+        for each in found.values()
+        if each["answer"] == UNCLEAR
     ]
-    header = ["Does it matter?", "Pillai", "Test", "p", *["p, shares", "p, total"][: len(apart)]]
-    return blocks.table("Multivariate tests", header, rows)
+    return blocks.stack(blocks.table("Multivariate tests", header, rows), *doubts)
 
 
 def elasticities(ui: Context) -> Blocks:
@@ -128,6 +137,10 @@ def prepare_menu(ui: Context) -> Blocks:
     return [blocks.heading("Zeros"), *zero_method(ui), *table_tools(ui)]
 
 
+def design_menu(ui: Context) -> Blocks:
+    return [inference_choice(ui)]
+
+
 def _has_predictors(result: CompositionsResult) -> bool:
     return bool(result.spec.predictors)
 
@@ -141,4 +154,4 @@ VIEWS: list[View] = [
 ]
 
 # The toolbar's menus, by the label of their buttons.
-MENUS: dict[str, Draw] = {"Prepare": prepare_menu, "Export": export_menu}
+MENUS: dict[str, Draw] = {"Prepare": prepare_menu, "Design": design_menu, "Export": export_menu}

@@ -1,6 +1,7 @@
 """What the model panel shows. A new view, menu or fallback is a function and a line here."""
 
 from ...models.result import Result
+from ...models.sensitivity import has_unmeasured_values
 from ..context import Draw, View
 from . import compare, readings
 from .columns import choose_columns
@@ -8,12 +9,13 @@ from .data import DATA
 from .design import ask_for_order, design_menu
 from .diagnostics import DIAGNOSTICS
 from .exports import export_menu
+from .intervals import search_note
 from .meaning import meaning
 from .opening import corrected_file, start, upload_question
 from .overview import overview
 from .prepare import prepare_menu, size_offer
 from .what_if import what_if
-from .zeros import has_imputed_values, zero_pattern, zero_sensitivity
+from .zeros import zero_pattern, zero_sensitivity
 
 
 def _has_size(result: Result) -> bool:
@@ -37,7 +39,7 @@ VIEWS: list[View] = [
     View("Compare", "Pinned", compare.pinned),
     *DIAGNOSTICS,
     *DATA,
-    View("Zeros", "Sensitivity to zeros", zero_sensitivity, has_imputed_values),
+    View("Zeros", "Sensitivity to zeros", zero_sensitivity, has_unmeasured_values),
 ]
 
 # The toolbar's menus, by the label of their buttons.
@@ -57,4 +59,4 @@ FALLBACKS: list[Draw] = [
 ]
 
 # Drawn above everything.
-BANNERS: list[Draw] = [upload_question, size_offer]
+BANNERS: list[Draw] = [upload_question, size_offer, search_note]

@@ -14,6 +14,7 @@ _ERRORS = {
     "model": "From the model",
     **{name: f"Robust ({name})" for name in ("HC3", "HC1", "HC0")},
 }
+_INFERENCE = {"calibrated": "Calibrated, with a second opinion", "textbook": "Textbook, as in R"}
 _CLOSED = {None: "Read from the data", True: "Yes: shares only", False: "No: size varies"}
 
 
@@ -27,11 +28,12 @@ def design_menu(ui: Context) -> Blocks:
 
     return [
         blocks.heading("Sampling"),
-        blocks.select("Standard errors", ui.argument("cov_type"), _ERRORS),
+        _errors_choice(ui),
         column("Clusters", "cluster", "category", "other"),
         column("Survey weights", "weights"),
         column("Frequencies", "frequencies"),
         blocks.select("Rows add up to a constant", ui.argument("closed"), _CLOSED),
+        inference_choice(ui),
         blocks.heading("Response"),
         column("Successes out of", "trials"),
         column("Exposure", "exposure"),
@@ -39,6 +41,20 @@ def design_menu(ui: Context) -> Blocks:
         blocks.heading("Covariates") if ui.app.covariates else None,
         *_covariate_coding(ui),
     ]
+
+
+def inference_choice(ui: Context) -> Block:
+    return blocks.select("P-values and intervals", ui.argument("inference"), _INFERENCE)
+
+
+def _errors_choice(ui: Context) -> Block:
+    """Clusters and survey weights bring errors of their own."""
+    app, bound = ui.app, ui.argument("cov_type")
+    if app.weights is None and app.cluster is None:
+        return blocks.select("Standard errors", bound, _ERRORS)
+    in_use, cause = ("Clustered", "clusters") if app.weights is None else ("Survey", "weights")
+    reason = f"Set by the {cause} below."
+    return blocks.select("Standard errors", bound, {bound.value: in_use}, disabled=reason)
 
 
 def ask_for_order(ui: Context) -> Blocks:

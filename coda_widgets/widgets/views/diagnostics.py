@@ -13,10 +13,11 @@ from ...models.result import Result
 from ...text import number, p_value
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
-from ..context import Context, View
+from ..context import Context, Draw, View
 from .rows import picked, scatter
 
 _TALL = 230
+_CELLS_TO_CHECK_AT_ONCE = 10_000
 
 
 def residuals(ui: Context) -> Blocks:
@@ -132,11 +133,30 @@ def _has(check: str) -> Callable[[Result], bool]:
     return lambda result: check in findings.applicable(result.diagnosis)
 
 
+def _failed(*checks: str) -> Callable[[Result, bool], int | None]:
+    """Counts the concerns among these checks. A large table waits until the page is idle."""
+
+    def count(result: Result, wait: bool) -> int | None:
+        diagnosis = result.diagnosis
+        names = [name for name in findings.applicable(diagnosis) if name in checks]
+        is_quick = result.n * len(result.parts) <= _CELLS_TO_CHECK_AT_ONCE
+        if not (wait or is_quick or all(map(diagnosis.knows, names))):
+            return None
+        return sum(findings.finding(diagnosis, name).concern for name in names)
+
+    return count
+
+
+def _view(title: str, draw: Draw, *checks: str) -> View:
+    """A view that shows these checks, and applies if the first does."""
+    return View("Diagnostics", title, draw, _has(checks[0]), _failed(*checks), "failed checks")
+
+
 DIAGNOSTICS = [
-    View("Diagnostics", "Residuals", residuals),
-    View("Diagnostics", "Influence", influence),
+    _view("Residuals", residuals, "shape", "spread", "tails"),
+    _view("Influence", influence, "influence"),
     View("Diagnostics", "Calibration", calibration),
     View("Diagnostics", "Partial residuals", partial_residuals),
-    View("Diagnostics", "Dispersion", dispersion, _has("overdispersion")),
-    View("Diagnostics", "Proportional odds", proportional_odds, _has("proportional_odds")),
+    _view("Dispersion", dispersion, "overdispersion"),
+    _view("Proportional odds", proportional_odds, "proportional_odds"),
 ]

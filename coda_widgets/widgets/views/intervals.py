@@ -1,7 +1,10 @@
 """The controls that the views of estimates share: which intervals, and how large a change."""
 
+from functools import partial
+
+from ...text import listing
 from .. import blocks
-from ..blocks import Block, Bound
+from ..blocks import Block, Blocks, Bound
 from ..context import Context
 
 _LEVELS = (0.8, 0.9, 0.95, 0.99)
@@ -13,18 +16,35 @@ def interval_controls(ui: Context) -> list[Block]:
     """The confidence level, and the switch to Scheffé's intervals."""
     confidence = ui.argument("confidence")
     levels = {level: f"{level * 100:g}%" for level in sorted({*_LEVELS, confidence.value})}
-    return [
-        blocks.select("Confidence", confidence, levels),
-        blocks.toggle("Found by exploring", ui.argument("scheffe")),
-    ]
+    controls = [blocks.select("Confidence", confidence, levels)]
+    if not ui.result.nested.has_dropped_parts:
+        return [*controls, blocks.toggle("Found by exploring", ui.argument("scheffe"))]
+    return controls
+
+
+def search_note(ui: Context) -> Blocks:
+    """Above every view, once parts that were tried have been taken out."""
+    result = ui.app.result
+    if result is None or not result.nested.has_dropped_parts:
+        return []
+    out = [part for part in result.spec.explored if part not in result.parts]
+    what = "Intervals and answers" if result.nested.errors.calibrated else "Intervals"
+    text = (
+        f"{what} allow for all {result.nested.parts_tried} parts tried, with "
+        f"{listing(out, most=3, quote=False)}."
+    )
+    forget = blocks.button("I chose these beforehand", partial(setattr, ui.app, "explored", False))
+    return [blocks.note(text, forget)]
 
 
 def interval_legend(ui: Context, *controls: Block, noun: str = "balance") -> Block:
     """What goes under a forest plot: any `controls`, those of the intervals, and which to trust."""
     advice = f"Trust the thick bars for a {noun} chosen beforehand, and the thin ones (Scheffé's) "
     advice += "for one found by exploring."
-    if ui.argument("scheffe").value:
+    if ui.result.spec.explored:
         advice = f"Trust the long bars (Scheffé's): they hold for all {noun}s at once."
+    advice += " A filled dot is a clear effect"
+    advice += "; a half one, unclear." if ui.result.nested.errors.calibrated else "."
     return blocks.stack(blocks.row(*controls, *interval_controls(ui)), blocks.text(advice, "muted"))
 
 

@@ -9,6 +9,8 @@ from ...models.effects.outcome import Outcome
 from ...models.effects.sentences import preamble, sentences
 from ...models.effects.start import Start
 from ...models.result import Result
+from ...models.summary import question
+from ...text import p_phrase
 from .. import blocks
 from ..blocks import Block, Blocks
 from ..blocks.findings import finding
@@ -26,10 +28,32 @@ def meaning(ui: Context) -> Blocks:
     unmoved = (result.nested, result.spec.confidence)
     return [
         ui.cached("answers", unmoved, lambda: _answers(result)),
+        blocks.row(*remedies) if (remedies := _remedies(ui)) else None,
         blocks.row(factors, levels, *interval_controls(ui)),
         *_sentences(ui, outcome, factor),
         blocks.text(preamble(result), "muted"),
     ]
+
+
+def doubt_notes(ui: Context) -> list[Block]:
+    """Why the first "Unclear" is one, with what can be done about it."""
+    result = ui.result
+    for name in _in_order(result):
+        if doubt := result.verdict(name).doubt:
+            first = p_phrase(result.nested.tests[name]["p_value"])
+            text = f"{question(name, result.total.kind)} Unclear: {first}, but {doubt.finding}."
+            return [blocks.note(f"{text} {doubt}", *ui.remedies(doubt.remedies))]
+    return []
+
+
+def _remedies(ui: Context) -> list[Block]:
+    doubts = (ui.result.verdict(name).doubt for name in _in_order(ui.result))
+    by_label = {each.label: each for doubt in doubts if doubt for each in doubt.remedies}
+    return ui.remedies(by_label.values())
+
+
+def _in_order(result: Result) -> list[str]:
+    return [name for name in ("composition", "total", "global") if name in result.nested.tests]
 
 
 def _answers(result: Result) -> Block:
@@ -40,8 +64,7 @@ def _answers(result: Result) -> Block:
             ["", f"{found[name]['answer']}. ", found[name]["evidence"]],
             key=f"test:{name}",
         )
-        for name in ("composition", "total", "global")
-        if name in found
+        for name in _in_order(result)
     ]
     overall = blocks.details("Shares and size together", cards[2:]) if cards[2:] else None
     return blocks.stack(blocks.row(*cards[:2], fill=True), overall)
@@ -50,7 +73,7 @@ def _answers(result: Result) -> Block:
 def _sentences(ui: Context, outcome: Outcome, factor: float) -> Blocks:
     start, shown = Start.centre(ui.result), ui.option("shown", _PAGE)
     effects = term_effects(outcome, factor, start)
-    texts = sentences(outcome, effects, factor, start, ui.argument("scheffe").value)
+    texts = sentences(outcome, effects, factor, start)
     hidden = 0
     for row, (key, sentence) in enumerate(zip(effects["key"], texts, strict=True)):
         is_balance, is_selected = effects["kind"][row] == "balance", key == ui.app.selected

@@ -22,7 +22,7 @@ _KIND_NOTES = {
 
 def per_doubling(ui: Context) -> Blocks:
     factor, control = factor_control(ui, 2.0)
-    plot = effect_plot(ui.result, factor, ui.argument("scheffe").value)
+    plot = effect_plot(ui.result, factor)
     return [
         blocks.chart(plot, on_click=ui.select, selected=ui.app.selected, max_height=_HEIGHT),
         interval_legend(ui, control),
@@ -30,9 +30,9 @@ def per_doubling(ui: Context) -> Blocks:
 
 
 def per_part(ui: Context) -> Blocks:
-    result, kind, scheffe = ui.result, ui.option("kind", "log_contrast"), ui.argument("scheffe")
-    unmoved = (result.nested, result.spec.confidence, kind.value, scheffe.value)
-    plot = ui.cached("plot", unmoved, lambda: part_plot(result, kind.value, scheffe.value))
+    result, kind = ui.result, ui.option("kind", "log_contrast")
+    unmoved = (result.nested, result.spec.confidence, kind.value, result.spec.explored)
+    plot = ui.cached("plot", unmoved, lambda: part_plot(result, kind.value))
     return [
         blocks.chart(plot, max_height=_HEIGHT),
         interval_legend(ui, blocks.radios("Coefficients per part", kind, _KINDS), noun="part"),
@@ -50,8 +50,8 @@ def pairs(ui: Context) -> Blocks:
         measure = f"Change in {coefficient_scale(result)}"
     legend = (
         f"{measure}: blue is up, orange is "
-        "down. Trust * (clear by the ordinary interval) for a pair chosen beforehand, and only ** "
-        "(clear by Scheffé's too) for one picked from this map."
+        "down. Trust * for a pair chosen beforehand, and only ** (clear by Scheffé's interval) for "
+        "one picked from this map. ? marks one that a second opinion does not confirm."
     )
     if len(result.parts) > MOST_PARTS:
         legend += f" Of {len(result.parts)} parts, these are the {MOST_PARTS} furthest apart."
@@ -61,7 +61,7 @@ def pairs(ui: Context) -> Blocks:
 
 def classical(ui: Context) -> Blocks:
     result = ui.result
-    ours = coefficient_plot(result, ui.argument("scheffe").value)
+    ours = coefficient_plot(result)
     aic = [number(result.nested.comparison[name]["aic"], 5) for name in ("classical", "full")]
     relation = "The two are one model, rotated: their fit and predictions are the same."
     if result.total.kind == "sum":

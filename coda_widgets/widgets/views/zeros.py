@@ -2,7 +2,6 @@
 
 from ...charts.zeros import estimate_sensitivity_plot, nested_sensitivity_plot, zero_pattern_plot
 from ...data.zeros.advice import ZerosError
-from ...models.result import Result
 from ...text import counted
 from .. import blocks
 from ..blocks import Blocks
@@ -32,10 +31,6 @@ def zero_pattern(ui: Context) -> Blocks:
     ]
 
 
-def has_imputed_values(result: Result) -> bool:
-    return bool(result.accounting.imputed)
-
-
 def zero_sensitivity(ui: Context) -> Blocks:
     result = ui.result
     controls = blocks.row(*zero_method(ui), *detection_limits(ui))
@@ -43,11 +38,10 @@ def zero_sensitivity(ui: Context) -> Blocks:
     if result.n * len(result.parts) > _CELLS_TO_REFIT_UNASKED and not asked:
         return [controls, blocks.button("Refit with other imputed values", lambda: asked.append(1))]
     sensitivity = result.zero_sensitivity()
-    fragile = sensitivity.fragile_terms or sensitivity.fragile_tests or sensitivity.failed
     estimates = estimate_sensitivity_plot(sensitivity)
     return [
         controls,
-        blocks.note(sensitivity.verdict, tone="caution" if fragile else "good"),
+        blocks.note(sensitivity.verdict, tone="good" if sensitivity.is_steady else "caution"),
         blocks.chart(estimates, on_click=ui.select, selected=ui.app.selected),
         blocks.chart(nested_sensitivity_plot(sensitivity, result.total.kind)),
         blocks.text(

@@ -90,7 +90,7 @@ def test_a_row_that_the_fit_cannot_spare_leaves_no_q2(changes):
     data.loc[7, JOBS[0]] = 2
     result = fit(data, response=OUTPUT[:2], predictors={"jobs": JOBS[:2]}, **changes)
     assert np.isnan(result.q2)
-    assert "without row 7" in result.summary()
+    assert "without R008" in result.summary()
 
 
 def test_too_few_rows_for_a_multivariate_test_are_not_hidden():

@@ -159,7 +159,7 @@ def test_tests_and_searched_intervals_hold_their_level():
         v = 0.5 * u + rng.normal(size=(40, 3)) * [0.2, 0.5, 1]
         result = random_fit(np.exp([v, u, unrelated]))
         cells = result.refit(model="matrix").grid.numbers["p_scheffe"][3:]
-        p_values = result.scalar_test["p_value"], result.solution.tests["b"]["p_value"], cells.min()
+        p_values = result.scalar_test["p_value"], result.test_rows["b"]["p_value"], cells.min()
         rejected.append(np.array(p_values) < 0.05)
     scalar, clustered, searched = np.mean(rejected, axis=0)
     assert 0.02 < scalar < 0.09

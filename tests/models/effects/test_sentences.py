@@ -22,7 +22,9 @@ def stated_factors(sentence, balance, parts, factor):
     if balance is None:
         assert "every part" in sentence
         return dict.fromkeys(parts, factor)
-    clause = re.search(r"\(([^()]*(?:up|down) [^()]*)\) (?:is associated|shows no)", sentence)[1]
+    clause = re.search(
+        r"\(([^()]*(?:up|down) [^()]*)\) (?:is associated|may or|shows no)", sentence
+    )[1]
     moves = re.findall(rf"(up|down) {NUMBER}%|unchanged", clause)
     up, down, other = [1 + signed(*move) / 100 if move[0] else 1 for move in [*moves, ("",)][:3]]
     sides = dict.fromkeys(balance.numerator, up) | dict.fromkeys(balance.denominator, down)

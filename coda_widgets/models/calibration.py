@@ -1,0 +1,128 @@
+"""Which p-values and intervals suit a fit's design. No choice here looks at a p-value."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats
+from .covariance import Errors
+from .fitted import Fit
+from .inference.methods import Method, Overfitted, Satterthwaite, Textbook, is_accurate
+from .inference.profile import Profile
+from .inference.sandwich import JointTest, Sandwich
+from .inference.verdicts import Inference
+
+_NEAR_SEPARATION = 0.5  # the share of the rows' curvature that the fit has left
+_MOST_PROFILED_PARAMETERS = 20
+_MOST_PROFILED_CELLS = 200_000
+# CR2 is too narrow if the largest cluster is this many times the average, or leverages this high.
+_LOPSIDED = 3.0
+_HIGH_LEVERAGE = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """The inference on one fit. `balances` reads a basis of its balances off the features."""
+
+    fit: Fit
+    baseline: Fit
+    errors: Errors
+    balances: Floats
+
+    @cached_property
+    def inference(self) -> Inference:
+        return Inference(self.method, self.fit.robust, self._to_directions(self.fit.robust))
+
+    @cached_property
+    def method(self) -> Method:
+        if not self.errors.calibrated:
+            return self._textbook
+        return self._of_likelihood() if self.errors.kind == "model" else self._of_sandwich
+
+    @cached_property
+    def is_near_separation(self) -> bool:
+        """Whether most rows are predicted so well that the few others decide the estimates."""
+        if not self.fit.likelihood.has_latent_scale or is_accurate(self.fit.inflation, 1):
+            return False
+        left, at_first = (each.scores.averages.curvature for each in (self.fit, self.baseline))
+        return left < _NEAR_SEPARATION * at_first
+
+    @property
+    def _textbook(self) -> Textbook:
+        return Textbook(self.errors.reference(self.fit))
+
+    def _of_likelihood(self) -> Method:
+        fit, inflation, size = self.fit, self.fit.inflation, self.fit.n_coefficients
+        if is_accurate(inflation, 1):
+            return self._textbook
+        exaggeration = inflation if fit.likelihood.has_latent_scale else 1.0
+        overfitted = Overfitted(self._textbook.reference, inflation, exaggeration)
+        is_large = size > _MOST_PROFILED_PARAMETERS or size * len(fit.scores) > _MOST_PROFILED_CELLS
+        if is_large or not self.is_near_separation:
+            return overfitted
+        to_constraints = np.linalg.inv(fit.information_root).astype(float)
+        return Profile(fit.problem.evaluate, fit.point, to_constraints, overfitted)
+
+    @cached_property
+    def _of_sandwich(self) -> Satterthwaite:
+        fit, clusters = self.fit, self.fit.scores.clusters
+        textbook: Textbook | None = self._textbook
+        name, sandwich = "Satterthwaite", fit.robust
+        if self.errors.kind == "cluster" and clusters is not None:
+            name, textbook = "cluster jackknife", None
+            sizes = np.bincount(clusters, fit.scores.frequencies)
+            is_even = sizes.max() <= _LOPSIDED * sizes.mean()
+            if self.errors.is_cr2 and is_even and fit.cr2.units.mean_leverage < _HIGH_LEVERAGE:
+                name, sandwich = "CR2", fit.cr2
+        searched = self._joint(sandwich, self.balances)
+        return Satterthwaite(name, sandwich, self._to_directions(sandwich), searched, textbook)
+
+    def test(self, inner: Fit, tested: Floats, searched: int) -> dict[str, Any]:
+        """The test against `inner`, which lacks what `tested` reads off the features.
+
+        `searched` is the dimension of the space from which that was picked, or 0.
+        """
+        fit, df, is_model_based = self.fit, len(tested), self.errors.kind == "model"
+        reference, dimensions = self.errors.reference(fit), searched or df
+        gain = 2 * max(fit.point.kernel - inner.point.kernel, 0.0)
+        if is_model_based:
+            chi_square, kind = gain / fit.dispersion, "LR" if reference.df is None else "F"
+        else:
+            chi_square, kind = self.errors.textbook_estimates(fit).combine(tested).wald(), "Wald"
+        p_value, method = reference.joint_p_value(chi_square, dimensions), ""
+
+        # The gain is inflated as the two models are on average, and a sandwich as the larger is.
+        inflation = (fit.inflation + inner.inflation) / 2
+        gain *= fit.inflation / inflation
+        second = self.second_opinion(tested)
+        p_robust = second.p_value(gain, dimensions, pooled=is_model_based)
+        if self.errors.calibrated and is_model_based and not is_accurate(inflation, df):
+            p_value = reference.joint_p_value(chi_square / inflation, dimensions)
+            method = Overfitted.name
+        elif self.errors.calibrated and not is_model_based:
+            sandwich = self._of_sandwich.sandwich
+            joint = second if sandwich is fit.robust else self._joint(sandwich, tested)
+            p_value, method = self._of_sandwich.test(joint, gain, dimensions, p_value)
+
+        factor, df_resid = reference.as_f(df)
+        if np.isnan(chi_square * factor):
+            p_value, p_robust, method = np.nan, np.nan, ""
+        return {
+            "statistic": chi_square * factor,
+            "df": df,
+            "df_resid": df_resid,
+            "p_value": float(p_value),
+            "kind": ", ".join(filter(None, [kind, method, "search counted" if searched else ""])),
+            "p_robust": float(p_robust),
+        }
+
+    def second_opinion(self, tested: Floats) -> JointTest:
+        return self._joint(self.fit.robust, tested)
+
+    def _joint(self, sandwich: Sandwich, weights: Floats) -> JointTest:
+        return JointTest.of(sandwich, self.fit.over_features(sandwich.units.root).combine(weights))
+
+    def _to_directions(self, sandwich: Sandwich) -> Floats:
+        return sandwich.from_root(self.errors.root(self.fit))

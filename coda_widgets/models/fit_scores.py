@@ -1,0 +1,83 @@
+"""A maximised likelihood, row by row, in the form that inference reads."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints, scattered
+from .likelihoods import Derivatives
+from .newton import Point, Problem
+
+_MOST_ROWS_FOR_AVERAGES = 20_000
+
+
+class Averages(NamedTuple):
+    curvature: float  # of a row
+    leverage: float  # weighted by the rows' curvature
+
+
+@dataclass(frozen=True, eq=False)
+class FitScores:
+    """The `Scores` of a fit's first `size` parameters, under its expected or observed curvature."""
+
+    problem: Problem
+    point: Point
+    size: int
+    expected: bool
+
+    def __len__(self) -> int:
+        return len(self.problem.columns)
+
+    @cached_property
+    def root(self) -> Floats:
+        point = self.point
+        if self.expected and not self.problem.likelihood.canonical:
+            point = self.problem.evaluate(point.parameters, expected=True)
+        return np.linalg.inv(np.linalg.cholesky(point.curvature[: self.size, : self.size])).T
+
+    @property
+    def clusters(self) -> Ints | None:
+        return self.problem.likelihood.sample.clusters
+
+    @property
+    def frequencies(self) -> Floats | None:
+        return self.problem.likelihood.sample.frequencies
+
+    @property
+    def survey_weights(self) -> Floats | None:
+        return self.problem.likelihood.sample.survey_weights
+
+    def rows(self, which: Any) -> tuple[Floats, Floats]:
+        return self._rows(which, self._terms(which))
+
+    def kurtosis(self, which: Any) -> Floats:
+        eta = self.problem.predictor(self.point.parameters, which)
+        variance = self.problem.likelihood.count_variance(which, eta)
+        return np.maximum(1 / np.maximum(variance, 1e-30) - 6, 0)
+
+    @cached_property
+    def averages(self) -> Averages:
+        which: Any = slice(None)
+        if len(self) > _MOST_ROWS_FOR_AVERAGES:
+            which = scattered(len(self), _MOST_ROWS_FOR_AVERAGES // 4)
+        terms = self._terms(which)
+        leverage = np.square(self._rows(which, terms)[0] @ self.root).sum(axis=1)
+        if self.frequencies is not None:
+            leverage /= self.frequencies[which]
+        weights = terms.curvature + 1e-300
+        return Averages(float(weights.mean()), float(np.average(leverage, weights=weights)))
+
+    def _terms(self, which: Any) -> Derivatives:
+        return self.problem.terms(self.point.parameters, which, expected=self.expected)
+
+    def _rows(self, which: Any, terms: Derivatives) -> tuple[Floats, Floats]:
+        own, root = self.problem.columns, np.sqrt(terms.curvature)
+        plain = own.matrix(which)
+        columns, scores = plain * root[:, None], np.multiply(plain, terms.score[:, None], out=plain)
+        if self.size == own.width or terms.extra_score is None:
+            return columns, scores
+        # Of a row's curvature in the thresholds, the share that moves with its linear predictor.
+        thresholds = terms.cross / np.maximum(root, 1e-6)[:, None]
+        return np.hstack([columns, thresholds]), np.hstack([scores, terms.extra_score])
