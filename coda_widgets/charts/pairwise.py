@@ -18,6 +18,18 @@ from .plot import IS_LIT, Plot, source, template
 MOST_PARTS = 30
 _MOST_WITH_NUMBERS = 8
 _LETTERS_ACROSS = 40  # that the narrowest panel holds
+_LAST_COLUMNS = {
+    "scheffe": "Scheffé",
+    "verdict": "If chosen beforehand",
+    "verdict_explored": "If picked from the map",
+}
+_MARKS = {"Yes": "*", "Unclear": "?"}
+
+
+def _marks(verdict: str, explored: str) -> str:
+    """A mark for a pair chosen beforehand and, after a star, another for one found by exploring."""
+    first = _MARKS.get(verdict, "")
+    return first + _MARKS.get(explored, "") if verdict == "Yes" else first
 
 
 @template
@@ -63,8 +75,8 @@ def pairwise_plot(result: Result, factor: float = 2) -> Plot:
     pairs = pair_terms(result, factor, order)
     rank = {result.parts[part]: position for position, part in enumerate(order)}
     strength = np.log(pairs["estimate"]) if Outcome.of(result).ratio else pairs["estimate"]
-    alpha, level = 1 - result.spec.confidence, f"{result.spec.confidence * 100:g}%"
-    stars = (pairs["p_value"] < alpha).astype(int) + (pairs["p_scheffe"] < alpha)
+    level = f"{result.spec.confidence * 100:g}%"
+    marks = map(_marks, pairs["verdict"], pairs["verdict_explored"])
     with_numbers, measure = len(order) <= _MOST_WITH_NUMBERS, pair_measure(result)
     names = list(zip(pairs["numerator"], pairs["denominator"], strict=True))
     texts = [number(estimate) for estimate in pairs["estimate"]]
@@ -75,14 +87,19 @@ def pairwise_plot(result: Result, factor: float = 2) -> Plot:
         "denominator_rank": [rank[bottom] for _, bottom in names],
         "key": [Balance((top,), (bottom,)).key for top, bottom in names],
         "shade": np.round(strength / max(np.abs(strength).max(), 1e-300), 3),
-        "text": [text * with_numbers + "*" * n for text, n in zip(texts, stars, strict=True)],
+        "text": [
+            text + mark if with_numbers else mark for text, mark in zip(texts, marks, strict=True)
+        ],
+        "verdict": pairs["verdict"],
+        "verdict_explored": pairs["verdict_explored"],
         "ordinary": list(map(interval, pairs["ci_low"], pairs["ci_high"])),
         "scheffe": list(map(interval, pairs["scheffe_low"], pairs["scheffe_high"])),
     }
     rows["tip"] = [
-        f"{top} / {bottom}\n{measure} {text}\n{level} interval {ordinary}\nScheffé {scheffe}"
-        for (top, bottom), text, ordinary, scheffe in zip(
-            names, texts, rows["ordinary"], rows["scheffe"], strict=True
+        f"{top} / {bottom}\n{measure} {text}\n{level} interval {ordinary}\nScheffé {scheffe}\n"
+        f"If chosen beforehand: {verdict}\nIf picked from this map: {explored}"
+        for (top, bottom), text, ordinary, scheffe, verdict, explored in zip(
+            names, texts, *map(rows.__getitem__, ("ordinary", *_LAST_COLUMNS)), strict=True
         )
     ]
     columns = {"numerator": "Numerator", "denominator": "Denominator"}
@@ -92,4 +109,4 @@ def pairwise_plot(result: Result, factor: float = 2) -> Plot:
     # Vega makes room for the labels before it knows the cells' width, so that cannot set the slant.
     slanted = not with_numbers or len(labels) * max(map(len, labels)) > _LETTERS_ACROSS
     chart = _heat_map(with_numbers, slanted)
-    return Plot(chart, rows, title, columns | {"scheffe": "Scheffé"}, {"labels": labels})
+    return Plot(chart, rows, title, columns | _LAST_COLUMNS, {"labels": labels})

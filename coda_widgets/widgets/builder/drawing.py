@@ -54,16 +54,21 @@ def estimates(sbp: SBP | None, result: Result | None, scheffe: bool) -> dict[str
     """The fit read through this partition, if it is a fit to these parts: `Estimates`."""
     if sbp is None or result is None or set(result.parts) != set(sbp.parts):
         return None
+    if scheffe and not result.spec.explored:
+        result = result.refit(explored=True)
+    scheffe = bool(result.spec.explored)
     terms = (result if result.sbp == sbp else result.with_sbp(sbp)).terms
     bounds = "scheffe" if scheffe else "ci"
-    columns = (terms[name].tolist() for name in ("estimate", f"{bounds}_low", f"{bounds}_high"))
+    numbers = (terms[name].tolist() for name in ("estimate", f"{bounds}_low", f"{bounds}_high"))
+    rows = zip(terms["kind"], terms["key"], terms["verdict"], *numbers, strict=True)
     by_key = {
         key: [
             *(x if math.isfinite(x) else None for x in (value, low, high)),
             number(value),
             interval(low, high),
+            str(verdict),
         ]
-        for kind, key, value, low, high in zip(terms["kind"], terms["key"], *columns, strict=True)
+        for kind, key, verdict, value, low, high in rows
         if kind == "balance"
     }
     drawn = [0.0, *(x for row in by_key.values() for x in row[:3] if x is not None)]

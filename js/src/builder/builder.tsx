@@ -74,6 +74,7 @@ export function SBPBuilder() {
   const chosen = tree.balances.find((balance) => balance.key === selected);
   useLayoutEffect(() => chosen && editor.reveal(chosen), [chosen?.origin]);
 
+  const unclear = Object.values(estimates?.byKey ?? {}).some((each) => each[5] === "Unclear");
   const empty = tree.parts.length === 0;
   const searchable =
     Math.max(tree.parts.length, spare.length) >= SEARCH_FROM || editor.query !== "";
@@ -112,6 +113,11 @@ export function SBPBuilder() {
           Enter shows the formula.
         </p>
         <div role="status">{note && <p class="cw-builder-note">{note}</p>}</div>
+        {unclear && !stale && (
+          <p class="cw-builder-note">
+            <b>?</b> marks an unclear balance: a second opinion does not confirm it.
+          </p>
+        )}
         {scheffe && estimates && <ScheffeNote />}
         <div class="cw-grip" />
         {editor.carry && <Ghost />}

@@ -42,17 +42,27 @@ function NameField({ balance }: { balance: Balance }) {
 }
 
 function Interval({ estimate, domain }: { estimate: Estimate; domain: [number, number] }) {
-  const [value, low, high, text, bounds] = estimate;
+  const [value, low, high, text, bounds, verdict] = estimate;
   const at = (x: number) => `${(100 * (x - domain[0])) / (domain[1] - domain[0])}%`;
   const drawable = value !== null && low !== null && high !== null;
   return (
-    <span class="cw-estimate" title={bounds} data-clear={(drawable && low * high > 0) || undefined}>
-      <b>{text}</b>
+    <span
+      class="cw-estimate"
+      title={`${bounds}\nDoes it matter? ${verdict}`}
+      data-verdict={verdict}
+    >
+      <b>
+        {text}
+        {verdict === "Unclear" && "?"}
+      </b>
       <small>{bounds}</small>
       <svg aria-hidden="true">
         <line class="cw-zero" x1={at(0)} x2={at(0)} y1="0" y2="100%" />
         {drawable && <line x1={at(low)} x2={at(high)} y1="50%" y2="50%" />}
         {drawable && <circle cx={at(value)} cy="50%" r="2.8" />}
+        {drawable && verdict === "Unclear" && (
+          <circle class="cw-half" cx={at(value)} cy="50%" r="2.8" />
+        )}
       </svg>
     </span>
   );

@@ -14,7 +14,7 @@ function spoken(editor: Editor, row: Row, estimate?: Estimate) {
     balance ? `Balance ${balance.id}: ${balance.label}` : editor.tree.parts[row.start],
     balance?.provisional && "provisional",
     row.kind === "group" && `collapsed, ${row.end - row.start} parts`,
-    estimate && `estimate ${estimate[3]}, interval ${estimate[4]}`,
+    estimate && `estimate ${estimate[3]}, interval ${estimate[4]}, verdict: ${estimate[5]}`,
     parent && `in the ${parent.side} of ${parent.balance.id}`,
   ];
   return words.filter(Boolean).join(", ");

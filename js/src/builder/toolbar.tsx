@@ -17,6 +17,10 @@ function Help() {
         dashed line is provisional: an automatic split of a group that you have not split yet.
       </p>
       <p>
+        Does a balance matter? A filled dot is “Yes”, an empty one “No clear evidence”, and a
+        half-filled one with <b>?</b> “Unclear”.
+      </p>
+      <p>
         Click parts to move several at once. Drag a badge such as <b>y2</b> to move its group, or
         drop parts on it to set them against that group.
       </p>

@@ -25,8 +25,10 @@ export interface Tree {
   balances: Balance[];
 }
 
-/** Estimate and bounds as numbers, then the estimate and the interval as text. */
-export type Estimate = [number | null, number | null, number | null, string, string];
+export type Verdict = "Yes" | "Unclear" | "No clear evidence";
+
+/** Estimate and bounds as numbers, the estimate and the interval as text, and the verdict. */
+export type Estimate = [number | null, number | null, number | null, string, string, Verdict];
 
 export interface Estimates {
   caption: string;
