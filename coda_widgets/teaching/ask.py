@@ -77,7 +77,8 @@ def sign(
     """Predict the sign of a balance's coefficient or, without parts, of the total's.
 
     The results are hidden until the one try is made. The answer comes from the fit as the teacher
-    set it: "No clear sign" if the interval includes zero.
+    set it: "No clear sign" if the interval includes zero, and "Unclear" if that is the
+    coefficient's verdict.
     """
     if numerator is None and denominator is None:
         text = text or "Predict the sign of the total's coefficient."

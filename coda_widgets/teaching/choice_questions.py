@@ -1,11 +1,13 @@
 """Questions that are answered by picking an option."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ..errors import CodaError
 from ..geometry.sbp import SBP, Balance
+from ..models.inference.verdicts import UNCLEAR, YES
 from ..models.result import Result
 from ..models.summary import interval
 from ..text import number
@@ -13,7 +15,9 @@ from .partition_questions import require_parts
 from .question import Feedback, Question
 from .total_question import TOTAL_NAMES
 
-_POSITIVE, _NEGATIVE, _UNCLEAR = _SIGNS = ("Positive", "Negative", "No clear sign")
+_POSITIVE, _NEGATIVE, _NO_SIGN = "Positive", "Negative", "No clear sign"
+_SIGNS = (_POSITIVE, _NEGATIVE, _NO_SIGN, UNCLEAR)
+_BOUNDS = ("ci_low", "ci_high", "scheffe_low", "scheffe_high")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,17 +59,28 @@ class SignQuestion(Question):
         if self.balance:
             start = start.with_sbp(partition_with(self.balance, start.parts))
             term = start.sbp.ids[[each.key for each in start.sbp.balances].index(self.balance.key)]
-        row = start.coefficients.loc[term].to_dict()
-        low, high = row["ci_low"], row["ci_high"]
-        found = _POSITIVE if low > 0 else _NEGATIVE if high < 0 else _UNCLEAR
+        position = start.terms["term"].index(term)
+        names = ("label", "estimate", "verdict", "doubt", "p_scheffe", *_BOUNDS)
+        row = {name: start.terms[name][position] for name in names}
+        sign = _POSITIVE if row["estimate"] > 0 else _NEGATIVE
+        found = {YES: sign, UNCLEAR: UNCLEAR}.get(row["verdict"], _NO_SIGN)
         verdict = "Right." if answer == found else f"The data say “{found}”."
-        total = TOTAL_NAMES[start.total.kind]
-        return Feedback(
-            answer == found,
-            f"{verdict} In the model as the exercise was set, with {total}, the estimate for "
-            f"{row['label']} is {number(row['estimate'])} "
-            f"({start.spec.confidence * 100:g}% interval {interval(low, high)}).",
-        )
+        return Feedback(answer == found, f"{verdict} {_evidence(row, start)}")
+
+
+def _evidence(row: Mapping[str, Any], start: Result) -> str:
+    """The numbers behind a coefficient's verdict."""
+    searched = bool(start.spec.explored) and not math.isnan(row["p_scheffe"])
+    bounds, kind = ("scheffe", "Scheffé interval") if searched else ("ci", "interval")
+    text = (
+        f"In the model as the exercise was set, with {TOTAL_NAMES[start.total.kind]}, the "
+        f"estimate for {row['label']} is {number(row['estimate'])} "
+        f"({start.spec.confidence * 100:g}% {kind} "
+        f"{interval(row[f'{bounds}_low'], row[f'{bounds}_high'])})."
+    )
+    if row["verdict"] == UNCLEAR:
+        text += f" It has {row['doubt']}."
+    return text
 
 
 def partition_with(balance: Balance, parts: Sequence[str]) -> SBP:

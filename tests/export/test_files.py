@@ -24,6 +24,7 @@ def with_pandas(path):
     return pd.read_excel(path, engine="calamine") if path.suffix == ".xlsx" else pd.read_csv(path)
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning:pandas")
 @pytest.mark.parametrize("name", ["study.csv", "study.xlsx"])
 @pytest.mark.parametrize("read", [str, cw.read_table, with_pandas])
 def test_an_export_spares_the_data(tmp_path, name, read):

@@ -2,6 +2,8 @@
 
 from itertools import permutations
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import coda_widgets as cw
@@ -116,3 +118,20 @@ def test_students_never_start_from_the_answer():
 def test_a_teachers_slip_is_refused(make, lock, message):
     with pytest.raises(cw.CodaError, match=message):
         Exercise(START, make(), lock)
+
+
+def test_a_sign_that_rests_on_one_row_is_unclear():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.lognormal(sigma=0.3, size=(40, 3)), columns=list("abc"))
+    table["y"] = random.normal(size=40)
+    table.loc[0, ["a", "b", "y"]] = 4, 0.25, 9
+    question = cw.ask.sign("a", "b")
+
+    def right(**arguments):
+        start = cw.fit(table, list("abc"), "y", **arguments)
+        return [each for each in question.options if question.check(each, start).right]
+
+    assert right(inference="textbook") == ["Positive"]
+    assert right() == ["Unclear"]
+    assert "p < 0.001, but" in question.check("Positive", cw.fit(table, list("abc"), "y")).text
+    assert right(exclude=[0]) == ["No clear sign"]
