@@ -24,7 +24,7 @@ def test_drags_repartition_and_refit(lab):
 
     expect(part("jobs_farming")).to_be_visible()
     lab.drag(part("jobs_industry"), part("jobs_services"))
-    expect(app.locator("svg.marks").first).to_contain_text("jobs y2: industry / services")
+    expect(app.locator("svg.marks").first).to_contain_text("jobs y2:industry / services")
     assert lab.eval("app.sbps['jobs'].labels[1]") == "jobs_industry / jobs_services"
     lab.execute("fresh = cw.fit_compositions(data, **arguments, model='matrix', sbps=app.sbps)")
     slope = lab.eval("fresh.slopes.loc['jobs:y2', 'y1']")
