@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, row_blocks
+from ..arrays import Floats, Ints, row_blocks
 from ..geometry.totals import Total
 from .features import Features, any_contrasts
 
@@ -72,6 +72,10 @@ class Columns:
         if self.last is not None:
             np.multiply(self.last[rows], factors, out=matrix[:, -1])
         return matrix
+
+    def of_rows(self, rows: Ints) -> "Columns":
+        last = None if self.last is None else self.last[rows]
+        return Columns(np.asfortranarray(self.leading[rows]), last, self.to_features)
 
     def without_constant(self) -> "Columns":
         return Columns(self.leading[:, 1:], self.last, self.to_features[:, 1:], self)

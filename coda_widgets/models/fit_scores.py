@@ -49,13 +49,24 @@ class FitScores:
     def survey_weights(self) -> Floats | None:
         return self.problem.likelihood.sample.survey_weights
 
+    def columns(self, which: Any) -> Floats:
+        if self.problem.has_unit_curvature:
+            return self.problem.columns.matrix(which)
+        return self._columns(which, self._terms(which))
+
     def rows(self, which: Any) -> tuple[Floats, Floats]:
-        return self._rows(which, self._terms(which))
+        terms = self._terms(which)
+        scores = self.problem.columns.scaled(terms.score, which)
+        if self._has_thresholds:
+            scores = np.hstack([scores, np.asarray(terms.extra_score)])
+        return self._columns(which, terms), scores
 
     def kurtosis(self, which: Any) -> Floats:
+        likelihood = self.problem.likelihood
+        if likelihood.has_dispersion:
+            return np.zeros(len(likelihood.y[which]))
         eta = self.problem.predictor(self.point.parameters, which)
-        variance = self.problem.likelihood.count_variance(which, eta)
-        return np.maximum(1 / np.maximum(variance, 1e-30) - 6, 0)
+        return np.maximum(1 / np.maximum(likelihood.count_variance(which, eta), 1e-30) - 6, 0)
 
     @cached_property
     def averages(self) -> Averages:
@@ -63,7 +74,7 @@ class FitScores:
         if len(self) > _MOST_ROWS_FOR_AVERAGES:
             which = scattered(len(self), _MOST_ROWS_FOR_AVERAGES // 4)
         terms = self._terms(which)
-        leverage = np.square(self._rows(which, terms)[0] @ self.root).sum(axis=1)
+        leverage = np.square(self._columns(which, terms) @ self.root).sum(axis=1)
         if self.frequencies is not None:
             leverage /= self.frequencies[which]
         weights = terms.curvature + 1e-300
@@ -72,12 +83,14 @@ class FitScores:
     def _terms(self, which: Any) -> Derivatives:
         return self.problem.terms(self.point.parameters, which, expected=self.expected)
 
-    def _rows(self, which: Any, terms: Derivatives) -> tuple[Floats, Floats]:
-        own, root = self.problem.columns, np.sqrt(terms.curvature)
-        plain = own.matrix(which)
-        columns, scores = plain * root[:, None], np.multiply(plain, terms.score[:, None], out=plain)
-        if self.size == own.width or terms.extra_score is None:
-            return columns, scores
+    @property
+    def _has_thresholds(self) -> bool:
+        return self.size > self.problem.columns.width
+
+    def _columns(self, which: Any, terms: Derivatives) -> Floats:
+        root = np.sqrt(terms.curvature)
+        columns = self.problem.columns.scaled(root, which)
+        if not self._has_thresholds:
+            return columns
         # Of a row's curvature in the thresholds, the share that moves with its linear predictor.
-        thresholds = terms.cross / np.maximum(root, 1e-6)[:, None]
-        return np.hstack([columns, thresholds]), np.hstack([scores, terms.extra_score])
+        return np.hstack([columns, terms.cross / np.maximum(root, 1e-6)[:, None]])

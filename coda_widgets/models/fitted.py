@@ -16,7 +16,7 @@ from .inference.scores import Tally
 from .inference.units import Units
 from .likelihoods import Likelihood, deviance
 from .negbin import NegativeBinomial
-from .newton import Point, Problem, maximise
+from .newton import Point, Problem, maximise, rough_maximum
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,8 +150,9 @@ def fit_model(
     elif likelihood.has_intercept:
         coefficients[0] = intercept * columns.leading[0, 0]  # the constant is 1 or −1
     if not isinstance(likelihood, NegativeBinomial):
-        return Fit(problem, maximise(problem, np.append(coefficients, extras), tick))
-    poisson = maximise(problem, coefficients, tick)
+        start = rough_maximum(problem, np.append(coefficients, extras))
+        return Fit(problem, maximise(problem, start, tick))
+    poisson = maximise(problem, rough_maximum(problem, coefficients), tick)
     log_theta = likelihood.log_theta_guess(problem.predictor(poisson.parameters))
     if log_theta is None:
         return Fit(problem, poisson)

@@ -41,7 +41,7 @@ class Likelihood(ABC):
     has_latent_scale = False  # the response is a cut of an unseen number, as in a logit
     quadratic = False  # one Newton step reaches the maximum
     canonical = True  # expected and observed information are the same
-    tolerance = 1e-10  # a change of η that is too small to matter
+    tolerance = 1e-9  # a change of η that is too small to matter
 
     def __init__(self, y: np.ndarray, sample: Sample) -> None:
         self.y = y

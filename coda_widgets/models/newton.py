@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, row_blocks
+from ..arrays import Floats, Ints, row_blocks, scattered
 from .design import Columns
 from .likelihoods import Derivatives, Likelihood
 
 MAX_ITERATIONS = 200
 _MAX_HALVINGS = 40
+_ROUGH_ROWS = 6_000
 _LONGEST_STEP = 5.0  # on a log or logit scale
 _FLAT = 1e-9  # a gain in log-likelihood below which a true maximum is two steps away at most
 
@@ -40,17 +41,27 @@ class Problem:
 
     likelihood: Likelihood
     columns: Columns
+    positions: Ints | None = None  # in the sample, if the columns hold only some of its rows
+
+    @property
+    def has_unit_curvature(self) -> bool:
+        """Whether it is unweighted least squares, whose columns give the curvature away."""
+        return self.likelihood.quadratic and self.likelihood.sample.weights is None
 
     def predictor(self, parameters: Floats, rows: Any = slice(None)) -> Floats:
         """The linear predictor, offset included. Ordinal columns are centred, and so is this."""
         eta = self.columns.times(parameters[: self.columns.width], rows)
         offset = self.likelihood.sample.offset
-        return eta if offset is None else eta + offset[rows]
+        return eta if offset is None else eta + offset[self._in_sample(rows)]
+
+    def _in_sample(self, rows: Any) -> Any:
+        return rows if self.positions is None else self.positions[rows]
 
     def terms(self, parameters: Floats, rows: Any, *, expected: bool = False) -> Derivatives:
         """The likelihood's terms for some rows."""
         terms = self.likelihood.information if expected else self.likelihood.derivatives
-        return terms(rows, self.predictor(parameters, rows), parameters[self.columns.width :])
+        eta, extras = self.predictor(parameters, rows), parameters[self.columns.width :]
+        return terms(self._in_sample(rows), eta, extras)
 
     def blocks(
         self, parameters: Floats, *, expected: bool = False
@@ -68,6 +79,9 @@ class Problem:
             for rows, terms in self.blocks(parameters, expected=expected):
                 kernel += terms.kernel
                 gradient[:width] += self.columns.project(terms.score, rows)
+                if self.has_unit_curvature:
+                    curvature.flat[:: width + 1] += len(terms.score)
+                    continue
                 weighted = self.columns.scaled(np.sqrt(terms.curvature), rows)
                 curvature[:width, :width] += weighted.T @ weighted
                 if terms.extra_score is not None:
@@ -79,10 +93,10 @@ class Problem:
         return Point(parameters, kernel, gradient[:size], curvature[:size, :size])
 
 
-def maximise(problem: Problem, start: Floats, tick: Callable[[], None]) -> Point:
-    """The maximum, to the likelihood's tolerance. `tick` is called at each step."""
+def maximise(problem: Problem, start: Floats, tick: Callable[[], None], tolerance: float = 0) -> Point:
+    """The maximum, to the likelihood's tolerance or a looser one. `tick` is called at each step."""
     point = problem.evaluate(start)
-    flat_steps = 0
+    flat_steps, tolerance = 0, max(tolerance, problem.likelihood.tolerance)
     step = np.zeros_like(start)
     for _ in range(MAX_ITERATIONS):
         tick()
@@ -95,10 +109,25 @@ def maximise(problem: Problem, start: Floats, tick: Callable[[], None]) -> Point
         flat_steps = flat_steps + 1 if gain < _FLAT else 0
         if flat_steps > 3:
             _refuse_if_unbounded(problem, step)
-        if flat_steps > 3 or np.abs(step).max(initial=0) <= problem.likelihood.tolerance:
+        if flat_steps > 3 or np.abs(step).max(initial=0) <= tolerance:
             return Point(point.parameters + step, point.kernel, point.gradient, point.curvature)
         point = _advance(problem, point, step, gain)
     raise NotConvergedError
+
+
+def rough_maximum(problem: Problem, start: Floats) -> Floats:
+    """For a large table, the maximum on a sample of its rows, which saves passes over them all."""
+    rows = max(_ROUGH_ROWS, 200 * len(start))
+    if len(problem.columns) < 8 * rows or problem.likelihood.quadratic:
+        return start
+    positions = scattered(len(problem.columns), rows)
+    sampled = Problem(problem.likelihood, problem.columns.of_rows(positions), positions)
+    try:
+        rough = maximise(sampled, start, lambda: None, tolerance=1e-2).parameters
+    except NotConvergedError:  # the sample may lack a rare level
+        return start
+    is_beyond_noise = np.abs(rough - start).max() > 10 / np.sqrt(rows)
+    return rough if is_beyond_noise else start
 
 
 def _newton_step(point: Point, width: int) -> Floats:

@@ -29,8 +29,11 @@ class Scores(Protocol):
 
     def __len__(self) -> int: ...
 
+    def columns(self, which: Any) -> Floats:
+        """A row for each, whose products add up to the curvature."""
+
     def rows(self, which: Any) -> tuple[Floats, Floats]:
-        """The columns, whose products add up to the curvature, and the scores. Both are new."""
+        """The `columns` and the scores, as new arrays."""
 
     def kurtosis(self, which: Any) -> Floats:
         """The excess kurtosis of each case's score under the model: large for a rare event."""

@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 
 from ...arrays import Floats, Ints, scattered
+from .clusters import cluster_shapes
 from .scores import MANY_ROWS, Scores, Tally
 
 ALONE = 1 - 1e-7  # the leverage of a unit that has a coefficient to itself
@@ -18,7 +19,6 @@ _MOST_UNITS = 5_000
 _SAMPLED_UNITS = 600  # of a large table, where leverage hardly matters
 _MOST_CELLS = 20_000_000
 _EXACT_WORK = 500_000
-_BATCH_CELLS = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +46,9 @@ class Units:
             moments = _at(scores.survey_weights, kept), scores.kurtosis(kept)
             own = own @ root / cases
             return cls(root, axes, own, counts * cases[:, 0], *moments, meat, False)
-        sizes = np.bincount(scores.clusters)
-        most = min(most, _MOST_CELLS // (min(sizes.max(), len(root)) * len(root)))
-        kept, counts = representatives(tally.weight, most)
-        axes, variances, kurtosis = _cluster_shapes(scores, scores.clusters, kept, sizes[kept])
+        longest = min(np.bincount(scores.clusters).max(), len(root))
+        kept, counts = representatives(tally.weight, min(most, _MOST_CELLS // longest // len(root)))
+        axes, variances, kurtosis = cluster_shapes(scores, scores.clusters, kept)
         own = tally.cluster_scores[kept] @ root
         return cls(root, axes, own, counts, variances, kurtosis, meat, True)
 
@@ -168,46 +167,6 @@ def representatives(weight: Floats, most: int) -> tuple[Ints, Floats]:
     sampled = spread + np.searchsorted(heavy - np.arange(half), spread, side="right")
     counts = np.append(np.ones(half), np.full(len(sampled), (len(weight) - half) / len(sampled)))
     return np.append(heavy, sampled), counts
-
-
-def _cluster_shapes(
-    scores: Scores, clusters: Ints, kept: Ints, sizes: Ints
-) -> tuple[Floats, Floats, Floats]:
-    """The kept clusters' axes, variances and kurtosis. Those of like size are done together."""
-    width = len(scores.root)
-    rank = np.full(clusters.max() + 1, len(kept), np.int16)
-    rank[kept] = np.arange(len(kept))
-    order, starts = np.argsort(rank[clusters], kind="stable"), np.cumsum(sizes) - sizes
-    axes = np.zeros((len(kept), min(sizes.max(), width), width))
-    variances, kurtosis = np.empty((2, len(kept)))
-    magnitudes = np.ceil(np.log2(sizes))
-    for magnitude in np.unique(magnitudes):
-        alike = np.flatnonzero(magnitudes == magnitude)
-        longest = sizes[alike].max()
-        step = max(_BATCH_CELLS // (longest * width), 1)
-        for batch in np.split(alike, range(step, len(alike), step)):
-            is_row = np.arange(longest) < sizes[batch, None]
-            rows = order[(starts[batch, None] + np.arange(longest)) * is_row].ravel()
-            columns = (scores.rows(rows)[0] @ scores.root).reshape(len(batch), longest, width)
-            columns[~is_row] = 0
-            found = orthogonal_axes(columns)
-            axes[batch, : found.shape[1]] = found
-            shares = np.einsum("gip,gip->gi", columns, columns)
-            shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-300)
-            of_rows = scores.kurtosis(rows) / _at(scores.frequencies, rows)
-            kurtosis[batch] = (shares**2 * of_rows.reshape(shares.shape)).sum(axis=1)
-            weights = _at(scores.survey_weights, rows).reshape(shares.shape)
-            variances[batch] = (shares * weights).sum(axis=1)
-    return axes, variances, kurtosis
-
-
-def orthogonal_axes(columns: Floats) -> Floats:
-    """For each cluster, orthogonal rows whose products add up to those of its own rows."""
-    transposed = columns.transpose(0, 2, 1)
-    if columns.shape[1] <= columns.shape[2]:
-        return np.linalg.eigh(columns @ transposed)[1].transpose(0, 2, 1) @ columns
-    leverages, axes = np.linalg.eigh(transposed @ columns)
-    return np.sqrt(np.maximum(leverages, 0))[..., None] * axes.transpose(0, 2, 1)
 
 
 def _at(values: Floats | None, rows: Ints) -> Floats:
