@@ -1,0 +1,176 @@
+"""The designs on which error rates are measured."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from . import studies as s
+from .studies import Draw, Study, lognormal, of_family, unrelated
+
+
+class Design(NamedTuple):
+    """Intervals are judged where the model is true: `ordinary` ones, and `scheffe`'s."""
+
+    name: str
+    draw: Draw
+    shares_matter: bool = False
+    ordinary: bool = True
+    scheffe: bool = True
+
+
+def misspecified(name: str, draw: Draw, shares_matter: bool = False) -> Design:
+    return Design(name, draw, shares_matter, ordinary=False, scheffe=False)
+
+
+def noise(name: str, predictors: Draw, **options: Any) -> Design:
+    return Design(name, unrelated(predictors, s.even_noise, **options))
+
+
+def family(name: str, predictors: Draw, response: s.Family, **options: Any) -> Design:
+    return Design(name, unrelated(predictors, of_family(response), **options))
+
+
+def wrong_family(name: str, predictors: Draw, response: s.Family, **options: Any) -> Design:
+    return misspecified(name, unrelated(predictors, of_family(response), **options))
+
+
+def clustered(name: str, predictors: Draw) -> Design:
+    return Design(name, unrelated(predictors, s.noise_by_cluster))
+
+
+def strong_logit(name: str, predictors: Draw, slope: float) -> Design:
+    return Design(name, s.following_ratio(predictors, s.binary(0.5), slope), shares_matter=True)
+
+
+def zeros(name: str, predictors: Draw, method: str) -> Design:
+    draw = s.below_limit(s.following_ratio(predictors, s.normal, 0.7), method)
+    return misspecified(f"{name}, `{method}`", draw, shares_matter=True)
+
+
+def of_shares(name: str, predictors: Draw, signal: Any) -> Design:
+    return misspecified(name, s.following(predictors, signal), shares_matter=True)
+
+
+def simulated() -> Iterator[Design]:
+    yield noise("Normal, 4 parts in 60 rows", lognormal(60, 4))
+    yield family("Logit, 12 parts in 60 rows", lognormal(60, 12), s.binary(0.3))
+    yield family("Logit, 40 parts in 150 rows", lognormal(150, 40), s.binary(0.5))
+    yield family(
+        "Ordinal, 30 parts in 100 rows", lognormal(100, 30), s.graded, family="ordered_logit"
+    )
+    yield family(
+        "Negative binomial, 25 parts in 100 rows",
+        lognormal(100, 25),
+        s.overdispersed(10, 1),
+        family="negbin",
+    )
+    yield noise("HC1, 20 parts in 80 rows", lognormal(80, 20), cov_type="HC1")
+    yield family("HC3, 6 events in 2,000 rows", lognormal(2000, 4), s.events(6), cov_type="HC3")
+    yield clustered("8 clusters", s.in_clusters([20] * 8))
+    yield clustered("50 clusters of 12 to 600 rows", s.in_clusters(600 // np.arange(1, 51)))
+    yield noise("Uneven weights, 12 parts in 200 rows", s.with_weights(lognormal(200, 12)))
+    yield misspecified("Noise grows with size", unrelated(lognormal(200, 4), s.noise_by_size))
+    yield misspecified(
+        "One far, noisy row in 40",
+        unrelated(s.with_far_row(lognormal(40, 4)), s.noise_of_first_row),
+    )
+    yield wrong_family(
+        "Poisson, mildly overdispersed", lognormal(40, 4), s.overdispersed(5, 10), family="poisson"
+    )
+    yield wrong_family("Gamma, log-normal noise", lognormal(60, 4), s.skewed(1.5), family="gamma")
+    yield strong_logit("Logit near separation, 3 parts in 60 rows", lognormal(60, 3), 5.5)
+    yield strong_logit("Logit, strong effect, 30 parts in 200 rows", lognormal(200, 30), 1.8)
+    for method in ("multiplicative", "lrem", "censored"):
+        yield zeros("30% below a limit", s.spread_first_part(lognormal(500, 4)), method)
+    yield of_shares("Nearly closed rows", s.nearly_closed(lognormal(300, 4)), s.first_share)
+    yield of_shares("Total mostly evenness", closely_sized(0.05), s.evenness)
+    yield of_shares("Total partly evenness", closely_sized(0.3), s.evenness)
+    search = s.searched(unrelated(lognormal(100, 12), s.even_noise))
+    yield Design("The 3 strongest of 12 parts kept", search, ordinary=False)
+
+
+def closely_sized(spread: float) -> Draw:
+    """Rows whose sums are independent of their shares, with this standard deviation in logs."""
+
+    def draw(rng: s.Rng) -> Study:
+        parts = s.named(rng.normal(0, 0.9, (300, 4)))
+        return Study(parts.mul(rng.lognormal(3, spread, 300) / parts.sum(axis=1), axis=0))
+
+    return draw
+
+
+def compositional(model: str) -> Iterator[Design]:
+    # The scalar model's errors are robust, so its intervals should hold under any noise.
+    robust = Design if model == "scalar" else misspecified
+    even, growing, lone = s.even_noise, s.noise_by_ratio, s.noise_of_first_row
+    for kind, name, predictors, first, others in (
+        (Design, "12 rows", lognormal(12, 3), even, even),
+        (Design, "one part 6 times as noisy", lognormal(40, 5), s.loud_noise, even),
+        (robust, "noise grows with a ratio", lognormal(100, 4), growing, growing),
+        (robust, "one part's noise grows with a ratio", lognormal(300, 5), growing, even),
+        (robust, "one far, noisy row in 40", s.with_far_row(lognormal(40, 3)), lone, lone),
+    ):
+        draw = s.composition_response(predictors, model, first, others)
+        yield kind(f"{model.capitalize()} model, {name}", draw)
+
+
+def real(folder: Path) -> Iterator[Design]:
+    """The predictors are real and stay as they are. The responses are simulated."""
+
+    def table(name: str, parts: Any, rows: Any = slice(None), **roles: Any) -> Draw:
+        data = pd.read_csv(folder / "data" / f"{name}.csv").iloc[rows].reset_index(drop=True)
+        columns = {}
+        if "cluster" in roles:
+            columns["cluster"] = data.groupby(roles["cluster"]).ngroup().to_numpy()
+        if "weights" in roles:
+            columns["weights"] = data[roles["weights"]]
+        chosen = data.iloc[:, parts] if isinstance(parts, slice) else data[parts]
+        study = Study(chosen.astype(float), columns, {role: role for role in columns})
+        return lambda rng: study
+
+    waste = table("waste", slice(2, 7))
+    wholesale = table("wholesale", slice(6))
+    gut = table("gut_shares", slice(60))
+    crohn = table("crohn", slice(20), slice(None, None, 8))
+    mix = ["cement", "water", "coarse_aggregate", "fine_aggregate"]
+    diet = table("diet_survey", slice(3), cluster=["stratum", "psu"], weights="weight")
+    streams = table("la_paloma", ["V", "P", "Ti", "Ba", "Li"])
+    women = table("sectors", slice(4, 7))
+
+    yield misspecified("Waste, noise grows with a ratio", unrelated(waste, s.noise_by_ratio))
+    yield wrong_family("Waste, skewed noise", waste, s.skewed(1.3))
+    yield family("Waste, logit with 8 events", waste, s.events(8))
+    yield strong_logit("Waste, logit near separation", waste, 8)
+    yield misspecified("Wholesale, noise grows with size", unrelated(wholesale, s.noise_by_size))
+    yield wrong_family(
+        "Wholesale, overdispersed Poisson", wholesale, s.overdispersed(20, 1), family="poisson"
+    )
+    yield noise("Wholesale, uneven weights", s.with_weights(wholesale))
+    yield misspecified("Gut, 60 parts, noise grows with a ratio", unrelated(gut, s.noise_by_ratio))
+    yield family("Crohn, logit, 20 parts in 122 rows", crohn, s.binary(0.35))
+    yield family("Crohn, Poisson with mean 0.5", crohn, s.poisson(0.5), family="poisson")
+    yield clustered("Election, 9 unequal states", table("election", slice(2, 5), cluster="state"))
+    yield clustered("Capital, 48 states", table("public_capital", slice(2, 5), cluster="state"))
+    yield clustered("Diet, weights and 32 clusters", diet)
+    yield family("Streams, gamma of shape 0.5", streams, s.gamma(0.5), family="gamma")
+    yield noise(
+        "Concrete, HC0 in 35 rows", table("concrete", mix, slice(None, None, 30)), cov_type="HC0"
+    )
+    yield of_shares(
+        "Time use, nearly closed", s.nearly_closed(table("time_use", slice(4))), s.first_share
+    )
+    for model, kind in ("scalar", Design), ("matrix", misspecified):
+        draw = s.composition_response(women, model, s.noise_by_ratio, s.even_noise)
+        yield kind(f"Sectors, {model} model, one part's noise grows", draw)
+
+
+def all_designs() -> list[Design]:
+    """With those on real predictors, if CODA_REFERENCE names their folder."""
+    designs = [*simulated(), *compositional("scalar"), *compositional("matrix")]
+    if folder := os.environ.get("CODA_REFERENCE"):
+        designs += real(Path(folder))
+    return designs
