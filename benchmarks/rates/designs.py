@@ -87,7 +87,7 @@ def simulated() -> Iterator[Design]:
     for method in ("multiplicative", "lrem", "censored"):
         yield zeros("30% below a limit", s.spread_first_part(lognormal(500, 4)), method)
     yield of_shares("Nearly closed rows", s.nearly_closed(lognormal(300, 4)), s.first_share)
-    yield of_shares("Total mostly evenness", closely_sized(0.05), s.evenness)
+    yield of_shares("Total mostly evenness", closely_sized(0.12), s.evenness)
     yield of_shares("Total partly evenness", closely_sized(0.3), s.evenness)
     search = s.searched(unrelated(lognormal(100, 12), s.even_noise))
     yield Design("The 3 strongest of 12 parts kept", search, ordinary=False)
