@@ -6,6 +6,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import coda_widgets as cw
 from coda_widgets.data.sample import make_sample
@@ -74,12 +75,17 @@ CERTAIN = {
         *statistics(d, ["Yhteensä", "Keskiarvo", "Hajonta", "Pienin", "Suurin"]),
     ],
     "median alone": lambda d: [d, summary(d, "median", "Median")],
+    "geometric mean": lambda d: [d, summary(d, stats.gmean, "Geometric mean")],
 }
 DOUBTFUL = {
     "sum of some on top": lambda d: [summary(d[:12], "sum"), d],
     "sum of a block elsewhere": lambda d: [d, summary(d[4:15], "sum", "Spring")],
     "sum of scattered rows": lambda d: [d, summary(d.sample(14, random_state=1), "sum")],
     "nameless mean": lambda d: [d, summary(d, "mean")],
+    "median in Finnish": lambda d: [d, summary(d, "median", "Mediaani")],
+    "extremes on top": lambda d: [summary(d, "min", "Pienin"), summary(d, "max", "Suurin"), d],
+    "median and deviation": lambda d: [d, summary(d, "median", "a"), summary(d, "std", "b")],
+    "percentile": lambda d: [d, row("P95", *d[NUMBERS].quantile(0.95).round(2))],
     "mean of a block": lambda d: [d[:8], summary(d[:8], "mean", "Spring"), d[8:]],
     "nameless subtotals": lambda d: [*subtotals(d, "sum", lambda _: None), summary(d, "sum")],
     "subtotals like any row": lambda d: subtotals(d, "sum", str),
@@ -94,6 +100,10 @@ DOUBTFUL = {
     "limits": lambda d: [row("DL", 0.23, 2.1, 0.47, 0.1), d],
     "nameless limits": lambda d: [row(None, 0.2, 2, 0.5, 0.1), d],
     "two rows of limits": lambda d: [d, row("a", 0.1, 1, 0.2, 1), row("b", 0.3, 3, 0.6, 1)],
+    "limits that are not round": lambda d: [row("BG", 0.013, 0.27, 0.042, 0.01), d],
+    "upper limits": lambda d: [row("Top", 10000, 10000, 5000, 14), d],
+    "legal limits": lambda d: [d, row("Legal limit", 40, 150, 50, 7)],
+    "column numbers": lambda d: [row("1", 2, 3, 4, 5), d],
     "thousands": lambda d: [row(None, *["1000 €"] * 4), d],
     "$000": lambda d: [row(None, *["$000"] * 4), d],
 }
@@ -164,6 +174,11 @@ def test_a_weighted_total_shows_in_a_column_outside_the_model():
     assert_same(fit(table), fit(data))
 
 
+def test_the_start_of_a_slowly_rising_series_is_data():
+    rising = 200 + np.random.default_rng(0).uniform(0.1, 0.3, (40, 3)).cumsum(axis=0)
+    assert fit(soils(40).assign(**dict(zip(PARTS, rising.T.round(1), strict=True)))).n == 40
+
+
 def test_the_centre_of_a_mixture_design_is_data():
     corners = [*itertools.permutations([0.613, 0.271, 0.116]), (1 / 3, 1 / 3, 1 / 3)]
     data = pd.DataFrame(corners, columns=PARTS).assign(pH=[6.1, 6.4, 7.2, 5.9, 6.6, 6.8, 7.1])
@@ -208,6 +223,10 @@ def test_a_compositional_response_is_screened_too():
         ("pH", [98, 99, 99]),
         ("pH", [-1, -1, -1]),
         ("pH", [12345, 12345, 12345]),
+        ("pH", [-999.25]),
+        ("pH", [-32768]),
+        ("pH", [65535, 65535]),
+        ("pH", [-3.4028235e38]),
         ("Cu", [9999, 9999]),
         ("age", [999, 999]),
         ("weight", [99.9, 99.9]),
@@ -234,6 +253,18 @@ def test_nines_on_a_short_scale_are_asked_about(levels, rows):
     data.loc[[2, 7, 12, 20], "pH"] = 9
     result = fit(data, **question(data).remedies[0].changes)
     assert (result.n, result.family) == (rows - 4, "logit" if len(levels) == 2 else "gaussian")
+
+
+def test_eights_in_a_binary_response_are_asked_about():
+    data = soils(60).assign(pH=np.arange(60) % 2)
+    data.loc[[2, 7, 12], "pH"] = 8
+    assert fit(data, **question(data).remedies[0].changes).family == "logit"
+
+
+def test_units_read_as_zeros_are_asked_about_among_small_whole_numbers():
+    data = soils().round()
+    data.loc[5, PARTS] = [3, 2, 3]
+    assert "units" in str(question(stacked(row(None, *["$000"] * 4), data)))
 
 
 def test_a_code_among_clusters_is_asked_about():

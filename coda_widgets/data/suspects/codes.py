@@ -7,8 +7,11 @@ import numpy as np
 from ...arrays import Floats, Ints, Mask
 from ..closed import spread_out
 
-# 9, 99.9, 997, 8888, and the small negative numbers that surveys use.
-_USUAL_CODE = re.compile(r"-?(9+(\.9+)?|9+[5-8]|9{2,}0|([5-8])\3+)|-[1-8]|[78]")
+# 9, 99.9, −999.25, 997, 8888, and the small negative numbers that surveys use.
+_USUAL_CODE = re.compile(r"-?(9+(\.9+)?|9{3,}\.\d+|9+[5-8]|9{2,}0|([5-8])\3+)|-[1-8]|[78]")
+# Loggers and rasters fill a gap with the end of a number type's range, or with an absurd float.
+_TYPE_ENDS = frozenset(2**bits - less for bits in (15, 16, 31, 32) for less in (0, 1))
+_ABSURD = 1e20
 _MOST_CODES = 4
 _TAIL = 10
 _FEWEST_OTHERS = 5
@@ -32,6 +35,8 @@ def find_codes(column: Floats, kept: Mask, signs: tuple[int, ...]) -> list[float
 
 
 def _is_usual(value: float) -> bool:
+    if abs(value) in _TYPE_ENDS or abs(value) >= _ABSURD:
+        return True
     return _USUAL_CODE.fullmatch(f"{value:.7g}" if abs(value) < 1e6 else f"{value:.0f}") is not None
 
 
@@ -89,6 +94,8 @@ def _is_far(rest: Floats, counts: Ints, codes: Floats, repeats: int, sign: int) 
     are_the_only_negatives = sign < 0 and nearest > 0 >= rest[-1] and len(rest) > _TAIL
     if are_the_only_negatives and (gap > 2 * width or chance < (1e-3 if repeats > 1 else 1e-6)):
         return True
+    if sign > 0 and len(rest) == 2 and _is_scale(rest) and counts.min() >= 5 * repeats:
+        return bool(gap >= 5)  # counts that often reach 1 would not skip from there to 7
     if gap < 0.75 * width or abs(codes[-1]) < 9:
         return False
     if abs(nearest) < 10 and _is_scale(rest):

@@ -5,6 +5,7 @@ Every match is weighed by how many so good a table of ordinary rows would hold b
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -14,7 +15,7 @@ from ...arrays import Floats, Ints, Mask, row_blocks
 from .blocks import EDGE_ROWS, Blocks, Guesses, Spans
 from .evidence import Cells, joint_luck
 from .labels import Labels
-from .statistics import luck_as_statistic
+from .statistics import luck_as_statistic, resemble_statistics
 
 Kind = Literal["total", "sum", "mean", "statistic", "towering", "trailing"]
 
@@ -22,6 +23,7 @@ _MOST_UNUSED = 16  # columns outside the model
 _MEAN_ROWS = 100  # at each end, in which a mean without a name is looked for
 _MOST_MARKED = 100
 _ROUNDS = 20
+_MOST_NAMELESS = 4  # rows of statistics that stand together at an end
 # Matches to expect by luck, below which a row is doubted; or, if it is named so too, left out.
 _DOUBTED, _DOUBTED_IF_NAMED, _CERTAIN_IF_NAMED = 1e-4, 0.02, 2e-3
 _ALL = slice(None)
@@ -72,6 +74,7 @@ class Search:
                 break
             self._add(self._beside_summaries())
         self._add(self._named_statistics())
+        self._add(self._statistics_at_ends())
         self._add(self._towering())
         self._add(self._trailing())
         return self.found
@@ -194,6 +197,25 @@ class Search:
             return []
         # A named row among the data may be South Dakota.
         return self._statistics(rows, np.arange(plain[0], plain[-1] + 1), False)
+
+    def _statistics_at_ends(self) -> list[Summary]:
+        """The first or last few rows, if they are statistics of the rest, whatever their names."""
+        data, values = np.flatnonzero(self.is_data), self.cells.values[:, : self.used]
+        if self.is_excerpt or len(data) < 3 * _MOST_NAMELESS:
+            return []
+        alike = (
+            resemble_statistics(values[data[[0, -1]]], values[data[1:-1]])
+            & self.open[data[[0, -1]]]
+        )
+        for inward in compress((data, data[::-1]), alike):
+            for count in range(_MOST_NAMELESS, 0, -1):
+                rows, members = inward[:count], inward[count:]
+                is_replicate = (values[members] == values[rows[0]]).all(axis=1).any()
+                if is_replicate or not self.open[rows].all():
+                    continue
+                if (luck_as_statistic(self.cells, rows, members, self.used) < _DOUBTED / 10).all():
+                    return [Summary(row, "statistic", False, len(members)) for row in rows.tolist()]
+        return []
 
     def _statistics(self, rows: Ints, members: Ints, beside_certain: bool) -> list[Summary]:
         members = members[self.is_data[members]]
