@@ -271,6 +271,16 @@ def test_a_copied_call_refuses_other_rows_than_its_own(notebook):
             eval(app.call(), {"cw": cw, "data": wrong})
 
 
+@pytest.mark.parametrize("column", [*PARTS[:2], "y"])
+def test_a_copied_call_refuses_other_values_but_may_be_edited(notebook, column):
+    computed = DATA.assign(**{column: DATA[column] + 1})
+    copied = cw.explore(computed, PARTS, "y").call()
+    with pytest.raises(cw.CodaError, match="was copied for a table"):
+        eval(copied, {"cw": cw, "data": DATA})
+    edited = copied.replace("response=", "covariates=['age'], response=")
+    assert eval(edited, {"cw": cw, "data": computed}).covariates == ("age",)
+
+
 def test_a_copied_call_notices_that_its_variable_has_changed(notebook):
     notebook.variables["data"] = DATA
     app = cw.explore(DATA, PARTS, "y")

@@ -1,8 +1,10 @@
 """An analysis as the code that opens it again."""
 
+import json
 import os
 from collections.abc import Collection, Mapping
 from typing import Any
+from zlib import crc32
 
 import pandas as pd
 
@@ -24,22 +26,41 @@ def data_expression(data: Any) -> str:
 
 
 def expectation(table: pd.DataFrame, columns: Collection[str]) -> str:
-    """The value of `expect=` for these rows in this order, by their most varied column."""
+    """The value of `expect=`: these rows, by their most varied column, then all these columns."""
     top = table.head(_ROWS_TO_TELL_VARIETY)
     name = max(columns, key=lambda name: top[name].astype(str).nunique())
-    return _described(table[name])
+    return f"{_described(table[name])}, {_names_digest(columns)}:{_values_digest(table, columns)}"
 
 
 def require_expected(table: pd.DataFrame, columns: Collection[str], expect: Any) -> None:
     """Refuse a table with other rows than those for which a call was copied."""
+    rows, _, values = str(expect).partition(f", {_names_digest(columns)}:")
     likeliest_first = sorted(table.columns, key=lambda name: name not in columns)
-    if not any(_described(table[name]) == expect for name in likeliest_first):
+    if not any(rows.startswith(_described(table[name])) for name in likeliest_first):
         raise CodaError(
             f"This call was copied for a table of {str(expect).partition(' rows')[0]} rows, and "
             f"these {len(table):,} are other rows or in another order. Give that table, filtered "
             "and sorted as it was. To analyse this one, delete expect= and check any row "
             "positions in the call."
         )
+    # A call whose columns have been edited since is held to its rows alone.
+    if values and values != _values_digest(table, columns):
+        raise CodaError(
+            "This call was copied for a table with other values in some of its columns. Give that "
+            "table, with its columns computed as they were. To analyse this one, delete expect=."
+        )
+
+
+def _names_digest(columns: Collection[str]) -> str:
+    return _digest(sorted(columns))[:4]
+
+
+def _values_digest(table: pd.DataFrame, columns: Collection[str]) -> str:
+    return _digest([checksum(table[name]) for name in sorted(columns) if name in table.columns])
+
+
+def _digest(texts: list[str]) -> str:
+    return f"{crc32(json.dumps(texts).encode()):08x}"
 
 
 def _described(column: pd.Series) -> str:
