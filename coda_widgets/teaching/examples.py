@@ -1,5 +1,6 @@
 """Copies the example notebooks out of the package."""
 
+import os
 import shutil
 import warnings
 from pathlib import Path
@@ -25,6 +26,8 @@ def copy_examples(folder: PathLike = "coda-examples", *, solutions: bool = False
     A file that is already there is never overwritten; a warning names those that differ from ours.
     `solutions` adds the worked answers to the exercises.
     """
+    if not isinstance(folder, str | os.PathLike):
+        raise CodaError(f"Give the path of a folder, such as 'class', not {folder!r:.60}.")
     target = Path(folder).expanduser()
     edited = []
     try:
