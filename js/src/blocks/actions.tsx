@@ -3,6 +3,7 @@ import { createContext } from "preact";
 import { useContext, useRef, useState } from "preact/hooks";
 import { IconButton } from "../core/icons";
 import { Menu } from "../core/menu";
+import { RefusalInMenu } from "../core/refusal";
 import { copyText, download } from "../core/transfer";
 import { useWidget } from "../core/widget";
 import type { Props } from "./types";
@@ -121,6 +122,7 @@ export function MenuBlock({ block, label, closes, children }: Action<{ closes: b
         <CloseMenu.Provider value={close}>
           <AfterPress.Provider value={closes ? close : null}>
             <div class="cw-menu">{children}</div>
+            <RefusalInMenu />
           </AfterPress.Provider>
         </CloseMenu.Provider>
       )}

@@ -29,6 +29,8 @@ export class Channel {
   readonly kernel = new Store<"ready" | "busy" | "unreachable" | "gone">("ready");
   /** The last refusal, until it is dismissed or the next intent is sent. */
   readonly refusal = new Store<string | null>(null);
+  /** How many menus are open that show the refusal themselves. */
+  readonly openMenus = new Store(0);
 
   #model: AnyModel;
   // Every view of a widget, in every browser tab, hears every reply.

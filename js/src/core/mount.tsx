@@ -3,8 +3,8 @@ import type { RenderProps } from "@anywidget/types";
 import { type ComponentType, render } from "preact";
 import { Channel, KERNEL_NOTICES } from "./channel";
 import { joinGroup, linkKeyedElements } from "./hover";
-import { IconButton } from "./icons";
 import { guardKeys } from "./keys";
+import { Refusal } from "./refusal";
 import { Store, useStore } from "./store";
 import { adoptStyles, dark } from "./theme";
 import { useWidget, type Widget, WidgetContext } from "./widget";
@@ -16,7 +16,6 @@ export interface Assets {
 
 function Notices({ spoken }: { spoken: Store<string> }) {
   const { channel } = useWidget();
-  const refusal = useStore(channel.refusal);
   const kernel = useStore(channel.kernel);
   return (
     <div class="cw-notices">
@@ -31,12 +30,7 @@ function Notices({ spoken }: { spoken: Store<string> }) {
           </div>
         )}
       </div>
-      {refusal && (
-        <div class="cw-notice cw-refusal" role="alert">
-          <span>{refusal}</span>
-          <IconButton icon="close" label="Dismiss" onClick={() => channel.refusal.set(null)} />
-        </div>
-      )}
+      <Refusal />
     </div>
   );
 }
