@@ -43,12 +43,16 @@ def require_columns(table: pd.DataFrame, names: Iterable[str], role: str) -> Non
         if are_rows(table, absent):
             raise CodaError(
                 f"{lack} {'That is a row' if len(absent) == 1 else 'Those are rows'}. "
-                "Turn the table (parts_in_rows=True in cw.read_table)."
+                "Turn the table.",
+                in_python="Pass parts_in_rows=True to cw.read_table.",
             )
         known = columns.tolist()
         hint = did_you_mean(absent[0], known) or f" Its columns are {listing(known, most=12)}."
         if sheets := table.attrs.get(OTHER_SHEETS):
-            hint += f" The file also has {listing(sheets)} (sheet= in cw.read_table)."
+            raise CodaError(
+                f"{lack}{hint} The file also has {listing(sheets)}.",
+                in_python="Choose one with sheet= in cw.read_table.",
+            )
         raise CodaError(lack + hint)
 
 

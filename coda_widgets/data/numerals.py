@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..arrays import Floats, Mask
+from .cell_bytes import CellBytes
 
 # `#DIV/0!` and `#N/A` in any language, and LibreOffice's `Err:502`.
 SPREADSHEET_ERROR = r"#\S+[!?]|#n/?[a-z]|err:\d+"
@@ -20,8 +21,9 @@ _MISSING = re.compile(
     rf"[-–—.…:?]{{0,3}}|n[./][a-ce-z]\.?|na|<na>|nan|null|none|missing|{SPREADSHEET_ERROR}"
 )
 _NOT_DETECTED = re.compile(r"(<=?|≤)\s*([a-z]\.?){2,4}|bdl|b\.d\.l\.?|n\.?d\.?|not detected")
-_DURATION = re.compile(r"(-?)(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?")
-_FEW = 100
+_DURATION = re.compile(r"(?:(\d+) days?,? )?(-?)(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?")
+_FEW = 30
+_SWAPPED_MARKS = bytes.maketrans(b",.", b".,")
 _SIGNS = str.maketrans("−–－．，", "---.,")
 _UNIT = re.compile(r"[%‰$€£¥₹]")
 _GROUP_GAP = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
@@ -46,7 +48,7 @@ def is_missing(text: str) -> bool:
 
 def is_numeral(text: str) -> bool:
     """Whether a text is a number under either decimal mark, or a value below a limit."""
-    if text.replace(".", "", 1).isdecimal():
+    if text.replace(",", ".").replace(".", "", 1).isdecimal():
         return True
     by_point, by_comma, below, _ = _read_one(text)
     return below or not (isnan(by_point) and isnan(by_comma))
@@ -74,42 +76,23 @@ def read_numerals(texts: Sequence[str], decimal: str | None = None) -> Numerals:
     )
 
 
-def plain_numbers(text: pa.ChunkedArray, decimal: str | None) -> pa.ChunkedArray | None:
-    """A whole column at once, if all its cells are bare numerals or null."""
-    if decimal == ",":
-        if has_characters(text, "."):
-            return None
-        text = pc.replace_substring(text, ",", ".")
-    # Arrow would take `0x1F` for an integer.
-    whole = not (has_characters(text, ".") or has_characters(text, "A", "z"))
-    kind = pa.int64() if whole else pa.float64()
-    try:
-        text.slice(0, _FEW).cast(kind)  # failing is slow, so fail early
-        return text.cast(kind)
-    except pa.ArrowInvalid:
-        return None
+def plain_numbers(text: pa.StringArray) -> np.ndarray | None:
+    """A whole column at once, if all its cells are null or bare numerals with a decimal point."""
+    for kind in (pa.int64(), pa.float64()):
+        try:
+            text.slice(0, _FEW).cast(kind)  # failing is slow, so fail early
+            numbers = text.cast(kind)
+        except pa.ArrowInvalid:
+            continue
+        # Arrow takes `0x1F` for an integer.
+        is_hexadecimal = kind == pa.int64() and any(map(CellBytes(text).count, "xX"))
+        return None if is_hexadecimal else numbers.to_numpy(zero_copy_only=False, writable=True)
+    return None
 
 
-def has_characters(text: pa.ChunkedArray, first: str, last: str | None = None) -> bool:
-    """Whether any cell has a byte from `first` to `last`. It is far quicker than a search."""
-    low, high = ord(first), ord(last or first)
-    for chunk in filter(len, text.chunks):
-        written, _ = cell_bytes(chunk)
-        # Most bytes are digits, so one end of their range usually settles it.
-        in_reach = (
-            written.min(initial=255) <= high if high < ord("0") else written.max(initial=0) >= low
-        )
-        if in_reach and ((written >= low) & (written <= high)).any():
-            return True
-    return False
-
-
-def cell_bytes(chunk: pa.StringArray) -> tuple[np.ndarray, np.ndarray]:
-    """The bytes of all cells end to end, and the boundaries between cells."""
-    _, offsets, data = chunk.buffers()
-    bounds = np.frombuffer(offsets, np.int32)[chunk.offset : chunk.offset + len(chunk) + 1]
-    written = np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]]
-    return written, bounds - bounds[0] if bounds[0] else bounds
+def swap_marks(text: pa.StringArray) -> pa.StringArray:
+    """`1.234,5` as `1,234.5`."""
+    return CellBytes(text).translated(_SWAPPED_MARKS)
 
 
 def _read_one(text: str) -> tuple[float, float, bool, str | None]:
@@ -120,8 +103,9 @@ def _read_one(text: str) -> tuple[float, float, bool, str | None]:
     if _NOT_DETECTED.fullmatch(text):
         return np.nan, np.nan, True, None
     if clock := _DURATION.fullmatch(text):
-        sign, hours, minutes, seconds = clock.groups("0")
-        length = 60 * int(hours) + int(minutes) + float(seconds.replace(",", ".")) / 60
+        days, sign, hours, minutes, seconds = clock.groups("0")
+        length: float = 60 * (24 * int(days) + int(hours)) + int(minutes)
+        length += float(seconds.replace(",", ".")) / 60
         length = -length if sign else length
         return length, length, False, ":"
     bare = _bare(text.lstrip("<≤=") if text[0] in "<≤" else text)
@@ -135,13 +119,16 @@ def _read_plain(texts: Sequence[str], by_point: Floats, by_comma: Floats) -> lis
     if len(texts) < _FEW:
         return list(range(len(texts)))
     cells = pa.array(texts, pa.string())
-    bare = pc.match_substring_regex(cells, r"^-?[0-9]+([.,][0-9]+)?([eE][+-]?[0-9]+)?$")
-    grouped = pc.match_substring_regex(cells, r"^-?[1-9][0-9]{0,2}[.,][0-9]{3}$")
-    plain = np.asarray(pc.and_not(bare, grouped))
+    bare = r"^-?[0-9]+([.,][0-9]+)?([eE][+-]?[0-9]+)?$"
+    plain = np.asarray(pc.match_substring_regex(cells, bare))
     cells = cells.filter(plain)
     values = np.asarray(pc.replace_substring(cells, ",", ".").cast(pa.float64()))
-    by_point[plain] = np.where(pc.match_substring(cells, ","), np.nan, values)
-    by_comma[plain] = np.where(pc.match_substring(cells, "."), np.nan, values)
+    # Where it is not the decimal mark, a mark can only set off thousands.
+    grouped = np.asarray(pc.match_substring_regex(cells, r"^-?[1-9][0-9]{0,2}[.,][0-9]{3}$"))
+    thousands = np.full(len(cells), np.nan)
+    thousands[grouped] = np.round(1000 * values[grouped])
+    by_point[plain] = np.where(pc.match_substring(cells, ","), thousands, values)
+    by_comma[plain] = np.where(pc.match_substring(cells, "."), thousands, values)
     return np.flatnonzero(~plain).tolist()
 
 

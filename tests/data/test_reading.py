@@ -312,3 +312,51 @@ def test_a_file_that_is_not_what_it_claims_is_named(tmp_path, suffix):
 def test_any_convention_gives_back_the_numbers(cents, marks, repeats):
     written = [f"{cent / 100:,.2f}".translate(str.maketrans(".,", marks)) for cent in cents]
     assert read_numerals(written * repeats).values.tolist() == [c / 100 for c in cents] * repeats
+
+
+def test_na_among_names_is_one_unless_it_marks_missing_numbers(read):
+    text = "region,x\nEurope,1\nAsia,2\nNA,3\nAfrica,4\n"
+    assert read(text)["region"].tolist() == ["Europe", "Asia", "NA", "Africa"]
+    assert read(text.replace("2", "NA"))["region"].isna().tolist() == [False, False, True, False]
+    assert read(text.lower().replace("na", "NA"))["region"].isna().sum() == 1
+    assert read('"region","x"\nEU,1\nNA,2\n')["region"].tolist() == ["EU", "NA"]
+
+
+@pytest.mark.parametrize("filler", [0, 3000])
+@pytest.mark.parametrize("ids", [["1E2", "2E3"], ["00", "0"], ["-01", "-1"], ["-" + "9" * 18, ""]])
+def test_codes_are_not_respelt_as_numbers(read, ids, filler):
+    cells = [*ids, *map(str, range(5000, 5000 + filler))]
+    table = read("id,x\n" + "".join(f"{cell},0.5\n" for cell in cells))
+    assert table["id"].fillna("").tolist() == cells
+
+
+@pytest.mark.parametrize(
+    "content", [",a,,\nA,1,7,5\nB,2,3,6\nC,4,1,1\n", "S1,7,2,4\nS2,3,4,1\n", "7,2,4\n3,4,1\n"]
+)
+def test_a_row_of_counts_does_not_become_the_names_unasked(read, content):
+    with pytest.raises(cw.CodaError, match=r"holds numbers .* Pass header=") as refusal:
+        read(content)
+    assert "header=" not in refusal.value.on_screen
+
+
+def test_durations_as_pandas_writes_them(read):
+    written = pd.DataFrame({"t": pd.to_timedelta([90, 1500], unit="min"), "y": [1, 2]})
+    assert read(written.to_csv(index=False))["t"].tolist() == [90, 1500]
+
+
+@pytest.mark.parametrize("marks", [{}, {"sep": ";", "decimal": ","}])
+def test_long_columns_of_floats_come_back_exactly_and_can_be_edited(read, marks):
+    random = np.random.default_rng(0)
+    written = pd.DataFrame(random.lognormal(0, 9, (3000, 3))).add_prefix("x")
+    written.iloc[2500, 1] = np.nan
+    table = read(written.to_csv(index=False, na_rep="NA", **marks))
+    pd.testing.assert_frame_equal(table, written, check_exact=True)
+    table.iloc[0, 0] = 1
+
+
+def test_one_formula_without_its_result_is_named(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["id", "a", "b"], ["A", 1, 2], ["B", "=1+1", 3], ["C", 4, 1]]:
+        book.active.append(row)
+    book.save(path := tmp_path / "sums.xlsx")
+    assert "never calculated, and cells of 'a'" in cw.read_table(path).attrs["reading_notes"][0]

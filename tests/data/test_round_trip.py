@@ -76,4 +76,4 @@ def test_a_numeral_is_the_same_alone_or_in_a_column(number, style):
     text = style.format(number)
     assert read_numerals([text], ".").values[0] == float(text)
     assert read_numerals([text] * 200, ".").values[0] == float(text)
-    assert plain_numbers(pa.chunked_array([[text]]), ".")[0].as_py() == float(text)
+    assert plain_numbers(pa.array([text]))[0] == float(text)

@@ -21,8 +21,9 @@ def join(read, tmp_path):
 
 
 def test_parts_in_rows_are_recognised_and_turned(read):
-    with pytest.raises(cw.CodaError, match=r"Those are rows.*parts_in_rows=True"):
+    with pytest.raises(cw.CodaError, match=r"Those are rows.*parts_in_rows=True") as refusal:
         cw.fit(read(TAXA), ["A", "B"], "S1")
+    assert "parts_in_rows" not in refusal.value.on_screen
     table = read(TAXA, parts_in_rows=True)
     assert table.to_dict("list") == {"sample": ["S1", "S2", "S3"], "A": [5, 0, 7], "B": [1, 9, 4]}
     assert row_names(table)[1] == "S2 (column 3)"

@@ -67,11 +67,13 @@ def read_table(
     options = Options(sheet, header, separator, decimal, encoding, parts_in_rows)
     try:
         table, lines = _read(path, options)
+    except FileNotFoundError as error:
+        raise CodaError(str(error)) from None
     except (OSError, EOFError, ValueError) as error:
-        if isinstance(error, FileNotFoundError):
-            raise CodaError(str(error)) from None
-        remedies = getattr(error, "remedies", ())
-        raise CodaError(f"Cannot read '{file_name(path)}'. {error}", remedies) from error
+        cause = error if isinstance(error, CodaError) else CodaError(str(error))
+        message = f"Cannot read '{file_name(path)}'. {cause.on_screen}"
+        advice = str(cause).removeprefix(cause.on_screen).strip()
+        raise CodaError(message, cause.remedies, advice) from error
     files = list(filter(None, [path_of(path)]))
     other = None
     if join is not None:

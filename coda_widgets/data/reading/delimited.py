@@ -15,13 +15,15 @@ import pyarrow.compute as pc
 from ...arrays import Ints
 from ...errors import CodaError
 from ...text import counted, listing
+from ..cell_bytes import CellBytes
 from ..limits import require_cells
-from .layout import Body, find_body, numeric_cells, texts_at
+from .layout import Body, find_body
 from .options import Options
+from .rows import numeric_cells, texts_at
 
 _SAMPLED_LINES, _SAMPLED_BYTES = 60, 400
 # Statistical offices follow every value with a space, and some with the letters of footnotes.
-_FLAGGED = r"([-\d.:]+) ([a-z]{0,3})"
+_FLAGGED = r"([-\d.:]+) ([a-z]{0,3}(?:@[A-Z])?)"
 
 
 def read_delimited(stream: IO[bytes], suffix: str, options: Options) -> Body:
@@ -38,10 +40,14 @@ def read_delimited(stream: IO[bytes], suffix: str, options: Options) -> Body:
     body = find_body(columns, options)
     if body.header and not (body.names[-1] and _are_even(text, separator, columns)):
         body = _aligned(body, text, separator, options.notes)
-    # R quotes all text, and so tells the code "NA" from a missing value.
-    quotes_text = any(line.startswith(b'"') and line.endswith(b'"') for line in sample[:1])
-    na_is_text = b'"NA"' in text if quotes_text else None
-    return replace(body, doubt_points=separator == ";", na_is_text=na_is_text)
+    return replace(body, doubt_points=separator == ";", na_is_text=_na_is_text(text, sample))
+
+
+def _na_is_text(text: bytes, sample: list[bytes]) -> bool | None:
+    """R quotes all text, and so tells the code "NA" from a missing value. Others do not tell."""
+    first, *rest = sample
+    quotes_names = first.startswith(b'"') and first.endswith(b'"')
+    return b'"NA"' in text if quotes_names and any(b'"' in line for line in rest) else None
 
 
 def _as_utf8(raw: bytes, options: Options) -> bytes:
@@ -53,8 +59,8 @@ def _as_utf8(raw: bytes, options: Options) -> bytes:
     known = [*expected, decoded.detector.sniffed_encoding or ""]  # by its byte-order mark
     if decoded.contains_replacement_characters or encoding not in known:
         raise CodaError(
-            f"It is not {listing(expected, quote=False, last='or')} text. Save it as UTF-8, or "
-            "pass encoding=, such as 'cp1250'."
+            f"It is not {listing(expected, quote=False, last='or')} text. Save it as UTF-8.",
+            in_python="Or pass encoding=, such as 'cp1250'.",
         )
     if encoding == "cp1252" and not options.encoding:
         options.notes.append(
@@ -99,7 +105,8 @@ def _find_separator(lines: list[bytes]) -> str:
 def _split(text: bytes, separator: str, sample: list[bytes]) -> list[pa.ChunkedArray]:
     """A column of text for each cell of the longest line. Empty cells are null."""
     width = max(int(_cell_counts(line, separator)[0]) for line in sample)
-    spaced_quotes = separator != " " and b'"' in text and b' "' in text
+    # Quotation marks may follow a space. Looking for them halves the tokenizer's speed.
+    spaced = any(f"{separator} ".encode() in line for line in sample) and b' "' in text
     while True:
         try:
             table = pd.read_csv(
@@ -110,7 +117,7 @@ def _split(text: bytes, separator: str, sample: list[bytes]) -> list[pa.ChunkedA
                 dtype=pd.ArrowDtype(pa.string()),
                 keep_default_na=False,
                 na_values=[""],
-                skipinitialspace=spaced_quotes,
+                skipinitialspace=spaced,
                 skip_blank_lines=False,
             )
         except pd.errors.ParserError as error:
@@ -125,7 +132,7 @@ def _split(text: bytes, separator: str, sample: list[bytes]) -> list[pa.ChunkedA
             if spare.null_count == len(spare) and isinstance(table.index, pd.RangeIndex):
                 return columns
             width += width // 2 + 1
-        require_cells(text.count(b"\n"), width)
+        require_cells(_count(text, "\n"), width)
 
 
 def _cell_counts(text: bytes, separator: str) -> Ints:
@@ -148,8 +155,15 @@ def _are_even(text: bytes, separator: str, columns: list[pa.ChunkedArray]) -> bo
     """Whether every line plainly has all the cells, which saves counting those of each."""
     if not columns[-1].null_count:
         return True
-    countable = separator != " " and b'"' not in text
-    return countable and text.count(separator.encode()) == len(columns[0]) * (len(columns) - 1)
+    marks = _count(text, separator)
+    if b'"' in text:
+        marks -= sum(CellBytes(part).count(separator) for each in columns for part in each.chunks)
+    return separator != " " and marks == len(columns[0]) * (len(columns) - 1)
+
+
+def _count(text: bytes, character: str) -> int:
+    """Like `bytes.count`, and several times as fast."""
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord(character)))
 
 
 def _aligned(body: Body, text: bytes, separator: str, notes: list[str]) -> Body:
@@ -191,7 +205,7 @@ def _refuse_swallowed_lines(text: bytes, separator: str, columns: list[pa.Chunke
     """Two stray quotation marks make one cell of all the lines between them."""
     if len(columns) < 3 or separator == " " or b'"' not in text:
         return
-    if text.count(b"\n") <= len(columns[0]) - (not text.endswith(b"\n")):
+    if _count(text, "\n") <= len(columns[0]) - (not text.endswith(b"\n")):
         return
     for cells in columns:
         whole_line = pc.greater_equal(pc.count_substring(cells, separator), len(columns) - 1)

@@ -11,8 +11,9 @@ import pyarrow as pa
 from ...errors import CodaError
 from ...text import listing
 from ..origin import UNCALCULATED
-from .layout import Body, find_body, numeric_cells
+from .layout import Body, find_body
 from .options import Options
+from .rows import numeric_cells
 from .workbook_xml import has_uncalculated_formulas, spanned_cells
 
 
@@ -50,12 +51,12 @@ def read_spreadsheet(stream: IO[bytes], suffix: str, options: Options) -> Body:
         _restore_durations(column)
     body = find_body([as_text(column) for column in cells.T], options)
     columns = zip(body.names, body.columns, strict=True)
-    empty = [name for name, column in columns if name and column.null_count == len(column)]
+    empty = [name for name, column in columns if name and column.null_count]
     if empty and has_uncalculated_formulas(stream):
         options.attrs[UNCALCULATED] = empty
         options.notes.append(
-            f"The workbook has formulas that were never calculated, and {listing(empty)} came "
-            "out empty. Open it in Excel or LibreOffice, and save it."
+            f"The workbook has formulas that were never calculated, and cells of "
+            f"{listing(empty)} came out empty. Open it in Excel or LibreOffice, and save it."
         )
     return replace(body, stored=cells[body.lines - 1])
 
@@ -84,9 +85,8 @@ def _written(cell: object) -> str:
     if isinstance(cell, timedelta):
         minutes, seconds = divmod(round(abs(cell.total_seconds()), 3), 60)
         sign = "-" if cell < timedelta() else ""
-        return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(
-            ".000"
-        )
+        clock = f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
+        return clock.removesuffix(".000")
     return str(cell)
 
 

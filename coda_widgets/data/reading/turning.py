@@ -9,7 +9,8 @@ import pyarrow as pa
 from ...errors import CodaError
 from ...text import listing
 from ..spellings import tidy
-from .layout import Body, Rows
+from .layout import Body
+from .rows import Rows
 from .spreadsheets import as_text
 
 _SAMPLED_ROWS = 200

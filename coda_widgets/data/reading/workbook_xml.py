@@ -6,7 +6,8 @@ from typing import IO
 from xml.etree import ElementTree
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
-_NO_RESULT = re.compile(rb"</f>(<v ?/>|<v></v>)?</c>")
+# A formula that gives the empty text has a result, of the type "str".
+_NO_RESULT = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^<]*</f>(<v ?/>|<v></v>)?</c>')
 
 
 def has_uncalculated_formulas(stream: IO[bytes]) -> bool:

@@ -200,7 +200,7 @@ def _read(reading: Reading) -> pd.DataFrame:
 
 def _amended(error: CodaError, amend: Callable[[Any], Reading]) -> CodaError:
     remedies = [Remedy(each.label, {"reading": amend(each.changes)}) for each in error.remedies]
-    return CodaError(str(error), remedies)
+    return CodaError(error.on_screen, remedies)
 
 
 def _open(app: Any, reading: Reading) -> None:
@@ -211,7 +211,7 @@ def _open(app: Any, reading: Reading) -> None:
         if not error.remedies:
             raise
         answers = {remedy.label: _opener(**remedy.changes) for remedy in error.remedies}
-        _QUESTIONS[app] = _Question(str(error).partition(" Pass ")[0], dict(answers))
+        _QUESTIONS[app] = _Question(error.on_screen, dict(answers))
         return
     name, needed = file_name(reading.source), app.spec.columns
     load = partial(_load, table, _call(reading))
