@@ -85,7 +85,7 @@ def plain_numbers(text: pa.StringArray) -> np.ndarray | None:
         except pa.ArrowInvalid:
             continue
         # Arrow takes `0x1F` for an integer.
-        is_hexadecimal = kind == pa.int64() and any(map(CellBytes(text).count, "xX"))
+        is_hexadecimal = kind == pa.int64() and any(map(CellBytes(text).has, "xX"))
         return None if is_hexadecimal else numbers.to_numpy(zero_copy_only=False, writable=True)
     return None
 

@@ -47,6 +47,7 @@ def test_files_saved_by_r(tmp_path):
     soil <- data.frame(Cu = c(1.5, NA), n = c(2L, NA), day = as.Date("2020-03-01"),
       grade = factor(c("low", "high"), c("low", "high"), ordered = TRUE), row.names = c("x", "y"))
     counts <- matrix(1:6, 2, dimnames = list(c("A", "B"), c("s1", "s2", "s3")))
+    saveRDS(data.frame(t = as.difftime(c(1.5, NA), units = "hours")), "times.rds")
     saveRDS(soil, "soil.rds"); k <- 3; save(k, soil, counts, file = "all.rda")
     """
     subprocess.run(["Rscript", "-e", script], cwd=tmp_path, check=True)
@@ -55,6 +56,9 @@ def test_files_saved_by_r(tmp_path):
         assert soil.iloc[0].tolist() == ["x", 1.5, 2, pd.Timestamp("2020-03-01"), "low"]
         assert soil.iloc[1].isna().tolist() == [False, True, True, False, False]
         assert soil["grade"].cat.categories.tolist() == ["low", "high"]
+    np.testing.assert_array_equal(
+        measurements(cw.read_table(tmp_path / "times.rds"), "t", "part")[0], [90, np.nan]
+    )
     counts = cw.read_table(tmp_path / "all.rda", sheet="counts", parts_in_rows=True)
     assert counts.to_dict("list") == {"sample": ["s1", "s2", "s3"], "A": [1, 3, 5], "B": [2, 4, 6]}
 

@@ -360,3 +360,10 @@ def test_one_formula_without_its_result_is_named(tmp_path):
         book.active.append(row)
     book.save(path := tmp_path / "sums.xlsx")
     assert "never calculated, and cells of 'a'" in cw.read_table(path).attrs["reading_notes"][0]
+
+
+@pytest.mark.parametrize("separator", [",", "\t", " "])
+def test_r_tells_namibia_from_a_missing_value_in_one_file(read, separator):
+    text = '"country","x","sex"\n"NA",1,NA\nNA,NA,"f"\n"ZA",3,"m"\n'.replace(",", separator)
+    wanted = {"country": ["NA", "", "ZA"], "x": [1, "", 3], "sex": ["", "f", "m"]}
+    assert read(text, separator=separator).astype(object).fillna("").to_dict("list") == wanted

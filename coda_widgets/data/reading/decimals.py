@@ -55,7 +55,7 @@ def _marked(text: pa.ChunkedArray) -> list[str]:
 def _is_in_doubt(text: pa.ChunkedArray, doubt_points: bool) -> bool:
     """Whether a mark in the column may set off thousands. A comma always may."""
     cells = CellBytes(text.combine_chunks())
-    if cells.count(","):
+    if cells.has(","):
         return True
     points = cells.count(".")
     if doubt_points or not points:

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from ...arrays import Ints
 from ...errors import CodaError
 from ...text import counted, listing
-from ..cell_bytes import CellBytes
+from ..cell_bytes import CellBytes, count_byte
 from ..limits import require_cells
 from .layout import Body, find_body
 from .options import Options
@@ -32,6 +32,8 @@ def read_delimited(stream: IO[bytes], suffix: str, options: Options) -> Body:
     lines = (line[0] for line in re.finditer(rb"[^\r\n]+", text))
     sample = list(islice(lines, _SAMPLED_LINES + (options.header or 0)))
     separator = options.separator or _find_separator(sample[-_SAMPLED_LINES:])
+    if na_is_text := _na_is_text(text, sample):
+        text = _without_bare_na(text, separator)
     columns = _split(text, separator, sample)
     _refuse_swallowed_lines(text, separator, columns)
     if separator == "\t" and _has_flags(sample):
@@ -40,7 +42,7 @@ def read_delimited(stream: IO[bytes], suffix: str, options: Options) -> Body:
     body = find_body(columns, options)
     if body.header and not (body.names[-1] and _are_even(text, separator, columns)):
         body = _aligned(body, text, separator, options.notes)
-    return replace(body, doubt_points=separator == ";", na_is_text=_na_is_text(text, sample))
+    return replace(body, doubt_points=separator == ";", na_is_text=na_is_text)
 
 
 def _na_is_text(text: bytes, sample: list[bytes]) -> bool | None:
@@ -48,6 +50,13 @@ def _na_is_text(text: bytes, sample: list[bytes]) -> bool | None:
     first, *rest = sample
     quotes_names = first.startswith(b'"') and first.endswith(b'"')
     return b'"NA"' in text if quotes_names and any(b'"' in line for line in rest) else None
+
+
+def _without_bare_na(text: bytes, separator: str) -> bytes:
+    """The tokenizer drops the quotation marks that tell the code "NA" from a missing value."""
+    ends = re.escape(separator.encode()) + rb"\r\n"
+    quoted_or_na = rb'("[^"]*")|(?<![^%b])NA(?![^%b])' % (ends, ends)
+    return re.sub(quoted_or_na, lambda cell: cell[1] or b'""', text)
 
 
 def _as_utf8(raw: bytes, options: Options) -> bytes:
@@ -132,7 +141,7 @@ def _split(text: bytes, separator: str, sample: list[bytes]) -> list[pa.ChunkedA
             if spare.null_count == len(spare) and isinstance(table.index, pd.RangeIndex):
                 return columns
             width += width // 2 + 1
-        require_cells(_count(text, "\n"), width)
+        require_cells(count_byte(text, "\n"), width)
 
 
 def _cell_counts(text: bytes, separator: str) -> Ints:
@@ -155,15 +164,10 @@ def _are_even(text: bytes, separator: str, columns: list[pa.ChunkedArray]) -> bo
     """Whether every line plainly has all the cells, which saves counting those of each."""
     if not columns[-1].null_count:
         return True
-    marks = _count(text, separator)
+    marks = count_byte(text, separator)
     if b'"' in text:
         marks -= sum(CellBytes(part).count(separator) for each in columns for part in each.chunks)
     return separator != " " and marks == len(columns[0]) * (len(columns) - 1)
-
-
-def _count(text: bytes, character: str) -> int:
-    """Like `bytes.count`, and several times as fast."""
-    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord(character)))
 
 
 def _aligned(body: Body, text: bytes, separator: str, notes: list[str]) -> Body:
@@ -205,7 +209,7 @@ def _refuse_swallowed_lines(text: bytes, separator: str, columns: list[pa.Chunke
     """Two stray quotation marks make one cell of all the lines between them."""
     if len(columns) < 3 or separator == " " or b'"' not in text:
         return
-    if _count(text, "\n") <= len(columns[0]) - (not text.endswith(b"\n")):
+    if count_byte(text, "\n") <= len(columns[0]) - (not text.endswith(b"\n")):
         return
     for cells in columns:
         whole_line = pc.greater_equal(pc.count_substring(cells, separator), len(columns) - 1)

@@ -25,7 +25,8 @@ def keeps_apart(text: pa.StringArray, values: np.ndarray) -> bool:
 
 def _has_leading_zero(text: pa.StringArray, values: np.ndarray) -> bool:
     cells = CellBytes(text)
-    firsts = cells.starts + (values < 0)
+    negative = values < 0
+    firsts = cells.starts + negative if negative.any() else cells.starts
     rows = np.flatnonzero(cells.is_at(firsts, "0"))
     seconds = firsts[rows] + 1
     return bool(cells.is_at(seconds[seconds < cells.ends[rows]], digits).any())
@@ -41,7 +42,7 @@ def _has_twins_or_codes(text: pa.StringArray, values: np.ndarray) -> bool:
     rows = rows[np.abs(values[rows]) > 0]  # `0`, `0.00` and `-0.0` are all just zero
     spellings = text.take(rows).unique()
     # Programs write `1E+02` or `1.0E2`, whereas `1E2` is a well on a plate.
-    has_codes = CellBytes(spellings).count("E") > 0 and _any_matches(spellings, r"^\d+E\d+$")
+    has_codes = CellBytes(spellings).has("E") and _any_matches(spellings, r"^\d+E\d+$")
     return has_codes or len(spellings) > len(np.unique(values[rows]))
 
 
@@ -50,7 +51,7 @@ def _possible_twins(text: pa.StringArray, values: np.ndarray) -> Ints:
 
     Either way they are rounder than most of a long column, which then need not be compared.
     """
-    only_digits = not any(map(CellBytes(text).count, ".eE+"))
+    only_digits = not any(map(CellBytes(text).has, ".eE+"))
     seems_fixed = _has_fixed_decimals(text[:_FEW], values[:_FEW])
     if only_digits or (seems_fixed and _has_fixed_decimals(text, values)):
         return np.empty(0, np.intp)

@@ -13,9 +13,13 @@ from .options import Options
 from .sources import extra_module
 
 _CODAPACK_NUMBERS = 2
+_SECONDS = {"secs": 1, "mins": 60, "hours": 3600, "days": 86_400, "weeks": 604_800}
 _R_CLASSES = {
     "Date": lambda days, _: pd.to_datetime(np.asarray(days, float), unit="D"),
     "POSIXct": lambda seconds, _: pd.to_datetime(np.asarray(seconds, float), unit="s"),
+    "difftime": lambda lengths, attrs: pd.to_timedelta(
+        np.asarray(lengths, float) * _SECONDS[attrs["units"][0]], unit="s"
+    ),
 }
 
 
