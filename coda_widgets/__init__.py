@@ -10,8 +10,8 @@ __version__ = "0.1.0"
 # Public name -> its module. Loaded on first use, so that a fit imports no widget or chart library.
 _PUBLIC: dict[str, str] = {
     "fit_compositions": ".models.compositions.fitter",
-    "fit": ".models.fitter",
-    "Result": ".models.result",
+    "fit": ".api.fitting",
+    "Result": ".api.result",
     "Spec": ".spec",
     "closure": ".geometry.simplex",
     "perturb": ".geometry.simplex",

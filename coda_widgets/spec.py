@@ -4,10 +4,12 @@ import dataclasses
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from numbers import Integral, Real
 from typing import Any, NoReturn, Self
 
 from .errors import CodaError
+from .geometry.edits import with_parts
 from .geometry.sbp import SBP
 from .text import did_you_mean, listing
 
@@ -153,6 +155,29 @@ def _explored(value: Any) -> bool | tuple[str, ...]:
     return bool(value)
 
 
+def _each_composition(convert: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """One value, or a dict with one for each composition."""
+
+    def read(value: Any) -> Any:
+        if not isinstance(value, Mapping):
+            return convert(value)
+        return FrozenDict({str(name): convert(entry) for name, entry in value.items()})
+
+    return read
+
+
+def _transform(value: Any) -> str:
+    if (word := _keyword(value)) not in ("log", "spline"):
+        raise ValueError("a transform is 'log' or 'spline'")
+    return word
+
+
+def _switch(value: Any) -> bool:
+    if value not in (True, False, None):
+        raise TypeError("give True or False")
+    return bool(value)
+
+
 def argument(default: Any, normalise: Callable[[Any], Any]) -> Any:
     """A field of a specification, with the function that puts a user's value in standard form."""
     return field(default=default, metadata={"normalise": normalise})
@@ -186,22 +211,77 @@ class Specification:
 
 
 @dataclass(frozen=True)
-class Spec(Specification):
-    """The arguments of `fit`, which describes them. It may be incomplete, and holds no data."""
+class CompositionSpec:
+    """What a specification says of one composition, and of the rows that it is read from."""
 
-    parts: tuple[str, ...] = argument((), column_names)
+    parts: tuple[str, ...] = ()
+    sbp: SBP | None = None
+    total: str | tuple[str, ...] | None = "auto"
+    closed: bool | None = None
+    zeros: str | None = None
+    size: str | None = None
+    merge: Mapping[str, tuple[str, ...]] = field(default_factory=FrozenDict)
+    detection_limits: Mapping[str, float] = field(default_factory=FrozenDict)
+    response: str | None = None
+    exclude: tuple[int, ...] = ()
+    missing_codes: Mapping[str, tuple[float, ...]] = field(default_factory=FrozenDict)
+    real_rows: tuple[int, ...] = ()
+    real_values: Mapping[str, tuple[float, ...]] = field(default_factory=FrozenDict)
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The columns behind the parts: for a merged part, those that it adds up."""
+        return tuple(name for part in self.parts for name in self.merge.get(part, (part,)))
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.sources if self.size is None else (*self.sources, self.size)
+
+    def replace(self, **changes: Any) -> Self:
+        return dataclasses.replace(self, **changes)
+
+    def partition(self) -> SBP:
+        """The SBP, if it is one of these parts; without an SBP, a provisional one."""
+        if self.sbp is None:
+            return SBP.default(self.parts)
+        listed, split = set(self.parts), set(self.sbp.parts)
+        problems = []
+        if lacks := [part for part in self.parts if part not in split]:
+            problems.append(f"lacks {listing(lacks)}")
+        if extra := [part for part in self.sbp.parts if part not in listed]:
+            problems.append(f"has {listing(extra)}, not among the parts")
+        if problems:
+            raise CodaError(
+                f"The partition {' and '.join(problems)}. It must split exactly the parts: change "
+                "one or the other, or leave out parts= to use the partition's."
+            )
+        return self.sbp
+
+
+# The arguments of a `Spec` that may be a dict, with a value for each of several compositions.
+OF_EACH_COMPOSITION = ("parts", "sbp", "total", "closed", "zeros", "size")
+
+
+@dataclass(frozen=True)
+class Spec(Specification):
+    """The arguments of `fit`, which describes them. It may be incomplete, and holds no data.
+
+    Those in `OF_EACH_COMPOSITION` are as the user gave them: `compositions` has them typed.
+    """
+
+    parts: Any = argument((), _each_composition(column_names))
     response: str | None = argument(None, _name)
-    sbp: SBP | None = argument(None, _optional(_sbp))
-    total: str | tuple[str, ...] | None = argument("auto", _total)
+    sbp: Any = argument(None, _each_composition(_optional(_sbp)))
+    total: Any = argument("auto", _each_composition(_total))
     family: str = argument("auto", _keyword)
     covariates: tuple[str, ...] = argument((), column_names)
     exposure: str | None = argument(None, _name)
     levels: tuple[Any, ...] | None = argument(None, _optional(_levels))
     cov_type: str = argument("model", _cov_type)
-    closed: bool | None = argument(None, _optional(_flag))
-    zeros: str | None = argument(None, _optional(_keyword))
+    closed: Any = argument(None, _each_composition(_optional(_flag)))
+    zeros: Any = argument(None, _each_composition(_optional(_keyword)))
     detection_limits: Mapping[str, float] = argument(FrozenDict(), _by_column(float))
-    size: str | None = argument(None, _name)
+    size: Any = argument(None, _each_composition(_name))
     merge: Mapping[str, tuple[str, ...]] = argument(FrozenDict(), _by_column(column_names))
     exclude: tuple[int, ...] = argument((), _positions)
     event: Any = argument(None, _optional(_level))
@@ -217,41 +297,117 @@ class Spec(Specification):
     missing_codes: Mapping[str, tuple[float, ...]] = argument(FrozenDict(), _by_column(_numbers))
     real_rows: tuple[int, ...] = argument((), _positions)
     real_values: Mapping[str, tuple[float, ...]] = argument(FrozenDict(), _by_column(_numbers))
+    by: str | None = argument(None, _name)
+    curved: bool = argument(False, _switch)
+    transforms: Mapping[str, str] = argument(FrozenDict(), _by_column(_transform))
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not self.parts and self.sbp is not None:
-            object.__setattr__(self, "parts", self.sbp.parts)
-        if self.sbp is None:
-            for name, sources in self.merge.items():
-                if sources and set(sources) <= set(self.parts):
-                    renamed = (name if part in sources else part for part in self.parts)
-                    object.__setattr__(self, "parts", tuple(dict.fromkeys(renamed)))
+        if not self.parts:
+            object.__setattr__(self, "parts", self._parts_of_partitions())
+        self._require_known_compositions()
+        if self.merge:
+            merged = {name: _with_merges(each) for name, each in self.compositions.items()}
+            object.__setattr__(self, "parts", merged.get("", FrozenDict(merged)))
+
+    def _parts_of_partitions(self) -> Any:
+        if not isinstance(self.sbp, Mapping):
+            return () if self.sbp is None else self.sbp.parts
+        return FrozenDict({name: sbp.parts for name, sbp in self.sbp.items() if sbp}) or ()
+
+    def _require_known_compositions(self) -> None:
+        names = list(self.parts) if self.is_named else []
+        if any(not name.strip() or ":" in name for name in names):
+            raise CodaError("Give each composition in parts= a name, without a colon.")
+        if len(names) > 1 and isinstance(self.sbp, SBP):
+            raise CodaError(f"Say whose partition it is, as in sbp={{{names[0]!r}: sbp}}.")
+        for setting in OF_EACH_COMPOSITION[1:]:
+            value = getattr(self, setting)
+            for name in value.keys() - set(names) if isinstance(value, Mapping) else ():
+                advice = did_you_mean(name, names) or " Give parts= as a dict with the same names."
+                raise CodaError(f"{setting}= names '{name}', which is no composition.{advice}")
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the parts are given by composition, as they are if there are several."""
+        return isinstance(self.parts, Mapping)
+
+    @property
+    def compositions(self) -> dict[str, CompositionSpec]:
+        """Each by its name. That of a lone composition is empty."""
+        return {name: self._composition(name) for name in (self.parts if self.is_named else [""])}
+
+    def _composition(self, name: str) -> CompositionSpec:
+        values = {each: getattr(self, each) for each in CompositionSpec.__dataclass_fields__}
+        for setting in OF_EACH_COMPOSITION:
+            if isinstance(values[setting], Mapping):
+                values[setting] = values[setting].get(name, getattr(CompositionSpec, setting))
+        return CompositionSpec(**values)
+
+    def for_composition(self, name: str, changes: Mapping[str, Any]) -> dict[str, Any]:
+        """Changes to one composition's arguments, as changes to this specification's."""
+        if not self.is_named:
+            return dict(changes)
+        found, compositions = dict(changes), self.compositions
+        for setting in changes.keys() & set(OF_EACH_COMPOSITION):
+            now = {other: getattr(each, setting) for other, each in compositions.items()}
+            found[setting] = now | {name: changes[setting]}
+        return found
+
+    def amend(self, **changes: Any) -> "Spec":
+        """Like `replace`, but the partitions and other settings follow a change of the parts."""
+        if "parts" not in changes:
+            return self.replace(**changes)
+        given = Spec(parts=changes["parts"]).compositions
+        before, followed = self.compositions, dict[str, Any]()
+        for setting in OF_EACH_COMPOSITION[1:]:
+            if setting == "sbp" or isinstance(getattr(self, setting), Mapping):
+                kept = {name: getattr(before[name], setting) for name in given if name in before}
+                if setting == "sbp":
+                    kept = {name: _following(sbp, given[name].parts) for name, sbp in kept.items()}
+                    kept = {name: sbp for name, sbp in kept.items() if sbp}
+                default = getattr(CompositionSpec, setting)
+                followed[setting] = kept.get("", default) if "" in given else kept or default
+        return self.replace(**followed | changes)
+
+    @property
+    def all_parts(self) -> tuple[str, ...]:
+        return tuple(chain(*self.parts.values())) if self.is_named else self.parts
+
+    @property
+    def parts_taken_out(self) -> tuple[str, ...]:
+        """Those that were tried in a search, and are not in the model."""
+        tried, kept = () if isinstance(self.explored, bool) else self.explored, set(self.all_parts)
+        return tuple(part for part in tried if part not in kept)
 
     @property
     def sources(self) -> tuple[str, ...]:
         """The columns behind the parts: for a merged part, those that it adds up."""
-        return tuple(name for part in self.parts for name in self.merge.get(part, (part,)))
+        return tuple(name for part in self.all_parts for name in self.merge.get(part, (part,)))
+
+    @property
+    def all_covariates(self) -> tuple[str, ...]:
+        """With the moderator, which also has an effect of its own."""
+        is_listed = self.by is None or self.by in self.covariates
+        return self.covariates if is_listed else (*self.covariates, str(self.by))
 
     @property
     def columns(self) -> tuple[str, ...]:
         """Every column that the analysis reads."""
-        design = self.exposure, self.size, self.trials, self.cluster, self.weights, self.frequencies
-        named = (*self.sources, self.response, *self.covariates, *design)
+        sizes = self.size.values() if isinstance(self.size, Mapping) else [self.size]
+        design = self.exposure, *sizes, self.trials, self.cluster, self.weights, self.frequencies
+        named = (*self.sources, self.response, *self.all_covariates, *design)
         return tuple(dict.fromkeys(name for name in named if name is not None))
 
-    def partition(self) -> SBP:
-        """The SBP, if it is one of these parts; without an SBP, a provisional one."""
-        if self.sbp is None:
-            return SBP.default(self.parts)
-        listed, split = set(self.parts), set(self.sbp.parts)
-        if listed != split:
-            lacks = [part for part in self.parts if part not in split]
-            extra = [part for part in self.sbp.parts if part not in listed]
-            problems = [f"lacks {listing(lacks)}"] * bool(lacks)
-            problems += [f"has {listing(extra)}, not among the parts"] * bool(extra)
-            raise CodaError(
-                f"The partition {' and '.join(problems)}. It must split exactly the parts: change "
-                "one or the other, or leave out parts= to use the partition's."
-            )
-        return self.sbp
+
+def _with_merges(spec: CompositionSpec) -> tuple[str, ...]:
+    """The parts, with a merged part in the place of its sources, unless a partition names them."""
+    parts = spec.parts
+    for name, sources in spec.merge.items() if spec.sbp is None else ():
+        if sources and set(sources) <= set(parts):
+            parts = tuple(dict.fromkeys(name if part in sources else part for part in parts))
+    return parts
+
+
+def _following(sbp: SBP | None, parts: tuple[str, ...]) -> SBP | None:
+    return with_parts(sbp, parts) if sbp is not None and len(parts) > 1 else None

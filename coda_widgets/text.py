@@ -20,6 +20,11 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def uncapitalised(text: str) -> str:
+    """With a small first letter, and any names within it left as they are."""
+    return text[:1].lower() + text[1:]
+
+
 def capitalised(text: str) -> str:
     """With a capital first letter, and any names within it left as they are."""
     return text[:1].upper() + text[1:]

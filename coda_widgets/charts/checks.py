@@ -5,11 +5,9 @@ from functools import reduce
 from operator import and_, or_
 from typing import Any
 
-import altair as alt
-
-from ..models.diagnostics.partial import find_term
-from ..models.diagnostics.surface import Corners
-from ..models.result import Result
+from ..diagnose.partial import find_term
+from ..diagnose.surface import Corners
+from ..models.regression import Regression
 from .data.biplot import biplot_scatter, rays_plot
 from .data.dendrogram import dendrogram_plot
 from .data.ternary import needs_centring, surface_plot, ternary_scatter
@@ -21,7 +19,7 @@ from .diagnostics.terms import partial_scatter, slopes_plot
 from .plot import Plot
 
 
-def diagnostic_plots(result: Result, points: bool) -> list[Plot]:
+def diagnostic_plots(result: Regression, points: bool) -> list[Plot]:
     """The main checks. Without `points`, those that show no row."""
     if points:
         makers = (residuals.residual_scatter, residuals.qq_scatter, leverage_scatter)
@@ -31,7 +29,9 @@ def diagnostic_plots(result: Result, points: bool) -> list[Plot]:
     return [*plots, calibration_plot(result)]
 
 
-def diagnostics(result: Result, points: bool) -> Any:
+def diagnostics(result: Regression, points: bool) -> Any:
+    import altair as alt
+
     plots = diagnostic_plots(result, points)
     charts = [plot.chart().properties(width=280, title=plot.title) for plot in plots]
     # Each chart has its axis titles written out, and other parameters of one name are the same.
@@ -45,41 +45,41 @@ def diagnostics(result: Result, points: bool) -> Any:
     return whole
 
 
-def influence(result: Result) -> Any:
+def influence(result: Regression) -> Any:
     return distance_scatter(result).plot.chart()
 
 
-def calibration(result: Result) -> Any:
+def calibration(result: Regression) -> Any:
     return calibration_plot(result).chart()
 
 
-def partial_residuals(result: Result, term: str | None) -> Any:
+def partial_residuals(result: Regression, term: str | None) -> Any:
     return partial_scatter(result, term).plot.chart()
 
 
-def dispersion(result: Result) -> Any:
+def dispersion(result: Regression) -> Any:
     return dispersion_plot(result).chart()
 
 
-def slopes(result: Result, term: str | None) -> Any:
+def slopes(result: Regression, term: str | None) -> Any:
     place = find_term(result.main, term, range(len(result.terms["term"])), "term")
     return slopes_plot(result, place).chart()
 
 
-def dendrogram(result: Result) -> Any:
+def dendrogram(result: Regression) -> Any:
     return dendrogram_plot(result).chart()
 
 
-def variation(result: Result) -> Any:
+def variation(result: Regression) -> Any:
     return variation_plot(result).chart()
 
 
-def biplot(result: Result, points: bool) -> Any:
+def biplot(result: Regression, points: bool) -> Any:
     return (biplot_scatter(result).plot if points else rays_plot(result)).chart()
 
 
 def ternary(
-    result: Result, choice: Sequence[Any] | None, centred: bool | None, points: bool
+    result: Regression, choice: Sequence[Any] | None, centred: bool | None, points: bool
 ) -> Any:
     corners = Corners.around(result.sbp) if choice is None else Corners.of(choice, result.parts)
     centred = needs_centring(result, corners) if centred is None else centred

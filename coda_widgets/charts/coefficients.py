@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
-from ..models.inference.verdicts import UNCLEAR, YES
-from ..models.result import Result
-from ..models.summary import interval
+from ..inference.verdicts import UNCLEAR, YES
+from ..interpret.summary import interval
+from ..models.regression import Regression
 from ..text import number, p_value
 from . import theme
 from .names import abbreviated
@@ -176,7 +176,7 @@ def forest_plot(
     return Plot(_forest(ratios, "truth" in rows), rows, title, columns, params)
 
 
-def coefficient_scale(result: Result) -> str:
+def coefficient_scale(result: Regression) -> str:
     """What the coefficients are measured in."""
     response = result.spec.response
     return {
@@ -187,9 +187,9 @@ def coefficient_scale(result: Result) -> str:
     }[result.nested.family.link]
 
 
-def coefficient_plot(result: Result, truth: Floats | None = None) -> Plot:
+def coefficient_plot(result: Regression, truth: Floats | None = None) -> Plot:
     """The balances and the total, whose coefficients share a scale, and any true values of them."""
-    terms = result.terms
+    terms = dict(result.terms)
     shown = [row for row, kind in enumerate(terms["kind"]) if kind in _LINKS]
     return forest_plot(
         {name: column[shown[0] : shown[-1] + 1] for name, column in terms.items()}

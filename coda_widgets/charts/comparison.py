@@ -3,8 +3,8 @@
 from itertools import groupby, pairwise
 from typing import Any
 
-from ..models.effects.comparing import Analyses, Row, coefficient_rows, same_scale
-from ..models.summary import interval
+from ..interpret.comparing import Analyses, Row, coefficient_rows, same_scale
+from ..interpret.summary import interval
 from ..text import number
 from . import theme
 from .coefficients import coefficient_scale

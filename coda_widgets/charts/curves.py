@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
-from ..models.effects import curves
-from ..models.effects.outcome import Outcome
-from ..models.effects.parts import log_contrast
-from ..models.effects.scenarios import COLUMNS
-from ..models.effects.start import Start
+from ..interpret import paths
+from ..interpret.outcome import Outcome
+from ..interpret.parts import log_contrast
+from ..interpret.scenarios import COLUMNS
+from ..interpret.start import Start
 from ..text import capitalised
 from . import theme
 from .plot import Plot, plain, source, template
@@ -86,7 +86,7 @@ def _curve(log_x: bool, percent: bool, panels: bool) -> Any:
 
 
 def _rows(x: Any, path: Any, difference: bool) -> dict[str, Any]:
-    names = curves.DIFFERENCES if difference else COLUMNS
+    names = paths.DIFFERENCES if difference else COLUMNS
     values = {field: path[name] for field, name in zip(("y", "low", "high"), names, strict=True)}
     return {"x": x, **values, "outside": path["outside"]}
 
@@ -136,7 +136,7 @@ def scenario_plot(
 
     A curve of `difference`s has a linear axis, for amounts moved; any other a logarithmic one.
     """
-    rows = _rows(x, curves.along(outcome, start, log_parts), difference)
+    rows = _rows(x, paths.along(outcome, start, log_parts), difference)
     path = {name: values[:-1] for name, values in rows.items()} | {"start": x[:-1] == origin}
     here = {"scenario": {name: values[-1:] for name, values in rows.items()}}
     title = "Reallocation curve" if difference else "Effect curve"
@@ -155,7 +155,7 @@ def reallocation_plot(outcome: Outcome, start: Start, parts: Any, source: Any) -
     if parts is None and len(result.parts) > MOST_PANELS:
         strongest = [result.parts[j] for j in np.argsort(-np.abs(log_contrast(result).values))]
         parts = [part for part in strongest if part != source][:MOST_PANELS]
-    table = curves.reallocation(outcome, start, parts, source, None)
+    table = paths.reallocation(outcome, start, parts, source, None)
     x_title = f"Moved in from {table['source'].iloc[0]}"
     rows = _panels(table, "moved", "part", 0, difference=True)
     return _plot(outcome, rows, "Reallocation curves", x_title, True, {})
@@ -166,7 +166,7 @@ def effect_curves_plot(outcome: Outcome, start: Start, terms: Any) -> Plot:
     result = outcome.result
     if terms is None and len(result.parts) > MOST_PANELS:
         terms = [*result.sbp.ids[: MOST_PANELS - 1], *["t"] * (result.total.kind != "none")]
-    table = curves.effect_curves(outcome, start, terms)
+    table = paths.effect_curves(outcome, start, terms)
     table["label"] = table["term"] + "  " + table["label"]
     rows = _panels(table, "factor", "label", 1, difference=False)
     return _plot(outcome, rows, "Effect curves", "Multiplied by", False, {})

@@ -3,10 +3,11 @@
 import math
 from typing import Any
 
+from ..inference.verdicts import UNCLEAR, YES
+from ..interpret.questions import model_label, question
+from ..interpret.summary import evidence_text, statistic_text
 from ..models.doubts import Verdict
-from ..models.inference.verdicts import UNCLEAR, YES
-from ..models.result import Result
-from ..models.summary import MODEL_LABELS, evidence_text, question, statistic_text
+from ..models.regression import Regression
 from ..text import p_phrase, p_value
 from . import theme
 from .plot import Plot, template
@@ -55,7 +56,7 @@ def _tests() -> Any:
     ).properties(height=alt.Step(48))
 
 
-def nested_tests_plot(result: Result) -> Plot:
+def nested_tests_plot(result: Regression) -> Plot:
     """Each test's answer, with a bar that grows as p falls and a tick at the significance level."""
     alpha = 1 - result.spec.confidence
     main = result.nested.main_name
@@ -67,7 +68,7 @@ def nested_tests_plot(result: Result) -> Plot:
         "position": range(len(tests)),
         "key": [f"test:{name}" for name in tests],
         "links": [[f"model:{_TESTS[name][0]}", *_TESTS[name][1]] for name in tests],
-        "question": [question(name, result.total.kind) for name in tests],
+        "question": [question(result, name) for name in tests],
         "answer": answers,
         "room": [24 + 7 * len(answer) for answer in answers],
         "clear": [answer == YES for answer in answers],
@@ -123,7 +124,7 @@ def criterion_text(value: float) -> str:
     return "–" if math.isnan(value) else f"{value:,.1f}".replace("-", "−")
 
 
-def model_fit_plot(result: Result) -> Plot:
+def model_fit_plot(result: Regression) -> Plot:
     """Adjusted R², AIC and BIC of the nested models."""
     nested = result.nested
     # Under any total but the sum, the classical model is the full one.
@@ -146,7 +147,7 @@ def model_fit_plot(result: Result) -> Plot:
         "aic_text": [criterion_text(model["aic"]) for model in models.values()],
         "bic_text": [criterion_text(model["bic"]) for model in models.values()],
         "tip": [
-            f"{MODEL_LABELS[name]} model: {model['n_params']} parameters, "
+            f"{model_label(name)} model: {model['n_params']} parameters, "
             f"log-likelihood {criterion_text(model['loglik'])}.\nLower AIC and BIC are better."
             for name, model in models.items()
         ],

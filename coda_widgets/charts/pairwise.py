@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from ..geometry.balance import Balance
-from ..models.effects.outcome import Outcome
-from ..models.effects.parts import log_contrast, pair_measure, pair_terms
-from ..models.effects.sentences import action
-from ..models.result import Result
-from ..models.summary import interval
+from ..interpret.outcome import Outcome
+from ..interpret.parts import log_contrast, pair_measure, pair_terms
+from ..interpret.sentences import action
+from ..interpret.summary import interval
+from ..models.regression import Regression
 from ..text import number
 from . import theme
 from .names import abbreviated
@@ -67,7 +67,7 @@ def _heat_map(with_numbers: bool, slanted: bool) -> Any:
     return alt.layer(tiles, labels).properties(height=alt.Step(34 if with_numbers else 14))
 
 
-def pairwise_plot(result: Result, factor: float = 2) -> Plot:
+def pairwise_plot(result: Regression, factor: float = 2) -> Plot:
     """Parts run from the highest log-contrast to the lowest. Of many, the two ends are shown."""
     order = np.argsort(-log_contrast(result).values)
     if len(order) > MOST_PARTS:

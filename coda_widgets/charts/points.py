@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..data.row_names import row_names as names_in
-from ..models.result import Result
+from ..models.regression import Regression
 from . import theme
 from .plot import Plot, Rows, source
 
@@ -50,7 +50,7 @@ def position_of(key: str) -> int | None:
     return int(key.removeprefix(_ROW_KEY)) if key.startswith(_ROW_KEY) else None
 
 
-def point_rows(result: Result, rows: Ints, x: Floats, y: Floats) -> dict[str, Any]:
+def point_rows(result: Regression, rows: Ints, x: Floats, y: Floats) -> dict[str, Any]:
     """The fields that `points` needs, for some of the rows used."""
     positions = result.sample.positions[rows]
     return {"name": row_names(result, positions), "key": row_keys(positions), "x": x, "y": y}
@@ -61,7 +61,7 @@ def row_keys(positions: Ints) -> list[str]:
     return [f"{_ROW_KEY}{position}" for position in positions.tolist()]
 
 
-def row_names(result: Result, positions: Ints) -> list[str]:
+def row_names(result: Regression, positions: Ints) -> list[str]:
     """The names of the rows at these positions in the table."""
     return names_in(result.fitter.table, positions).tolist()
 
@@ -71,12 +71,12 @@ def axes(x_title: str, y_title: str) -> dict[str, str]:
     return {"x_title": x_title, "y_title": y_title}
 
 
-def scatter_params(result: Result, x_title: str, y_title: str) -> dict[str, Any]:
+def scatter_params(result: Regression, x_title: str, y_title: str) -> dict[str, Any]:
     """The parameters that `position` and `points` read."""
     return axes(x_title, y_title) | crowding(result)
 
 
-def crowding(result: Result) -> dict[str, Any]:
+def crowding(result: Regression) -> dict[str, Any]:
     """The parameter that `points` reads."""
     return {"crowded": result.n > _CROWD}
 

@@ -1,17 +1,15 @@
 """Other readings of a fit as forest plots: per doubling, per part, and the classical model."""
 
-from typing import Any
-
 import numpy as np
 
 from ..errors import CodaError
-from ..models.effects.moves import term_effects
-from ..models.effects.outcome import Outcome
-from ..models.effects.parts import part_terms
-from ..models.effects.sentences import action
-from ..models.effects.start import Start
-from ..models.model import Terms
-from ..models.result import Result
+from ..interpret.moves import term_effects
+from ..interpret.outcome import Outcome
+from ..interpret.parts import part_terms
+from ..interpret.sentences import action
+from ..interpret.start import Start
+from ..models.model import Terms, rows_of
+from ..models.regression import Regression
 from ..text import listing
 from .coefficients import coefficient_plot, coefficient_scale, forest_plot
 from .names import abbreviated
@@ -21,7 +19,7 @@ _MOST_UNSORTED = 8
 _PART_TITLES = {"log_contrast": "Log-contrast", "pivot": "Pivot coefficients"}
 
 
-def effect_plot(result: Result, factor: float = 2) -> Plot:
+def effect_plot(result: Regression, factor: float = 2) -> Plot:
     """What goes with multiplying each ratio, or every part, on the response's own scale."""
     outcome = Outcome.of(result)
     effects = term_effects(outcome, factor, Start.centre(result))
@@ -37,11 +35,11 @@ def effect_plot(result: Result, factor: float = 2) -> Plot:
     )
 
 
-def part_plot(result: Result, kind: str = "log_contrast") -> Plot:
+def part_plot(result: Regression, kind: str = "log_contrast") -> Plot:
     """The log-contrast or the pivot coefficients. Many parts are put in order of size."""
     terms = part_terms(result, kind)
     if len(result.parts) > _MOST_UNSORTED:
-        terms = _rows(terms, np.argsort(-terms["estimate"]))
+        terms = rows_of(terms, np.argsort(-terms["estimate"]).tolist())
     per = "unit of the log part" if kind == "log_contrast" else "unit of the pivot balance"
     return forest_plot(
         _abbreviated(terms, result),
@@ -52,13 +50,13 @@ def part_plot(result: Result, kind: str = "log_contrast") -> Plot:
     )
 
 
-def classical_plot(result: Result) -> Plot:
+def classical_plot(result: Regression) -> Plot:
     """The coefficients of the log parts, each with the other parts' amounts held fixed."""
     if "classical" not in result.models:
         raise CodaError("The classical model uses the parts' size, so it needs a fit with a total.")
     model = result.models["classical"]
-    terms = result.judged(model.terms, model.weights, model)
-    terms = _rows(terms, [row for row, kind in enumerate(terms["kind"]) if kind == "part"])
+    terms: Terms = result.judged(model.terms, model.weights, model.name)
+    terms = rows_of(terms, [row for row, kind in enumerate(terms["kind"]) if kind == "part"])
     return forest_plot(
         _abbreviated(terms, result),
         title="Classical model",
@@ -67,7 +65,7 @@ def classical_plot(result: Result) -> Plot:
     )
 
 
-def reading_plot(result: Result, view: str, factor: float) -> Plot:
+def reading_plot(result: Regression, view: str, factor: float) -> Plot:
     """See `Result.plot_coefficients`."""
     plots = {
         "balances": lambda: coefficient_plot(result),
@@ -81,9 +79,5 @@ def reading_plot(result: Result, view: str, factor: float) -> Plot:
     return plots[view]()
 
 
-def _abbreviated(terms: Terms, result: Result) -> Terms:
-    return terms | {"label": abbreviated(terms["label"], result.parts)}
-
-
-def _rows(terms: Terms, rows: Any) -> Terms:
-    return {name: [column[row] for row in rows] for name, column in terms.items()}
+def _abbreviated(terms: Terms, result: Regression) -> Terms:
+    return {**terms, "label": abbreviated(terms["label"], result.parts)}

@@ -9,8 +9,9 @@ import numpy as np
 
 from ..arrays import Floats
 from ..data.zeros.pattern import ZeroPattern
-from ..models.sensitivity import ZeroSensitivity
-from ..models.summary import question
+from ..interpret.questions import question
+from ..interpret.sensitivity import ZeroSensitivity
+from ..models.regression import Regression
 from ..text import counted, number, p_value
 from . import theme
 from .plot import Plot, source, template
@@ -243,14 +244,14 @@ def estimate_sensitivity_plot(sensitivity: ZeroSensitivity) -> Plot:
     return _trace_plot(traces, list(sensitivity.terms), title)
 
 
-def nested_sensitivity_plot(sensitivity: ZeroSensitivity, total_kind: str) -> Plot:
+def nested_sensitivity_plot(sensitivity: ZeroSensitivity, result: Regression) -> Plot:
     """Each test's evidence, which rises as p falls, against the level of significance."""
     traces = []
     for name in sensitivity.test_tables[1.0]:
         p = np.array([tests[name]["p_value"] for tests in sensitivity.test_tables.values()])
         if not np.isnan(p).any():
             evidence = np.log(sensitivity.level / np.maximum(p, _SMALLEST_P))
-            label, shown = question(name, total_kind), [p_value(each) for each in p]
+            label, shown = question(result, name), [p_value(each) for each in p]
             heights = evidence, evidence, evidence
             traces.append(_Trace(f"test:{name}", label, -1, *heights, evidence > 0, shown))
     return _trace_plot(traces, list(sensitivity.terms), "Tests (p-values)")

@@ -13,7 +13,7 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..errors import Caution
-from ..spec import Spec
+from ..spec import CompositionSpec
 from ..text import number
 from .accounting import RowFilter
 from .closed import Closure, NearClosure, find_closure, find_near_closure
@@ -33,7 +33,7 @@ from .zeros.replacement import COUNT_METHODS, Replacement, require_method, zero_
 class Recipe:
     """How a table's columns became log parts, so that new rows can be treated alike."""
 
-    spec: Spec
+    spec: CompositionSpec
     replacement: Replacement | None = None
     whole: float = 1.0  # what shares add up to, if they are multiplied by a size
     by_row_sum: bool = False  # counts with a size: each row is first divided by its own sum
@@ -97,7 +97,7 @@ class Composition:
         return replace(self, log_parts=log_parts)
 
 
-def drop_zero_rows(parts: Parts, rows: RowFilter, spec: Spec) -> None:
+def drop_zero_rows(parts: Parts, rows: RowFilter, spec: CompositionSpec) -> None:
     """Leave out the rows with zeros, if `spec` says to drop them."""
     if spec.zeros is not None:
         require_method(spec.zeros, also=("drop",))
@@ -108,7 +108,7 @@ def drop_zero_rows(parts: Parts, rows: RowFilter, spec: Spec) -> None:
         rows.leave_out(holed, "with a zero part")
 
 
-def composition_alone(table: pd.DataFrame, spec: Spec) -> tuple[Composition, RowFilter]:
+def composition_alone(table: pd.DataFrame, spec: CompositionSpec) -> tuple[Composition, RowFilter]:
     """The composition on the rows that complete it, apart from any model and its questions."""
     table = without_excluded_text(table, spec)
     parts, rows = read_parts(table, spec), RowFilter(table)
@@ -119,7 +119,9 @@ def composition_alone(table: pd.DataFrame, spec: Spec) -> tuple[Composition, Row
     return make_composition(table, parts, rows, spec), rows
 
 
-def make_composition(table: pd.DataFrame, parts: Parts, rows: RowFilter, spec: Spec) -> Composition:
+def make_composition(
+    table: pd.DataFrame, parts: Parts, rows: RowFilter, spec: CompositionSpec
+) -> Composition:
     """The composition on the kept rows."""
     amounts, has_zeros = parts.matrix(rows)
     cautions = check_total_column(amounts, spec)

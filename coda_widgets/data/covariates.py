@@ -1,5 +1,6 @@
 """Covariates as columns of a design: numbers as they are, categories against a reference."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -28,6 +29,7 @@ class Covariate:
     values: np.ndarray
     levels: tuple[Any, ...] | None = None
     formula: Formula | None = None  # its values from log parts, if it was computed from them
+    computed_from: str = ""  # the composition of those parts
 
     @property
     def terms(self) -> list[str]:
@@ -108,32 +110,39 @@ def make_covariate(name: str, values: Any, names: RowNames, spec: Spec) -> Covar
 
 
 def with_formulas(
-    covariates: tuple[Covariate, ...], composition: Composition, spec: Spec
+    covariates: tuple[Covariate, ...], compositions: Mapping[str, Composition], spec: Spec
 ) -> tuple[tuple[Covariate, ...], list[Caution]]:
     """The covariates, those computed from the parts with their formula; and a caution for each."""
-    if all(each.levels is not None for each in covariates):
-        return covariates, []
-    # Imputed parts are not what a covariate was computed from.
-    rows = spread_out(len(composition.log_parts))
-    for imputed in composition.imputed_rows.values():
-        rows = rows[~np.isin(rows, imputed)]
-    found, cautions = [], []
-    for each in covariates:
-        formula = (
-            None if each.levels else find_formula(each.values[rows], composition.log_parts[rows])
+    found = [_with_formula(each, compositions) for each in covariates]
+    cautions = []
+    for each in (each for each in found if each.formula):
+        text = (
+            f"The covariate '{each.name}' is computed from the parts, so it cannot stay fixed "
+            "when they change. The coefficients, their sentences and the tests leave out what "
+            "acts through it. What-if recomputes it."
         )
-        found.append(replace(each, formula=formula))
-        if formula:
-            text = (
-                f"The covariate '{each.name}' is computed from the parts, so it cannot stay fixed "
-                "when they change. The coefficients, their sentences and the tests leave out what "
-                "acts through it. What-if recomputes it."
-            )
-            cautions.append(Caution(text, (without_covariate(spec, each.name),)))
+        remedies = [without_covariate(spec, each.name)]
+        if each.formula and each.formula.is_quadratic:
+            curved = {**remedies[0].changes, "curved": True}
+            remedies.insert(0, Remedy("Fit a curve in its place", curved))
+        cautions.append(Caution(text, tuple(remedies)))
     return tuple(found), cautions
 
 
+def _with_formula(covariate: Covariate, compositions: Mapping[str, Composition]) -> Covariate:
+    for name, composition in compositions.items() if covariate.levels is None else ():
+        # Imputed parts are not what a covariate was computed from.
+        rows = spread_out(len(composition.log_parts))
+        for imputed in composition.imputed_rows.values():
+            rows = rows[~np.isin(rows, imputed)]
+        if formula := find_formula(covariate.values[rows], composition.log_parts[rows]):
+            return replace(covariate, formula=formula, computed_from=name)
+    return covariate
+
+
 def without_covariate(spec: Spec, name: str) -> Remedy:
-    """The remedy that takes a covariate out of the model."""
-    others = tuple(other for other in spec.covariates if other != name)
-    return Remedy(f"Leave out {name}", {"covariates": others})
+    """The remedy that takes a covariate, or the moderator, out of the model."""
+    changes: dict[str, Any] = {"covariates": tuple(x for x in spec.covariates if x != name)}
+    if name == getattr(spec, "by", None):
+        changes["by"] = None
+    return Remedy(f"Leave out {name}", changes)

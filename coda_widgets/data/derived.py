@@ -40,6 +40,10 @@ class Formula:
     origin: Floats
     weights: Floats  # the constant first
 
+    @property
+    def is_quadratic(self) -> bool:
+        return self.terms is _quadratic
+
     def __call__(self, log_parts: Floats) -> Floats:
         """The covariate's value in each row of log parts."""
         linear = self.weights[0] + self.terms(log_parts - self.origin) @ self.weights[1:]

@@ -11,7 +11,7 @@ import pandas as pd
 from ..arrays import Floats
 from ..errors import CodaError, Remedy
 from ..geometry import edits
-from ..spec import Spec
+from ..spec import CompositionSpec
 from ..text import exact, listing
 from .accounting import RowFilter
 from .checks import require_finite
@@ -29,7 +29,7 @@ class Parts:
     cell_limits: Mapping[str, Floats]  # of the parts that have such cells; NaN in other cells
     size: Mapping[str, Floats]  # the size column, if there is one
     sources: Mapping[str, Floats]  # the columns before any were merged
-    spec: Spec
+    spec: CompositionSpec
 
     @property
     def needed(self) -> dict[str, Floats]:
@@ -55,7 +55,7 @@ class Parts:
         return {position[part]: rows.take(cells) for part, cells in self.cell_limits.items()}
 
 
-def read_parts(table: pd.DataFrame, spec: Spec, notes: list[str] | None = None) -> Parts:
+def read_parts(table: pd.DataFrame, spec: CompositionSpec, notes: list[str] | None = None) -> Parts:
     """The parts that `spec` names, and its size column. `notes` gets what was converted."""
     parts = spec.parts
     if len(parts) < 2:
@@ -75,7 +75,7 @@ def read_parts(table: pd.DataFrame, spec: Spec, notes: list[str] | None = None) 
     return Parts(amounts, cell_limits, size, {name: read[name][0] for name in read}, spec)
 
 
-def given_limits(spec: Spec) -> Floats:
+def given_limits(spec: CompositionSpec) -> Floats:
     """Each part's entry in `detection_limits`, or NaN. A merged part's is the sum of its own."""
     limits = spec.detection_limits
     for name, limit in limits.items():
@@ -93,14 +93,14 @@ def given_limits(spec: Spec) -> Floats:
     )
 
 
-def without_parts(spec: Spec, dropped: list[str]) -> Remedy:
+def without_parts(spec: CompositionSpec, dropped: list[str]) -> Remedy:
     """The remedy that takes parts out of the composition."""
     changes = {"parts": tuple(part for part in spec.parts if part not in dropped)}
     return Remedy(f"Leave out {_on_button(dropped)}", changes)
 
 
 def merged_parts(
-    spec: Spec, group: list[str], name: str | None = None, taken: Container[str] = ()
+    spec: CompositionSpec, group: list[str], name: str | None = None, taken: Container[str] = ()
 ) -> Remedy:
     """The remedy that adds some parts up in their place, under a name that is not `taken`."""
     sources = tuple(source for part in group for source in spec.merge.get(part, [part]))
@@ -119,7 +119,7 @@ def merged_parts(
     return Remedy(f"Merge {_on_button(group)}", changes)
 
 
-def split_part(spec: Spec, merged: str) -> dict[str, Any]:
+def split_part(spec: CompositionSpec, merged: str) -> dict[str, Any]:
     """The changes that put a merged part's columns back in its place."""
 
     def unmerged(parts: tuple[str, ...]) -> list[str]:
@@ -139,7 +139,7 @@ def _on_button(parts: list[str]) -> str:
     return named if len(parts) == 1 or len(named) <= 50 else f"these {len(parts)} parts"
 
 
-def _check_sources(table: pd.DataFrame, spec: Spec) -> None:
+def _check_sources(table: pd.DataFrame, spec: CompositionSpec) -> None:
     if empty := [part for part in spec.parts if not spec.merge.get(part, True)]:
         raise CodaError(f"merge= gives no columns for {listing(empty)}. List those to add up.")
     require_columns(table, spec.sources, "part")
@@ -169,7 +169,7 @@ def _merged(columns: list[tuple[Floats, Floats | None]]) -> tuple[Floats, Floats
     ) if limits else None
 
 
-def _require_amounts(values: Floats, rows: RowFilter, part: str, spec: Spec) -> None:
+def _require_amounts(values: Floats, rows: RowFilter, part: str, spec: CompositionSpec) -> None:
     subject = f"The part '{part}'"
     require_finite(values, rows.names, subject)
     if not (negative := values < 0).any():

@@ -1,7 +1,9 @@
 """The rows and columns of a table that an analysis uses, checked once for all its models."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
-from ..errors import CodaError, Remedy
+from ..errors import Caution, CodaError, Remedy
 from ..spec import Spec
 from ..text import counted, listing
 from .accounting import Accounting, RowFilter
@@ -27,7 +29,7 @@ from .suspects.questions import settle_suspects
 
 # The arguments that a Sample does not depend on.
 _MODEL_ARGUMENTS = {"sbp", "total", "family", "levels", "event"}
-_MODEL_ARGUMENTS |= {"cov_type", "confidence", "inference", "explored"}
+_MODEL_ARGUMENTS |= {"cov_type", "confidence", "inference", "explored", "curved", "transforms"}
 _ROLES = {
     "exposure": "exposure",
     "trials": "number of trials",
@@ -43,7 +45,7 @@ class Sample:
     index: pd.Index
     names: RowNames  # for messages
     accounting: Accounting
-    composition: Composition
+    compositions: Mapping[str, Composition]  # by name; that of a lone one is empty
     covariates: tuple[Covariate, ...]
     response_name: str
     response: Any  # floats or a Categorical; a family codes it as a Response
@@ -54,6 +56,8 @@ class Sample:
     clusters: Ints | None  # 0, 1, 2, …
     # The rows whose response is recorded as 0 but lies below a detection limit, and that limit.
     response_below_limit: BelowLimit | None = None
+    notes: tuple[str, ...] = ()
+    cautions: tuple[Caution, ...] = ()
 
     def __len__(self) -> int:
         return len(self.index)
@@ -70,6 +74,12 @@ class Sample:
         return len(self) if self.frequencies is None else round(self.frequencies.sum())
 
     @cached_property
+    def case_weights(self) -> Floats | None:
+        """How much each row counts in a mean, or None if all count alike."""
+        given = [w for w in (self.frequencies, self.survey_weights) if w is not None]
+        return np.prod(given, axis=0) if given else None
+
+    @cached_property
     def weights(self) -> Floats | None:
         """Each row's weight in the likelihood, or None if all are 1."""
         given = [w for w in (self.trials, self.frequencies, self.survey_weights) if w is not None]
@@ -81,7 +91,8 @@ _NO_ROWS = np.empty(0, dtype=np.intp)
 
 def sample_key(spec: Spec) -> tuple[Any, ...]:
     """Equal for specifications that have the same Sample."""
-    return tuple(value for name, value in vars(spec).items() if name not in _MODEL_ARGUMENTS)
+    values = (value for name, value in vars(spec).items() if name not in _MODEL_ARGUMENTS)
+    return (*values, tuple(spec.parts))  # dicts are equal in any order
 
 
 def make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
@@ -92,7 +103,11 @@ def make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
 
 def _make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
     notes: list[str] = []
-    parts = read_parts(table, spec, notes)
+    wanted, parts = spec.compositions, {}
+    _refuse_shared_columns(spec)
+    for name, own in wanted.items():
+        with _speaking_of(name, spec):
+            parts[name] = read_parts(table, own, notes)
     if spec.response is None:
         raise CodaError("Choose the response: the column that the composition should explain.")
     _check_roles(table, spec)
@@ -100,7 +115,7 @@ def _make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
     response = _read_response(table, spec.response, notes)
     covariates = {
         name: read_covariate(table, name, name in spec.categorical, notes)
-        for name in spec.covariates
+        for name in spec.all_covariates
     }
     named = {role: name for role in _ROLES if (name := getattr(spec, role)) is not None}
     design = {role: numbers(table, name, _ROLES[role], notes) for role, name in named.items()}
@@ -111,22 +126,29 @@ def _make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
     rows = RowFilter(table)
     rows.leave_out(position_mask(len(table), spec, "exclude"), "excluded by you")
     by_name = {named[role]: values for role, values in design.items()}
-    needed = {spec.response: response, **parts.needed, **covariates, **by_name, **groups}
+    amounts = {name: values for each in parts.values() for name, values in each.needed.items()}
+    needed = {spec.response: response, **amounts, **covariates, **by_name, **groups}
     rows.leave_out_missing(needed)
     for role in [role for role in design if role != "exposure"]:
         rows.leave_out(design[role] == 0, f"with zero '{named[role]}'")
-    others = {spec.response: response, **parts.size, **by_name, **covariates}
+    sources = {name: values for each in parts.values() for name, values in each.sources.items()}
+    sizes = {name: values for each in parts.values() for name, values in each.size.items()}
+    others = {spec.response: response, **sizes, **by_name, **covariates}
     if spec.cluster and table[spec.cluster].dtype.kind in "fi":
         others[spec.cluster] = numbers(table, spec.cluster, "cluster")
-    notes += settle_suspects(table, parts.sources, others, rows, spec)
-    drop_zero_rows(parts, rows, spec)
+    notes += settle_suspects(table, sources, others, rows, spec)
+    for name, own in wanted.items():
+        drop_zero_rows(parts[name], rows, own)
     require_kept_rows(rows)
 
-    composition = make_composition(table, parts, rows, spec)
+    compositions = {}
+    for name, own in wanted.items():
+        with _speaking_of(name, spec):
+            compositions[name] = make_composition(table, parts[name], rows, own)
     index, names = rows.index, rows.names
     coded = tuple(make_covariate(name, rows.take(v), names, spec) for name, v in covariates.items())
-    coded, cautions = with_formulas(coded, composition, spec)
-    check_size(len(index), len(spec.parts), sum(len(covariate.terms) for covariate in coded))
+    coded, cautions = with_formulas(coded, compositions, spec)
+    check_size(len(index), len(spec.all_parts), sum(len(covariate.terms) for covariate in coded))
     used = {
         role: checked_design_column(rows.take(values), names, role, named[role])
         for role, values in design.items()
@@ -138,14 +160,15 @@ def _make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
     below = None if isinstance(response, pd.Categorical) else response_below_limit(response, spec)
     if below:
         notes.append(below.note(spec.response))
-    composition = replace(
-        composition, notes=(*composition.notes, *notes), cautions=(*composition.cautions, *cautions)
-    )
+    imputed = {part: count for x in compositions.values() for part, count in x.imputed.items()}
+    methods = dict.fromkeys(x.zeros for x in wanted.values() if x.zeros)
     return Sample(
         index=index,
         names=names,
-        accounting=Accounting(len(table), tuple(rows.omissions), composition.imputed, spec.zeros),
-        composition=composition,
+        accounting=Accounting(
+            len(table), tuple(rows.omissions), imputed, ", ".join(methods) or None
+        ),
+        compositions=compositions,
         covariates=coded,
         response_name=spec.response,
         response=response,
@@ -155,7 +178,56 @@ def _make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
         survey_weights=survey,
         clusters=_clusters(rows.take(groups[spec.cluster]), spec) if spec.cluster else None,
         response_below_limit=below,
+        notes=(*_notes(compositions), *notes),
+        cautions=(*_cautions(compositions, spec), *cautions),
     )
+
+
+@contextmanager
+def _speaking_of(composition: str, spec: Spec) -> Iterator[None]:
+    """An error about one of several compositions names it, and its remedies change it alone."""
+    try:
+        yield
+    except CodaError as error:
+        if composition:
+            error.remedies = _for_composition(error.remedies, composition, spec)
+            error.args = (f"{composition}: {error}",)
+            error.on_screen = f"{composition}: {error.on_screen}"
+        raise
+
+
+def _for_composition(remedies: Iterable[Remedy], name: str, spec: Spec) -> tuple[Remedy, ...]:
+    return tuple(Remedy(each.label, spec.for_composition(name, each.changes)) for each in remedies)
+
+
+def _notes(compositions: Mapping[str, Composition]) -> list[str]:
+    """A note that every composition has is about the table, and is given once."""
+    counts = Counter(note for each in compositions.values() for note in each.notes)
+    named = (
+        note if counts[note] == len(compositions) else f"{name}: {note}"
+        for name, each in compositions.items()
+        for note in each.notes
+    )
+    return list(dict.fromkeys(named))
+
+
+def _cautions(compositions: Mapping[str, Composition], spec: Spec) -> list[Caution]:
+    return [
+        Caution(caution.text, _for_composition(caution.remedies, name, spec))
+        for name, each in compositions.items()
+        for caution in each.cautions
+    ]
+
+
+def _refuse_shared_columns(spec: Spec) -> None:
+    owners: dict[str, str] = {}
+    for name, each in spec.compositions.items():
+        for column in each.sources:
+            if owners.setdefault(column, name) != name:
+                raise CodaError(
+                    f"'{column}' is a part of both {owners[column]} and {name}, but a column "
+                    "belongs to one composition. Take it out of the other."
+                )
 
 
 def checked_design_column(values: Floats, names: RowNames, role: str, name: str) -> Floats:
@@ -173,12 +245,22 @@ def checked_design_column(values: Floats, names: RowNames, role: str, name: str)
 def _check_roles(table: pd.DataFrame, spec: Spec) -> None:
     require_columns(table, [str(spec.response)], "response")
     require_columns(table, spec.covariates, "covariate")
-    if spec.response in spec.sources:
-        others = tuple(p for p in spec.parts if spec.response not in spec.merge.get(p, [p]))
+    require_columns(table, [spec.by] if spec.by else [], "moderator")
+    if spec.by == spec.response or spec.by in spec.sources:
+        role = "the response" if spec.by == spec.response else "a part"
+        raise CodaError(
+            f"'{spec.by}' is {role}, so it cannot also be the moderator. Choose another column.",
+            [Remedy("Use no moderator", {"by": None})],
+        )
+    for name, own in spec.compositions.items():
+        if spec.response not in own.sources:
+            continue
+        others = tuple(p for p in own.parts if spec.response not in spec.merge.get(p, [p]))
+        label = f"Take {spec.response} out of the parts"
         raise CodaError(
             f"'{spec.response}' is both the response and a part, so it would explain itself. "
             "Take it out of the parts, or choose another response.",
-            [Remedy(f"Take {spec.response} out of the parts", {"parts": others})],
+            [Remedy(label, spec.for_composition(name, {"parts": others}))],
         )
     if spec.response in spec.covariates:
         raise CodaError(
@@ -196,7 +278,7 @@ def _refuse_identifiers(table: pd.DataFrame, spec: Spec) -> None:
     def has_levels(name: str) -> bool:
         return column_kind(table, name) == "category"
 
-    for name in spec.covariates:
+    for name in spec.all_covariates:
         if (name in spec.categorical or has_levels(name)) and is_identifier(table, name):
             raise CodaError(
                 f"The covariate '{name}' has thousands of levels, and the limit is "

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import CodaError, Remedy
-from ..spec import Spec
+from ..spec import CompositionSpec
 from .checks import refuse_rows, require_finite
 from .closed import usual_whole
 from .row_names import RowNames
@@ -14,7 +14,7 @@ _ROUNDING = 1.05
 
 
 def whole_of(
-    shares: Floats, spec: Spec, notes: list[str], *, closed: bool, nearly_closed: bool
+    shares: Floats, spec: CompositionSpec, notes: list[str], *, closed: bool, nearly_closed: bool
 ) -> float:
     """What the shares are out of. They need not reach it, since parts may have been left out."""
     sums = shares.sum(axis=1)

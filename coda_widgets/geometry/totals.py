@@ -51,6 +51,11 @@ class Total:
         return cls("subset", tuple(part for part in parts if part in choice))
 
     @property
+    def choice(self) -> str | tuple[str, ...] | None:
+        """The argument that names it."""
+        return {"subset": self.parts, "none": None}.get(self.kind, self.kind)
+
+    @property
     def label(self) -> str:
         """What the total's coefficient is called."""
         if self.kind == "subset":

@@ -5,8 +5,8 @@ import numpy as np
 from ..errors import Caution, Remedy
 from ..spec import Spec
 from ..text import counted, listing, number
-from .nested import Nested
-from .study import Study
+from .nested import NestedModels
+from .sample_fits import SampleFits
 
 _FEW_CLUSTERS = 20
 _METHODS = {
@@ -22,16 +22,18 @@ _METHODS = {
 }
 
 
-def notes(study: Study, nested: Nested, spec: Spec) -> tuple[str, ...]:
+def notes(study: SampleFits, nested: NestedModels, spec: Spec) -> tuple[str, ...]:
     """The choices and facts behind a result, a sentence each."""
     sample, family = study.sample, nested.family
     found = []
     if reason := study.family(spec)[1]:
         found.append(f"The family is {family.name}, because '{spec.response}' {reason}.")
     found += nested.response.notes
-    if spec.total == "auto" and nested.total.kind == "none":
-        found.append(f"No total is fitted, because {study.sizeless}.")
-    found += sample.composition.notes
+    for name, wanted in spec.compositions.items():
+        if wanted.total == "auto" and nested.totals[name].kind == "none":
+            found.append(f"No total{_of(name)} is fitted, because {study.sizeless(name)}.")
+    found += sample.notes
+    found += _reading_notes(nested)
     if sample.accounting.left_out or sample.accounting.imputed:
         found.append(str(sample.accounting))
     if spec.frequencies is not None:
@@ -46,7 +48,27 @@ def notes(study: Study, nested: Nested, spec: Spec) -> tuple[str, ...]:
     return tuple(found)
 
 
-def inference_notes(nested: Nested) -> list[str]:
+def _of(composition: str) -> str:
+    return f" of {composition}" if composition else ""
+
+
+def _reading_notes(nested: NestedModels) -> list[str]:
+    """Where the balances' coefficients hold, if not everywhere."""
+    found, moderator = [], nested.design.moderator
+    if moderator and moderator.coding.levels:
+        where = f"{moderator.name} is {moderator.groups[0]}"
+        found.append(f"The balances' coefficients are those where {where}; the others add to them.")
+    elif moderator:
+        where = f"the mean of {moderator.name}, {number(moderator.mean, 4)}"
+        found.append(f"The balances' coefficients are those at {where}.")
+    if "curvature" in nested.design.aspects:
+        found.append(
+            "The model is curved, so the coefficients are slopes at the centre of the data."
+        )
+    return found
+
+
+def inference_notes(nested: NestedModels) -> list[str]:
     """Where the p-values and intervals are not the textbook's, how and why."""
     if not nested.errors.calibrated:
         return ["P-values and intervals are the textbook's, as in R, with no second opinion."]
@@ -64,15 +86,24 @@ def inference_notes(nested: Nested) -> list[str]:
     return found
 
 
-def cautions(nested: Nested) -> tuple[Caution, ...]:
+def cautions(nested: NestedModels) -> tuple[Caution, ...]:
     """Reasons to distrust the intervals or tests."""
-    checks = [overdispersion_caution, _negative_counts, _few_clusters, _exact_fit]
-    checks += [_nearly_closed, _near_separation]
-    of_data = nested.main.likelihood.sample.composition.cautions
-    return (*of_data, *(caution for check in checks if (caution := check(nested))))
+    checks = overdispersion_caution, _negative_counts, _few_clusters, _exact_fit, _near_separation
+    return tuple(caution for check in checks if (caution := check(nested)))
 
 
-def overdispersion_caution(nested: Nested) -> Caution | None:
+def data_cautions(nested: NestedModels, spec: Spec) -> list[Caution]:
+    """Reasons to distrust the parts and covariates, or a total of them."""
+    found = list(nested.sample.cautions)
+    for name, composition in nested.sample.compositions.items():
+        if composition.nearly_closed and nested.totals[name].kind in ("geometric", "subset"):
+            text = f"This total{_of(name)} may measure how even the shares are, and not size"
+            remedy = Remedy("Use no total", spec.for_composition(name, {"total": None}))
+            found.append(Caution(f"{text}: {composition.sizeless}.", (remedy,)))
+    return found
+
+
+def overdispersion_caution(nested: NestedModels) -> Caution | None:
     """The caution for counts that vary more than their model-based errors assume, if they do."""
     fit = nested.main
     is_poisson = nested.family.name == "poisson"
@@ -91,7 +122,7 @@ def overdispersion_caution(nested: Nested) -> Caution | None:
     )
 
 
-def _negative_counts(nested: Nested) -> Caution | None:
+def _negative_counts(nested: NestedModels) -> Caution | None:
     fit, y = nested.main, nested.response.values
     if nested.family.link != "identity" or y.min() < 0 or (y != np.round(y)).any():
         return None
@@ -104,7 +135,7 @@ def _negative_counts(nested: Nested) -> Caution | None:
     )
 
 
-def _few_clusters(nested: Nested) -> Caution | None:
+def _few_clusters(nested: NestedModels) -> Caution | None:
     clusters = nested.main.likelihood.sample.clusters
     if clusters is None:
         return None
@@ -120,7 +151,7 @@ def _few_clusters(nested: Nested) -> Caution | None:
     return None
 
 
-def _exact_fit(nested: Nested) -> Caution | None:
+def _exact_fit(nested: NestedModels) -> Caution | None:
     if not nested.main.likelihood.has_dispersion:
         return None
     if nested.main.point.kernel < 1e-14 * nested.baseline.point.kernel:
@@ -131,17 +162,7 @@ def _exact_fit(nested: Nested) -> Caution | None:
     )
 
 
-def _nearly_closed(nested: Nested) -> Caution | None:
-    composition = nested.main.likelihood.sample.composition
-    if not composition.nearly_closed or nested.total.kind not in ("geometric", "subset"):
-        return None
-    return Caution(
-        f"This total may measure how even the shares are, and not size: {composition.sizeless}.",
-        (Remedy("Use no total", {"total": None}),),
-    )
-
-
-def _near_separation(nested: Nested) -> Caution | None:
+def _near_separation(nested: NestedModels) -> Caution | None:
     if not nested.calibration(nested.main_name).is_near_separation:
         return None
     return Caution(

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
-from .covariance import Errors
-from .fitted import Fit
-from .inference.methods import Method, Overfitted, Satterthwaite, Textbook, is_accurate
-from .inference.profile import Profile
-from .inference.sandwich import JointTest, Sandwich
-from .inference.verdicts import Inference
+from ..estimators.fitted import Fit
+from ..inference.methods import Method, Overfitted, Satterthwaite, Textbook, is_accurate
+from ..inference.profile import Profile
+from ..inference.sandwich import JointTest, Sandwich
+from ..inference.verdicts import Inference
+from .covariance import StandardErrors
 
 _NEAR_SEPARATION = 0.5  # the share of the rows' curvature that the fit has left
 _MOST_PROFILED_PARAMETERS = 20
@@ -24,11 +24,11 @@ _HIGH_LEVERAGE = 0.3
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """The inference on one fit. `balances` reads a basis of its balances off the features."""
+    """The inference on one fit. `balances` reads a basis of its balances off the design."""
 
     fit: Fit
     baseline: Fit
-    errors: Errors
+    errors: StandardErrors
     balances: Floats
 
     @cached_property
@@ -80,7 +80,7 @@ class Calibration:
         return Satterthwaite(name, sandwich, self._to_directions(sandwich), searched, textbook)
 
     def test(self, inner: Fit, tested: Floats, searched: int) -> dict[str, Any]:
-        """The test against `inner`, which lacks what `tested` reads off the features.
+        """The test against `inner`, which lacks what `tested` reads off the design.
 
         `searched` is the dimension of the space from which that was picked, or 0.
         """

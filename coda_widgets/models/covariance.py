@@ -10,20 +10,20 @@ from ..arrays import Floats
 from ..data.checks import refuse_rows
 from ..data.sample import Sample
 from ..errors import CodaError, Remedy
+from ..estimators.families import Family
+from ..estimators.fitted import Fit
+from ..estimators.likelihoods import Derivatives
+from ..inference import Estimates, Reference
+from ..inference.estimates import invertible_root
+from ..inference.scores import add_by_cluster
 from ..spec import Spec
 from ..text import listing
-from .families import Family
-from .fitted import Fit
-from .inference import Estimates, Reference
-from .inference.estimates import invertible_root
-from .inference.scores import add_by_cluster
-from .likelihoods import Derivatives
 
 COV_TYPES = ("model", "HC0", "HC1", "HC3")
 
 
 @dataclass(frozen=True)
-class Errors:
+class StandardErrors:
     """How standard errors are computed: one of COV_TYPES, "cluster" or "survey"."""
 
     kind: str

@@ -1,37 +1,61 @@
 """Why a model cannot be fitted, in the user's own column names."""
 
-from ..arrays import Floats
+from dataclasses import dataclass, field
+
+from ..arrays import Mask
 from ..data.covariates import without_covariate
 from ..data.sample import Sample
+from ..design.columns import CollinearError, Columns
+from ..design.design import Design
+from ..design.terms import Balances, Size
 from ..errors import CodaError, Remedy
+from ..estimators.newton import MAX_ITERATIONS, NotConvergedError
 from ..spec import Spec
 from ..text import counted, listing
-from .design import CollinearError, Design
-from .features import Features
-from .newton import MAX_ITERATIONS, NotConvergedError
+
+MOST_COEFFICIENTS_OF_PRODUCTS = 2_000
 
 
-def require_enough_rows(sample: Sample, parameters: int) -> None:
-    """Refuse a model that leaves no residual degree of freedom."""
-    if sample.observations <= parameters or len(sample) < len(sample.composition.parts):
+def require_enough_rows(sample: Sample, parameters: int, spec: Spec) -> None:
+    """Refuse a model that leaves no residual degree of freedom, or has too many products."""
+    simpler = _simplifications(spec, {"curvature", "moderation"})
+    parts = sum(len(each.parts) for each in sample.compositions.values())
+    if sample.observations <= parameters or len(sample) < parts:
         left_out = f" (left out: {sample.accounting.reasons})" if sample.accounting.left_out else ""
         raise CodaError(
             f"Too few rows: the model has {parameters} parameters, so it needs at least "
             f"{parameters + 1} rows, but has {counted(len(sample), 'row')}{left_out}. "
-            "Merge parts, use fewer covariates, or add rows."
+            "Merge parts, use fewer covariates, or add rows.",
+            simpler,
+        )
+    if simpler and parameters > MOST_COEFFICIENTS_OF_PRODUCTS:
+        raise CodaError(
+            f"With its products the model has {parameters:,} parameters, and the limit is "
+            f"{MOST_COEFFICIENTS_OF_PRODUCTS:,}. Merge parts, or do without the products.",
+            simpler,
         )
 
 
-def collinear_error(failure: CollinearError, features: Features, spec: Spec) -> CodaError:
-    parts, terms, remedies = _culprits(failure.weights, 1e-4, features, spec)
-    if failure.is_total:
+def collinear_error(failure: CollinearError, spec: Spec) -> CodaError:
+    culprits = _Culprits.of(failure.design, failure.importance > 1e-4, spec)
+    parts, terms, remedies = culprits.parts, culprits.covariates, culprits.remedies
+    if culprits.products:
+        message = (
+            f"The products {listing(culprits.products, most=4)} follow exactly from the model's "
+            "other columns, so their effects cannot be told apart. A group may have too few rows, "
+            "or a covariate may be such a product already."
+        )
+    elif culprits.totals:
         covariates = f" and {listing(terms)}" if terms else ""
-        return CodaError(
-            f"The total is constant, or collinear with the balances{covariates}, so size has no "
-            f"effect of its own to estimate. Use no total{' or fewer covariates' * bool(terms)}.",
-            [*remedies, Remedy("Use no total", {"total": None})],
+        whose = f" of {culprits.totals[-1]}" if culprits.totals[-1] else ""
+        message = (
+            f"The total{whose} is constant, or collinear with the balances{covariates}, so size "
+            "has no effect of its own to estimate. Use no total"
+            f"{' or fewer covariates' if terms else ''}."
         )
-    if not parts and len(terms) == 1:
+        no_total = spec.for_composition(culprits.totals[-1], {"total": None})
+        remedies.append(Remedy("Use no total", no_total))
+    elif not parts and len(terms) == 1:
         message = f"The covariate {listing(terms)} is constant in the rows used. Leave it out."
     elif terms:
         message = (
@@ -46,32 +70,61 @@ def collinear_error(failure: CollinearError, features: Features, spec: Spec) -> 
     return CodaError(message, remedies)
 
 
-def convergence_error(failure: NotConvergedError, design: Design, spec: Spec) -> CodaError:
+def convergence_error(
+    failure: NotConvergedError, design: Design, columns: Columns, spec: Spec
+) -> CodaError:
     if failure.direction is None:
         return CodaError(
             f"The model for '{spec.response}' did not converge in {MAX_ITERATIONS} steps, so it "
             "has no estimates. Check the response and covariates for extreme values, or choose "
             "another family."
         )
-    importance = design.importance(failure.direction)
-    parts, terms, remedies = _culprits(importance, 0.05, design.features, spec)
+    culprits = _Culprits.of(design, columns.importance(failure.direction) > 0.05, spec)
+    totals = [f"{name} total".strip() for name in culprits.totals]
+    named = [*culprits.covariates, *culprits.parts, *totals, *culprits.products]
     return CodaError(
         f"Separation: '{spec.response}' is predicted perfectly, in some or all rows, by "
-        f"{listing([*terms, *parts], most=8)}, so the estimates would be infinite. Merge rare "
+        f"{listing(named, most=8)}, so the estimates would be infinite. Merge rare "
         "categories, use fewer parts or covariates, or add rows.",
-        remedies,
+        culprits.remedies,
     )
 
 
-def _culprits(
-    importance: Floats, least: float, features: Features, spec: Spec
-) -> tuple[list[str], list[str], list[Remedy]]:
-    """The parts and covariate terms that matter, and a remedy for each of those covariates."""
-    matters = importance > least
-    of_parts, of_terms = matters[features.part_columns], matters[features.covariate_columns]
-    parts = [part for part, guilty in zip(features.parts, of_parts, strict=True) if guilty]
-    terms = [
-        term for term, guilty in zip(features.covariate_terms, of_terms, strict=True) if guilty
-    ]
-    covariates = [each.name for each in features.covariates if set(each.terms) & set(terms)]
-    return parts, terms, [without_covariate(spec, name) for name in covariates[-3:]]
+@dataclass
+class _Culprits:
+    """The columns that are to blame, by their role. `totals` holds their compositions' names."""
+
+    parts: list[str] = field(default_factory=list)
+    totals: list[str] = field(default_factory=list)
+    products: list[str] = field(default_factory=list)
+    covariates: list[str] = field(default_factory=list)
+    remedies: list[Remedy] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, design: Design, is_guilty: Mask, spec: Spec) -> "_Culprits":
+        found, aspects = cls(), set[str]()
+        for term, place in design.places.items():
+            blamed = zip(term.sources, is_guilty[place], strict=True)
+            if not (names := list(dict.fromkeys(name for name, guilty in blamed if guilty))):
+                continue
+            aspects |= term.aspects
+            if isinstance(term, Balances):
+                found.parts += names
+            elif isinstance(term, Size):
+                found.totals.append(term.composition)
+            elif term.aspects:
+                found.products += names
+            else:
+                found.covariates += names
+                found.remedies.append(without_covariate(spec, getattr(term, "name", "")))
+        found.remedies = [*found.remedies[-3:], *_simplifications(spec, aspects)]
+        return found
+
+
+def _simplifications(spec: Spec, aspects: set[str]) -> list[Remedy]:
+    remedies = []
+    if spec.curved and "curvature" in aspects:
+        remedies.append(Remedy("Fit no curve", {"curved": False}))
+    if spec.by is not None and "moderation" in aspects:
+        remedies.append(Remedy(f"Do not split by {spec.by}", {"by": None}))
+    return remedies

@@ -13,9 +13,9 @@ import pandas as pd
 from ..data.sample import make_sample
 from ..data.zeros.replacement import COUNT_METHODS, replacing_with
 from ..errors import CodaError, Remedy
+from ..estimators.families import FAMILIES, choose_family
 from ..spec import Spec
 from ..text import did_you_mean, listing
-from .families import FAMILIES, choose_family
 
 _SCREENED_ROWS = 1000
 
@@ -32,7 +32,7 @@ class _Idle:
     def removal(self, spec: Any) -> dict[str, Any]:
         value = getattr(spec, self.argument)
         if self.column is None:
-            return {self.argument: None}
+            return {self.argument: spec.__dataclass_fields__[self.argument].default}
         if isinstance(value, Mapping):
             return {self.argument: {k: v for k, v in value.items() if k != self.column}}
         return {self.argument: [name for name in value if name != self.column]}
@@ -58,6 +58,8 @@ def _idle(spec: Any, table: pd.DataFrame | None, among: Collection[str] | None) 
     checks = {
         "categorical": _of_covariates,
         "references": _of_covariates,
+        "transforms": _of_covariates,
+        "cov_type": _of_errors,
         "missing_codes": _of_columns,
         "real_values": _of_columns,
         "detection_limits": _of_limits,
@@ -69,14 +71,14 @@ def _idle(spec: Any, table: pd.DataFrame | None, among: Collection[str] | None) 
     if not spec.response or (isinstance(spec, Spec) and not spec.parts):
         return
     for argument, check in checks.items():
-        is_given = getattr(spec, argument, None) not in (None, (), {})
+        is_given = getattr(spec, argument, None) not in (None, (), {}, "model")
         if is_given and (among is None or argument in among):
             yield from check(argument, spec, table)
 
 
 def _of_covariates(argument: str, spec: Any, table: pd.DataFrame | None) -> Iterator[_Idle]:
     for name in getattr(spec, argument):
-        if name in spec.covariates:
+        if name in spec.covariates or name == getattr(spec, "by", None):
             continue
         meant: dict[str, Any] = {}
         if name == spec.response:
@@ -88,6 +90,13 @@ def _of_covariates(argument: str, spec: Any, table: pd.DataFrame | None) -> Iter
             advice = did_you_mean(name, spec.covariates) or " Leave it out."
         problem = f"{argument}= names '{name}', which is not a covariate.{advice}"
         yield _Idle(argument, name, problem, meant)
+
+
+def _of_errors(argument: str, spec: Spec, table: pd.DataFrame | None) -> Iterator[_Idle]:
+    if spec.cluster or spec.weights:
+        other = "weights" if spec.weights else "cluster"
+        problem = f"cov_type= would do nothing: {other}= brings robust errors of its own."
+        yield _Idle(argument, None, f"{problem} Leave out cov_type=.")
 
 
 def _of_columns(argument: str, spec: Any, table: pd.DataFrame | None) -> Iterator[_Idle]:
@@ -103,20 +112,22 @@ def _of_columns(argument: str, spec: Any, table: pd.DataFrame | None) -> Iterato
 
 
 def _of_limits(argument: str, spec: Any, table: pd.DataFrame | None) -> Iterator[_Idle]:
-    sides = [spec] if isinstance(spec, Spec) else [*map(spec.side, (None, *spec.predictors))]
-    parts = [name for side in sides for name in (*side.parts, *side.sources)]
+    sides = spec.compositions.values()
+    parts = {name: side for side in sides for name in (*side.parts, *side.sources)}
     for name in spec.detection_limits:
         if name == spec.response:
             continue
         if name not in parts:
             advice = did_you_mean(name, parts) or " Add it to the parts, or leave it out."
             yield _Idle(argument, name, f"{argument}= names '{name}', which is not a part.{advice}")
-        elif spec.zeros in (None, "drop", *COUNT_METHODS) and not _has_negatives(table, name):
+        elif parts[name].zeros in (None, "drop", *COUNT_METHODS) and not _has_negatives(
+            table, name
+        ):
             yield _Idle(
                 argument,
                 name,
-                f"{argument}= would do nothing with zeros={spec.zeros!r}. To replace zeros by "
-                "values below the limits, pass zeros='censored'.",
+                f"{argument}= would do nothing with zeros={parts[name].zeros!r}. To replace zeros "
+                "by values below the limits, pass zeros='censored'.",
                 {replacing_with("censored"): {"zeros": "censored"}},
             )
 
@@ -130,14 +141,16 @@ def _has_negatives(table: pd.DataFrame | None, name: str) -> bool:
 
 def _of_merges(argument: str, spec: Spec, table: pd.DataFrame | None) -> Iterator[_Idle]:
     for name, sources in spec.merge.items():
-        if name not in spec.parts:
-            parts = (*(part for part in spec.parts if part not in sources), name)
+        if name not in spec.all_parts:
+            owners = [x for x, each in spec.compositions.items() if set(sources) & set(each.parts)]
+            owner = [*owners, *spec.compositions][0]
+            parts = (*(x for x in spec.compositions[owner].parts if x not in sources), name)
             yield _Idle(
                 argument,
                 name,
                 f"merge= makes '{name}', which is not among the parts. List it in parts=, in the "
                 f"place of {listing(sources)}.",
-                {f"Add {name} to the parts": {"parts": parts}},
+                {f"Add {name} to the parts": spec.for_composition(owner, {"parts": parts})},
             )
 
 

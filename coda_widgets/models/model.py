@@ -1,37 +1,57 @@
-"""One of the nested models, read through a partition: its coefficients and thresholds."""
+"""One of the nested models, read through the partitions: its coefficients and thresholds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..geometry.sbp import SBP
-from .fitted import Fit
-from .inference import Estimates, Reference
-from .inference.methods import Method
-from .nested import Nested
+from ..arrays import Floats
+from ..design.design import Design
+from ..design.terms import Balances, Coefficient, Partitions, Size
+from ..estimators.fitted import Fit
+from ..inference import Estimates, Reference
+from ..inference.methods import Method
+from .nested import NestedModels
 
-Terms = dict[str, Any]  # a coefficient table as plain lists and arrays
-_FOR_VIEWS = ("term", "kind", "key", "log_parts", "doubt", "p_robust_scheffe")
+Terms = Mapping[str, Any]  # a coefficient table as plain lists and arrays
+_FOR_VIEWS = {"term", "kind", "key", "composition", "searched", "log_parts", "doubt"}
+_FOR_VIEWS |= {"p_robust_scheffe"}
 
 
 def as_table(terms: Terms, index: str) -> pd.DataFrame:
     """The columns that are for users, by term."""
     columns = {name: each for name, each in terms.items() if name not in _FOR_VIEWS}
-    return pd.DataFrame(columns, index=pd.Index(terms["term"], name=index))
+    return pd.DataFrame(columns, index=pd.Index(terms["term"], name=index), copy=True)
+
+
+def read_only(terms: Terms) -> Terms:
+    """A table that is kept, and so must not be written to."""
+    for column in terms.values():
+        if isinstance(column, np.ndarray):
+            column.setflags(write=False)
+    return MappingProxyType({k: tuple(v) if isinstance(v, list) else v for k, v in terms.items()})
+
+
+def rows_of(terms: Terms, rows: Sequence[int]) -> dict[str, Any]:
+    """Some rows of a table."""
+    return {
+        name: column[list(rows)] if isinstance(column, np.ndarray) else [column[i] for i in rows]
+        for name, column in terms.items()
+    }
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """A fitted model: classical, full, composition_only, total_only or null."""
+    """A fitted model, such as full, composition_only or null."""
 
     name: str
-    nested: Nested
-    sbp: SBP
+    nested: NestedModels
+    partitions: Partitions
     confidence: float
 
     def __repr__(self) -> str:
@@ -41,10 +61,19 @@ class Model:
     def fit(self) -> Fit:
         return self.nested.fits[self.name]
 
+    @property
+    def design(self) -> Design:
+        return self.nested.hierarchy.designs[self.name]
+
     @cached_property
     def estimates(self) -> Estimates:
-        """The coefficient of each feature (see `Features`), followed by any thresholds."""
+        """The coefficient of each of the design's columns, followed by any thresholds."""
         return self.nested.errors.estimates(self.fit)
+
+    @property
+    def cuts(self) -> Estimates:
+        """An ordinal model's thresholds; otherwise empty."""
+        return self.estimates[self.design.width :]
 
     @property
     def reference(self) -> Reference:
@@ -56,11 +85,20 @@ class Model:
         """What gives the p-values and intervals."""
         return self.nested.calibration(self.name).method
 
-    def columns(self, estimates: Estimates, kinds: Sequence[str]) -> Terms:
-        """The numeric columns of a coefficient table, for estimates of these kinds of term."""
-        dimensions = [self.nested.searched(kind) for kind in kinds]
+    def columns(self, estimates: Estimates, searched: Any = 0) -> dict[str, Any]:
+        """The numeric columns of a coefficient table.
+
+        `searched` is the dimension of the space from which each estimate may have been picked.
+        """
+        searched = np.broadcast_to(searched, estimates.values.shape).astype(int)
         inference = self.nested.calibration(self.name).inference
-        return inference.columns(estimates, self.confidence, np.array(dimensions, dtype=int))
+        return {**inference.columns(estimates, self.confidence, searched), "searched": searched}
+
+    def table(self, rows: Sequence[Coefficient], weights: Floats) -> dict[str, Any]:
+        """These coefficients, which `weights` reads off the fit, in the form of `terms`."""
+        names = {name: [getattr(row, name) for row in rows] for name in Coefficient._fields}
+        searched = [self.nested.searched(row.kind, row.composition) for row in rows]
+        return names | self.columns(self.estimates.combine(weights), searched)
 
     @property
     def loglik(self) -> float:
@@ -78,11 +116,8 @@ class Model:
 
     @cached_property
     def terms(self) -> Terms:
-        """`coefficients` as plain lists and arrays, with each row's `term`, `kind` and `key`."""
-        rows, weights = self._rows
-        term, kind, key, label = map(list, zip(*rows, strict=True)) if rows else ([], [], [], [])
-        numbers = self.columns(self.estimates.combine(weights), kind)
-        return {"term": term, "kind": kind, "key": key, "label": label, **numbers}
+        """`coefficients` as plain arrays, with the fields of each row's `Coefficient`."""
+        return read_only(self.table(*self._reading))
 
     @property
     def coefficients(self) -> pd.DataFrame:
@@ -90,59 +125,47 @@ class Model:
         return as_table(self.terms, "term")
 
     @property
-    def weights(self) -> np.ndarray:
-        """Terms × features: what reads each of `terms` off a fit."""
-        return self._rows[1]
+    def weights(self) -> Floats:
+        """Terms × the design's columns: what reads each of `terms` off a fit."""
+        return self._reading[1]
 
     @property
     def covariance(self) -> pd.DataFrame:
         """The covariance of the coefficients."""
-        terms = self.terms["term"]
+        terms = list(self.terms["term"])
         return pd.DataFrame(self.estimates.combine(self.weights).covariance, terms, terms)
 
     @property
     def with_thresholds(self) -> Estimates:
         """The coefficients, followed by any thresholds."""
-        slopes = self.estimates.combine(self.weights)
-        cuts = self.estimates[self.nested.features.count :]
+        slopes, cuts = self.estimates.combine(self.weights), self.cuts
         return Estimates(np.append(slopes.values, cuts.values), np.vstack([slopes.root, cuts.root]))
 
     @property
     def thresholds(self) -> pd.DataFrame | None:
         """An ordinal model's cut points, where P(y ≤ level) = F(threshold − xβ); otherwise None."""
-        if self.nested.family.kind != "ordinal":
+        if self.fit.likelihood.has_intercept:
             return None
         names = [f"{low}|{high}" for low, high in pairwise(self.nested.response.levels or ())]
-        cuts = self.estimates[self.nested.features.count :]
-        numbers = self.columns(cuts, ["threshold"] * len(names))
-        return as_table({"term": names, "label": names, **numbers}, "threshold")
+        return as_table({"term": names, "label": names, **self.columns(self.cuts)}, "threshold")
 
     @cached_property
-    def _rows(self) -> tuple[list[tuple[str, str, str, str]], np.ndarray]:
-        """Each term's (index, kind, key, label), and the weights that read it off the fit."""
-        features, total, sbp = self.nested.features, self.nested.total, self.sbp
-        identity = np.eye(features.count)
-        logs = [f"ln({part})" for part in features.parts]
-        rows, weights = [], []
-        if self.fit.likelihood.has_intercept:
-            rows.append(("intercept", "intercept", "intercept", "intercept"))
-            weights.append(identity[:1])
+    def _reading(self) -> tuple[list[Coefficient], Floats]:
+        rows, weights = self.design.read(self.partitions)
         if self.name == "classical":
-            rows += [(log, "part", log, log) for log in logs]
-            weights.append(identity[features.part_columns])
-        if self.name in ("full", "composition_only"):
-            named = zip(sbp.ids, sbp.balances, sbp.labels, strict=True)
-            rows += [(term, "balance", balance.key, label) for term, balance, label in named]
-            weights.append(features.balance_coefficients(sbp.contrasts(features.parts), total))
-        if self.name in ("full", "total_only"):
-            rows.append(("t", "total", "t", total.label))
-            weights.append(features.total_coefficient(total)[None])
-        taken = {"intercept", "t", *sbp.ids, *logs}
-        labels = [label for covariate in features.covariates for label in covariate.labels]
-        for term, label in zip(features.covariate_terms, labels, strict=True):
-            while term in taken:
-                term += " (covariate)"
-            taken.add(term)
-            rows.append((term, "covariate", term, label))
-        weights.append(identity[features.covariate_columns])
-        return rows, np.vstack(weights)
+            rows, weights = self._by_log_part(rows, weights)
+        return (rows, weights) if self.fit.likelihood.has_intercept else (rows[1:], weights[1:])
+
+    def _by_log_part(
+        self, rows: list[Coefficient], weights: Floats
+    ) -> tuple[list[Coefficient], Floats]:
+        """The balances and the geometric total are a rotation of the log parts."""
+        shares, size = (self.design.factor(kind, "") for kind in (Balances, Size))
+        assert shares is not None
+        assert size is not None
+        count = len(shares.parts)
+        logs = [f"ln({part})" for part in shares.parts]
+        rows[1 : count + 1] = [Coefficient(log, "part", log, log, "") for log in logs]
+        weights[1 : count + 1] = self.design.placed(shares, np.eye(count) - 1 / count)
+        weights[1 : count + 1, self.design.places[size]] = count**-0.5
+        return rows, weights

@@ -1,47 +1,66 @@
 """The nested models of one total: their tests and measures of fit, which no partition changes."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
-from ..arrays import Floats
 from ..data.response import Response
+from ..data.sample import Sample
+from ..design.design import Design
+from ..design.terms import Balances
+from ..estimators.dispersion import Dispersion
+from ..estimators.families import Family
+from ..estimators.fitted import Fit
+from ..estimators.likelihoods import deviance
 from ..geometry.totals import Total
 from .calibration import Calibration
-from .covariance import Errors
-from .dispersion import Dispersion
-from .families import Family
-from .features import Features, any_contrasts
-from .fitted import Fit
-from .likelihoods import deviance
+from .covariance import StandardErrors
+from .hierarchy import Hierarchy
 
 Table = dict[str, dict[str, Any]]  # row name -> column name -> value
-
-_AGAINST = {"global": "null", "total": "composition_only", "composition": "total_only"}
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True, eq=False)
-class Nested:
-    """The fits by name: all five, or only composition_only and null if there is no total."""
+class NestedModels:
+    """The fit of each model of a `hierarchy`, by name."""
 
     family: Family
     response: Response
-    features: Features
-    total: Total
-    errors: Errors
+    hierarchy: Hierarchy
+    totals: dict[str, Total]  # by composition
+    errors: StandardErrors
     fits: dict[str, Fit]
     baseline: Fit  # without covariates either: what R² is measured against
-    parts_tried: int  # in a search that ended in these parts; at least as many as they are
+    dropped_parts: int  # how many were tried in a search, and taken out again
+    _known: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+
+    def remember(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        """Something small that no partition changes, made at most once."""
+        if key not in self._known:
+            self._known[key] = make()
+        return self._known[key]
+
+    @property
+    def sample(self) -> Sample:
+        return self.baseline.likelihood.sample
 
     @property
     def main_name(self) -> str:
-        return "full" if "full" in self.fits else "composition_only"
+        return self.hierarchy.main
 
     @property
     def main(self) -> Fit:
         return self.fits[self.main_name]
+
+    @property
+    def design(self) -> Design:
+        """Of the main model."""
+        return self.hierarchy.designs[self.main_name]
 
     @property
     def r2_name(self) -> str:
@@ -52,8 +71,7 @@ class Nested:
 
     @cached_property
     def tests(self) -> Table:
-        names = list(_AGAINST) if "full" in self.fits else ["global"]
-        return {name: self._test(name) for name in names}
+        return {name: self._test(name) for name in self.hierarchy.against}
 
     @cached_property
     def comparison(self) -> Table:
@@ -66,47 +84,56 @@ class Nested:
 
     def calibration(self, model: str) -> Calibration:
         """The inference on one of the models."""
-        return self._calibrations[model]
 
-    @cached_property
-    def _calibrations(self) -> dict[str, Calibration]:
-        shares = self.tested("composition")
-        # A model without balances has only its intercept or total to speak of.
-        searched = {"null": np.eye(1, self.features.count)}
-        if self.total.kind != "none":
-            searched["total_only"] = self.tested("total")
-        return {
-            name: Calibration(fit, self.baseline, self.errors, searched.get(name, shares))
-            for name, fit in self.fits.items()
-        }
+        def make() -> Calibration:
+            design = self.hierarchy.designs[model]
+            shares = [term for term in design.terms if isinstance(term, Balances)]
+            # A model without balances has nothing to search, and any term will do.
+            searched = [design.placed(x, x.basis.T) for x in shares or design.terms[-1:]]
+            return Calibration(self.fits[model], self.baseline, self.errors, np.vstack(searched))
+
+        return self.remember(("calibration", model), make)
 
     @property
     def has_dropped_parts(self) -> bool:
-        return self.parts_tried > len(self.features.parts)
+        return self.dropped_parts > 0
 
-    def searched(self, kind: str) -> int:
-        """The dimension of the space from which a kind of term may have been picked."""
-        if kind in ("balance", "contrast"):
-            return self.parts_tried - 1
-        return self.parts_tried if kind == "total" and self.has_dropped_parts else 0
+    @property
+    def parts_tried(self) -> int:
+        return sum(len(x.parts) for x in self.sample.compositions.values()) + self.dropped_parts
+
+    def searched(self, kind: str, composition: str | None) -> int:
+        """The dimension of the space from which a kind of term may have been picked, or 0."""
+        if composition is None:
+            return 0
+        parts = len(self.sample.compositions[composition].parts) + self.dropped_parts
+        if kind == "total":
+            return parts if self.has_dropped_parts else 0
+        if kind == "move":  # of a balance by a finite amount, which also runs along any curve
+            return parts - 1 + (parts * (parts - 1) // 2 if self._is_curved else 0)
+        return parts - 1 if kind in ("balance", "contrast", "moderation") else 0
+
+    @property
+    def _is_curved(self) -> bool:
+        return "curvature" in self.hierarchy.against
 
     def _test(self, name: str) -> dict[str, Any]:
-        searched = 0
-        if self.has_dropped_parts and self.errors.calibrated:
-            is_of_shares = name == "composition" or self.total.kind == "none"
-            searched = self.searched("balance" if is_of_shares else "total")
-        calibration = self.calibration(self.main_name)
-        return calibration.test(self.fits[_AGAINST[name]], self.tested(name), searched)
+        is_searched = self.has_dropped_parts and self.errors.calibrated
+        inner, tested = self.fits[self.hierarchy.against[name]], self.design.tested(name)
+        searched = self._df_with_every_part(name) if is_searched else 0
+        return self.calibration(self.main_name).test(inner, tested, searched)
 
-    def tested(self, name: str) -> Floats:
-        """The weights that read off the features what a test sets to zero."""
-        tested = []
-        if name != "total":
-            contrasts = any_contrasts(len(self.features.parts))
-            tested.append(self.features.balance_coefficients(contrasts, self.total))
-        if name != "composition" and self.total.kind != "none":
-            tested.append(self.features.total_coefficient(self.total)[None])
-        return np.vstack(tested)
+    def _df_with_every_part(self, test: str) -> int:
+        """The df that a test would have, had the dropped parts stayed in its composition."""
+        composition, _, aspect = test.rpartition(":")
+        df = len(self.design.tested(test))
+        if aspect == "total":  # of whichever parts were kept: any direction among them all
+            shares = f"{composition}:composition".removeprefix(":")
+            return df + self._df_with_every_part(shares)
+        straight = self.design.without("moderation", "curvature")
+        coordinates = len(straight.tested(test if aspect == "composition" else "global"))
+        growth = 1 + self.dropped_parts / coordinates
+        return math.ceil(df * growth ** (2 if self._is_curved else 1) - 1e-9)
 
     def _measures(self, fit: Fit) -> dict[str, Any]:
         n = fit.likelihood.sample.observations

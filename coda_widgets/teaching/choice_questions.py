@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ..api.result import Result
 from ..errors import CodaError
 from ..geometry.sbp import SBP, Balance
-from ..models.inference.verdicts import UNCLEAR, YES
-from ..models.result import Result
-from ..models.summary import interval
+from ..inference.verdicts import UNCLEAR, YES
+from ..interpret.summary import interval
 from ..text import number
 from .partition_questions import require_parts
 from .question import Feedback, Question

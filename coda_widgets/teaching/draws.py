@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..errors import CodaError
-from ..models.families import Family
+from ..estimators.families import Family
 
 _SPREAD = 0.5  # of each log part on its own, and of the log size that all share
 _TYPICAL_AMOUNTS = 20.0, 80.0

@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
+from ..api.result import Result
 from ..errors import CodaError
 from ..geometry.sbp import SBP
-from ..models.result import Result
 from ..spec import Spec
 from ..text import did_you_mean, listing
 from .choice_questions import SignQuestion, partition_with

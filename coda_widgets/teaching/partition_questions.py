@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ..api.result import Result
 from ..errors import CodaError
 from ..geometry.sbp import SBP, Balance
-from ..models.result import Result
 from ..spec import Spec
 from ..text import did_you_mean, listing
 from .question import Feedback, Question

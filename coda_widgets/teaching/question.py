@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
-from ..models.result import Result
+from ..api.result import Result
 from ..spec import Spec
 
 

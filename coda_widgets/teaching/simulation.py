@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..api.fitting import fit
+from ..api.result import Result
 from ..arrays import Floats
 from ..data.limits import MAX_PARTS
 from ..errors import CodaError
+from ..estimators.families import FAMILIES
 from ..geometry.sbp import SBP
 from ..geometry.totals import Total
-from ..models.families import FAMILIES
-from ..models.fitter import fit
-from ..models.result import Result
 from ..spec import Spec
 from ..text import did_you_mean, listing
 from .draws import draw_effects, draw_parts, draw_response, random_state
@@ -165,7 +165,7 @@ def _partition(parts: Any, sbp: Any) -> SBP:
         if not 2 <= int(parts) <= MAX_PARTS:
             raise CodaError(f"A composition has from 2 to {MAX_PARTS} parts, not {parts}.")
         parts = [f"x{number}" for number in range(1, int(parts) + 1)]
-    return Spec(parts=parts, sbp=sbp).partition()
+    return Spec(parts=parts, sbp=sbp).compositions[""].partition()
 
 
 def _given_effects(effects: Mapping[str, float], sbp: SBP) -> Floats:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ..api.result import Result
 from ..geometry.totals import Total
-from ..models.result import Result
 from ..spec import Spec
 from ..text import listing
 from .partition_questions import require_parts

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ..api.result import Result
 from ..arrays import Floats
 from ..errors import CodaError
-from ..models.families import Family
-from ..models.result import Result
+from ..estimators.families import Family
 from ..text import listing
 
 _ROUNDING = 1e-10

@@ -7,10 +7,10 @@ from uuid import uuid4
 
 import traitlets
 
+from ..api.result import Result
 from ..errors import CodaError
 from ..geometry.edits import in_order
 from ..geometry.sbp import SBP
-from ..models.result import Result
 from ..spec import Spec
 from . import blocks
 from .blocks import Blocks
@@ -92,7 +92,7 @@ class Explorer(ModelPanel, SavingScreen):
         selector.parts = self.parts
         with suppress(CodaError):  # the panel reports a total that does not exist
             selector.total = self.total
-        composition = result and result.sample.composition
+        composition = result and result.composition
         selector.sizeless = composition.sizeless if composition and composition.closed else None
         if result is None:
             selector.aic = {}
@@ -124,10 +124,7 @@ def _aic(result: Result) -> dict[str, float]:
     aic["none"] = models["composition_only"]["aic"]
     if result.total.kind != "none":
         aic["geometric"] = models["classical"]["aic"]
-    if (
-        result.n * len(result.parts) <= _CELLS_TO_TRY_ALL_TOTALS
-        and not result.sample.composition.sizeless
-    ):
+    if result.n * len(result.parts) <= _CELLS_TO_TRY_ALL_TOTALS and not result.composition.sizeless:
         for kind in {"geometric", "sum"} - aic.keys():
             with suppress(CodaError):
                 aic[kind] = result.refit(total=kind).nested.comparison["full"]["aic"]

@@ -5,12 +5,12 @@ from typing import Any
 
 import traitlets
 
+from ..api.fitting import Fitter
+from ..api.result import Result
 from ..data.tables import as_table
 from ..errors import CodaError
+from ..estimators.families import FAMILIES
 from ..geometry.edits import with_parts
-from ..models.families import FAMILIES
-from ..models.fitter import Fitter
-from ..models.result import Result
 from ..spec import Spec, column_names
 from . import blocks
 from .analysis import StateTrait

@@ -86,8 +86,8 @@ def with_noisy_sums(noise, whole=100.0, spread=0.7, rows=300, seed=0):
 def test_nearly_closed_rows_get_no_total_unless_asked(design, seed):
     result = cw.fit(with_noisy_sums(**design, seed=seed), [*"abcd"], "y")
     assert result.total.kind == "none"
-    assert result.sample.composition.nearly_closed
-    assert not result.sample.composition.closed
+    assert result.composition.nearly_closed
+    assert not result.composition.closed
     assert "No total is fitted, because the parts are nearly closed" in " ".join(result.notes)
     assert result.refit(closed=False).total.kind == "geometric"
     assert result.refit(total="sum").total.kind == "sum"

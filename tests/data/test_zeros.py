@@ -178,7 +178,7 @@ def test_counts_with_a_load_become_shares_of_it(method):
     data["load"] = np.random.default_rng(3).lognormal(20, 1, len(data))
     result = cw.fit(data, PARTS, "y", zeros=method, size="load")
     by_hand = shares(cw.replace_zeros(data, PARTS, method)[PARTS]) * data[["load"]].to_numpy()
-    composition = result.sample.composition
+    composition = result.composition
     np.testing.assert_allclose(np.exp(composition.log_parts), by_hand)
     assert result.total.kind == "geometric"
     pd.testing.assert_frame_equal(result.predict(data.iloc[::7]), result.predict().iloc[::7])

@@ -24,7 +24,7 @@ def names(sbp):
 
 
 def shape(nested, keep):
-    """Nested pairs without the parts that are not in `keep`."""
+    """NestedModels pairs without the parts that are not in `keep`."""
     if isinstance(nested, str):
         return nested if nested in keep else None
     sides = tuple(side for side in (shape(n, keep) for n in nested) if side)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from coda_widgets.models.families import FAMILIES
+from coda_widgets.estimators.families import FAMILIES
 from tests.strategies import amounts
 
 FAMILY_NAMES = list(FAMILIES)

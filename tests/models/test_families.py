@@ -52,7 +52,8 @@ def test_errors_agree_with_sandwich_and_survey(name, design):
     for test, row in result.tests.iterrows():
         wald, df = expected["wald"][test], row["df"]
         if "cluster" in design:
-            by_survey = wald / df, 37 - len(table)
+            cuts = 0 if result.thresholds is None else len(result.thresholds)
+            by_survey = wald / df, 37 - len(table) - cuts
             by_hotelling = wald * (37 - df) / df / 36, 37 - df
             wanted = by_hotelling if design == "cluster" else by_survey
             assert (row["statistic"], row["df_resid"]) == close(wanted)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import coda_widgets as cw
-from coda_widgets.models import newton
+from coda_widgets.estimators import newton
 from tests.models.simulated import simulated
 
 PARTS = ["a", "b", "c", "d"]

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import coda_widgets as cw
-from coda_widgets.models.fitter import Fitter
+from coda_widgets.api.fitting import Fitter
 from tests.models.simulated import FAMILY_NAMES, simulated
 
 PARTS = ["a", "b", "c", "d"]

@@ -9,7 +9,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import coda_widgets as cw
-from coda_widgets.models.families import FAMILIES
+from coda_widgets.estimators.families import FAMILIES
 
 SBP = (("a", "b"), "c")
 EFFECTS = {"y1": 0.6, "y2": -0.4, "t": 0.3}

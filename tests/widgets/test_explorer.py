@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import coda_widgets as cw
+from coda_widgets.api.fitting import Fitter
+from coda_widgets.estimators.families import FAMILIES
 from coda_widgets.geometry import edits
-from coda_widgets.models.families import FAMILIES
-from coda_widgets.models.fitter import Fitter
 from tests.widgets.page import Page
 
 DATA = cw.datasets.load("concrete")

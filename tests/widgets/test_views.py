@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 import coda_widgets as cw
+from coda_widgets.diagnose.description import Description
+from coda_widgets.diagnose.diagnosis import Diagnosis
 from coda_widgets.text import number
 from coda_widgets.widgets.views import VIEWS
 from coda_widgets.widgets.views.levers import LEVERS
@@ -82,14 +84,14 @@ def test_every_view_draws_for_unusual_data(data, arguments):
 def test_a_hidden_view_costs_nothing():
     panel, _ = opened("Balances")
     result = panel.result
-    assert "influence" not in vars(result.diagnosis)
-    assert "covariance" not in vars(result.description)
+    assert "influence" not in vars(Diagnosis.of(result))
+    assert "covariance" not in vars(Description.of(result))
     panel.view = "Influence"
-    assert "influence" in vars(result.diagnosis)
-    assert "covariance" not in vars(result.description)
+    assert "influence" in vars(Diagnosis.of(result))
+    assert "covariance" not in vars(Description.of(result))
     panel.view = "Meaning"
     panel.response = "mass"
-    assert "influence" not in vars(panel.result.diagnosis)
+    assert "influence" not in vars(Diagnosis.of(panel.result))
 
 
 @pytest.mark.parametrize(
@@ -135,7 +137,7 @@ def test_rows_are_left_out_and_put_back():
     page.click("Leave out")
     without = cw.fit(data.drop(3), response="height", sbp=SBP)
     pd.testing.assert_frame_equal(panel.result.coefficients, without.coefficients)
-    assert "1 row left out: 3." in page.text
+    assert "1 row left out: row 3." in page.text
     panel.view = "Meaning"
     assert "399 of 400" in page.text
     panel.view = "Biplot"

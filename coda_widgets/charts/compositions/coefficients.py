@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from ...inference.verdicts import UNCLEAR, YES
+from ...interpret.summary import interval
 from ...models.compositions.answers import judge_cells, judge_test
 from ...models.compositions.pairing import short_names
 from ...models.compositions.result import CompositionsResult
 from ...models.compositions.scalar import ScalarSolution
 from ...models.compositions.terms import Grid
-from ...models.inference.verdicts import UNCLEAR, YES
-from ...models.summary import interval
 from ...text import number, p_phrase
 from .. import theme
 from ..coefficients import forest_plot

@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
+from ...diagnose.description import Description
+from ...diagnose.diagnosis import Diagnosis
+from ...diagnose.thinning import largest
 from ...errors import CodaError
-from ...models.diagnostics.thinning import largest
-from ...models.result import Result
+from ...models.regression import Regression
 from .. import points, theme
 from ..names import abbreviated
 from ..plot import IS_LIT, IS_SELECTED, Plot, source, template
@@ -60,11 +62,11 @@ def _biplot(by_row: bool) -> Any:
     ).properties(height=_HEIGHT)
 
 
-def biplot_scatter(result: Result) -> Scatter:
+def biplot_scatter(result: Regression) -> Scatter:
     """The rows, coloured by the response, among the parts' rays."""
-    scores, positions = result.description.scores, result.sample.positions
+    scores, positions = Description.of(result).scores, result.sample.positions
     rows, shades = response.shown_rows(result)
-    drawn = result.diagnosis.remember(
+    drawn = Diagnosis.of(result).remember(
         "biplot", lambda: points.point_rows(result, rows, *scores[rows].T) | {"shade": shades}
     )
     params, extra = _rays(result, scores[rows])
@@ -73,16 +75,16 @@ def biplot_scatter(result: Result) -> Scatter:
     return Scatter(plot, positions[rows], lambda: (positions, scores[:, 0], scores[:, 1]))
 
 
-def rays_plot(result: Result) -> Plot:
+def rays_plot(result: Regression) -> Plot:
     """The parts' rays alone, at their true lengths. It shows no row."""
     params, extra = _rays(result, None)
     columns = {"part": "Part", "x": params["x_title"], "y": params["y_title"]}
     return Plot(_biplot(False), extra["rays"], _TITLE, columns, params, extra)
 
 
-def _rays(result: Result, scores: Floats | None) -> tuple[dict[str, Any], dict[str, Any]]:
+def _rays(result: Regression, scores: Floats | None) -> tuple[dict[str, Any], dict[str, Any]]:
     """The rays, stretched to suit any `scores`, and each balance's link between its two groups."""
-    description, sbp = result.description, result.sbp
+    description, sbp = Description.of(result), result.sbp
     if len(description.parts) < 3:
         raise CodaError("A biplot needs three parts: with two, the rows lie along one line.")
     rays = description.rays

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ...models.diagnostics.description import QUANTILES
-from ...models.result import Result
+from ...diagnose.description import QUANTILES, Description
+from ...models.regression import Regression
 from ...text import number
 from .. import theme
 from ..names import abbreviated
@@ -64,12 +64,12 @@ def _dendrogram(height: int) -> Any:
     ).properties(height=height)
 
 
-def dendrogram_plot(result: Result) -> Plot:
+def dendrogram_plot(result: Regression) -> Plot:
     """Each balance as a bar as long as its variance, on an upright that carries its box plot.
 
     All uprights run between the same two values, with zero in the middle and the numerator above.
     """
-    sbp, summary = result.sbp, result.description.balances(result.sbp)
+    sbp, summary = result.sbp, Description.of(result).balances(result.sbp)
     parts, splits = tree_order(sbp)
     reach = 1.05 * max(float(np.abs([summary[name] for name in ("mean", *QUANTILES)]).max()), 1e-9)
     # Where the line that stands for each group ends, by the group's first and last places.

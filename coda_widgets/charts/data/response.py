@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...models.diagnostics.surface import observed_response
-from ...models.result import Result
+from ...diagnose.description import Description
+from ...diagnose.diagnosis import Diagnosis
+from ...diagnose.surface import observed_response
+from ...models.regression import Regression
 from .. import theme
 from ..plot import source
 from ..rows import at
@@ -44,7 +46,7 @@ def legend_title() -> Any:
     )
 
 
-def shade_params(result: Result, shades: Floats) -> dict[str, Any]:
+def shade_params(result: Regression, shades: Floats) -> dict[str, Any]:
     """The title, range and any level names of a colour scale that suits these values."""
     response, kind = result.nested.response, result.nested.family.kind
     levels = [str(level) for level in response.levels or ()]
@@ -63,9 +65,9 @@ def shade_params(result: Result, shades: Floats) -> dict[str, Any]:
     return {"shade_title": title, **scale}
 
 
-def shown_rows(result: Result) -> tuple[Ints, Floats]:
+def shown_rows(result: Regression) -> tuple[Ints, Floats]:
     """The rows to draw in a picture of the data, and the response of each."""
-    diagnosis = result.diagnosis
+    diagnosis = Diagnosis.of(result)
     influence = diagnosis.influence.cooks_distance
-    rows = diagnosis.remember("described", lambda: result.description.shown(influence))
+    rows = diagnosis.remember("described", lambda: Description.of(result).shown(influence))
     return rows, observed_response(result.nested, rows)

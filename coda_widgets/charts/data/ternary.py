@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...models.diagnostics.surface import Corners, fitted_surface
-from ...models.result import Result
+from ...diagnose.description import Description
+from ...diagnose.surface import Corners, fitted_surface
+from ...models.regression import Regression
 from .. import points, ternary_frame, theme
 from ..names import abbreviated
 from ..plot import Plot, source, template
@@ -51,15 +52,15 @@ def _ternary(by_row: bool) -> Any:
     ).properties(height=_HEIGHT)
 
 
-def needs_centring(result: Result, corners: Corners) -> bool:
+def needs_centring(result: Regression, corners: Corners) -> bool:
     """Whether the rows would lie along one edge, even of the smallest triangle that holds them."""
     floor = Frame.around(_shown_shares(result, corners)).floor
     return bool((_centre(result, corners) - floor).min() < _NEAR_EDGE * (1 - floor.sum()))
 
 
-def ternary_scatter(result: Result, corners: Corners, centred: bool) -> Scatter:
+def ternary_scatter(result: Regression, corners: Corners, centred: bool) -> Scatter:
     """The rows over the fitted surface, both coloured by the response."""
-    logs, positions = result.description.log_parts, result.sample.positions
+    logs, positions = Description.of(result).log_parts, result.sample.positions
     rows, shades = response.shown_rows(result)
     shares = _shown_shares(result, corners)
     frame = Frame(centre=_centre(result, corners)) if centred else Frame.around(shares)
@@ -83,7 +84,7 @@ def ternary_scatter(result: Result, corners: Corners, centred: bool) -> Scatter:
     return Scatter(plot, positions[rows], locate)
 
 
-def surface_plot(result: Result, corners: Corners, centred: bool) -> Plot:
+def surface_plot(result: Regression, corners: Corners, centred: bool) -> Plot:
     """The fitted surface alone, around the bulk of the data. It shows no row."""
     bulk = np.quantile(_shown_shares(result, corners), [0.05], axis=0)
     frame = Frame(centre=_centre(result, corners)) if centred else Frame.around(bulk)
@@ -97,19 +98,19 @@ def surface_plot(result: Result, corners: Corners, centred: bool) -> Plot:
     )
 
 
-def _shown_shares(result: Result, corners: Corners) -> Floats:
+def _shown_shares(result: Regression, corners: Corners) -> Floats:
     rows = response.shown_rows(result)[0]
-    return corners.shares(result.description.log_parts[rows], result.parts)
+    return corners.shares(Description.of(result).log_parts[rows], result.parts)
 
 
-def _centre(result: Result, corners: Corners) -> Floats:
-    return corners.shares(result.description.mean_logs[None], result.parts)[0]
+def _centre(result: Regression, corners: Corners) -> Floats:
+    return corners.shares(Description.of(result).mean_logs[None], result.parts)[0]
 
 
-def _surface(result: Result, corners: Corners, frame: Frame) -> tuple[Floats, dict[str, Any]]:
+def _surface(result: Regression, corners: Corners, frame: Frame) -> tuple[Floats, dict[str, Any]]:
     shares, points_up = frame.cells(_CELLS)
     x, y = frame.project(shares).round(5)
-    fitted = fitted_surface(result.main, result.description, corners, shares)
+    fitted = fitted_surface(result, corners, shares)
     return shares, {"x": x, "y": y, "up": points_up.astype(int), "shade": fitted}
 
 
@@ -117,7 +118,7 @@ def _headings(corners: Corners) -> dict[str, str]:
     return dict(zip(_SHARES, corners.labels, strict=True))
 
 
-def _names(result: Result, corners: Corners, shade: dict[str, Any]) -> dict[str, Any]:
+def _names(result: Regression, corners: Corners, shade: dict[str, Any]) -> dict[str, Any]:
     fitted = {"ordinal": "mean rank", "binary": "probability"}.get(result.nested.family.kind)
     return {
         "corners": corners.labels,

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ...models.diagnostics.thinning import largest
-from ...models.result import Result
+from ...diagnose.description import Description
+from ...diagnose.thinning import largest
+from ...models.regression import Regression
 from ...text import number
 from .. import theme
 from ..names import abbreviated
@@ -75,9 +76,9 @@ def _matrix(height: int, upright_names: bool) -> Any:
     ).properties(height=height)
 
 
-def variation_plot(result: Result) -> Plot:
+def variation_plot(result: Regression) -> Plot:
     """The variance of each pair's log-ratio. Of more than 200 parts, those that vary most."""
-    description = result.description
+    description = Description.of(result)
     order, splits = tree_order(result.sbp)
     column_of = {part: column for column, part in enumerate(description.parts)}
     columns = np.array([column_of[part] for part in order])

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ...models.diagnostics import tables
-from ...models.result import Result
+from ...diagnose import tables
+from ...diagnose.diagnosis import Diagnosis
+from ...models.regression import Regression
 from .. import points, theme
 from ..plot import Plot, source, template
 from .residuals import fitted_name, fitted_scale
@@ -35,10 +36,10 @@ def _calibration(scale: str, by_outcome: bool, height: int) -> Any:
     ).properties(height=height)
 
 
-def calibration_plot(result: Result, height: int = points.HEIGHT) -> Plot:
+def calibration_plot(result: Regression, height: int = points.HEIGHT) -> Plot:
     """The mean observed against the mean predicted, in tenths of the prediction."""
     critical = result.main.reference.critical(result.spec.confidence)
-    table = tables.calibration(result.diagnosis, critical)
+    table = tables.calibration(Diagnosis.of(result), critical)
     x, outcomes = table["predicted"], table["outcome"]
     kind = result.nested.family.kind
     if kind == "ordinal":
@@ -70,9 +71,9 @@ def _dispersion(x_scale: str, y_scale: str, height: int) -> Any:
     return alt.layer(*layers).properties(height=height)
 
 
-def dispersion_plot(result: Result, height: int = points.HEIGHT) -> Plot:
+def dispersion_plot(result: Regression, height: int = points.HEIGHT) -> Plot:
     """The variance seen (points) and expected (line), in tenths of the fitted value."""
-    table = tables.spread(result.diagnosis)
+    table = tables.spread(Diagnosis.of(result))
     x, seen, expected = table["fitted"], table["observed"], table["expected"]
     low, high = points.span(seen, expected)
     y_scale = "log" if high > 20 * low > 0 else "linear"

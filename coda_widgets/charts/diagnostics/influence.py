@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ...models.diagnostics.findings import influential_distance
-from ...models.diagnostics.thinning import largest
-from ...models.result import Result
+from ...diagnose.diagnosis import Diagnosis
+from ...diagnose.findings import influential_distance
+from ...diagnose.thinning import largest
+from ...models.regression import Regression
 from .. import points, theme
 from ..plot import Plot, source, template
 from ..points import Scatter
@@ -49,9 +50,9 @@ def _leverages() -> Any:
     return alt.layer(*layers).properties(height=points.HEIGHT)
 
 
-def distance_scatter(result: Result) -> Scatter:
+def distance_scatter(result: Regression) -> Scatter:
     """Cook's distance of each row in turn. The largest are named."""
-    diagnosis, positions = result.diagnosis, result.sample.positions
+    diagnosis, positions = Diagnosis.of(result), result.sample.positions
     rows, distance = diagnosis.shown_rows, np.nan_to_num(diagnosis.influence.cooks_distance)
     ranks = (positions + 1).astype(float)
     x, y = ranks[rows], distance[rows]
@@ -76,9 +77,9 @@ def _far_apart(values: Any) -> Any:
     return top[np.logical_and.accumulate(has_room) & stands_out][:_NAMED]
 
 
-def leverage_scatter(result: Result) -> Scatter:
+def leverage_scatter(result: Regression) -> Scatter:
     """Residual against leverage. A point's area shows its Cook's distance."""
-    diagnosis, positions = result.diagnosis, result.sample.positions
+    diagnosis, positions = Diagnosis.of(result), result.sample.positions
     rows, measures = diagnosis.shown_rows, diagnosis.influence
     residual = diagnosis.cases.residual[: result.n]
     x, distance = measures.leverage[rows], np.nan_to_num(measures.cooks_distance[rows])

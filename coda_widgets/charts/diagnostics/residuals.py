@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ...models.diagnostics import tables
-from ...models.result import Result
+from ...diagnose import tables
+from ...diagnose.diagnosis import Diagnosis
+from ...models.regression import Regression
 from .. import points, theme
 from ..plot import Plot, source, template
 from ..points import Scatter
@@ -16,12 +17,12 @@ _NORMAL = "If the model is right"
 _MEAN_MARGIN = 2  # standard errors
 
 
-def residual_name(result: Result) -> str:
+def residual_name(result: Regression) -> str:
     """What the charted residuals are."""
     return "Standardised residual" if result.family == "gaussian" else "Quantile residual"
 
 
-def fitted_name(result: Result) -> str:
+def fitted_name(result: Regression) -> str:
     """What `Diagnosis.fitted` is."""
     response, kind = result.nested.response, result.nested.family.kind
     if kind == "ordinal":
@@ -32,7 +33,7 @@ def fitted_name(result: Result) -> str:
     return f"Fitted {response.name}"
 
 
-def fitted_scale(result: Result, values: Any) -> str:
+def fitted_scale(result: Regression, values: Any) -> str:
     """Logarithmic for means with a log link that span more than a factor of ten."""
     is_wide = result.nested.family.link == "log" and values.max() > 10 * values.min()
     return "log" if is_wide else "linear"
@@ -58,9 +59,9 @@ def _bands(x_scale: str) -> Any:
     return alt.layer(*layers).properties(height=points.HEIGHT)
 
 
-def residual_scatter(result: Result) -> Scatter:
+def residual_scatter(result: Regression) -> Scatter:
     """Each row's residual, under the means of groups of all the rows."""
-    diagnosis = result.diagnosis
+    diagnosis = Diagnosis.of(result)
     cases, shown = diagnosis.cases, diagnosis.shown
     rows = cases.rows[shown]
     x, bands = diagnosis.fitted[rows], tables.residual_bands(diagnosis)
@@ -81,9 +82,9 @@ def residual_scatter(result: Result) -> Scatter:
     )
 
 
-def residual_bands_plot(result: Result) -> Plot:
+def residual_bands_plot(result: Regression) -> Plot:
     """The mean residual in groups, in a band of ± one standard deviation. It shows no row."""
-    bands = tables.residual_bands(result.diagnosis)
+    bands = tables.residual_bands(Diagnosis.of(result))
     x, mean, spread = bands["fitted"], bands["mean"], bands["spread"]
     rows = {**_means(bands), "spread": spread, "below": mean - spread, "above": mean + spread}
     params = points.axes(fitted_name(result), "Mean residual ± 1 SD")
@@ -108,9 +109,9 @@ def _qq(by_row: bool) -> Any:
     return alt.layer(*layers).properties(height=points.HEIGHT)
 
 
-def qq_scatter(result: Result) -> Scatter:
+def qq_scatter(result: Regression) -> Scatter:
     """The ordered residuals against normal quantiles, with a pointwise 95% band."""
-    diagnosis = result.diagnosis
+    diagnosis = Diagnosis.of(result)
     cases, shown, normal = diagnosis.cases, diagnosis.shown, diagnosis.normal_quantiles
     rows, params = cases.rows[shown], points.scatter_params(result, _NORMAL, residual_name(result))
     plot = Plot(
@@ -125,9 +126,9 @@ def qq_scatter(result: Result) -> Scatter:
     return Scatter(plot, positions[rows], lambda: (positions[cases.rows], normal, cases.residual))
 
 
-def qq_percentiles_plot(result: Result) -> Plot:
+def qq_percentiles_plot(result: Regression) -> Plot:
     """The residuals' percentiles against a normal distribution's. It shows no row."""
-    x, y = tables.percentiles(result.diagnosis)
+    x, y = tables.percentiles(Diagnosis.of(result))
     params = points.axes(_NORMAL, residual_name(result))
     columns = {"x": _NORMAL, "y": params["y_title"]}
     return Plot(
@@ -135,7 +136,7 @@ def qq_percentiles_plot(result: Result) -> Plot:
     )
 
 
-def _band(result: Result, normal: Any) -> dict[str, Any]:
+def _band(result: Regression, normal: Any) -> dict[str, Any]:
     x = np.linspace(normal.min(), normal.max(), 41)
-    low, high = tables.order_band(result.diagnosis, x)
+    low, high = tables.order_band(Diagnosis.of(result), x)
     return {"x": x, "y": x, "low": low, "high": high}

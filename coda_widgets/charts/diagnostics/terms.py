@@ -4,10 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from ...models.diagnostics.groups import Groups
-from ...models.diagnostics.partial import Partial, uses_latent_residuals
-from ...models.diagnostics.thinning import sampled
-from ...models.result import Result
+from ...diagnose.description import Description
+from ...diagnose.diagnosis import Diagnosis
+from ...diagnose.groups import Groups
+from ...diagnose.partial import Partial, uses_latent_residuals
+from ...diagnose.thinning import sampled
+from ...models.regression import Regression
 from .. import points, theme
 from ..plot import Plot, source, template
 from ..points import Scatter
@@ -39,13 +41,13 @@ def _partial() -> Any:
     ).properties(height=_HEIGHT)
 
 
-def partial_scatter(result: Result, term: str | None = None) -> Scatter:
+def partial_scatter(result: Regression, term: str | None = None) -> Scatter:
     """Partial residuals against a term, with its fitted line and the means of groups of rows."""
-    diagnosis, positions = result.diagnosis, result.sample.positions
+    diagnosis, positions = Diagnosis.of(result), result.sample.positions
     partial = Partial.of(diagnosis, result.main, term)
     many = diagnosis.remember("rows for means", lambda: sampled(result.sample, _ROWS_FOR_MEANS))
     values = partial.values(many)
-    centre = float(np.average(values, weights=result.description.weights[many]))
+    centre = float(np.average(values, weights=Description.of(result).weights[many]))
 
     def place(rows: Any) -> tuple[Any, Any]:
         x = partial.values(rows)
@@ -92,9 +94,9 @@ def _slopes() -> Any:
     ).properties(height=points.HEIGHT - 30)
 
 
-def slopes_plot(result: Result, place: int) -> Plot:
+def slopes_plot(result: Regression, place: int) -> Plot:
     """One term's slope at each cut of an ordinal response, against the model's common slope."""
-    splits, terms = result.diagnosis.splits, result.terms
+    splits, terms = Diagnosis.of(result).splits, result.terms
     slopes, covariance = (each[0] for each in splits.slopes(result.main.weights[[place]]))
     critical = result.main.reference.critical(result.spec.confidence)
     margin = critical * np.sqrt(np.diag(covariance))

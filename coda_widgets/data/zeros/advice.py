@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...arrays import Floats, Ints, Mask
 from ...errors import Caution, CodaError, Remedy
-from ...spec import Spec
+from ...spec import CompositionSpec
 from ...text import counted, listing
 from ..parts import merged_parts, without_parts
 from ..row_names import RowNames
@@ -26,7 +26,9 @@ class ZerosError(CodaError):
     pattern: ZeroPattern
 
 
-def zeros_error(amounts: Floats, names: RowNames, spec: Spec, *, new: bool = False) -> ZerosError:
+def zeros_error(
+    amounts: Floats, names: RowNames, spec: CompositionSpec, *, new: bool = False
+) -> ZerosError:
     """The refusal of zeros in the rows to fit, or in `new` rows to predict for."""
     zero = amounts == 0
     pattern = ZeroPattern.of(zero, spec.parts)
@@ -71,7 +73,7 @@ def replacement_advice(
     replacement: Replacement,
     imputed: Mapping[str, Ints],
     rows: int,
-    spec: Spec,
+    spec: CompositionSpec,
     notes: list[str],
     cautions: list[Caution],
 ) -> None:
@@ -97,7 +99,7 @@ def replacement_advice(
         cautions.append(Caution(text, (without_parts(spec, mostly),) * can_drop))
 
 
-def earlier_replacement(table: pd.DataFrame, spec: Spec, notes: list[str]) -> str | None:
+def earlier_replacement(table: pd.DataFrame, spec: CompositionSpec, notes: list[str]) -> str | None:
     """The method with which `replace_zeros` has already filled some of these parts, if any."""
     methods = table.attrs.get(REPLACED, {})
     if not (filled := [name for name in spec.sources if name in methods]):
@@ -106,7 +108,7 @@ def earlier_replacement(table: pd.DataFrame, spec: Spec, notes: list[str]) -> st
     return methods[filled[0]]
 
 
-def _remedies(amounts: Floats, pattern: ZeroPattern, spec: Spec) -> list[Remedy]:
+def _remedies(amounts: Floats, pattern: ZeroPattern, spec: CompositionSpec) -> list[Remedy]:
     holed = [part for part, count in zip(spec.parts, pattern.counts, strict=True) if count]
     methods = (
         ["censored", "multiplicative"] if len(amounts) > len(spec.parts) else ["multiplicative"]

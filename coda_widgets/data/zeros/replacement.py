@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints, row_blocks
 from ...errors import CodaError, Remedy
-from ...spec import Spec
+from ...spec import CompositionSpec
 from ...text import did_you_mean, listing
 from ..accounting import RowFilter
 from ..checks import refuse_rows, require_counts
@@ -49,7 +49,7 @@ class Replacement:
         given: Floats,
         cell_limits: Mapping[int, Floats],
         rows: RowFilter,
-        spec: Spec,
+        spec: CompositionSpec,
         *,
         closed: bool,
     ) -> Self:
@@ -136,7 +136,7 @@ def _limits_by_cell(limits: Floats, cell_limits: Mapping[int, Floats], rows: Int
     return each
 
 
-def _require_something_seen(amounts: Floats, rows: RowFilter, spec: Spec) -> None:
+def _require_something_seen(amounts: Floats, rows: RowFilter, spec: CompositionSpec) -> None:
     if absent := [spec.parts[i] for i in np.flatnonzero(~amounts.any(axis=0))]:
         raise CodaError(
             f"{listing(absent)} {'is' if len(absent) == 1 else 'are'} zero in every row used, so "

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...errors import CodaError
-from ...spec import Spec, column_names
+from ...spec import CompositionSpec, Spec, column_names
 from ...text import did_you_mean
 from ..accounting import RowFilter
 from ..closed import find_closure
@@ -47,7 +47,7 @@ def replace_zeros(
     """
     names = column_names(parts)
     limits = _by_part(detection_limits, names)
-    spec = Spec(parts=names, zeros=method, detection_limits=limits, closed=closed)
+    spec = Spec(parts=names, zeros=method, detection_limits=limits, closed=closed).compositions[""]
     require_method(str(spec.zeros))
     table = as_table(data, names)
     if hasattr(detection_limits, "items"):
@@ -87,7 +87,7 @@ def replace_zeros(
     return result
 
 
-def _refuse_idle_limits(spec: Spec) -> None:
+def _refuse_idle_limits(spec: CompositionSpec) -> None:
     for name in spec.detection_limits:
         if name not in spec.parts:
             hint = did_you_mean(name, spec.parts)

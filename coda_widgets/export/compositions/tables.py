@@ -2,9 +2,9 @@
 
 import math
 
+from ...interpret.summary import statistic_text
 from ...models.compositions.answers import judge_cells
 from ...models.compositions.result import CompositionsResult
-from ...models.summary import statistic_text
 from ...text import listing, number, p_phrase
 from ..table import (
     COUNT,

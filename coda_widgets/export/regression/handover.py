@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...api.result import Result
 from ...errors import CodaError
-from ...models.result import Result
 from .script import require_few_cases
 
 

@@ -1,7 +1,7 @@
 """The methods paragraph on a `Result`, to paste into a paper."""
 
+from ...api.result import Result
 from ...models.advice import inference_notes
-from ...models.result import Result
 from ...text import listing
 from ..citations import SECOND_OPINION, data_sentences
 
@@ -25,7 +25,7 @@ def methods(result: Result) -> list[str]:
     """Its sentences."""
     spec, errors, total = result.spec, result.nested.errors, result.total
     count = len(result.sbp.ids)
-    sentences = data_sentences(result.accounting, [result.sample.composition])
+    sentences = data_sentences(result.accounting, [result.composition])
     sentences.append(
         f"The {len(result.parts)} parts were treated as a composition (Aitchison 1986) and "
         f"expressed as {count} isometric log-ratio balance{'s' * (count > 1)} of a sequential "

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from ...api.result import Result
 from ...charts.checks import diagnostic_plots
 from ...charts.coefficients import coefficient_plot
 from ...charts.data.dendrogram import dendrogram_plot
@@ -10,11 +11,10 @@ from ...charts.nested import model_fit_plot, nested_tests_plot
 from ...charts.plot import Plot
 from ...charts.readings import effect_plot, part_plot
 from ...charts.zeros import estimate_sensitivity_plot
-from ...models.diagnostics.findings import Finding as Check
-from ...models.diagnostics.findings import every_finding
-from ...models.effects.moves import natural_factor
-from ...models.result import Result
-from ...models.sensitivity import has_unmeasured_values
+from ...diagnose.diagnosis import Diagnosis
+from ...diagnose.findings import Finding as Check
+from ...diagnose.findings import every_finding
+from ...interpret.moves import natural_factor
 from ...text import listing
 from ..document import Document, Figure, Finding, Options, Section
 from ..table import Table
@@ -71,7 +71,7 @@ def document(result: Result, tables: Mapping[str, Table], options: Options) -> D
         Section("Estimates", [tables["coefficients"], Figure([plots["coefficients"]()], bars)]),
         Section("What they mean", [meaning.attrs["preamble"], sentences, effects, by_part]),
         Section("Tests and fit", [tables["tests"], tables["models"]]),
-        *([_zeros(result)] if has_unmeasured_values(result) else []),
+        *([_zeros(result)] if result.rivals.has_unmeasured_values else []),
         _diagnostics(result, options.rows),
     ]
     answers = result.answers()[["question", "answer", "evidence"]].itertuples(index=False)
@@ -106,7 +106,7 @@ def _outcome(check: Check) -> str:
 def _diagnostics(result: Result, rows: bool) -> Section:
     findings = [
         Finding(each.title, _outcome(each), each.text, each.concern)
-        for each in every_finding(result.diagnosis).values()
+        for each in every_finding(Diagnosis.of(result)).values()
     ]
     caption = "Checks of the model." if rows else "Checks of the model, on groups of rows."
     return Section("Diagnostics", [findings, Figure(diagnostic_plots(result, rows), caption)])

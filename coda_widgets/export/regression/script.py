@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from ...api.result import Result
 from ...data.columns import categories, numbers
 from ...data.covariates import read_covariate
 from ...errors import CodaError
-from ...models.result import Result
-from ...models.summary import correction
+from ...interpret.summary import correction
 from ..citations import NO_SECOND_OPINION
 from ..escaping import variable_names
 from ..preparation import covariate_steps, part_columns, parts_steps, table_as_read
@@ -24,7 +24,7 @@ _OWN_NAMES = ("t", "y", "log_exposure", "weight", "cluster")
 def columns_used(result: Result) -> dict[str, Any]:
     """Every column of the analysis over all rows of the table, as the fit read it."""
     table, spec = table_as_read(result), result.spec
-    columns = part_columns(table, result.sample.composition)
+    columns = part_columns(table, result.composition)
     response = result.sample.response_name
     is_category = isinstance(result.sample.response, pd.Categorical)
     read = categories if is_category and result.nested.response.levels else numbers
@@ -60,7 +60,7 @@ def script_context(result: Result, data: ScriptData) -> dict[str, Any]:
     finite = [theta for theta in thetas if math.isfinite(theta)]
     return named | {
         "nonzero": [name for role in roles[1:4] if (name := named[role]) and _zeros(result, role)],
-        "compositions": [parts_steps("x", table, sample.composition, data)],
+        "compositions": [parts_steps("x", table, result.composition, data)],
         "family": nested.family,
         "response": data.name(response),
         "response_variable": variables[response],
@@ -69,7 +69,7 @@ def script_context(result: Result, data: ScriptData) -> dict[str, Any]:
         "errors": nested.errors.kind,
         "cr2": nested.errors.is_cr2,
         "not_repeated": _not_repeated(result),
-        "searched": nested.searched("balance"),
+        "searched": nested.searched("balance", result.focus),
         "ordinal": nested.family.kind == "ordinal",
         "uses_t": result.main.reference.df is not None,
         "poisson_limit": len(finite) < len(thetas),

@@ -4,10 +4,11 @@ import math
 
 import pandas as pd
 
+from ...api.result import Result
 from ...geometry.balance import Balance
+from ...interpret.questions import model_label, question
+from ...interpret.summary import statistic_text
 from ...models.advice import inference_notes
-from ...models.result import Result
-from ...models.summary import MODEL_LABELS, question, statistic_text
 from ...text import listing, number, p_phrase
 from ..table import (
     COUNT,
@@ -33,8 +34,7 @@ def title(result: Result) -> str:
 def tables(result: Result) -> list[Table]:
     """The coefficients, the tests, the nested models, the partition and the accounting."""
     tests = as_asked(result.tests, result.spec.inference).join(result.answers()["answer"])
-    total = result.total
-    questions = Column("Question", [question(name, total.kind) for name in tests.index])
+    questions = Column("Question", [question(result, name) for name in tests.index])
     return [
         _coefficients(result),
         Table("tests", "Tests of the nested models.", [questions, *statistic_columns(tests)]),
@@ -100,6 +100,6 @@ def _models(result: Result) -> Table:
         "r2": (r2[0].upper() + r2[1:], decimals(3)),
         "adj_r2": ("Adjusted", decimals(3)),
     }
-    names = Column("Model", [MODEL_LABELS[name] for name in frame.index])
+    names = Column("Model", [model_label(name) for name in frame.index])
     notes = ["Every model has the covariates."] * bool(result.spec.covariates)
     return Table("models", "Fit of each model.", [names, *numeric_columns(frame, wanted)], notes)

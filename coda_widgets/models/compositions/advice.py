@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...errors import Caution
-from ...text import number, p_phrase
-from ..inference.verdicts import UNCLEAR
-from ..summary import (
+from ...inference.verdicts import UNCLEAR
+from ...interpret.summary import (
     Section,
     Summary,
     coefficient_section,
@@ -15,6 +14,7 @@ from ..summary import (
     statistic_text,
     tests_section,
 )
+from ...text import number, p_phrase
 from .answers import answers
 from .pairing import pairing_cautions
 from .sample import shared_remedies

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...inference.verdicts import NO_EVIDENCE, UNCLEAR, YES, Doubt, second_opinion_doubt, verdicts
+from ...interpret.summary import doubt_text, evidence_text
 from ...text import p_phrase
 from ..doubts import Verdict, zeros_doubt
-from ..inference.verdicts import NO_EVIDENCE, UNCLEAR, YES, Doubt, second_opinion_doubt, verdicts
-from ..summary import doubt_text, evidence_text
+from ..rivals import RIVALS_OF_CENSORED
 from .matrix import MatrixSolution
 from .terms import Grid, matrix_grid
 
@@ -49,7 +50,9 @@ def _doubt(result: "CompositionsResult", name: str) -> Doubt | None:
         return second_opinion_doubt(result.solution.second_opinion(name), p_robust, unit="row")
     for how, rival in result.rivals.items():
         if (p_value := rival.tests(calibrated=True)[name]["p_value"]) >= level:
-            return zeros_doubt(f"{p_phrase(p_value)} {how}", result.spec.zeros)
+            return zeros_doubt(
+                f"{p_phrase(p_value)} {how}", result.spec.zeros in RIVALS_OF_CENSORED
+            )
     return None
 
 

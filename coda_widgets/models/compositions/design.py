@@ -11,10 +11,10 @@ import pandas as pd
 from ...arrays import Floats, row_blocks
 from ...data.composition import Recipe
 from ...data.covariates import Covariate
+from ...design.terms import any_contrasts
 from ...errors import CodaError, Remedy
 from ...geometry.totals import Total
 from ...text import listing
-from ..features import any_contrasts
 
 _COLLINEAR = 1e-7  # what may be left of a column beside its spread, as in R's lm
 

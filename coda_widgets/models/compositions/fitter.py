@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from ...cache import LruCache
 from ...data.composition import Composition
 from ...data.tables import as_table
 from ...errors import CodaError, Remedy
 from ...geometry.totals import Total
-from ..cache import Recent
 from ..idle import refuse_idle
 from .design import Design, Side
 from .matrix import fit_matrix
@@ -30,8 +30,8 @@ class CompositionsFitter:
     def __init__(self, table: pd.DataFrame, progress: Callable[[str], None] | None = None) -> None:
         self.progress = progress
         self.table = table
-        self._samples: Recent[CompositionsSample] = Recent(4, _CACHED_BYTES, _sample_bytes)
-        self._solutions: Recent[tuple[CompositionsSample, Solution]] = Recent(
+        self._samples: LruCache[CompositionsSample] = LruCache(4, _CACHED_BYTES, _sample_bytes)
+        self._solutions: LruCache[tuple[CompositionsSample, Solution]] = LruCache(
             12, _CACHED_BYTES, lambda entry: _sample_bytes(entry[0]) + 2 * entry[1].residuals.nbytes
         )
 

@@ -8,9 +8,9 @@ import numpy as np
 from scipy import special
 
 from ...arrays import Floats, row_blocks
-from ..inference import Reference
-from ..inference.sandwich import JointTest
-from ..inference.units import representatives
+from ...inference import Reference
+from ...inference.sandwich import JointTest
+from ...inference.units import representatives
 from .design import Design, Effect, Side, collinear_error, dependent_columns, triangle_of
 from .robust import MOST_ROWS, RowNoise
 from .solution import INDISPENSABLE, Solution, centred_response

@@ -10,16 +10,16 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import pandas as pd
 
+from ...api.exportable import Exportable
 from ...arrays import Floats
 from ...data.composition import Composition
 from ...data.recoding import recoded
 from ...data.tables import as_new_rows
 from ...errors import Caution, CodaError
-from ..exportable import Exportable
+from ...interpret.summary import Summary
 from ..idle import refuse_idle
 from ..model import as_table
-from ..sensitivity import Variant, describe_variant, rival_variants
-from ..summary import Summary
+from ..rivals import RIVALS_OF_CENSORED, Variant, describe_variant, rival_variants
 from . import advice, effects
 from .answers import answers, judge_test, qualified
 from .design import Side
@@ -56,8 +56,8 @@ class CompositionsResult(Exportable):
         self.fitter, self.spec, self.sample = fitter, spec, sample
         self.solution: ScalarSolution | MatrixSolution = solution
         self.model, self.n, self.accounting = spec.model, len(sample), sample.accounting
-        self.sbp = spec.side().partition()
-        self.sbps = {name: spec.side(name).partition() for name in spec.predictors}
+        self.sbp = spec.compositions[""].partition()
+        self.sbps = {name: spec.compositions[name].partition() for name in spec.predictors}
         fit = self.solution.fit
         self.sst, self.sse, self.press = fit["sst"], fit["sse"], fit["press"]
         self.r2, self.q2 = fit["r2"], fit["q2"]
@@ -122,7 +122,9 @@ class CompositionsResult(Exportable):
     @cached_property
     def rivals(self) -> dict[str, Any]:
         """The solutions under other treatments of zeros, which a "Yes" must survive."""
-        variants = rival_variants(self.spec.zeros) if self.accounting.imputed else []
+        variants = (
+            rival_variants(self.spec.zeros in RIVALS_OF_CENSORED) if self.accounting.imputed else []
+        )
         found = {describe_variant(each): self._rival(each) for each in variants}
         return {how: solution for how, solution in found.items() if solution}
 

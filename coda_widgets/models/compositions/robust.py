@@ -7,9 +7,9 @@ import numpy as np
 from scipy import special
 
 from ...arrays import Floats
-from ..inference import Estimates, Reference
-from ..inference.sandwich import JointTest, Sandwich
-from ..inference.units import Units
+from ...inference import Estimates, Reference
+from ...inference.sandwich import JointTest, Sandwich
+from ...inference.units import Units
 
 MOST_ROWS = 2_000
 

@@ -55,9 +55,7 @@ def _make_sample(table: pd.DataFrame, spec: CompositionsSpec) -> CompositionsSam
     _check_roles(table, spec)
     shared = spec.side()
     notes: list[str] = []
-    sides = [
-        (read_parts(table, side, notes), side) for side in map(spec.side, (None, *spec.predictors))
-    ]
+    sides = [(read_parts(table, side, notes), side) for side in spec.compositions.values()]
     covariates = {
         name: read_covariate(table, name, name in spec.categorical, notes)
         for name in spec.covariates

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, row_blocks
-from ..inference.clusters import orthogonal_axes
-from ..inference.estimates import Estimates, invertible_root
-from ..inference.methods import Method, Satterthwaite, Textbook
-from ..inference.reference import Reference
-from ..inference.sandwich import JointTest, Sandwich
-from ..inference.units import Units, most_units, representatives
-from ..inference.verdicts import Inference
+from ...inference.clusters import orthogonal_axes
+from ...inference.estimates import Estimates, invertible_root
+from ...inference.methods import Method, Satterthwaite, Textbook
+from ...inference.reference import Reference
+from ...inference.sandwich import JointTest, Sandwich
+from ...inference.units import Units, most_units, representatives
+from ...inference.verdicts import Inference
 from .design import Design, Side, collinear_error, dependent_columns, triangle_of
 from .solution import INDISPENSABLE, Solution, centred_response
 

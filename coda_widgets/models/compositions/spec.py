@@ -7,7 +7,7 @@ from typing import Any
 from ...errors import CodaError
 from ...geometry.edits import with_parts
 from ...geometry.sbp import SBP
-from ...spec import FrozenDict, Spec, Specification, argument, column_names
+from ...spec import CompositionSpec, FrozenDict, Spec, Specification, argument, column_names
 from ...text import did_you_mean, listing
 
 MODELS = ("scalar", "matrix")
@@ -101,6 +101,11 @@ class CompositionsSpec(Specification):
             return Spec(self.response, sbp=self.sbp, total=self.response_total, **shared)
         sbp, total = self.sbps.get(predictor), self.totals.get(predictor)
         return Spec(self.predictors[predictor], sbp=sbp, total=total, **shared)
+
+    @property
+    def compositions(self) -> dict[str, CompositionSpec]:
+        """The response, whose name is empty, and each predictor."""
+        return {name or "": self.side(name).compositions[""] for name in (None, *self.predictors)}
 
     def amend(self, **changes: Any) -> "CompositionsSpec":
         """Like `replace`, but partitions and totals follow a change of the parts or predictors."""

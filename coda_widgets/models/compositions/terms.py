@@ -8,8 +8,8 @@ import pandas as pd
 
 from ...arrays import Floats
 from ...geometry.sbp import SBP
-from ..inference import Reference
-from ..inference.methods import wald
+from ...inference import Reference
+from ...inference.methods import wald
 from .design import Side
 from .matrix import MatrixSolution
 

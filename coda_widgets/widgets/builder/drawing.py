@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from ...api.result import Result
 from ...charts.names import abbreviated
 from ...charts.theme import css_colour
 from ...geometry.sbp import SBP, Balance
 from ...geometry.tree import level_order
-from ...models.result import Result
-from ...models.summary import interval
+from ...interpret.summary import interval
 from ...text import listing, number
 from .lineage import Lineage
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import traitlets
 
+from ...api.result import Result
 from ...data.columns import column_kind, require_columns
 from ...data.limits import check_size
 from ...data.tables import as_table, is_table
 from ...geometry.edits import in_order, with_parts
 from ...geometry.sbp import SBP, Balance
 from ...geometry.tree import part_names
-from ...models.result import Result
 from ...spec import Spec
 from ..base import Widget
 from ..history import History

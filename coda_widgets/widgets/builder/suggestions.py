@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...api.result import Result
 from ...arrays import Floats
 from ...data.accounting import RowFilter
 from ...data.columns import categories, column_kind, numbers, require_columns
@@ -17,7 +18,6 @@ from ...geometry.guided import associations, guided_partition
 from ...geometry.principal import EXACT_LIMIT, principal_partition
 from ...geometry.sbp import SBP
 from ...geometry.simplex import log_covariance
-from ...models.result import Result
 from ...spec import Spec
 
 DESCRIPTIONS = {
@@ -69,7 +69,7 @@ class Sources:
         if self.result is None:
             return log_covariance(self._logs(parts)[0])
         order = [self.result.parts.index(part) for part in parts]
-        return log_covariance(self.result.sample.composition.log_parts)[np.ix_(order, order)]
+        return log_covariance(self.result.composition.log_parts)[np.ix_(order, order)]
 
     def _scores(self, sbp: SBP) -> Floats:
         if self.result is not None:
@@ -85,7 +85,7 @@ class Sources:
         if self.table is None:
             raise CodaError("This suggestion needs data: give the builder `data=` or `result=`.")
         spec = (self.spec or Spec()).replace(parts=parts, sbp=None, total=None)
-        composition, rows = composition_alone(self.table, spec)
+        composition, rows = composition_alone(self.table, spec.compositions[""])
         return composition.log_parts, rows
 
 

@@ -165,7 +165,7 @@ class CompositionsExplorer(SavingScreen, spec=CompositionsSpec):
                 builder.data = self.data
                 builder.columns = controls.possible_parts(self, name)
                 try:
-                    builder.sbp = in_order(side.partition(), side.parts)
+                    builder.sbp = in_order(side.compositions[""].partition(), side.parts)
                 except CodaError:  # the panel says what is wrong with the parts
                     builder.sbp = None
                 builder.selected = self.selected

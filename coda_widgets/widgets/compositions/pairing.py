@@ -43,5 +43,5 @@ def _swap(app: Any, name: str, at: int, part: str) -> None:
     parts = list(app.predictors[name])
     parts[parts.index(part)], parts[at] = parts[at], part
     # Left to itself, the provisional partition would follow the new order.
-    sbps = {**app.sbps, name: app.spec.side(name).partition()}
+    sbps = {**app.sbps, name: app.spec.compositions[name].partition()}
     app.update(predictors={**app.predictors, name: tuple(parts)}, sbps=sbps)

@@ -12,10 +12,10 @@ from ...charts.compositions.coefficients import (
     elasticity_plot,
 )
 from ...charts.compositions.residuals import drawn_rows, fitted_plot, ternary_plot
+from ...inference.verdicts import UNCLEAR
+from ...interpret.summary import statistic_text
 from ...models.compositions.answers import answers
 from ...models.compositions.result import CompositionsResult
-from ...models.inference.verdicts import UNCLEAR
-from ...models.summary import statistic_text
 from ...text import number, p_phrase, p_value
 from .. import blocks
 from ..blocks import Block, Blocks

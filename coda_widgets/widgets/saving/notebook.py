@@ -10,7 +10,7 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import display, update_display
 
-from ...models.summary import Summary
+from ...interpret.summary import Summary
 from ..base import STATE_LOCK
 
 _QUIET_SECONDS = 0.7

@@ -11,8 +11,8 @@ from IPython.display import display
 from ...data.tables import as_table
 from ...errors import CodaError
 from ...export.files import PathLike
+from ...interpret.summary import Summary
 from ...models.idle import without_idle
-from ...models.summary import Summary
 from ..analysis import Step
 from ..base import STATE_LOCK, after_reply, intent
 from ..blocks import Blocks

@@ -1,7 +1,6 @@
 """What the model panel shows. A new view, menu or fallback is a function and a line here."""
 
-from ...models.result import Result
-from ...models.sensitivity import has_unmeasured_values
+from ...api.result import Result
 from ..context import Draw, View
 from . import compare, readings
 from .columns import choose_columns
@@ -22,8 +21,12 @@ def _has_size(result: Result) -> bool:
     return "classical" in result.models
 
 
+def _has_unmeasured_values(result: Result) -> bool:
+    return result.rivals.has_unmeasured_values
+
+
 def _can_have_size(result: Result) -> bool:
-    return not result.sample.composition.closed
+    return not result.composition.closed
 
 
 # Tabs appear in the order of their first views. Titles are unique.
@@ -39,7 +42,7 @@ VIEWS: list[View] = [
     View("Compare", "Pinned", compare.pinned),
     *DIAGNOSTICS,
     *DATA,
-    View("Zeros", "Sensitivity to zeros", zero_sensitivity, has_unmeasured_values),
+    View("Zeros", "Sensitivity to zeros", zero_sensitivity, _has_unmeasured_values),
 ]
 
 # The toolbar's menus, by the label of their buttons.

@@ -4,7 +4,7 @@ from functools import partial
 
 from ...charts.coefficients import coefficient_plot
 from ...charts.comparison import comparison_plot
-from ...models.effects.comparing import Analyses, fit_rows, same_scale, shifts, with_each_total
+from ...interpret.comparing import Analyses, fit_rows, same_scale, shifts, with_each_total
 from ...text import listing
 from .. import blocks
 from ..blocks import Block, Blocks, Bound

@@ -2,14 +2,15 @@
 
 from functools import partial
 
+from ...api.result import Result
 from ...charts.data.biplot import biplot_scatter
 from ...charts.data.dendrogram import dendrogram_plot
 from ...charts.data.ternary import needs_centring, ternary_scatter
 from ...charts.data.variation import variation_plot
 from ...charts.names import abbreviated
+from ...diagnose.description import Description
+from ...diagnose.surface import Corners
 from ...errors import CodaError
-from ...models.diagnostics.surface import Corners
-from ...models.result import Result
 from ...text import number
 from .. import blocks
 from ..blocks import Blocks, Bound
@@ -23,7 +24,7 @@ _CENTRED = " The middle of the triangle has the shares that the corners give."
 
 def dendrogram(ui: Context) -> Blocks:
     plot = dendrogram_plot(ui.result)
-    total = number(float(ui.result.description.covariance.trace()))
+    total = number(float(Description.of(ui.result).covariance.trace()))
     return [
         blocks.chart(plot, on_click=ui.select, selected=ui.app.selected, max_height=400),
         blocks.text(

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 
+from ...api.result import Result
 from ...charts.diagnostics.calibration import calibration_plot, dispersion_plot
 from ...charts.diagnostics.influence import distance_scatter, leverage_scatter
 from ...charts.diagnostics.residuals import qq_scatter, residual_scatter
 from ...charts.diagnostics.terms import partial_scatter, slopes_plot
 from ...charts.points import Scatter
-from ...models.diagnostics import findings
-from ...models.diagnostics.partial import continuous_terms
-from ...models.result import Result
+from ...diagnose import findings
+from ...diagnose.diagnosis import Diagnosis
+from ...diagnose.partial import continuous_terms
 from ...text import number, p_value
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
@@ -97,7 +98,7 @@ def _side_by_side(ui: Context, *makers: Callable[[Result], Scatter]) -> Block:
 
 def _findings(ui: Context, *names: str) -> Blocks:
     """Concerns first. One that already stands above every view as a caution is not repeated."""
-    diagnosis = ui.result.diagnosis
+    diagnosis = Diagnosis.of(ui.result)
     found = [findings.finding(diagnosis, n) for n in findings.applicable(diagnosis) if n in names]
     cautioned = {caution.text for caution in ui.result.cautions}
     concerns, others = [], []
@@ -130,14 +131,14 @@ def _term(ui: Context, places: list[int]) -> tuple[Block, int]:
 
 
 def _has(check: str) -> Callable[[Result], bool]:
-    return lambda result: check in findings.applicable(result.diagnosis)
+    return lambda result: check in findings.applicable(Diagnosis.of(result))
 
 
 def _failed(*checks: str) -> Callable[[Result, bool], int | None]:
     """Counts the concerns among these checks. A large table waits until the page is idle."""
 
     def count(result: Result, wait: bool) -> int | None:
-        diagnosis = result.diagnosis
+        diagnosis = Diagnosis.of(result)
         names = [name for name in findings.applicable(diagnosis) if name in checks]
         is_quick = result.n * len(result.parts) <= _CELLS_TO_CHECK_AT_ONCE
         if not (wait or is_quick or all(map(diagnosis.knows, names))):

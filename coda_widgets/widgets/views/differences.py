@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ...models.families import FAMILIES
-from ...models.result import Result
+from ...api.result import Result
+from ...estimators.families import FAMILIES
 from ...text import listing
 
 # Other arguments are called what their controls are.

@@ -1,6 +1,6 @@
 """The choice of the level that sentences and curves speak of, for an ordinal response."""
 
-from ...models.effects.outcome import Outcome
+from ...interpret.outcome import Outcome
 from .. import blocks
 from ..blocks import Block
 from ..context import Context

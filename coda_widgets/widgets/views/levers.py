@@ -11,11 +11,11 @@ from scipy import special
 from ...arrays import Floats
 from ...charts.names import abbreviated
 from ...errors import CodaError
-from ...models.effects.curves import ALL_OTHERS, move_range, term_path, term_range, two_sided
-from ...models.effects.moves import directions
-from ...models.effects.observed import observed
-from ...models.effects.scenarios import movable, require_movable, transfer
-from ...models.effects.start import Start
+from ...interpret.moves import directions
+from ...interpret.observed import observed
+from ...interpret.paths import ALL_OTHERS, move_range, term_path, term_range, two_sided
+from ...interpret.scenarios import movable, require_movable, transfer
+from ...interpret.start import Start
 from ...text import number
 from .. import blocks
 from ..blocks import Block, Bound
@@ -41,7 +41,7 @@ class Lever:
 
 def slide_parts(ui: Context, start: Start) -> Lever:
     """A slider for each part or, among many, for the chosen one and those already moved."""
-    result, closed = ui.result, ui.result.sample.composition.closed
+    result, closed = ui.result, ui.result.composition.closed
     parts, first = result.parts, start.amounts
     # The sliders' moves are logs of factors, applied before closed parts are closed again.
     moves = _setting(ui, "parts", start.label, parts)

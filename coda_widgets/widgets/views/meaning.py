@@ -2,14 +2,14 @@
 
 from functools import partial
 
+from ...api.result import Result
 from ...charts.theme import css_colour
-from ...models.effects.answers import answers
-from ...models.effects.moves import natural_factor, term_effects
-from ...models.effects.outcome import Outcome
-from ...models.effects.sentences import preamble, sentences
-from ...models.effects.start import Start
-from ...models.result import Result
-from ...models.summary import question
+from ...interpret.answers import answers
+from ...interpret.moves import natural_factor, term_effects
+from ...interpret.outcome import Outcome
+from ...interpret.questions import question
+from ...interpret.sentences import preamble, sentences
+from ...interpret.start import Start
 from ...text import p_phrase
 from .. import blocks
 from ..blocks import Block, Blocks
@@ -41,7 +41,7 @@ def doubt_notes(ui: Context) -> list[Block]:
     for name in _in_order(result):
         if doubt := result.verdict(name).doubt:
             first = p_phrase(result.nested.tests[name]["p_value"])
-            text = f"{question(name, result.total.kind)} Unclear: {first}, but {doubt.finding}."
+            text = f"{question(result, name)} Unclear: {first}, but {doubt.finding}."
             return [blocks.note(f"{text} {doubt}", *ui.remedies(doubt.remedies))]
     return []
 

@@ -1,10 +1,10 @@
 """The first view: the coefficients, the three tests, and the fit of the nested models."""
 
+from ...api.result import Result
 from ...arrays import Floats
 from ...charts.coefficients import coefficient_plot
 from ...charts.nested import model_fit_plot, nested_tests_plot
-from ...models.result import Result
-from ...models.summary import interval
+from ...interpret.summary import interval
 from ...text import number, p_value
 from .. import blocks
 from ..blocks import Block, Blocks

@@ -100,7 +100,7 @@ def zero_method(ui: Context) -> list[Block]:
 def detection_limits(ui: Context) -> list[Block]:
     """A box for each part with replaced zeros, unless its cells state their own limits."""
     app = ui.app
-    composition = app.result and app.result.sample.composition
+    composition = app.result and app.result.composition
     if not composition or not composition.imputed or app.zeros in COUNT_METHODS:
         return []
     replacement = composition.recipe.replacement
@@ -123,7 +123,7 @@ def detection_limits(ui: Context) -> list[Block]:
 def size_offer(ui: Context) -> Blocks:
     """A banner, where the parts are shares and another column could be their total."""
     app, declined = ui.app, ui.option("declined", False)
-    if app.result is None or not app.result.sample.composition.closed or declined.value:
+    if app.result is None or not app.result.composition.closed or declined.value:
         return []
     free = [name for name in free_columns(ui, None, "number") if name]
     sizes = [name for name in free if is_called_total(name)][:3]

@@ -3,7 +3,7 @@
 from ...charts.coefficients import coefficient_plot, coefficient_scale
 from ...charts.pairwise import MOST_PARTS, pairwise_plot
 from ...charts.readings import classical_plot, effect_plot, part_plot
-from ...models.effects.outcome import Outcome
+from ...interpret.outcome import Outcome
 from ...text import number
 from .. import blocks
 from ..blocks import Blocks

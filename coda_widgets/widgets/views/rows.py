@@ -10,7 +10,8 @@ import pandas as pd
 from ...arrays import Ints
 from ...charts.points import Scatter, position_of, row_keys, row_names
 from ...data.row_names import row_names as table_row_names
-from ...models.diagnostics.thinning import largest
+from ...diagnose.diagnosis import Diagnosis
+from ...diagnose.thinning import largest
 from ...text import counted, listing, number, shortened
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
@@ -49,7 +50,7 @@ def picked(ui: Context) -> Blocks:
 def _brushed(ui: Context, app: Brushing) -> Blocks:
     positions = app.brushed_positions
     if not len(positions):
-        shown, rows = len(ui.result.diagnosis.shown_rows), ui.result.n
+        shown, rows = len(Diagnosis.of(ui.result).shown_rows), ui.result.n
         hint = "Drag over points, or click one, to see those rows."
         if shown < rows:
             hint += (
@@ -105,7 +106,7 @@ def _listed(ui: Context, label: str, positions: Ints) -> Blocks:
     used = result.sample.positions
     places = np.minimum(np.searchsorted(used, positions), len(used) - 1)
     distance = np.where(
-        used[places] == positions, result.diagnosis.influence.cooks_distance[places], np.nan
+        used[places] == positions, Diagnosis.of(result).influence.cooks_distance[places], np.nan
     )
     first = np.sort(largest(distance, _MOST_ROWS))
     first = first[np.argsort(-distance[first], kind="stable")]

@@ -8,11 +8,11 @@ from ...arrays import Floats
 from ...charts.curves import level_plot, scenario_plot
 from ...data.row_names import find_row
 from ...errors import CodaError
-from ...models.effects.observed import observed
-from ...models.effects.outcome import Outcome
-from ...models.effects.scenarios import contrast, level_contrast
-from ...models.effects.sentences import ratio_texts
-from ...models.effects.start import Start, position_used
+from ...interpret.observed import observed
+from ...interpret.outcome import Outcome
+from ...interpret.scenarios import contrast, level_contrast
+from ...interpret.sentences import ratio_texts
+from ...interpret.start import Start, position_used
 from ...text import capitalised, listing, number
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
@@ -43,7 +43,8 @@ def what_if(ui: Context) -> Blocks:
     )
     plots = [curve]
     if outcome.level is not None:
-        plots.append(level_plot(outcome, level_contrast(outcome, start, amounts)))
+        changed = start.moved_to(np.log(amounts)[None])
+        plots.append(level_plot(outcome, level_contrast(outcome, start, changed)))
 
     def reset() -> None:
         ui.options["resets"] = ui.options.get("resets", 0) + 1
@@ -88,7 +89,7 @@ def _start(ui: Context) -> tuple[Start, Block]:
 
 
 def _figures(outcome: Outcome, start: Start, amounts: Floats, has_moved: bool) -> Block:
-    found = contrast(outcome, start, amounts)
+    found = contrast(outcome, start, start.moved_to(np.log(amounts)[None]))
     tiles = [
         _tile(name.capitalize(), *map(outcome.text, found[name])) for name in ("start", "scenario")
     ]
@@ -114,7 +115,7 @@ def _tile(name: str, value: str, low: str, high: str) -> tuple[str, str, str]:
 
 
 def _circumstances(outcome: Outcome, start: Start) -> str:
-    follow = {each.name for each in start.features.covariates if each.formula}
+    follow = {each.name for each in start.inputs.covariates.values() if each.formula}
     fixed = [
         f"{name} = {number(value) if isinstance(value, float) else value}"
         for name, value in start.circumstances(outcome.result.spec.exposure).items()

@@ -43,7 +43,7 @@ def zero_sensitivity(ui: Context) -> Blocks:
         controls,
         blocks.note(sensitivity.verdict, tone="good" if sensitivity.is_steady else "caution"),
         blocks.chart(estimates, on_click=ui.select, selected=ui.app.selected),
-        blocks.chart(nested_sensitivity_plot(sensitivity, result.total.kind)),
+        blocks.chart(nested_sensitivity_plot(sensitivity, result)),
         blocks.text(
             "Each row has its own scale. The dashed line is zero, or for a test the level of "
             "significance. Filled points are significant, and the large one is the fitted model.",

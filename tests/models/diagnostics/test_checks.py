@@ -6,6 +6,8 @@ import pytest
 from scipy import special, stats
 
 import coda_widgets as cw
+from coda_widgets.diagnose.description import Description
+from coda_widgets.diagnose.diagnosis import Diagnosis
 from tests.models.simulated import FAMILY_NAMES, simulated
 from tests.reference import needs_reference, reference_case, reference_data
 
@@ -191,8 +193,8 @@ def test_a_row_with_its_own_coefficient_is_reported():
 def test_a_partition_edit_reuses_the_diagnosis():
     result = cw.fit(true_model("gaussian"), PARTS, "w")
     other = result.refit(sbp=("c", ("a", "b")))
-    assert other.diagnosis is result.diagnosis
-    assert other.description is result.description
+    assert other.diagnosis is Diagnosis.of(result)
+    assert other.description is Description.of(result)
 
 
 @pytest.mark.parametrize(

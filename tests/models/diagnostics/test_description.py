@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 
 import coda_widgets as cw
-from coda_widgets.models.diagnostics.surface import Corners, fitted_surface
+from coda_widgets.diagnose.description import Description
+from coda_widgets.diagnose.surface import Corners, fitted_surface
 from tests.models.simulated import FAMILY_NAMES, simulated
 from tests.reference import needs_reference, reference_case, reference_data
 from tests.strategies import sbps
@@ -34,7 +35,7 @@ def test_a_biplot_of_three_parts_is_exact():
     result = cw.fit(data, PARTS[:3], "w")
     rays, coordinates = result.biplot().to_numpy(), cw.clr(data[PARTS[:3]])
     np.testing.assert_allclose(((rays[:, None] - rays) ** 2).sum(axis=2), result.variation())
-    rebuilt = result.description.scores @ rays.T
+    rebuilt = Description.of(result).scores @ rays.T
     np.testing.assert_allclose(rebuilt, coordinates - coordinates.mean(), atol=1e-10)
 
 
@@ -62,5 +63,5 @@ def test_the_surface_is_what_predict_gives_with_the_total_held(family, total):
     expected = result.predict(pd.DataFrame([row]).assign(age=data["age"].mean()))["estimate"]
     expected = expected @ [1, 2, 3, 4] if "ordered" in family else expected
     corners, shares = Corners.of(["a", "b", "c"], PARTS), np.array([[0.2, 0.7, 0.1]])
-    found = fitted_surface(result.main, result.description, corners, shares)
+    found = fitted_surface(result.main, Description.of(result), corners, shares)
     assert found.item() == pytest.approx(expected.item())

@@ -1,0 +1,1 @@
+"""`fit` and `Result`: what users call, above the charts and exports."""

@@ -1,0 +1,439 @@
+"""What `fit` returns: each method checks its arguments, and hands on to the layers below."""
+
+from collections.abc import Callable, Mapping, Sequence
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from ..charts import checks, comparison, curves, pairwise, readings
+from ..design.terms import named
+from ..diagnose import findings, partial, tables
+from ..diagnose.description import Description
+from ..diagnose.diagnosis import Diagnosis
+from ..diagnose.influence import changes
+from ..errors import CodaError
+from ..interpret import comparing, meaning, parts, paths, scenarios
+from ..interpret.answers import answers
+from ..interpret.moves import checked_factor
+from ..interpret.outcome import Outcome
+from ..interpret.prediction import predict
+from ..interpret.sensitivity import ZeroSensitivity, zero_sensitivity
+from ..interpret.start import Start, typical_row
+from ..interpret.summary import Summary, summarise
+from ..models.model import as_table
+from ..models.regression import Regression
+from .exportable import Exportable
+
+if TYPE_CHECKING:
+    from altair import TopLevelMixin as Chart
+
+
+class Result(Regression, Exportable):
+    """A fitted analysis. It never changes: `with_sbp` and `refit` give a new one.
+
+    With several compositions, tables cover them all, and `of("food")` speaks of one alone, as the
+    charts of a single composition need. With a moderator, `at("male")` speaks of one group.
+
+    Wherever there is a `start`, it is None for the centre of the data (see `typical_row`), the
+    label or identifier of a row, or a row as a dict or Series, whose gaps are filled from the
+    centre. For an ordinal response, `level` picks the outcome "this level or above"; the default
+    halves the rows. Charts are Altair's, and a notebook displays them without a network.
+    """
+
+    export_kind = "regression"
+
+    # The fit
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        """The main model's estimates, with ordinary and Scheffé intervals."""
+        return self.main.coefficients
+
+    @property
+    def thresholds(self) -> pd.DataFrame | None:
+        """The cut points of an ordinal response; None for any other."""
+        return self.main.thresholds
+
+    @property
+    def tests(self) -> pd.DataFrame:
+        """The main model against null (`global`), and against each model that lacks some terms."""
+        return _by_name(self.nested.tests, "test")
+
+    @property
+    def comparison(self) -> pd.DataFrame:
+        """The fit of each nested model."""
+        return _by_name(self.nested.comparison, "model")
+
+    @property
+    def coordinates(self) -> pd.DataFrame:
+        """The balances and the total of each row used."""
+        return self._of_each(Regression.coordinate_table, axis=1)
+
+    def predict(self, new_rows: Any = None, scale: str = "response") -> pd.DataFrame:
+        """The expected response, or with `scale="link"` the linear predictor, with its interval.
+
+        `new_rows` is a table, one row as a dict or Series, or None for the rows used. The columns
+        are `estimate`, `ci_low` and `ci_high`; for an ordinal response each holds the probability
+        of every level. A row with a missing value gives NaN.
+        """
+        return predict(self, new_rows, scale)
+
+    def zero_sensitivity(self, factors: Any = None) -> ZeroSensitivity:
+        """The estimates and tests with every imputed value 0.01 to 1.5 times as large."""
+        return zero_sensitivity(self, factors)
+
+    def summary(self) -> Summary:
+        """The coefficients, tests, fit and notes as text, which a notebook shows as tables."""
+        return summarise(self)
+
+    def __repr__(self) -> str:
+        return str(self.summary())
+
+    def _repr_html_(self) -> str:
+        return self.summary().html
+
+    # What it means
+
+    def answers(self) -> pd.DataFrame:
+        """Each of `tests` as a `question`, a short `answer` and the `evidence` for it.
+
+        The answer is "Yes", "No clear evidence", or "Unclear" if a second opinion disagrees.
+        """
+        return _by_name(answers(self), "test")
+
+    def typical_row(self) -> dict[str, Any]:
+        """The centre of the data, as a row for `predict`.
+
+        Parts and the exposure are at their geometric means, numeric covariates at their means and
+        categories at their commonest level, or a moderator at its reference level. Closed parts
+        are rescaled to their constant sum.
+        """
+        return typical_row(self)
+
+    def effects(self, factor: float = 2, start: Any = None, level: Any = None) -> pd.DataFrame:
+        """What goes with multiplying each balance's ratio, or every part, by `factor`.
+
+        `attrs["measure"]` says what the estimates are: differences in the mean, odds ratios, rate
+        ratios or, for a probit link, differences in probability at `start`. `outside` marks a
+        change that takes `start` out of the observed data. With a moderator and no `start`, the
+        other groups follow in rows such as "y1 where sex is male".
+        """
+        return meaning.effects_table(self, factor, start, level)
+
+    def meaning(
+        self,
+        factor: float | None = None,
+        start: Any = None,
+        level: Any = None,
+        scheffe: bool = False,
+    ) -> pd.DataFrame:
+        """`effects`, with a `sentence` and a `verdict` for each balance and the total.
+
+        The factor is by default a doubling, or 10% more where the ratios of parts vary little.
+        `scheffe` words them as for `explored=True`, with the intervals that allow for a search.
+        `attrs["preamble"]` is what to say before them.
+        """
+        return meaning.meaning_table(self.as_explored(scheffe), factor, start, level)
+
+    def by_group(self) -> pd.DataFrame:
+        """The slope of each balance and total in each group of the moderator.
+
+        For a number, the groups are its mean and one standard deviation either side of it.
+        """
+        if self.moderator is None:
+            raise CodaError("This model has no groups. Name a moderator with by=.")
+        found = {
+            group.group: group._of_each(lambda each: as_table(each.slopes, "term"))
+            for group in self.each_group()
+        }
+        return pd.concat(found, names=[self.moderator.name])
+
+    def per_part(self, kind: str = "log_contrast") -> pd.DataFrame:
+        """A coefficient for each part, the same under every partition.
+
+        "log_contrast" weights the log parts, and adds up to zero. "pivot" is the coefficient that
+        the balance of the part against all the others would have.
+        """
+        table = self._of_each(lambda each: as_table(parts.part_terms(each, kind), "part"))
+        return table.drop(columns=["label", "verdict"])
+
+    def pairwise(self, factor: float = 2) -> pd.DataFrame:
+        """For every two parts, what goes with multiplying their ratio by `factor`.
+
+        It is the effect that their balance has in any partition that pairs them.
+        `attrs["measure"]` says what the estimates are.
+        """
+        factor = checked_factor(factor)
+        table = self._of_each(lambda each: pd.DataFrame(parts.pair_terms(each, factor)))
+        table = table.drop(columns=["verdict", "verdict_explored"])
+        table.attrs["measure"] = parts.pair_measure(self)
+        return table.set_index(["numerator", "denominator"])
+
+    def compare(self, other: "Result | Mapping[str, Result]") -> pd.DataFrame:
+        """The coefficients beside those of another result, or of a dict of named results.
+
+        Balances are matched by their parts, and turned to point the way that they do here.
+        """
+        return comparing.coefficient_table(comparing.named(self, other))
+
+    def compare_totals(self, subset: Sequence[str] | None = None) -> pd.DataFrame:
+        """The coefficients under the geometric, sum and subset totals, and under none.
+
+        `subset` is by default the result's own, or else the first part. `attrs["notes"]` names the
+        balances that another total reverses or collapses.
+        """
+        return comparing.coefficient_table(comparing.with_each_total(self, subset))
+
+    def compare_fit(self, other: "Result | Mapping[str, Result] | None" = None) -> pd.DataFrame:
+        """The fit beside that of other results or, by default, under each of the four totals.
+
+        Where rows or response differ, AIC and BIC are left out and `not_comparable` says why.
+        """
+        if other is None:
+            return comparing.fit_table(comparing.with_each_total(self))
+        return comparing.fit_table(comparing.named(self, other))
+
+    def what_if(
+        self,
+        start: Any = None,
+        *,
+        amounts: Mapping[str, float] | None = None,
+        move: float | None = None,
+        source: str | None = None,
+        target: str | None = None,
+        scale: float = 1.0,
+    ) -> pd.DataFrame:
+        """The expected response at `start` and in a scenario, and their difference, with intervals.
+
+        The scenario sets parts to new `amounts` (closed parts make room in proportion), then moves
+        the amount `move` from `source` to `target`, then multiplies every part by `scale`. A source
+        or target that is left out means all the other parts of its composition, in proportion.
+
+        An ordinal response has a row for each level's probability. `outside` marks extrapolation,
+        `attrs["outside"]` explains it, and `attrs["amounts"]` holds the scenario.
+        """
+        return scenarios.what_if(
+            self, start, scenarios.Change(amounts, move, source, target, scale)
+        )
+
+    def reallocation(
+        self,
+        parts: Any = None,
+        source: str | None = None,
+        moves: Sequence[float] | None = None,
+        start: Any = None,
+        level: Any = None,
+    ) -> pd.DataFrame:
+        """The outcome as an amount is `moved` into each of `parts` (by default, each part).
+
+        It comes from `source`, or from all the other parts in proportion; a negative amount goes
+        the other way. `moves` defaults to a grid over the usual variation, short of any zero.
+        """
+        return paths.all_reallocations(self, parts, source, moves, start, level)
+
+    def effect_curves(
+        self, terms: Any = None, start: Any = None, level: Any = None
+    ) -> pd.DataFrame:
+        """The outcome as each of `terms` (by default, all balances and the total) changes alone.
+
+        `factor` multiplies the balance's ratio, or every part, from `start`.
+        """
+        return paths.all_effect_curves(self, terms, start, level)
+
+    # Checks of the model, and descriptions of the rows
+
+    def diagnostics(self) -> pd.DataFrame:
+        """Every check that suits the family: whether it raises a `concern`, and its `finding`."""
+        return findings.as_table(Diagnosis.of(self))
+
+    def residuals(self, seed: int = 0) -> pd.DataFrame:
+        """Each row's fitted value and residuals: response, pearson, deviance, working, quantile.
+
+        Quantile residuals are standard normal if the model is right; for a discrete response they
+        are random, and `seed` fixes them. An ordinal response is scored by its rank, from 1.
+        """
+        if not isinstance(seed, Integral) or seed < 0:
+            raise CodaError(f"The seed must be a whole number from 0 up, not {seed!r}.")
+        return tables.residuals(Diagnosis(self.nested, seed) if seed else Diagnosis.of(self))
+
+    def influence(self) -> pd.DataFrame:
+        """Each row's `leverage`, `std_residual` and `cooks_distance`.
+
+        `shift` is the most that leaving the row out moves any combination of the estimates, in
+        model-based standard errors. `position` is what `refit(exclude=...)` takes.
+        """
+        return tables.influence(Diagnosis.of(self))
+
+    def dfbeta(self) -> pd.DataFrame:
+        """Rows × terms: each estimate less what it would be without the row, to one Newton step."""
+        values = changes(self.nested.main, self.main.weights)
+        return pd.DataFrame(values, self.sample.index, list(self.main.terms["term"]))
+
+    def calibration(self) -> pd.DataFrame:
+        """The mean `observed` response, with its interval, in tenths of the `predicted` one.
+
+        An ordinal response has an `outcome` for each cut: lying above that level.
+        """
+        critical = self.main.reference.critical(self.main.confidence)
+        return pd.DataFrame(tables.calibration(Diagnosis.of(self), critical))
+
+    def partial_residuals(self, term: str | None = None) -> pd.DataFrame:
+        """Each row's `value` of a term, the term's `component`, and that plus the residual.
+
+        `term` is a balance (by default y1), "t" or a numeric covariate, by index or label.
+        """
+        return partial.Partial.of(Diagnosis.of(self), self.main, _term(term)).table()
+
+    def overdispersion(self) -> pd.DataFrame:
+        """Pearson's χ² of counts, its `ratio` to the df, and the zeros seen and expected.
+
+        The verdicts rest on `tempered_ratio`, in which rows that expect few events count little.
+        """
+        return pd.DataFrame([tables.overdispersion(Diagnosis.of(self))], index=[self.family])
+
+    def proportional_odds(self) -> pd.DataFrame:
+        """Brant's test that slopes are the same at every cut: `overall`, then for each term.
+
+        Beside the model's `estimate` stands the slope of a binary model at each cut.
+        """
+        return tables.proportional_odds(Diagnosis.of(self), self.main)
+
+    def variation(self) -> pd.DataFrame:
+        """The variance of the log-ratio of each pair of parts, over the rows used."""
+        names = list(self.composition.parts)
+        return pd.DataFrame(Description.of(self).variation, names, names, copy=True)
+
+    def balance_summary(self) -> pd.DataFrame:
+        """Each balance's mean, variance, share of the total variance, and quantiles."""
+
+        def summary(each: Result) -> pd.DataFrame:
+            terms = pd.Index([named(each.focus, term) for term in each.sbp.ids], name="term")
+            return pd.DataFrame(Description.of(each).balances(each.sbp), terms)
+
+        return self._of_each(summary)
+
+    def biplot(self) -> pd.DataFrame:
+        """Each part's ray in the covariance biplot of its composition's clr coordinates."""
+        return self._of_each(
+            lambda each: pd.DataFrame(Description.of(each).rays, list(each.parts), ["pc1", "pc2"])
+        )
+
+    # Charts
+
+    def plot_coefficients(
+        self, view: str = "balances", scheffe: bool = False, factor: float = 2
+    ) -> "Chart":
+        """Estimates with ordinary and Scheffé intervals, of which `scheffe` stresses the latter.
+
+        `view` is "balances", "effects" (per `factor`), "log_contrast", "pivot" or "classical".
+        """
+        plot = readings.reading_plot(self.as_explored(scheffe), view, checked_factor(factor))
+        return plot.chart()
+
+    def plot_pairwise(self, factor: float = 2) -> "Chart":
+        """`pairwise` as a heat map, of at most 30 parts: those at both ends of the log-contrast.
+
+        One star marks a clear effect for a pair chosen beforehand; two, for one picked from it.
+        """
+        return pairwise.pairwise_plot(self.of(self.focus), checked_factor(factor)).chart()
+
+    def plot_totals(self, subset: Sequence[str] | None = None) -> "Chart":
+        """`compare_totals` on one axis."""
+        analyses = comparing.with_each_total(self, subset)
+        return comparison.comparison_plot(analyses, "Coefficients under each total").chart()
+
+    def plot_comparison(self, other: "Result | Mapping[str, Result]") -> "Chart":
+        """`compare` on one axis. The analyses must share their response and link."""
+        analyses = comparing.named(self, other)
+        if not all(comparing.same_scale(self, each) for each in analyses.values()):
+            raise CodaError(
+                "These coefficients are in different units, because the responses or links differ, "
+                "so they cannot share an axis. Use plot_coefficients() on each, or compare()."
+            )
+        return comparison.comparison_plot(analyses, "Coefficients").chart()
+
+    def plot_reallocation(
+        self, parts: Any = None, source: Any = None, start: Any = None, level: Any = None
+    ) -> "Chart":
+        """`reallocation`, dashed beyond the data. Of many parts, by default the 12 strongest."""
+        own = scenarios.owner_of(self, [parts, source])
+        outcome, origin = Outcome.of(own, level), Start.of(own, start)
+        return curves.reallocation_plot(outcome, origin, parts, source).chart()
+
+    def plot_effect_curves(
+        self, terms: Any = None, start: Any = None, level: Any = None
+    ) -> "Chart":
+        """`effect_curves`, dashed beyond the data. Of many, by default the first 11 and t."""
+        own = paths.owner_of_terms(self, terms)
+        outcome, origin = Outcome.of(own, level), Start.of(own, start)
+        return curves.effect_curves_plot(outcome, origin, terms).chart()
+
+    def plot_diagnostics(self, points: bool = True) -> "Chart":
+        """Residuals, Q–Q, leverage and calibration. `points=False` shows groups, and no row."""
+        return checks.diagnostics(self, _flag("points", points))
+
+    def plot_influence(self) -> "Chart":
+        """Cook's distance of each row."""
+        return checks.influence(self)
+
+    def plot_calibration(self) -> "Chart":
+        """`calibration` as a chart."""
+        return checks.calibration(self)
+
+    def plot_partial_residuals(self, term: str | None = None) -> "Chart":
+        """`partial_residuals` as a chart, with the fitted line and the means of groups of rows."""
+        return checks.partial_residuals(self, _term(term))
+
+    def plot_overdispersion(self) -> "Chart":
+        """The variance seen and the variance expected, in groups along the fitted value."""
+        return checks.dispersion(self)
+
+    def plot_proportional_odds(self, term: str | None = None) -> "Chart":
+        """One term's slope at each cut of an ordinal response; by default y1's."""
+        return checks.slopes(self, _term(term))
+
+    def plot_dendrogram(self) -> "Chart":
+        """The CoDa-dendrogram: the partition, with each balance's variance, mean and box plot."""
+        return checks.dendrogram(self)
+
+    def plot_variation(self) -> "Chart":
+        """`variation` as a heat map, in the order of the partition."""
+        return checks.variation(self)
+
+    def plot_biplot(self, points: bool = True) -> "Chart":
+        """The clr biplot, coloured by the response. `points=False` shows the rays, and no row."""
+        return checks.biplot(self, _flag("points", points))
+
+    def plot_ternary(
+        self, corners: Sequence[Any] | None = None, centred: bool | None = None, points: bool = True
+    ) -> "Chart":
+        """The rows over the fitted surface, both coloured by the response.
+
+        `corners` are three parts or lists of parts: by default, the partition's first three
+        groups. `centred` moves the data's centre to the middle: by default, if a corner's share is
+        tiny. `points=False` shows the surface, and no row.
+        """
+        centred = None if centred is None else _flag("centred", centred)
+        return checks.ternary(self.of(self.focus), corners, centred, _flag("points", points))
+
+    def _of_each(self, table: Callable[["Result"], pd.DataFrame], axis: Any = 0) -> pd.DataFrame:
+        found = [table(each) for each in self.each_composition()]
+        return found[0] if len(found) == 1 else pd.concat(found, axis=axis)
+
+
+def _by_name(rows: Mapping[str, Mapping[str, Any]], index: str) -> pd.DataFrame:
+    return pd.DataFrame(list(rows.values()), index=pd.Index(list(rows), name=index))
+
+
+def _flag(name: str, value: Any) -> bool:
+    if not isinstance(value, Integral | np.bool_) or value not in (0, 1):
+        raise CodaError(f"{name}={value!r:.60} is not valid: give True or False.")
+    return bool(value)
+
+
+def _term(term: Any) -> str | None:
+    if term is not None and not pd.api.types.is_scalar(term):
+        raise CodaError(f"term= takes the name of one term, such as 'y1', not {term!r:.60}.")
+    return None if term is None else str(term)

@@ -1,0 +1,1 @@
+"""Terms, the columns that they give, and how their coefficients are read back."""

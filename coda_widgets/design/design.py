@@ -1,0 +1,158 @@
+"""A model as a list of terms. A nested model drops some, and a scenario rebuilds their columns."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, combinations_with_replacement, takewhile
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats, row_blocks
+from ..data.sample import Sample
+from ..geometry.totals import Total
+from ..spec import Spec
+from .inputs import Inputs
+from .products import Curve, Factor, Moderated, Moderator
+from .terms import Balances, Coefficient, Intercept, Partitions, Size, Term, coordinates
+from .transforms import covariate_term
+
+_ORDER_OF_KINDS = {"intercept": 0, "balance": 1, "total": 1, "moderation": 2, "curve": 3}
+
+
+@dataclass(frozen=True)
+class Design:
+    """The intercept comes first, and the terms that involve a total come last.
+
+    So models with different totals begin with the same columns.
+    """
+
+    terms: tuple[Term, ...]
+
+    @cached_property
+    def places(self) -> dict[Term, slice]:
+        """Where each term's columns stand."""
+        widths = [len(term.sources) for term in self.terms]
+        spans = zip(self.terms, accumulate(widths), widths, strict=True)
+        return {term: slice(end - width, end) for term, end, width in spans}
+
+    @cached_property
+    def width(self) -> int:
+        return self.places[self.terms[-1]].stop
+
+    @cached_property
+    def rank(self) -> int:
+        """The number of coefficients."""
+        return sum(term.basis.shape[1] for term in self.terms)
+
+    @cached_property
+    def aspects(self) -> frozenset[str]:
+        return frozenset().union(*(term.aspects for term in self.terms))
+
+    @cached_property
+    def moderator(self) -> Moderator | None:
+        return next((each.moderator for each in self.terms if isinstance(each, Moderated)), None)
+
+    def without(self, *aspects: str) -> "Design":
+        return Design(tuple(term for term in self.terms if term.aspects.isdisjoint(aspects)))
+
+    def without_totals(self) -> "Design":
+        return Design(tuple(term for term in self.terms if not _has_total(term)))
+
+    def common_start(self, other: "Design") -> "Design":
+        """The terms with which both designs begin."""
+        alike = takewhile(
+            lambda pair: pair[0] == pair[1], zip(self.terms, other.terms, strict=False)
+        )
+        return Design(tuple(term for term, _ in alike))
+
+    def factor(self, kind: type[Factor], composition: str) -> Factor | None:
+        """A composition's `Balances` or its `Size`, if the model has it."""
+        factors = (term for term in self.terms if isinstance(term, Factor))
+        return next((x for x in factors if type(x) is kind and x.composition == composition), None)
+
+    def matrix(self, inputs: Inputs) -> Floats:
+        """Rows × columns."""
+        matrix = np.empty((len(inputs), self.width), order="F")
+        for rows in row_blocks(*matrix.shape):
+            some = inputs[rows]
+            for term, place in self.places.items():
+                matrix[rows, place] = term.columns(some)
+        return matrix
+
+    def placed(self, term: Term, weights: Floats) -> Floats:
+        """Rows of weights over one term's columns, as rows over all columns."""
+        rows = np.zeros((len(weights), self.width))
+        rows[:, self.places[term]] = weights
+        return rows
+
+    def tested(self, aspect: str) -> Floats:
+        """The weights that read off a fit all that a test sets to zero."""
+        dropped = (term for term in self.terms if aspect in term.aspects)
+        return np.vstack([self.placed(term, term.basis.T) for term in dropped])
+
+    def slopes(self, factor: Factor, weights: Floats, group: Any = None) -> Floats:
+        """What reads off the slopes that `weights` picks among a factor's columns, in one group."""
+        rows = self.placed(factor, weights)
+        if self.moderator is not None and group is not None:
+            by_group = np.kron(self.moderator.columns_at(group), weights @ factor.basis)
+            rows[:, self.places[Moderated(factor, self.moderator)]] = by_group
+        return rows
+
+    def read(self, partitions: Partitions) -> tuple[list[Coefficient], Floats]:
+        """Every coefficient in the order of a table, and the weights that read them off a fit."""
+        compositions = [None, *partitions]
+        found = [(term, *term.read(partitions)) for term in self.terms]
+        found.sort(
+            key=lambda each: (
+                _ORDER_OF_KINDS.get(each[1][0].kind, len(_ORDER_OF_KINDS)),
+                compositions.index(each[1][0].composition),
+            )
+        )
+        rows = _told_apart(row for _, own, _ in found for row in own)
+        return rows, np.vstack([self.placed(term, weights) for term, _, weights in found])
+
+
+def make_design(sample: Sample, spec: Spec, totals: Mapping[str, Total]) -> Design:
+    """The largest model that `spec` asks for, with these totals."""
+    factors: list[Factor] = [Balances(name, x.parts) for name, x in sample.compositions.items()]
+    factors += [
+        Size(name, sample.compositions[name].parts, total)
+        for name, total in totals.items()
+        if total.kind != "none"
+    ]
+    terms: list[Term] = [Intercept()]
+    terms += [covariate_term(x, spec, sample.names, sample.frequencies) for x in sample.covariates]
+    terms += factors
+    if spec.by is not None:
+        moderator = _moderator(sample, spec.by)
+        terms += [Moderated(factor, moderator) for factor in factors]
+    if spec.curved:
+        inputs, weights = Inputs.of(sample), sample.case_weights
+        centres = {x: np.average(coordinates(x, inputs), 0, weights) for x in factors}
+        pairs = combinations_with_replacement(factors, 2)
+        terms += [Curve(one, other, (centres[one], centres[other])) for one, other in pairs]
+    return Design(tuple(sorted(terms, key=_has_total)))
+
+
+def _moderator(sample: Sample, name: str) -> Moderator:
+    coding = next(each for each in sample.covariates if each.name == name)
+    if coding.levels is not None:
+        return Moderator(name, coding)
+    mean = np.average(coding.values, weights=sample.case_weights)
+    variance = np.average((coding.values - mean) ** 2, weights=sample.case_weights)
+    return Moderator(name, coding, float(mean), float(np.sqrt(variance)))
+
+
+def _has_total(term: Term) -> bool:
+    return any(aspect.rpartition(":")[2] == "total" for aspect in term.aspects)
+
+
+def _told_apart(rows: Iterable[Coefficient]) -> list[Coefficient]:
+    """A covariate may be called `t` or `y1`."""
+    found: dict[str, Coefficient] = {}
+    for row in rows:
+        while row.term in found or (row.kind == "covariate" and row.term == "t"):
+            row = row._replace(term=f"{row.term} (covariate)", key=f"{row.key} (covariate)")
+        found[row.term] = row
+    return list(found.values())

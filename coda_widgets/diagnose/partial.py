@@ -1,0 +1,97 @@
+"""Partial residuals: what one term contributes to the linear predictor, plus the residual."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from ..arrays import Floats, row_blocks
+from ..design.inputs import Inputs
+from ..design.transforms import Logarithm
+from ..errors import CodaError
+from ..models.model import Model
+from ..text import did_you_mean, listing
+from .diagnosis import Diagnosis
+from .groups import case_weights
+
+
+@dataclass(frozen=True, eq=False)
+class Partial:
+    """One balance, total or numeric covariate of a model. `place` is its row in `terms`."""
+
+    diagnosis: Diagnosis
+    model: Model
+    place: int
+
+    @classmethod
+    def of(cls, diagnosis: Diagnosis, model: Model, term: str | None) -> "Partial":
+        """The term with this index, label or key; by default the first balance."""
+        kinds = "balance, total or numeric covariate"
+        return cls(diagnosis, model, find_term(model, term, continuous_terms(model), kinds))
+
+    def __getitem__(self, column: str) -> Any:
+        """The term's entry in a column of the coefficient table."""
+        return self.model.terms[column][self.place]
+
+    def values(self, rows: Any) -> Floats:
+        """The term's value in some rows."""
+        columns = self.model.design.matrix(Inputs.of(self.diagnosis.sample)[rows])
+        return columns @ self.model.weights[self.place]
+
+    def table(self) -> pd.DataFrame:
+        """See `Result.partial_residuals`."""
+        sample = self.diagnosis.sample
+        values = np.concatenate([self.values(rows) for rows in row_blocks(len(sample))])
+        component = self.component(values, float(np.average(values, weights=sample.case_weights)))
+        total = component + self.residuals(slice(None))[0]
+        columns = {"value": values, "component": component, "partial_residual": total}
+        return pd.DataFrame(columns, index=sample.index)
+
+    def component(self, values: Floats, centre: float) -> Floats:
+        """The term's contribution to the linear predictor, measured from `centre`."""
+        return self["estimate"] * (values - centre)
+
+    def residuals(self, rows: Any) -> tuple[Floats, Floats]:
+        """Residuals on the scale of the linear predictor, and their weights in a mean."""
+        diagnosis = self.diagnosis
+        if not uses_latent_residuals(diagnosis):
+            residual, weight = diagnosis.working
+            return residual[rows], weight[rows]
+        normal = diagnosis.cases.residual[: len(diagnosis.sample)][rows]
+        tail = np.maximum(special.ndtr(-np.abs(normal)), 1e-300)
+        latent = -np.sign(normal) * diagnosis.nested.family.latent.quantile(tail)
+        return latent, case_weights(diagnosis.sample)[rows]
+
+
+def uses_latent_residuals(diagnosis: Diagnosis) -> bool:
+    """Working residuals of single outcomes are too wild to draw: see Liu and Zhang (2018)."""
+    is_outcome = diagnosis.nested.family.kind in ("binary", "ordinal")
+    return is_outcome and diagnosis.sample.trials is None
+
+
+def continuous_terms(model: Model) -> list[int]:
+    """The rows of `terms` that have partial residuals."""
+    numbers = {each.name for each in model.nested.sample.covariates if each.levels is None}
+    numbers |= {term.sources[0] for term in model.design.terms if isinstance(term, Logarithm)}
+    rows = zip(model.terms["kind"], model.terms["label"], strict=True)
+    return [
+        place
+        for place, (kind, label) in enumerate(rows)
+        if kind in ("balance", "total") or (kind == "covariate" and label in numbers)
+    ]
+
+
+def find_term(model: Model, term: str | None, places: Sequence[int], kinds: str) -> int:
+    """Which of these rows of `terms` has this index, key or label; by default the first."""
+    terms = model.terms
+    for column in ("term", "key", "label"):
+        for place in places:
+            if term is None or terms[column][place] == term:
+                return place
+    names = [terms["term"][place] for place in places]
+    raise CodaError(
+        f"There is no {kinds} '{term}'.{did_you_mean(term, names)} Choose among {listing(names)}."
+    )

@@ -1,0 +1,43 @@
+"""The effects and sentences of a whole model, as tables."""
+
+from typing import Any
+
+import pandas as pd
+
+from ..models.model import as_table
+from ..models.regression import Regression
+from .moves import checked_factor, natural_factor, term_effects
+from .outcome import Outcome
+from .sentences import preamble, sentences
+from .start import Start
+
+
+def effects_table(result: Regression, factor: Any, start: Any, level: Any) -> pd.DataFrame:
+    """See `Result.effects`."""
+    table = _table(result, checked_factor(factor), start, level)
+    return table.drop(columns=["sentence", "verdict"])
+
+
+def meaning_table(result: Regression, factor: Any, start: Any, level: Any) -> pd.DataFrame:
+    """See `Result.meaning`."""
+    factor = natural_factor(result) if factor is None else checked_factor(factor)
+    table = _table(result, factor, start, level)
+    table.attrs["preamble"] = preamble(result)
+    return table
+
+
+def _table(result: Regression, factor: float, start: Any, level: Any) -> pd.DataFrame:
+    """From the centre, the rows of the first group are followed by those of the others."""
+    tables = []
+    for position, group in enumerate(result.each_group() if start is None else [result]):
+        for each in group.each_composition():
+            outcome, origin = Outcome.of(each, level), Start.of(each, start)
+            effects = term_effects(outcome, factor, origin)
+            texts = list(map(str, sentences(outcome, effects, factor, origin)))
+            table = as_table({"label": effects["label"], "sentence": texts, **effects}, "term")
+            if position:
+                table.index += f" where {group.group_label}"
+            tables.append(table)
+    whole = pd.concat(tables)
+    whole.attrs = {"measure": Outcome.of(result, level).measure, "factor": factor}
+    return whole

@@ -1,0 +1,153 @@
+"""The row from which a scenario sets out: the centre of the data, one of its rows, or a new one."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..data.row_names import find_row, identifier_column, row_names
+from ..design.inputs import Inputs
+from ..errors import CodaError
+from ..models.regression import Regression, group_label
+from ..text import did_you_mean
+from .observed import observed, typical
+from .prediction import read_new_rows
+
+
+@dataclass(frozen=True, eq=False)
+class Start:
+    """One row's inputs and log exposure. A scenario changes the composition `result` speaks of."""
+
+    label: str
+    inputs: Inputs
+    offset: float
+    result: Regression
+
+    @classmethod
+    def of(cls, result: Regression, start: Any = None) -> "Start":
+        """None is the centre; a dict or Series is a row, completed from it; else a row's name."""
+        if isinstance(start, Start):
+            return replace(start, result=result)
+        if start is None:
+            return cls.centre(result)
+        if isinstance(start, pd.DataFrame):
+            if len(start) != 1:
+                raise CodaError(f"start= takes one row, but this table has {len(start):,}.")
+            start = start.iloc[0]
+        if isinstance(start, Mapping | pd.Series):
+            return cls._given(result, {str(name): value for name, value in start.items()})
+        return cls.row(result, position_used(result, _in_table(result.fitter.table, start)))
+
+    @classmethod
+    def centre(cls, result: Regression) -> "Start":
+        usual, covariates = typical(result.sample), {}
+        log_parts = {name: observed(result.of(name)).centre[None] for name in result.partitions}
+        for covariate in result.sample.covariates:
+            name = covariate.name
+            value = result.group if name == result.spec.by else usual.covariates[name]
+            if covariate.formula:
+                value = covariate.formula(log_parts[covariate.computed_from])[0]
+            code = value if covariate.levels is None else covariate.levels.index(value)
+            covariates[name] = replace(covariate, values=np.array([code]))
+        return cls("the centre of the data", Inputs(log_parts, covariates), usual.offset, result)
+
+    @classmethod
+    def row(cls, result: Regression, position: int) -> "Start":
+        """One of the rows used, by its position among them."""
+        sample, row = result.sample, [position]
+        offset = 0.0 if sample.offset is None else float(sample.offset[position])
+        name = row_names(result.fitter.table, sample.positions[row])[0]
+        return cls(name, Inputs.of(sample)[row], offset, result)
+
+    @classmethod
+    def _given(cls, result: Regression, values: dict[str, Any]) -> "Start":
+        row = typical_row(result)
+        for name in values.keys() - row.keys() - set(result.fitter.table.columns):
+            raise CodaError(f"start= has '{name}', which is no column.{did_you_mean(name, row)}")
+        for merged, columns in result.spec.merge.items():
+            if values.keys() >= set(columns):
+                row.pop(merged, None)
+        inputs, offset, _ = read_new_rows(row | values, result)
+        start = cls("the given row", inputs, 0.0 if offset is None else float(offset[0]), result)
+        if np.isnan(result.design.matrix(inputs)).any() or np.isnan(start.offset):
+            raise CodaError("start= has a missing value. Give it, or leave that column out.")
+        return start
+
+    @property
+    def log_parts(self) -> Floats:
+        return self.inputs.log_parts[self.result.focus][0]
+
+    @property
+    def amounts(self) -> Floats:
+        return np.exp(self.log_parts)
+
+    def with_covariates_held(self) -> "Start":
+        """For reading a coefficient: even a covariate made from the parts stays as it is."""
+        held = {name: replace(x, formula=None) for name, x in self.inputs.covariates.items()}
+        return replace(self, inputs=replace(self.inputs, covariates=held))
+
+    def moved_to(self, log_parts: Floats) -> Inputs:
+        """This row, once with each row of log parts for the composition in focus."""
+        return self.inputs.with_log_parts(self.result.focus, log_parts)
+
+    def matrix(self, log_parts: Floats) -> Floats:
+        """The design's columns in this row, and then in the same row with each of these parts."""
+        return self.result.design.matrix(self.moved_to(np.vstack([self.log_parts, log_parts])))
+
+    @property
+    def group_label(self) -> str:
+        """`sex is male`; or nothing, without a moderator."""
+        moderator = self.result.moderator
+        return group_label(moderator, self.circumstances(None)[moderator.name]) if moderator else ""
+
+    def circumstances(self, exposure: str | None) -> dict[str, Any]:
+        """The covariates and the exposure. A scenario changes only those made from the parts."""
+        values = {
+            each.name: float(each.values[0]) if each.levels is None else each.levels[each.values[0]]
+            for each in self.inputs.covariates.values()
+        }
+        return values if exposure is None else {exposure: float(np.exp(self.offset))} | values
+
+
+def typical_row(result: Regression) -> dict[str, Any]:
+    """See `Result.typical_row`."""
+    centre, spec = Start.centre(result), result.spec
+    parts, row = dict[str, float](), centre.circumstances(spec.exposure)
+    for name, composition in result.sample.compositions.items():
+        amounts = np.exp(centre.inputs.log_parts[name][0])
+        if (size := composition.recipe.spec.size) is not None:
+            # Compositions that share a size column keep their amounts at the first one's size.
+            amounts *= composition.recipe.whole / row.setdefault(size, float(amounts.sum()))
+        parts |= dict(zip(composition.parts, amounts.tolist(), strict=True))
+    return parts | row
+
+
+def position_used(result: Regression, in_table: int) -> int:
+    """Where a row of the table stands among the rows used."""
+    found = np.flatnonzero(result.sample.positions == in_table)
+    if not len(found):
+        name = row_names(result.fitter.table, [in_table])[0]
+        raise CodaError(f"The fit leaves out {name}. Start from another row.")
+    return int(found[0])
+
+
+def _in_table(table: pd.DataFrame, name: Any) -> int:
+    """The position of the row with this index label, or else with this identifier."""
+    if pd.api.types.is_hashable(name) and name in table.index:
+        position = table.index.get_loc(name)
+        if not isinstance(position, int | np.integer):
+            raise CodaError(f"Several rows are labelled {name!r}. Give one as data.iloc[position].")
+        return int(position)
+    if isinstance(name, str):
+        return find_row(table, name)
+    if column := identifier_column(table):
+        with suppress(CodaError):
+            return find_row(table, f"{column} {name}")
+    raise CodaError(
+        f"There is no row {name!r:.60}. Start from a row's identifier, from a label of the "
+        "table's index, from a row given as a dict, or from None for the centre."
+    )

@@ -1,0 +1,235 @@
+"""A fitted regression, read through its partitions. Sentences, checks and charts all start here."""
+
+from copy import copy
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..data.accounting import Accounting
+from ..data.composition import Composition
+from ..data.levels import require_level
+from ..data.sample import Sample
+from ..design.design import Design
+from ..design.inputs import Inputs
+from ..design.products import Factor, Moderator
+from ..design.terms import Balances, Size
+from ..errors import Caution, CodaError
+from ..geometry.sbp import SBP
+from ..geometry.totals import Total
+from ..spec import Spec
+from ..text import did_you_mean, listing, number
+from . import advice
+from .doubts import Judge, Verdict
+from .idle import refuse_idle
+from .model import Model, Terms, read_only
+from .nested import NestedModels
+from .rivals import Rivals
+from .sample_fits import TableFits
+
+
+class Regression:
+    """It never changes: `refit`, `of` and `at` give another.
+
+    Much is said of one composition at a time, and of one group of a moderator. `of` and `at` choose
+    which; `parts`, `sbp`, `total` and `composition` are then that composition's.
+    """
+
+    def __init__(self, fitter: TableFits, spec: Spec) -> None:
+        self.fitter, self.spec = fitter, spec
+        self.sample_fits = fitter.of_sample(spec)
+        self.partitions = {name: each.partition() for name, each in spec.compositions.items()}
+        self.nested: NestedModels = self.sample_fits.nested(spec, fitter.report)
+        self.sample: Sample = self.nested.sample
+        self.accounting: Accounting = self.sample.accounting
+        self.family: str = self.nested.family.name
+        self.totals = self.nested.totals
+        self.models = {
+            name: Model(name, self.nested, self.partitions, spec.confidence)
+            for name in self.nested.fits
+        }
+        self.main: Model = self.models[self.nested.main_name]
+        self.rivals = Rivals(fitter, spec, self.nested)
+        self._focus = next(iter(self.partitions)) if len(self.partitions) == 1 else None
+        self._group: Any = None
+
+    @property
+    def n(self) -> int:
+        """The number of rows used."""
+        return len(self.sample)
+
+    @property
+    def design(self) -> Design:
+        return self.main.design
+
+    def of(self, composition: str) -> Self:
+        """The same fit, speaking of one of its compositions."""
+        if composition not in self.partitions:
+            names = [name for name in self.partitions if name]
+            raise CodaError(
+                f"There is no composition '{composition}'.{did_you_mean(composition, names)} "
+                + (f"Use {listing(names, last='or')}." if names else "This model has only one.")
+            )
+        return self._with(_focus=composition)
+
+    def each_composition(self) -> list[Self]:
+        """The composition in focus, or else each in turn."""
+        return [self] if self._focus is not None else list(map(self.of, self.partitions))
+
+    @property
+    def focus(self) -> str:
+        """The name of the composition that is spoken of. That of a lone one is empty."""
+        if self._focus is None:
+            raise CodaError(
+                f"This model has the compositions {listing(self.partitions)}. Choose one, as in "
+                f"result.of({next(iter(self.partitions))!r})."
+            )
+        return self._focus
+
+    @property
+    def composition(self) -> Composition:
+        return self.sample.compositions[self.focus]
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """Of the composition in focus, or else of all."""
+        return self.spec.all_parts if self._focus is None else self.composition.parts
+
+    @property
+    def sbp(self) -> SBP:
+        return self.partitions[self.focus]
+
+    @property
+    def total(self) -> Total:
+        """The total in use, also where `spec` left the choice to "auto"."""
+        return self.totals[self.focus]
+
+    @property
+    def factors(self) -> list[Factor]:
+        """The terms of the composition in focus: its balances, then any total."""
+        found = (self.design.factor(kind, self.focus) for kind in (Balances, Size))
+        return [factor for factor in found if factor]
+
+    def coordinate_table(self) -> pd.DataFrame:
+        """Each row's balances and total, for the composition in focus."""
+        inputs, terms, values = Inputs.of(self.sample), [], []
+        for factor in self.factors:
+            rows, weights = factor.read(self.partitions)
+            terms += [row.term for row in rows]
+            values.append(factor.columns(inputs) @ weights.T)
+        return pd.DataFrame(np.hstack(values), self.sample.index, terms, copy=False)
+
+    @property
+    def moderator(self) -> Moderator | None:
+        return self.design.moderator
+
+    def at(self, group: Any) -> Self:
+        """The same fit, speaking of rows with this level or value of the moderator."""
+        if (moderator := self.moderator) is None:
+            raise CodaError("This model has no moderator, so it has no groups. Name one with by=.")
+        if levels := moderator.coding.levels:
+            return self._with(_group=levels[require_level(group, [*levels], moderator.name, "at")])
+        if not isinstance(group, int | float | np.number) or not np.isfinite(group):
+            raise CodaError(f"'{moderator.name}' holds numbers, so give one, not {group!r:.40}.")
+        return self._with(_group=float(group))
+
+    def each_group(self) -> list[Self]:
+        """The group in focus, or else each in turn. Without a moderator, just this."""
+        if self.moderator is None or self._group is not None:
+            return [self]
+        return list(map(self.at, self.moderator.groups))
+
+    @property
+    def group(self) -> Any:
+        """The moderator's level or value in focus: by default its reference level, or its mean."""
+        if self.moderator is None or self._group is not None:
+            return self._group
+        return self.moderator.groups[0]
+
+    @property
+    def group_label(self) -> str:
+        """`sex is male`; or nothing, without a moderator."""
+        return "" if self.moderator is None else group_label(self.moderator, self.group)
+
+    def _with(self, **attributes: Any) -> Self:
+        other = copy(self)
+        vars(other).pop("slopes", None)
+        vars(other).update(attributes)
+        return other
+
+    def __copy__(self) -> Self:
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
+
+    @cached_property
+    def terms(self) -> Terms:
+        """Every coefficient as plain arrays, with its `verdict` and any `doubt`."""
+        return read_only(self.judged(self.main.terms, self.main.weights))
+
+    @cached_property
+    def slopes(self) -> Terms:
+        """Like `terms`, for the balances and total of the composition and group in focus."""
+        if self.moderator is None:
+            kinds = zip(self.terms["kind"], self.terms["composition"], strict=True)
+            own = [("balance", self.focus), ("total", self.focus)]
+            rows = [row for row, each in enumerate(kinds) if each in own]
+            return {name: column[rows[0] : rows[-1] + 1] for name, column in self.terms.items()}
+        readings = [(factor, *factor.read(self.partitions)) for factor in self.factors]
+        weights = np.vstack([self.design.slopes(x, own, self.group) for x, _, own in readings])
+        named = [row for _, own, _ in readings for row in own]
+        return read_only(self.judged(self.main.table(named, weights), weights))
+
+    def judged(
+        self, terms: Terms, weights: Floats, model: str | None = None, explored: bool | None = None
+    ) -> dict[str, Any]:
+        """`terms`, which `weights` reads off the main model or another, with a verdict on each."""
+        explored = bool(self.spec.explored) if explored is None else explored
+        found = Judge(self.rivals).terms(model or self.main.name, weights, terms, explored)
+        return {**terms, **found}
+
+    def verdict(self, test: str) -> Verdict:
+        """The answer to one of the tests, and the doubt behind an "Unclear"."""
+        return Judge(self.rivals).test(test)
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """The choices and facts behind the numbers, a sentence each."""
+        return advice.notes(self.sample_fits, self.nested, self.spec)
+
+    @property
+    def cautions(self) -> tuple[Caution, ...]:
+        """Reasons to distrust the intervals or tests, with their remedies."""
+        of_fit = self.nested.remember("cautions", lambda: advice.cautions(self.nested))
+        return (*advice.data_cautions(self.nested, self.spec), *of_fit)
+
+    def refit(self, **changes: Any) -> Self:
+        """The analysis with some of `fit`'s arguments changed, reusing the fits that still hold."""
+        spec = self.spec.amend(**changes)
+        refuse_idle(spec, self.fitter.table, among=changes)
+        other = type(self)(self.fitter, spec)
+        focus = self._focus if self._focus in other.partitions else other._focus
+        return other._with(_focus=focus, _group=self._group if spec.by == self.spec.by else None)
+
+    def refit_composition(self, **changes: Any) -> Self:
+        """`refit`, with changes that concern only the composition in focus."""
+        return self.refit(**self.spec.for_composition(self.focus, changes))
+
+    def with_sbp(self, sbp: Any) -> Self:
+        """The same fit read through another partition of the same parts. Nothing is refitted."""
+        if self._focus is None or isinstance(sbp, dict):
+            return self.refit(sbp=sbp)
+        return self.refit_composition(sbp=sbp)
+
+    def as_explored(self, scheffe: Any = True) -> Self:
+        """If `scheffe`, the same fit with its balances taken as found by exploring."""
+        if not isinstance(scheffe, bool | np.bool_):
+            raise CodaError("scheffe= takes True or False.")
+        return self.refit(explored=True) if scheffe and not self.spec.explored else self
+
+
+def group_label(moderator: Moderator, group: Any) -> str:
+    """`sex is male`, or `age is 42.0`."""
+    return f"{moderator.name} is {group if moderator.coding.levels else number(group)}"
