@@ -222,7 +222,7 @@ class CompositionSpec:
     size: str | None = None
     merge: Mapping[str, tuple[str, ...]] = field(default_factory=FrozenDict)
     detection_limits: Mapping[str, float] = field(default_factory=FrozenDict)
-    response: str | None = None
+    other_columns: tuple[str, ...] = ()  # those in any role but that of a part
     exclude: tuple[int, ...] = ()
     missing_codes: Mapping[str, tuple[float, ...]] = field(default_factory=FrozenDict)
     real_rows: tuple[int, ...] = ()
@@ -394,9 +394,14 @@ class Spec(Specification):
     @property
     def columns(self) -> tuple[str, ...]:
         """Every column that the analysis reads."""
+        return tuple(dict.fromkeys([*self.sources, *self.other_columns]))
+
+    @property
+    def other_columns(self) -> tuple[str, ...]:
+        """Those in any role but that of a part."""
         sizes = self.size.values() if isinstance(self.size, Mapping) else [self.size]
         design = self.exposure, *sizes, self.trials, self.cluster, self.weights, self.frequencies
-        named = (*self.sources, self.response, *self.all_covariates, *design)
+        named = (self.response, *self.all_covariates, *design)
         return tuple(dict.fromkeys(name for name in named if name is not None))
 
 

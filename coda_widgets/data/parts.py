@@ -106,7 +106,7 @@ def merged_parts(
     sources = tuple(source for part in group for source in spec.merge.get(part, [part]))
     name = name or (" + ".join(sources) if len(sources) < 4 else f"{sources[0]} + others")
     while name in taken or (
-        name in (*spec.parts, *spec.merge, *spec.columns) and name not in group
+        name in (*spec.parts, *spec.merge, *spec.sources, *spec.other_columns) and name not in group
     ):
         name += " (merged)"
     merge = {part: columns for part, columns in spec.merge.items() if part not in group}
@@ -143,7 +143,7 @@ def _check_sources(table: pd.DataFrame, spec: CompositionSpec) -> None:
     if empty := [part for part in spec.parts if not spec.merge.get(part, True)]:
         raise CodaError(f"merge= gives no columns for {listing(empty)}. List those to add up.")
     require_columns(table, spec.sources, "part")
-    for name in set(spec.parts).intersection(spec.merge, spec.columns).difference(spec.sources):
+    for name in set(spec.parts).intersection(spec.merge, spec.other_columns):
         raise CodaError(
             f"The merged part '{name}' has the name of another column of the model. Give it a "
             "name of its own."

@@ -117,6 +117,11 @@ class Fit:
             return 1.0
         return (1 - min(self.scores.averages.leverage, 0.99)) ** -roughness
 
+    def on(self, columns: Columns) -> "Fit":
+        """The same maximum, for equal columns that come from another design."""
+        own = columns if self.likelihood.has_intercept else columns.without_constant()
+        return Fit(Problem(self.likelihood, own), self.point)
+
     def over_features(self, root: Floats) -> Estimates:
         """The estimates for the features, then any thresholds, given their covariance's root."""
         to_features = self.problem.columns.to_features

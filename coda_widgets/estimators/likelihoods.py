@@ -209,8 +209,9 @@ class Binomial(Likelihood):
     def roughness(self, extras: Floats, dispersion: float) -> float:
         if self.sample.trials is None:
             return 1.0
+        trials = float(np.average(self.sample.trials, weights=self.sample.case_weights))
         rarer = min(self._mean(), 1 - self._mean())
-        return 1 / (1 + 4 * rarer * (float(self.sample.trials.mean()) - 1))
+        return 1 / (1 + 4 * rarer * (trials - 1))
 
     def start(self) -> tuple[float, Floats]:
         return float(self.latent.quantile(np.clip(self._mean(), 1e-9, 1 - 1e-9))), NO_EXTRAS

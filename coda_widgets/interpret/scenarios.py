@@ -137,7 +137,11 @@ def _positive(value: Any, subject: str) -> float:
 
 
 def _both_rows(start: Start, changed: Inputs) -> Floats:
-    return np.vstack([start.result.design.matrix(each) for each in (start.inputs, changed)])
+    """A covariate made from the parts is recomputed in both, so that its rounding cancels."""
+    before = start.inputs
+    for name, log_parts in start.inputs.log_parts.items():
+        before = before.with_log_parts(name, log_parts)
+    return np.vstack([start.result.design.matrix(each) for each in (before, changed)])
 
 
 def contrast(outcome: Outcome, start: Start, changed: Inputs) -> dict[str, Floats]:

@@ -46,6 +46,13 @@ class Hierarchy:
             designs = {"classical": Design((*design.terms[:-1], geometric))} | designs
         return cls(main, designs, against, design.without_totals())
 
+    def is_classical_again(self, name: str) -> bool:
+        """Whether a model has a subset total, and so spans the classical one's columns."""
+        size = self.designs[name].factor(Size, "") if name == self.main else None
+        return (
+            "classical" in self.designs and isinstance(size, Size) and size.total.kind == "subset"
+        )
+
     def fitting_order(self, name: str) -> tuple[bool, int]:
         """Those that can start others come first. The main model is the likeliest to fail."""
         design = self.designs.get(name)

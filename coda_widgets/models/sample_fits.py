@@ -176,6 +176,8 @@ class _ResponseFits:
 
         def make(name: str, design: Design) -> Fit:
             own = columns(design)
+            if hierarchy.is_classical_again(name):
+                return done[hierarchy.designs["classical"]].on(own)
             # The largest fit so far whose columns lead this one's is the best start.
             starts = [each for each in done if hierarchy.shared.common_start(each) == each]
             starts = [each for each in starts if design.common_start(each) == each]

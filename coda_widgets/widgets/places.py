@@ -1,13 +1,16 @@
 """Where parts stood in their composition, so that one that is taken out can come back there."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 
 class Places:
     """Every part that has been seen, in order."""
 
-    def __init__(self) -> None:
-        self._order: list[str] = []
+    def __init__(self, order: Iterable[str] = ()) -> None:
+        self._order = list(dict.fromkeys(order))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._order)
 
     def note(self, parts: Sequence[str]) -> None:
         """These parts now stand in this order. Those that are away keep their places."""

@@ -32,6 +32,7 @@ def test_neighbours_merge_in_their_place_and_split_again(lab):
     assert lab.eval("app.sbp.nested") == [[["clinker", "fly_ash"], "water"], "fine_aggregate"]
     expect(app.line("y1")).to_contain_text("paste")
     expect(app.part("cement")).to_have_count(0)
+    expect(name).to_have_value("")
 
     menu.get_by_role("button", name="Split clinker").click()
     expect(app.part("cement")).to_be_visible()

@@ -20,6 +20,8 @@ def test_statsmodels_results_agree(name):
     terms = wanted.index
     np.testing.assert_allclose(found.params[terms], wanted["estimate"], rtol=1e-6)
     np.testing.assert_allclose(found.bse[terms], wanted["std_error"], rtol=1e-6)
+    textbook = result.refit(inference="textbook")
+    found, wanted = textbook.to_statsmodels(), textbook.coefficients
     np.testing.assert_allclose(found.pvalues[terms], wanted["p_value"], atol=1e-6)
     np.testing.assert_allclose(found.conf_int().loc[terms, 0], wanted["ci_low"], rtol=1e-5)
     assert "y1" in str(found.summary())

@@ -39,7 +39,7 @@ def labels(page, kind):
 
 
 def assert_fit(app, *args, **arguments):
-    expected = cw.fit(*args, sbp=app.sbp, **arguments).coefficients
+    expected = cw.fit(*args, sbp=app.sbp, explored=app.explored, **arguments).coefficients
     pd.testing.assert_frame_equal(app.result.coefficients, expected)
 
 

@@ -133,6 +133,15 @@ def test_parts_that_leave_and_come_back_are_paired_as_before(by, gestures):
     assert (pairs(app), app.result.r2) == before
 
 
+@pytest.mark.parametrize("away", ["q", "a", "as", "qs"])
+def test_parts_left_in_the_tray_find_their_pairs_in_a_later_session(away, tmp_path):
+    sessions = (unlike_names(state=tmp_path / "pairs.json") for _ in range(2))
+    for app in sessions:
+        for part in away:
+            toggle(app, None if part in "abcd" else "u", part, "builder")
+    assert pairs(app) == dict(zip("abcd", "qspr", strict=True))
+
+
 @pytest.mark.parametrize("gestures", ["qx", "xq"])
 def test_a_part_that_replaces_another_takes_its_mate(gestures):
     app = unlike_names()

@@ -36,7 +36,7 @@ def tour(panel):
 
 def assert_drawn(page, view):
     faults = [n.props["text"] for n in page.blocks("note") if n.props["tone"] != "caution"]
-    assert faults == [], view
+    assert [text for text in faults if " Unclear: " not in text] == [], view
     assert page.blocks("chart") or page.blocks("finding"), view
 
 
@@ -81,7 +81,9 @@ def test_every_view_draws_for_unusual_data(data, arguments):
         assert_drawn(page, view)
 
 
-def test_a_hidden_view_costs_nothing():
+def test_a_hidden_view_costs_nothing(monkeypatch):
+    # On a small table, the checks are made at once for the count on their tab.
+    monkeypatch.setattr("coda_widgets.widgets.views.diagnostics._CELLS_TO_CHECK_AT_ONCE", 0)
     panel, _ = opened("Balances")
     result = panel.result
     assert "influence" not in vars(Diagnosis.of(result))

@@ -29,7 +29,8 @@ def find_codes(column: Floats, kept: Mask, signs: tuple[int, ...]) -> list[float
         at = column.argmax() if sign > 0 else column.argmin()
         values = column if kept[at] else column[kept]
         extreme = column[at] if kept[at] else sign * (sign * values).max()
-        if _may_be_code(float(extreme), values, sign):
+        # An infinite value is refused by name later on.
+        if np.isfinite(extreme) and _may_be_code(float(extreme), values, sign):
             codes += [sign * code for code in _upper_codes(sign * column[kept], sign)]
     return sorted(codes)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...errors import Remedy
-from ...spec import Spec
+from ...spec import CompositionSpec, Spec
 from ...text import counted
 from ..accounting import RowFilter
 from .questions import SuspectError, extended, literal
@@ -17,7 +17,11 @@ _LOWEST = 6
 
 
 def require_possible_limits(
-    amounts: Floats, given: Floats, stated: Mapping[int, Floats], rows: RowFilter, spec: Spec
+    amounts: Floats,
+    given: Floats,
+    stated: Mapping[int, Floats],
+    rows: RowFilter,
+    spec: CompositionSpec,
 ) -> None:
     """Ask about a limit that lies above the values that were measured despite it."""
     for position, (part, column) in enumerate(zip(spec.parts, amounts.T, strict=True)):

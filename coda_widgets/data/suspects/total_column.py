@@ -4,7 +4,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...errors import Caution, CodaError, Remedy
-from ...spec import Spec
+from ...spec import CompositionSpec
 from ..closed import find_closure, spread_out
 from ..parts import without_parts
 from .labels import is_called_total
@@ -13,7 +13,7 @@ _FEWEST_ROWS = 5
 _ROUNDING = 0.002
 
 
-def check_total_column(amounts: Floats, spec: Spec) -> list[Caution]:
+def check_total_column(amounts: Floats, spec: CompositionSpec) -> list[Caution]:
     """Refuse a part that is the sum of the others, and doubt one that is called a total."""
     if len(spec.parts) < 3 or len(amounts) < _FEWEST_ROWS:
         return []

@@ -124,6 +124,12 @@ class CompositionsExplorer(SavingScreen, spec=CompositionsSpec):
                 changes |= {"response_total": subset} if name is None else {"totals": totals}
         return changes
 
+    def _pairs(self) -> Mapping[str, str | None]:
+        return self._mates.remembered()
+
+    def _recall_pairs(self, pairs: Mapping[str, str | None]) -> None:
+        self._mates.recall(pairs)
+
     def is_complete(self) -> bool:
         compositions = (self.response, *self.predictors.values())
         chosen = all(len(parts) > 1 for parts in compositions)

@@ -17,6 +17,15 @@ class Mates:
         self._mate_of: dict[str, str] = {}
         self._arranged: dict[str, Any] = {}
 
+    def remembered(self) -> dict[str, str | None]:
+        """Every part that has been seen, in order, with its mate if it has had one."""
+        return {part: self._mate_of.get(part) for part in self._places}
+
+    def recall(self, remembered: Mapping[str, str | None]) -> None:
+        """Take over what another explorer `remembered`."""
+        self._places = Places([*remembered, *self._places])
+        self._mate_of |= {part: mate for part, mate in remembered.items() if mate is not None}
+
     def changes(
         self, spec: CompositionsSpec, members: Mapping[str | None, Iterable[str]]
     ) -> dict[str, Any]:

@@ -117,6 +117,7 @@ def _work_entry(work: Work) -> dict[str, Any]:
         "answers": dict(sheet.tries),
         "exercise": exercise if sheet.questions else None,
         "called_with": work.called_with,
+        "pairs": work.pairs,
         "offered_after": work.offered_after,
     }
 
@@ -134,6 +135,7 @@ def _work(entry: Mapping[str, Any], kind: type[Specification]) -> Work:
         sheet,
         Search.of(Spec(explored=search["declared"]).explored, search["seen"]) if search else None,
         dict(entry.get("called_with", {})),
+        {part: mate and str(mate) for part, mate in entry.get("pairs", {}).items()},
         entry.get("offered_after"),
         entry.get("version"),
     )

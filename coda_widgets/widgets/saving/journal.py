@@ -83,6 +83,7 @@ class Journal:
             self.sheet,
             app.search and app.search.copy(),
             self._call.as_json,
+            app._pairs(),
         )
 
     def document(self) -> Document:
@@ -169,6 +170,7 @@ class Journal:
         with naming("open", self.file.path.name if self.file else ""):
             step = call.resume(saved, table)
         self.sheet = self.sheet.after(saved.sheet)
+        self._app._recall_pairs(saved.pairs)
         if changed and step.counted().spec != saved.analysis.spec:
             self._set_aside(replace(saved, called_with=call.as_json, offered_after="call"))
         return step
@@ -203,6 +205,7 @@ class Journal:
         except CodaError as error:
             raise CodaError(f"That analysis does not suit this table. {error}") from error
         search = app.search.resuming(step.search) if app.search and step.search else None
+        app._recall_pairs(work.pairs)
         app._take(Step(step.spec, search))
         self.notice = None
         self.withdraw([offer or work])

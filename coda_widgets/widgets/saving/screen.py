@@ -1,6 +1,6 @@
 """What an explorer offers its user and its page for keeping work. Its `Journal` does the rest."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar
@@ -129,6 +129,13 @@ class SavingScreen(Screen):
 
     def _require_own(self, work: Work) -> None:
         """Refuse work that this explorer in particular cannot use."""
+
+    def _pairs(self) -> Mapping[str, str | None]:
+        """The parts that have been in a composition, each with the one it was paired with."""
+        return {}
+
+    def _recall_pairs(self, pairs: Mapping[str, str | None]) -> None:
+        """Take over the `_pairs` of work that comes back."""
 
     def _download_name(self) -> str:
         response = self.response if isinstance(self.response, str) else "compositions"

@@ -46,6 +46,7 @@ class Work:
     sheet: AnswerSheet = field(default_factory=AnswerSheet)
     search: Search | None = field(default=None, compare=False)
     called_with: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    pairs: Mapping[str, str | None] = field(default_factory=dict, compare=False)
     offered_after: Cause | None = field(default=None, compare=False)
     version: int | None = field(default=None, compare=False)
 

@@ -154,11 +154,12 @@ def _merging(ui: Context) -> list[Block]:
             raise CodaError(
                 f"There is already a column or part called '{typed}'. Type another name."
             )
-        app.update(**merged_parts(app.spec, group, typed, taken).changes)
-        ui.options.update(group=(), name="")
+        changes = merged_parts(app.spec.compositions[""], group, typed, taken).changes
+        ui.options.update(group=(), name="")  # first, because the update draws the menu
+        app.update(**changes)
 
     def split(part: str) -> None:
-        app.update(**split_part(app.spec, part))
+        app.update(**split_part(app.spec.compositions[""], part))
 
     can_merge = 1 < len(group) < len(app.parts)
     form = [

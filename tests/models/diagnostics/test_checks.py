@@ -145,8 +145,8 @@ def test_frequencies_give_what_the_expanded_table_gives(family):
     pd.testing.assert_frame_equal(short.variation(), long.variation())
     if "ordered" in family:
         pd.testing.assert_frame_equal(short.proportional_odds(), long.proportional_odds())
-    if short.diagnosis.discrete:
-        assert len(short.diagnosis.cases.rows) == len(long.sample)
+    if Diagnosis.of(short).discrete:
+        assert len(Diagnosis.of(short).cases.rows) == len(long.sample)
 
 
 @pytest.mark.parametrize("family", FAMILY_NAMES)
@@ -193,7 +193,7 @@ def test_a_row_with_its_own_coefficient_is_reported():
 def test_a_partition_edit_reuses_the_diagnosis():
     result = cw.fit(true_model("gaussian"), PARTS, "w")
     other = result.refit(sbp=("c", ("a", "b")))
-    assert other.diagnosis is Diagnosis.of(result)
+    assert Diagnosis.of(other) is Diagnosis.of(result)
     assert other.description is Description.of(result)
 
 

@@ -63,5 +63,5 @@ def test_the_surface_is_what_predict_gives_with_the_total_held(family, total):
     expected = result.predict(pd.DataFrame([row]).assign(age=data["age"].mean()))["estimate"]
     expected = expected @ [1, 2, 3, 4] if "ordered" in family else expected
     corners, shares = Corners.of(["a", "b", "c"], PARTS), np.array([[0.2, 0.7, 0.1]])
-    found = fitted_surface(result.main, Description.of(result), corners, shares)
+    found = fitted_surface(result, corners, shares)
     assert found.item() == pytest.approx(expected.item())
