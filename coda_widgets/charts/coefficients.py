@@ -1,25 +1,26 @@
 """Estimates with their ordinary and Scheffé intervals."""
 
-from collections.abc import Collection, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats
+from ..design.terms import named
 from ..inference.verdicts import UNCLEAR, YES
 from ..interpret.summary import interval
+from ..models.model import Terms
 from ..models.regression import Regression
-from ..text import number, p_value
+from ..text import number, p_value, shortened
 from . import theme
 from .names import abbreviated
 from .plot import Plot, source, template
 from .rows import at, backdrop, heading, row_chart, text
 
 _NUMBERS = ("estimate", "std_error", "ci_low", "ci_high", "scheffe_low", "scheffe_high", "truth")
-_LINKS = {
-    "balance": ["test:global", "test:composition", "model:full", "model:composition_only"],
-    "total": ["test:global", "test:total", "model:full", "model:total_only"],
-}
+MOST_GROUPS = 8
 _LABELS_END = "clamp(width * 0.4, 110, 300)"
 _LINE_LENGTH = 30
 _IS_WIDE = "width > 440"
@@ -27,10 +28,11 @@ _HALF = "M0,-1A1,1 0 0 1 0,1Z"
 
 
 @template
-def _forest(ratios: bool, has_truth: bool) -> Any:
+def _forest(ratios: bool, has_truth: bool, has_groups: bool) -> Any:
     import altair as alt
 
-    span = [alt.ExprRef(f"{_LABELS_END} + 12"), alt.ExprRef(f"width - ({_IS_WIDE} ? 152 : 72)")]
+    bars_start = f"{_LABELS_END} + 12 + group_room"
+    span = [alt.ExprRef(bars_start), alt.ExprRef(f"width - ({_IS_WIDE} ? 152 : 72)")]
     axis = alt.Axis(title=alt.ExprRef("axis_title"), tickCount=alt.ExprRef("width / 130"))
     axis.grid, axis.titleLimit = False, alt.ExprRef("width * 0.8")
     scale = alt.Scale(range=span, nice=False, padding=6, type="log" if ratios else "linear")
@@ -53,8 +55,14 @@ def _forest(ratios: bool, has_truth: bool) -> Any:
     truth = row_chart().mark_point(
         shape="diamond", size=190, filled=False, opacity=1, color=theme.INK, strokeWidth=1.5
     )
+    group_style = {"align": "right", "fontSize": 11, "limit": alt.ExprRef("group_room")}
+    between = row_chart().transform_filter("datum.starts_block")
+    step = 20 if has_groups else 30
     return alt.layer(
         backdrop(),
+        between.mark_rule(color=theme.FAINT, opacity=0.4, yOffset=-step / 2).encode(
+            x=at(0), x2=at("width")
+        ),
         zero.mark_rule(color=theme.FAINT).encode(x="zero:Q", y=at(0), y2=at("height")),
         rule("scheffe", strokeWidth=alt.ExprRef("scheffe ? 3 : 1.25")),
         rule("ci", strokeWidth=5, opacity=alt.ExprRef("scheffe && datum.colour >= 0 ? 0.3 : 0.6")),
@@ -65,13 +73,14 @@ def _forest(ratios: bool, has_truth: bool) -> Any:
         .mark_point(filled=True, size=40, color=theme.PAPER, opacity=alt.ExprRef("datum.hollow"))
         .encode(x="estimate:Q", shape=alt.value({"expr": f"datum.unclear ? '{_HALF}' : 'circle'"})),
         *[truth.encode(x="truth:Q")] * has_truth,
+        *[text("group", f"{bars_start} - 8", **group_style)] * has_groups,
         text("id", 6, color=theme.MUTED, fontSize=11),
         text(
             "lines",
             "indent",
             lineBreak="\n",
             lineHeight=13,
-            dy=alt.ExprRef("datum.lines === datum.label ? 0 : -6"),
+            dy=0 if has_groups else alt.ExprRef("datum.lines === datum.label ? 0 : -6"),
             limit=alt.ExprRef(f"{_LABELS_END} - indent"),
             fontStyle=alt.ExprRef("datum.provisional ? 'italic' : 'normal'"),
         ),
@@ -79,7 +88,7 @@ def _forest(ratios: bool, has_truth: bool) -> Any:
         text("p_text", p_end, align="right", color=theme.MUTED, opacity=only_if_wide),
         heading("estimate", estimates_end),
         p_heading.encode(opacity=alt.value(only_if_wide)),
-    ).properties(height=alt.Step(30))
+    ).properties(height=alt.Step(step))
 
 
 def _estimate_texts(estimates: list[float]) -> list[str]:
@@ -94,10 +103,22 @@ def _lines(label: str) -> str:
     return label.replace(" / ", " /\n", 1) if len(label) > _LINE_LENGTH else label
 
 
+def _id(term: str, composition: str) -> str:
+    return named(shortened(composition, 10), term.rpartition(":")[2])
+
+
+def _links(kind: str, composition: str) -> list[str]:
+    """The tests and models that light up with a term."""
+    if kind not in ("balance", "total"):
+        return []
+    own = "composition" if kind == "balance" else "total"
+    return ["test:global", f"test:{named(composition, own)}", "model:full", f"model:{own}_only"]
+
+
 def _tip(row: Mapping[str, Any], level: str) -> str:
     error = f", standard error {number(row['std_error'], 4)}" if "std_error" in row else ""
     lines = [
-        row["label"],
+        ", ".join(filter(None, [row["label"], row.get("where")])),
         f"Estimate {number(row['estimate'], 5)}{error}",
         f"{level} interval {interval(row['ci_low'], row['ci_high'])}",
     ]
@@ -131,20 +152,36 @@ def forest_plot(
     rows = {
         name: np.asarray(terms[name], dtype=float).tolist() for name in _NUMBERS if name in terms
     }
-    rows |= {name: list(terms[name]) for name in ("label", "verdict", "doubt")}
+    rows |= {
+        name: list(terms[name])
+        for name in ("label", "verdict", "doubt", "group", "where")
+        if name in terms
+    }
     tips = [
         _tip(dict(zip(rows, row, strict=True)), level) for row in zip(*rows.values(), strict=True)
     ]
     p = np.asarray(terms["p_value"])
     if scheffe:
         p = np.where(np.isnan(terms["p_scheffe"]), p, terms["p_scheffe"])
-    ids = [term if kind in _LINKS else "" for term, kind in zip(terms["term"], kinds, strict=True)]
+    # A term's other groups stand under its first, which alone is named.
+    is_first = [key != above for above, key in pairwise([None, *keys])]
+    compositions = terms.get("composition", [""] * len(keys))
+    blocks = keys if "group" in terms else compositions
+    ids = [
+        _id(term, composition) if first and kind in ("balance", "total") else ""
+        for term, composition, kind, first in zip(
+            terms["term"], compositions, kinds, is_first, strict=True
+        )
+    ]
     rows |= {
         "position": range(len(keys)),
         "key": keys,
         "id": ids,
-        "lines": [_lines(label) for label in rows["label"]],
-        "links": [_LINKS.get(kind, []) for kind in kinds],
+        "starts_block": [above != block for above, block in pairwise([*blocks[:1], *blocks])],
+        "lines": [
+            _lines(x) if first else "" for x, first in zip(rows["label"], is_first, strict=True)
+        ],
+        "links": list(map(_links, kinds, compositions)),
         "colour": [
             theme.colour_index(key) if kind == "balance" else -1
             for key, kind in zip(keys, kinds, strict=True)
@@ -159,9 +196,9 @@ def forest_plot(
         "unclear": [verdict == UNCLEAR for verdict in terms["verdict"]],
         "tip": tips,
     }
-    del rows["doubt"]
+    rows = {name: column for name, column in rows.items() if name not in ("doubt", "where")}
     p_heading = "Scheffé p" if scheffe else "p"
-    columns = {"label": "Term", "estimate": "Estimate", "std_error": "Std. error"}
+    columns = {"label": "Term", "group": "Group", "estimate": "Estimate", "std_error": "Std. error"}
     columns |= {"p_text": p_heading, "ci_low": f"{level} low", "ci_high": f"{level} high"}
     columns |= {"scheffe_low": "Scheffé low", "scheffe_high": "Scheffé high", "truth": "Truth"}
     columns |= {"verdict": "Clear effect?"}
@@ -172,8 +209,9 @@ def forest_plot(
         "scheffe": scheffe,
         "p_heading": p_heading,
         "indent": 14 + 7 * longest_id if longest_id else 6,
+        "group_room": min(6.5 * max(map(len, rows.get("group", [""]))), 72),
     }
-    return Plot(_forest(ratios, "truth" in rows), rows, title, columns, params)
+    return Plot(_forest(ratios, "truth" in rows, "group" in rows), rows, title, columns, params)
 
 
 def coefficient_scale(result: Regression) -> str:
@@ -189,15 +227,48 @@ def coefficient_scale(result: Regression) -> str:
 
 def coefficient_plot(result: Regression, truth: Floats | None = None) -> Plot:
     """The balances and the total, whose coefficients share a scale, and any true values of them."""
-    terms = dict(result.terms)
-    shown = [row for row, kind in enumerate(terms["kind"]) if kind in _LINKS]
+    terms = side_by_side(result, lambda each: each.slopes)
     return forest_plot(
-        {name: column[shown[0] : shown[-1] + 1] for name, column in terms.items()}
-        | {"label": abbreviated(terms["label"][shown[0] : shown[-1] + 1], result.parts)}
-        | ({} if truth is None else {"truth": truth}),
-        title="Coefficients",
-        axis_title=f"Change in {coefficient_scale(result)} per unit",
+        terms if truth is None else terms | {"truth": truth},
+        title=grouped_title("Coefficients", result),
+        axis_title=f"Change in {coefficient_scale(result)} per unit{where_curved(result)}",
         confidence=result.spec.confidence,
         scheffe=bool(result.spec.explored),
-        provisional={balance.key for balance in result.sbp.balances if balance.provisional},
+        provisional=provisional_keys(result),
     )
+
+
+def side_by_side(result: Regression, read: Callable[[Regression], Terms]) -> dict[str, Any]:
+    """What `read` gives for every composition, with each term's groups one under the other."""
+    moderator, found = result.moderator, defaultdict[str, list[Any]](list)
+    groups = moderator.ordered_groups[:MOST_GROUPS] if moderator else ()
+    for composition in result.whole().each_composition():
+        readings = [composition.at(group) for group in groups] or [composition]
+        tables = [dict(read(each)) for each in readings]
+        for table, each in zip(tables, readings, strict=True):
+            table["label"] = abbreviated(table["label"], each.parts)
+            table["composition"] = [each.focus] * len(table["label"])
+            if moderator:
+                name = str(each.group) if moderator.coding.levels else number(each.group)
+                table["group"] = [name] * len(table["label"])
+                table["where"] = [f"where {each.group_label}"] * len(table["label"])
+        for name in tables[0]:
+            found[name] += chain(*zip(*(table[name] for table in tables), strict=True))
+    return dict(found)
+
+
+def grouped_title(title: str, result: Regression) -> str:
+    if result.moderator is None:
+        return title
+    count = len(result.moderator.groups)
+    cut = f" (the first {MOST_GROUPS} of {count} groups)" if count > MOST_GROUPS else ""
+    return f"{title}, by {result.moderator.name}{cut}"
+
+
+def where_curved(result: Regression) -> str:
+    return ", at the centre" if result.spec.curved else ""
+
+
+def provisional_keys(result: Regression) -> set[str]:
+    balances = (balance for sbp in result.partitions.values() for balance in sbp.balances)
+    return {balance.key for balance in balances if balance.provisional}

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..interpret.comparing import Analyses, Row, coefficient_rows, same_scale
 from ..interpret.summary import interval
+from ..models.regression import group_label
 from ..text import number
 from . import theme
 from .coefficients import coefficient_scale
@@ -25,7 +26,7 @@ def _grouped_forest() -> Any:
     span = [alt.ExprRef(f"{_LABELS_END} + 74"), alt.ExprRef("width - 62")]
     axis = alt.Axis(title=alt.ExprRef("axis_title"), tickCount=alt.ExprRef("width / 140"))
     axis.grid, axis.titleLimit = False, alt.ExprRef("width * 0.8")
-    x = alt.X("ci_low:Q", scale=alt.Scale(range=span, zero=True, nice=False, padding=6), axis=axis)
+    x = alt.X("low:Q", scale=alt.Scale(range=span, zero=True, nice=False, padding=6), axis=axis)
     palette = alt.Scale(domain=list(range(len(theme.CATEGORIES))), range=theme.CATEGORIES)
     colour = alt.Color("colour:N", scale=palette, legend=None)
     marks = row_chart().encode(color=colour)
@@ -37,7 +38,7 @@ def _grouped_forest() -> Any:
             x=at(0), x2=at("width")
         ),
         zero.mark_rule(color=theme.FAINT).encode(x="zero:Q", y=at(0), y2=at("height")),
-        marks.mark_rule(strokeWidth=4, strokeCap="round", opacity=0.55).encode(x, x2="ci_high"),
+        marks.mark_rule(strokeWidth=4, strokeCap="round", opacity=0.55).encode(x, x2="high"),
         marks.mark_point(filled=True, size=60, opacity=1, stroke=theme.PAPER).encode(
             x="estimate:Q"
         ),
@@ -71,8 +72,12 @@ def comparison_plot(analyses: Analyses, title: str) -> Plot:
         title += f" ({len(kept)} of {len(terms)} terms)"
     found = [row for row in found if row["key"] in kept]
     colours = {name: place % len(theme.CATEGORIES) for place, name in enumerate(analyses)}
-    ids = {balance.key: id for id, balance in zip(first.sbp.ids, first.sbp.balances, strict=True)}
-    fields = ("key", "label", "analysis", "estimate", "ci_low", "ci_high")
+    ids = {
+        balance.key: term
+        for sbp in first.partitions.values()
+        for term, balance in zip(sbp.ids, sbp.balances, strict=True)
+    }
+    fields = ("key", "label", "analysis", "estimate", "low", "high")
     rows: dict[str, Any] = {name: [row[name] for row in found] for name in fields}
     firsts = [key != above for above, key in pairwise([None, *rows["key"]])]
     rows |= {
@@ -81,18 +86,20 @@ def comparison_plot(analyses: Analyses, title: str) -> Plot:
         "id": [
             ids.get(key, "") * is_first for key, is_first in zip(rows["key"], firsts, strict=True)
         ],
-        "heading": abbreviated(_headings(found), first.parts),
+        "heading": abbreviated(_headings(found), first.spec.all_parts),
         "colour": [colours[name] for name in rows["analysis"]],
         "estimate_text": [number(estimate) for estimate in rows["estimate"]],
         "tip": [
             f"{row['label']}\n{row['analysis']}: {number(row['estimate'], 4)}\n"
-            f"{analyses[row['analysis']].spec.confidence * 100:g}% interval "
-            f"{interval(row['ci_low'], row['ci_high'])}"
+            f"{analyses[row['analysis']].spec.confidence * 100:g}% {row['interval']} "
+            f"{interval(row['low'], row['high'])}"
             for row in found
         ],
     }
     columns = {"label": "Term", "analysis": "Analysis", "estimate": "Estimate"}
-    params = {"axis_title": f"Change in {coefficient_scale(first)} per unit"}
-    return Plot(
-        _grouped_forest(), rows, title, columns | {"ci_low": "Low", "ci_high": "High"}, params
+    groups = dict.fromkeys(
+        group_label(x.moderator, x.moderator.groups[0]) for x in alike.values() if x.moderator
     )
+    where = f", where {' or '.join(groups)}" if groups else ""
+    params = {"axis_title": f"Change in {coefficient_scale(first)} per unit{where}"}
+    return Plot(_grouped_forest(), rows, title, columns | {"low": "Low", "high": "High"}, params)

@@ -165,7 +165,8 @@ def effect_curves_plot(outcome: Outcome, start: Start, terms: Any) -> Plot:
     """See `Result.plot_effect_curves`."""
     result = outcome.result
     if terms is None and len(result.parts) > MOST_PANELS:
-        terms = [*result.sbp.ids[: MOST_PANELS - 1], *["t"] * (result.total.kind != "none")]
+        terms = list(result.slopes["term"])
+        del terms[MOST_PANELS - 1 : len(result.sbp.ids)]
     table = paths.effect_curves(outcome, start, terms)
     table["label"] = table["term"] + "  " + table["label"]
     rows = _panels(table, "factor", "label", 1, difference=False)

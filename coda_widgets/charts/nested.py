@@ -3,26 +3,23 @@
 import math
 from typing import Any
 
+from ..design.terms import named
 from ..inference.verdicts import UNCLEAR, YES
-from ..interpret.questions import model_label, question
+from ..interpret.questions import in_reading_order, model_label, question
 from ..interpret.summary import evidence_text, statistic_text
 from ..models.doubts import Verdict
 from ..models.regression import Regression
-from ..text import p_phrase, p_value
+from ..text import p_phrase, p_value, shortened, uncapitalised
 from . import theme
 from .plot import Plot, template
 from .rows import at, backdrop, heading, row_chart, text
 
-# The model that each test sets against the main one, and the terms that it tests.
-_TESTS = {
-    "composition": ("total_only", ["balance"]),
-    "total": ("composition_only", ["t"]),
-    "global": ("null", ["balance", "t"]),
-}
 _SHORT_LABELS = {
     "full": "Full",
     "composition_only": "Shares only",
     "total_only": "Size only",
+    "unmoderated": "No groups",
+    "straight": "No curve",
     "null": "Null",
     "classical": "Log parts",
 }
@@ -59,15 +56,15 @@ def _tests() -> Any:
 def nested_tests_plot(result: Regression) -> Plot:
     """Each test's answer, with a bar that grows as p falls and a tick at the significance level."""
     alpha = 1 - result.spec.confidence
-    main = result.nested.main_name
-    tests = {name: result.nested.tests[name] for name in _TESTS if name in result.nested.tests}
+    main, against = result.nested.main_name, result.nested.hierarchy.against
+    tests = {name: result.nested.tests[name] for name in in_reading_order(result)}
     verdicts = [result.verdict(name) for name in tests]
     answers = [verdict.answer for verdict in verdicts]
     p = [test["p_value"] for test in tests.values()]
     rows = {
         "position": range(len(tests)),
         "key": [f"test:{name}" for name in tests],
-        "links": [[f"model:{_TESTS[name][0]}", *_TESTS[name][1]] for name in tests],
+        "links": [[f"model:{against[name]}", *_tested_terms(result, name)] for name in tests],
         "question": [question(result, name) for name in tests],
         "answer": answers,
         "room": [24 + 7 * len(answer) for answer in answers],
@@ -78,7 +75,7 @@ def nested_tests_plot(result: Regression) -> Plot:
         "evidence": [-math.log10(max(each, _SMALLEST_P)) for each in p],
         "threshold": [-math.log10(max(alpha, _SMALLEST_P))] * len(p),
         "tip": [
-            f"{_SHORT_LABELS[main]} model against {_SHORT_LABELS[_TESTS[name][0]].lower()}.\n"
+            f"{model_label(main)} model against: {uncapitalised(model_label(against[name]))}.\n"
             f"{evidence_text(test, result.nested.errors.calibrated)}.\n"
             f"The bar grows as p falls; the tick is p = {alpha:.3g}.\n"
             f"{verdict.doubt or 'A large p does not show that there is no effect.'}"
@@ -87,6 +84,24 @@ def nested_tests_plot(result: Regression) -> Plot:
     }
     columns = {"question": "Question", "answer": "Answer", "statistic": "Test", "p_text": "p"}
     return Plot(_tests(), rows, "Tests", columns)
+
+
+def _tested_terms(result: Regression, test: str) -> list[str]:
+    """The keys of the rows that light up with a test. "balance" stands for a lone composition's."""
+    keys = []
+    for each in result.whole().each_composition():
+        if test in ("global", named(each.focus, "total")):
+            keys.append(named(each.focus, "t"))
+        if test in ("global", named(each.focus, "composition")) and not each.focus:
+            keys.append("balance")
+    return keys
+
+
+def _short_label(model: str) -> str:
+    if model in _SHORT_LABELS:
+        return _SHORT_LABELS[model]
+    composition, _, aspect = model.removeprefix("without ").rpartition(":")
+    return f"No {shortened(composition, 10)} {'size' if aspect == 'total' else 'shares'}"
 
 
 def _p_text(test: dict[str, Any], verdict: Verdict) -> str:
@@ -100,7 +115,7 @@ def _fit() -> Any:
     import altair as alt
 
     r2_end, aic_end, bic_end = "width - 2 * column - 6", "width - column - 6", "width - 6"
-    span: list[Any] = [90, alt.ExprRef(f"max(94, {r2_end} - 54)")]
+    span: list[Any] = [alt.ExprRef("labels"), alt.ExprRef(f"max(labels + 4, {r2_end} - 54)")]
     scale = alt.Scale(range=span, domain=[0, alt.ExprRef("longest")], nice=False)
     bars = row_chart().mark_rule(
         strokeWidth=10, color=alt.ExprRef(f"datum.main ? '{theme.ACCENT}' : '{theme.FAINT}'")
@@ -109,7 +124,7 @@ def _fit() -> Any:
     return alt.layer(
         backdrop(),
         text("label", 6, fontWeight=weight),
-        bars.encode(alt.X("bar:Q", scale=scale, axis=None), x2=at(90)),
+        bars.encode(alt.X("bar:Q", scale=scale, axis=None), x2=at("labels")),
         text("r2_text", r2_end, align="right", fontWeight=weight),
         text("aic_text", aic_end, align="right", color=theme.MUTED, fontSize=11),
         text("bic_text", bic_end, align="right", color=theme.MUTED, fontSize=11),
@@ -126,20 +141,22 @@ def criterion_text(value: float) -> str:
 
 def model_fit_plot(result: Regression) -> Plot:
     """Adjusted R², AIC and BIC of the nested models."""
-    nested = result.nested
+    nested, against = result.nested, result.nested.hierarchy.against
     # Under any total but the sum, the classical model is the full one.
-    shown = [name for name in _SHORT_LABELS if name != "classical" or result.total.kind == "sum"]
-    models = {name: nested.comparison[name] for name in shown if name in nested.comparison}
+    shown = [nested.main_name, *map(against.__getitem__, [*against][1:]), "null"]
+    if "classical" in nested.comparison and result.total.kind == "sum":
+        shown.append("classical")
+    models = {name: nested.comparison[name] for name in shown}
     r2 = [model["adj_r2"] for model in models.values()]
     r2_heading = f"adj. {nested.r2_name}"
     rows: dict[str, Any] = {
         "position": range(len(models)),
         "key": [f"model:{name}" for name in models],
         "links": [
-            [f"test:{test}" for test in _TESTS if name in (_TESTS[test][0], nested.main_name)]
+            [f"test:{test}" for test in against if name in (against[test], nested.main_name)]
             for name in models
         ],
-        "label": [_SHORT_LABELS[name] for name in models],
+        "label": list(map(_short_label, models)),
         "main": [name == nested.main_name for name in models],
         "adj_r2": r2,
         "bar": [max(each, 0.0) for each in r2],
@@ -155,5 +172,6 @@ def model_fit_plot(result: Regression) -> Plot:
     columns = {"label": "Model", "adj_r2": r2_heading, "aic_text": "AIC", "bic_text": "BIC"}
     column_width = 12 + 6.5 * max(map(len, rows["aic_text"] + rows["bic_text"] + ["AIC"]))
     params: dict[str, Any] = {"r2_heading": r2_heading, "column": column_width}
+    params["labels"] = max(90, 14 + 6.3 * max(map(len, rows["label"])))
     params["longest"] = max(*rows["bar"], _LEAST_FULL_BAR)
     return Plot(_fit(), rows, "Fit of the nested models", columns, params)

@@ -5,13 +5,21 @@ import numpy as np
 from ..errors import CodaError
 from ..interpret.moves import term_effects
 from ..interpret.outcome import Outcome
-from ..interpret.parts import part_terms
+from ..interpret.parts import log_contrast, part_terms
 from ..interpret.sentences import action
 from ..interpret.start import Start
 from ..models.model import Terms, rows_of
 from ..models.regression import Regression
 from ..text import listing
-from .coefficients import coefficient_plot, coefficient_scale, forest_plot
+from .coefficients import (
+    coefficient_plot,
+    coefficient_scale,
+    forest_plot,
+    grouped_title,
+    provisional_keys,
+    side_by_side,
+    where_curved,
+)
 from .names import abbreviated
 from .plot import Plot
 
@@ -22,29 +30,41 @@ _PART_TITLES = {"log_contrast": "Log-contrast", "pivot": "Pivot coefficients"}
 def effect_plot(result: Regression, factor: float = 2) -> Plot:
     """What goes with multiplying each ratio, or every part, on the response's own scale."""
     outcome = Outcome.of(result)
-    effects = term_effects(outcome, factor, Start.centre(result))
-    where = ", from the centre" * (outcome.is_probability and not outcome.ratio)
+    effects = side_by_side(
+        result, lambda each: term_effects(Outcome.of(each), factor, Start.centre(each))
+    )
+    depends_on_start = result.spec.curved or (outcome.is_probability and not outcome.ratio)
+    where = ", from the centre" if depends_on_start else ""
+    has_size = any(total.kind != "none" for total in result.totals.values())
     return forest_plot(
-        _abbreviated(effects, result),
-        title=action("a ratio" if result.total.kind == "none" else "a ratio, or all parts", factor),
+        effects,
+        title=grouped_title(
+            action("a ratio, or all parts" if has_size else "a ratio", factor), result
+        ),
         axis_title=f"{outcome.effect_title}{where}",
         confidence=result.spec.confidence,
         scheffe=bool(result.spec.explored),
-        provisional={balance.key for balance in result.sbp.balances if balance.provisional},
+        provisional=provisional_keys(result),
         ratios=outcome.ratio is not None,
     )
 
 
 def part_plot(result: Regression, kind: str = "log_contrast") -> Plot:
     """The log-contrast or the pivot coefficients. Many parts are put in order of size."""
-    terms = part_terms(result, kind)
-    if len(result.parts) > _MOST_UNSORTED:
-        terms = rows_of(terms, np.argsort(-terms["estimate"]).tolist())
+
+    def read(each: Regression) -> Terms:
+        terms = part_terms(each, kind)
+        if len(each.parts) <= _MOST_UNSORTED:
+            return terms
+        # Every group keeps the order of the first.
+        first = log_contrast(each.at(each.moderator.groups[0]) if each.moderator else each)
+        return rows_of(terms, np.argsort(-first.values).tolist())
+
     per = "unit of the log part" if kind == "log_contrast" else "unit of the pivot balance"
     return forest_plot(
-        _abbreviated(terms, result),
-        title=_PART_TITLES[kind],
-        axis_title=f"Change in {coefficient_scale(result)} per {per}",
+        side_by_side(result, read),
+        title=grouped_title(_PART_TITLES[kind], result),
+        axis_title=f"Change in {coefficient_scale(result)} per {per}{where_curved(result)}",
         confidence=result.spec.confidence,
         scheffe=bool(result.spec.explored),
     )
@@ -53,12 +73,15 @@ def part_plot(result: Regression, kind: str = "log_contrast") -> Plot:
 def classical_plot(result: Regression) -> Plot:
     """The coefficients of the log parts, each with the other parts' amounts held fixed."""
     if "classical" not in result.models:
-        raise CodaError("The classical model uses the parts' size, so it needs a fit with a total.")
+        raise CodaError(
+            "The classical model is that of one composition's log parts. It needs a fit with a "
+            "total, and without a moderator or a curve."
+        )
     model = result.models["classical"]
     terms: Terms = result.judged(model.terms, model.weights, model.name)
     terms = rows_of(terms, [row for row, kind in enumerate(terms["kind"]) if kind == "part"])
     return forest_plot(
-        _abbreviated(terms, result),
+        {**terms, "label": abbreviated(terms["label"], result.parts)},
         title="Classical model",
         axis_title=f"Change in {coefficient_scale(result)} per unit",
         confidence=result.spec.confidence,
@@ -77,7 +100,3 @@ def reading_plot(result: Regression, view: str, factor: float) -> Plot:
     if not isinstance(view, str) or view not in plots:
         raise CodaError(f"There is no view '{view}'. Use {listing(plots, last='or')}.")
     return plots[view]()
-
-
-def _abbreviated(terms: Terms, result: Regression) -> Terms:
-    return {**terms, "label": abbreviated(terms["label"], result.parts)}

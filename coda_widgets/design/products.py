@@ -27,6 +27,11 @@ class Moderator:
         """Its levels, the reference first; or its mean, then one standard deviation either way."""
         return self.coding.levels or (self.mean, self.mean - self.spread, self.mean + self.spread)
 
+    @property
+    def ordered_groups(self) -> tuple[Any, ...]:
+        """As a chart lists them: a number's from low to high."""
+        return self.coding.levels or tuple(sorted(self.groups))
+
     def columns(self, inputs: Inputs) -> Floats:
         return inputs.covariates[self.name].columns(slice(None)) - self.mean
 

@@ -44,7 +44,8 @@ def with_each_total(result: Regression, subset: Any = None) -> Analyses:
 def coefficient_rows(analyses: Analyses) -> list[Row]:
     """Term by term, a row for each analysis that has it.
 
-    Balances are matched by their parts, and take the first analysis's name and direction.
+    Balances are matched by their parts, and take the first analysis's name and direction. `low`
+    and `high` bound the interval to trust: Scheffé's, after exploring.
     """
     rows: dict[tuple[str, str], list[Row]] = {}
     numerators: dict[str, set[str]] = {}
@@ -58,8 +59,13 @@ def coefficient_rows(analyses: Analyses) -> list[Row]:
             row: Row = {column: float(terms[column][position]) for column in _NUMBERS}
             row |= {"p_robust": float(terms["p_robust"][position])}
             row |= {"verdict": terms["verdict"][position]}
+            is_searched = result.spec.explored and terms["searched"][position]
+            bounds = "scheffe" if is_searched else "ci"
+            row |= {end: float(terms[f"{bounds}_{end}"][position]) for end in ("low", "high")}
+            row["interval"] = "Scheffé interval" if is_searched else "interval"
             if kind == "balance" and numerators.setdefault(key, sides[key]) != sides[key]:
                 flipped = {"estimate": "estimate", "ci_low": "ci_high", "ci_high": "ci_low"}
+                flipped |= {"low": "high", "high": "low"}
                 row |= {column: -row[mirror] for column, mirror in flipped.items()}
             same = rows.setdefault((kind, key), [])
             label = same[0]["label"] if same else terms["label"][position]
@@ -74,7 +80,8 @@ def coefficient_rows(analyses: Analyses) -> list[Row]:
 
 def coefficient_table(analyses: Analyses) -> pd.DataFrame:
     """See `Result.compare`."""
-    table = pd.DataFrame(coefficient_rows(analyses)).drop(columns=["kind", "key"])
+    for_charts = ["kind", "key", "low", "high", "interval"]
+    table = pd.DataFrame(coefficient_rows(analyses)).drop(columns=for_charts)
     table = table.set_index(["label", "analysis"])
     table.attrs["notes"] = shifts(analyses)
     return table

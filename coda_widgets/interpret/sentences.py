@@ -66,6 +66,8 @@ def sentences(outcome: Outcome, effects: Terms, factor: float, start: Start) -> 
         closing += f", {held}." if held else "."
         if start.group_label:
             change = f"Where {start.group_label}, {uncapitalised(change)}"
+        if verdict == YES and result.nested.calibration(result.main.name).is_near_separation:
+            closing += " The data are nearly separated: trust this direction, not this size."
         if verdict == UNCLEAR:
             closing += f" This is unclear: {effects['doubt'][row]}."
         found.append(Sentence(f"{change} {_CLAIMS[verdict]} ", finding(outcome, estimate), closing))

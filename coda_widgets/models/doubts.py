@@ -79,8 +79,11 @@ class Judge:
         `weights` reads the terms off the model. If they were `explored`, Scheffé's p-values count.
         """
         level, dimensions = self._level, np.asarray(terms["searched"] * explored)
-        p_value: Floats = np.where(dimensions > 0, terms["p_scheffe"], terms["p_value"])
-        second: Floats = np.where(dimensions > 0, terms["p_robust_scheffe"], terms["p_robust"])
+        is_searched = dimensions.astype(bool)
+        p_value = np.array(np.where(is_searched, terms["p_scheffe"], terms["p_value"]), float)
+        second = np.array(
+            np.where(is_searched, terms["p_robust_scheffe"], terms["p_robust"]), float
+        )
         if not self._nested.errors.calibrated:
             return {"verdict": verdicts(p_value, p_value, level), "doubt": [""] * len(p_value)}
         found, doubts = verdicts(p_value, second, level), [""] * len(p_value)

@@ -153,6 +153,15 @@ class Regression:
         """`sex is male`; or nothing, without a moderator."""
         return "" if self.moderator is None else group_label(self.moderator, self.group)
 
+    @property
+    def subject(self) -> tuple[NestedModels, str | None, Any]:
+        """What is spoken of: the fit, composition and group. No partition edit changes it."""
+        return self.nested, self._focus, self._group
+
+    def whole(self) -> Self:
+        """The same fit, speaking of all its compositions again."""
+        return self if len(self.partitions) == 1 else self._with(_focus=None)
+
     def _with(self, **attributes: Any) -> Self:
         other = copy(self)
         vars(other).pop("slopes", None)

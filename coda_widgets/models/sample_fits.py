@@ -182,7 +182,7 @@ class _ResponseFits:
             starts = [each for each in done if hierarchy.shared.common_start(each) == each]
             starts = [each for each in starts if design.common_start(each) == each]
             inner = done[max(starts, key=lambda each: each.rank)] if starts else None
-            title = "null" if name == "baseline" else name.replace("_", "-")
+            title = {"baseline": "null", "classical": "full"}.get(name, name).replace("_", "-")
             tick = partial(progress, f"Fitting the {title} model to {len(own):,} rows…")
             try:
                 return highest_peak(fit_model(self._likelihood, own, safe_start(inner), tick), tick)

@@ -270,7 +270,7 @@ def test_questions_are_answered_with_a_click_and_can_be_asked_again(data):
     assert (app.result.n, app.missing_codes) == (60, {"y": ()})
 
 
-def test_the_compositions_explorer_asks_too_and_never_advises_merging(data):
+def test_the_compositions_explorer_asks_too(data):
     data["d"] = data["a"].to_numpy()[::-1]
     data.loc[3, "b"] = 0
     data.loc[60, [*PARTS, "d"]] = data.loc[:19, [*PARTS, "d"]].sum()
@@ -278,7 +278,6 @@ def test_the_compositions_explorer_asks_too_and_never_advises_merging(data):
     Page(app).click("Leave it out")
     assert app.exclude == (60,)
     assert "Replace the zeros" in app.error
-    assert "merge" not in app.error
 
 
 def test_rows_are_put_back_one_by_one(data):

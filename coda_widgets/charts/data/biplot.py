@@ -67,7 +67,8 @@ def biplot_scatter(result: Regression) -> Scatter:
     scores, positions = Description.of(result).scores, result.sample.positions
     rows, shades = response.shown_rows(result)
     drawn = Diagnosis.of(result).remember(
-        "biplot", lambda: points.point_rows(result, rows, *scores[rows].T) | {"shade": shades}
+        ("biplot", result.focus),
+        lambda: points.point_rows(result, rows, *scores[rows].T) | {"shade": shades},
     )
     params, extra = _rays(result, scores[rows])
     params |= response.shade_params(result, shades)

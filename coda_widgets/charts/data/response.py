@@ -69,5 +69,7 @@ def shown_rows(result: Regression) -> tuple[Ints, Floats]:
     """The rows to draw in a picture of the data, and the response of each."""
     diagnosis = Diagnosis.of(result)
     influence = diagnosis.influence.cooks_distance
-    rows = diagnosis.remember("described", lambda: Description.of(result).shown(influence))
+    rows = diagnosis.remember(
+        ("described", result.focus), lambda: Description.of(result).shown(influence)
+    )
     return rows, observed_response(result.nested, rows)

@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ...diagnose.description import Description
 from ...diagnose.diagnosis import Diagnosis
-from ...diagnose.groups import Groups
+from ...diagnose.groups import Groups, case_weights
 from ...diagnose.partial import Partial, uses_latent_residuals
 from ...diagnose.thinning import sampled
 from ...models.regression import Regression
@@ -47,7 +46,7 @@ def partial_scatter(result: Regression, term: str | None = None) -> Scatter:
     partial = Partial.of(diagnosis, result.main, term)
     many = diagnosis.remember("rows for means", lambda: sampled(result.sample, _ROWS_FOR_MEANS))
     values = partial.values(many)
-    centre = float(np.average(values, weights=Description.of(result).weights[many]))
+    centre = float(np.average(values, weights=case_weights(result.sample)[many]))
 
     def place(rows: Any) -> tuple[Any, Any]:
         x = partial.values(rows)

@@ -32,20 +32,18 @@ def zeros_error(
     """The refusal of zeros in the rows to fit, or in `new` rows to predict for."""
     zero = amounts == 0
     pattern = ZeroPattern.of(zero, spec.parts)
-    # The compositions of `fit_compositions` come without a response, and cannot be merged.
-    can_merge = spec.response is not None
     message = f"Log-ratios need positive parts, but {_where(zero, names, pattern)}."
     if (empty := zero.all(axis=1)).any():
         message += f" Every part is zero in {names[empty]}."
     if new:
         error = ZerosError(f"{message} To predict for such rows, fit with zeros='censored'.")
     else:
-        merging = "merge parts (merge=), " if can_merge else ""
         error = ZerosError(
             message,
             _remedies(amounts, pattern, spec),
             in_python="Replace the zeros (zeros='censored', 'multiplicative' or 'lrem'; 'gbm' or "
-            f"'czm' for counts), {merging}leave out those parts, or drop the rows (zeros='drop').",
+            "'czm' for counts), merge parts (merge=), leave out those parts, or drop the rows "
+            "(zeros='drop').",
         )
     error.pattern = pattern
     return error

@@ -16,6 +16,7 @@ from .. import blocks
 from ..blocks import Blocks, Bound
 from ..blocks.block import group
 from ..context import Context, View
+from .groups import in_chosen_group
 from .rows import picked, scatter
 
 _CORNERS = ("Top", "Left", "Right")
@@ -62,9 +63,10 @@ def biplot(ui: Context) -> Blocks:
 
 
 def ternary(ui: Context) -> Blocks:
+    ui, groups = in_chosen_group(ui)
     result = ui.result
     corners, is_own = _corners(ui)
-    state = (result.nested, corners)
+    state = (result.subject, corners)
     on_edge = ui.cached("on edge", state, lambda: needs_centring(result, corners))
     centred = ui.option("centred", on_edge)
     drawn = ui.cached(
@@ -82,7 +84,7 @@ def ternary(ui: Context) -> Blocks:
     return [
         group("corners", pickers),
         scatter(ui, drawn),
-        blocks.row(blocks.toggle("Centred", centred), follow if is_own else None),
+        blocks.row(groups, blocks.toggle("Centred", centred), follow if is_own else None),
         *picked(ui),
         blocks.text(
             f"Points: observed. Background: fitted, with {held} as at the centre of the data. "

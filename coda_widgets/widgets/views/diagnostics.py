@@ -60,8 +60,8 @@ def partial_residuals(ui: Context) -> Blocks:
     choice, place = _term(ui, continuous_terms(result.main))
     term, terms = result.terms["term"][place], result.terms
     # A balance that an edit leaves alone keeps its picture.
-    balance = result.sbp.balances[result.sbp.ids.index(term)] if term in result.sbp.ids else None
-    state = (result.nested, terms["key"][place], terms["label"][place], balance)
+    reading = result.main.weights[place].tobytes()
+    state = (result.nested, terms["key"][place], terms["label"][place], reading)
     return [
         choice,
         scatter(ui, ui.cached("scatter", state, lambda: partial_scatter(result, term))),
@@ -140,7 +140,7 @@ def _failed(*checks: str) -> Callable[[Result, bool], int | None]:
     def count(result: Result, wait: bool) -> int | None:
         diagnosis = Diagnosis.of(result)
         names = [name for name in findings.applicable(diagnosis) if name in checks]
-        is_quick = result.n * len(result.parts) <= _CELLS_TO_CHECK_AT_ONCE
+        is_quick = result.n * result.design.width <= _CELLS_TO_CHECK_AT_ONCE
         if not (wait or is_quick or all(map(diagnosis.knows, names))):
             return None
         return sum(findings.finding(diagnosis, name).concern for name in names)

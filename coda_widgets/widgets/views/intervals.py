@@ -27,7 +27,7 @@ def search_note(ui: Context) -> Blocks:
     result = ui.app.result
     if result is None or not result.nested.has_dropped_parts:
         return []
-    out = [part for part in result.spec.explored if part not in result.parts]
+    out = result.spec.parts_taken_out
     what = "Intervals and answers" if result.nested.errors.calibrated else "Intervals"
     text = (
         f"{what} allow for all {result.nested.parts_tried} parts tried, with "

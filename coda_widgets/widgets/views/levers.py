@@ -183,7 +183,7 @@ def _follow(
 
 def _setting(ui: Context, name: str, *subject: object) -> dict[str, float]:
     """Where a lever stands. It returns to the start on a reset, or when its subject is another."""
-    return ui.cached(name, (ui.options.get("resets"), *subject), dict)
+    return ui.cached(name, (ui.options.get("resets"), ui.result.focus, *subject), dict)
 
 
 def _stretched(

@@ -1,5 +1,6 @@
 """The model in words: the answers of the tests, and a sentence for each balance and the total."""
 
+from dataclasses import replace
 from functools import partial
 
 from ...api.result import Result
@@ -7,7 +8,7 @@ from ...charts.theme import css_colour
 from ...interpret.answers import answers
 from ...interpret.moves import natural_factor, term_effects
 from ...interpret.outcome import Outcome
-from ...interpret.questions import question
+from ...interpret.questions import in_reading_order, question
 from ...interpret.sentences import preamble, sentences
 from ...interpret.start import Start
 from ...text import p_phrase
@@ -15,6 +16,7 @@ from .. import blocks
 from ..blocks import Block, Blocks
 from ..blocks.findings import finding
 from ..context import Context
+from .groups import in_chosen_group
 from .intervals import factor_control, interval_controls
 from .levels import outcome_control
 
@@ -22,15 +24,20 @@ _PAGE = 60
 
 
 def meaning(ui: Context) -> Blocks:
-    result = ui.result
+    ui, groups = in_chosen_group(ui)
+    result = ui.result.whole()
     factor, factors = factor_control(ui, natural_factor(result))
     outcome, levels = outcome_control(ui)
     unmoved = (result.nested, result.spec.confidence)
     return [
         ui.cached("answers", unmoved, lambda: _answers(result)),
         blocks.row(*remedies) if (remedies := _remedies(ui)) else None,
-        blocks.row(factors, levels, *interval_controls(ui)),
-        *_sentences(ui, outcome, factor),
+        blocks.row(groups, factors, levels, *interval_controls(ui)),
+        *(
+            card
+            for each in result.each_composition()
+            for card in _sentences(ui, replace(outcome, result=each), factor)
+        ),
         blocks.text(preamble(result), "muted"),
     ]
 
@@ -38,7 +45,7 @@ def meaning(ui: Context) -> Blocks:
 def doubt_notes(ui: Context) -> list[Block]:
     """Why the first "Unclear" is one, with what can be done about it."""
     result = ui.result
-    for name in _in_order(result):
+    for name in in_reading_order(result):
         if doubt := result.verdict(name).doubt:
             first = p_phrase(result.nested.tests[name]["p_value"])
             text = f"{question(result, name)} Unclear: {first}, but {doubt.finding}."
@@ -47,13 +54,9 @@ def doubt_notes(ui: Context) -> list[Block]:
 
 
 def _remedies(ui: Context) -> list[Block]:
-    doubts = (ui.result.verdict(name).doubt for name in _in_order(ui.result))
+    doubts = (ui.result.verdict(name).doubt for name in in_reading_order(ui.result))
     by_label = {each.label: each for doubt in doubts if doubt for each in doubt.remedies}
     return ui.remedies(by_label.values())
-
-
-def _in_order(result: Result) -> list[str]:
-    return [name for name in ("composition", "total", "global") if name in result.nested.tests]
 
 
 def _answers(result: Result) -> Block:
@@ -64,14 +67,20 @@ def _answers(result: Result) -> Block:
             ["", f"{found[name]['answer']}. ", found[name]["evidence"]],
             key=f"test:{name}",
         )
-        for name in _in_order(result)
+        for name in in_reading_order(result)
     ]
-    overall = blocks.details("Shares and size together", cards[2:]) if cards[2:] else None
-    return blocks.stack(blocks.row(*cards[:2], fill=True), overall)
+    # The global test comes last, unless it is the one about shares.
+    together = [cards.pop()] if in_reading_order(result)[0] != "global" else []
+    rows = [blocks.row(*cards[first : first + 2], fill=True) for first in range(0, len(cards), 2)]
+    return blocks.stack(*rows, blocks.details(_together(result), together) if together else None)
+
+
+def _together(result: Result) -> str:
+    return "Shares and size together" if len(result.partitions) == 1 else "All together"
 
 
 def _sentences(ui: Context, outcome: Outcome, factor: float) -> Blocks:
-    start, shown = Start.centre(ui.result), ui.option("shown", _PAGE)
+    start, shown = Start.centre(outcome.result), ui.option("shown", _PAGE)
     effects = term_effects(outcome, factor, start)
     texts = sentences(outcome, effects, factor, start)
     hidden = 0

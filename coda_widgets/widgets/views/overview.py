@@ -1,5 +1,7 @@
 """The first view: the coefficients, the three tests, and the fit of the nested models."""
 
+from typing import Any
+
 from ...api.result import Result
 from ...arrays import Floats
 from ...charts.coefficients import coefficient_plot
@@ -13,17 +15,19 @@ from .intervals import interval_legend
 from .meaning import doubt_notes
 
 # Scrolling a few rows would save little room, and cut off the axis.
-_MOST_PARTS_SHOWN_WHOLE = 12
+_MOST_ROWS_SHOWN_WHOLE = 12
+_FIELDS = ["label", "estimate", "std_error", "ci_low", "ci_high", "p_value", "p_robust"]
 
 
 def overview(ui: Context, truth: Floats | None = None, caption: Block | None = None) -> Blocks:
     """`truth` holds the true coefficients of simulated data, and `caption` goes under them."""
     result = ui.result
+    plot = coefficient_plot(result, truth)
     coefficients = blocks.chart(
-        coefficient_plot(result, truth),
+        plot,
         on_click=ui.select,
         selected=ui.app.selected,
-        max_height=270 if len(result.parts) > _MOST_PARTS_SHOWN_WHOLE else None,
+        max_height=270 if len(plot.rows["key"]) > _MOST_ROWS_SHOWN_WHOLE else None,
     )
     unmoved = (result.nested, result.spec.confidence)
     return [
@@ -31,6 +35,7 @@ def overview(ui: Context, truth: Floats | None = None, caption: Block | None = N
         caption,
         interval_legend(ui),
         *ui.cached("rest", unmoved, lambda: _beside_the_partition(ui)),
+        _products(result),
     ]
 
 
@@ -48,23 +53,37 @@ def _beside_the_partition(ui: Context) -> list[Block]:
     ]
 
 
+def _products(result: Result) -> Block | None:
+    """The coefficients of a moderator or a curve, which the partition does change."""
+    names = {"moderation": "Differences between groups", "curve": "Squares and products"}
+    if not (titles := [title for kind, title in names.items() if kind in result.terms["kind"]]):
+        return None
+    title = "; ".join([titles[0], *map(str.lower, titles[1:])])
+    return blocks.details(title, [_table(result, title, _rows(result, *names))])
+
+
+def _rows(result: Result, *kinds: str) -> list[list[Any]]:
+    terms = result.terms
+    rows = [row for row, kind in enumerate(terms["kind"]) if kind in kinds]
+    return [[terms[field][row] for field in _FIELDS] for row in rows]
+
+
 def _other_terms(result: Result) -> Block:
     """Covariates, the intercept and thresholds have units of their own, so they share no axis."""
-    terms, thresholds = result.terms, result.thresholds
-    others = [row for row, kind in enumerate(terms["kind"]) if kind in ("covariate", "intercept")]
-    fields = ["label", "estimate", "std_error", "ci_low", "ci_high", "p_value", "p_robust"]
-    rows = [[terms[field][row] for field in fields] for row in others]
+    rows, thresholds = _rows(result, "covariate", "intercept"), result.thresholds
     if thresholds is not None:
-        rows += [
-            [f"threshold {cut}", *rest] for cut, *rest in thresholds[fields].to_numpy().tolist()
-        ]
+        cuts = thresholds[_FIELDS].to_numpy().tolist()
+        rows += [[f"threshold {cut}", *rest] for cut, *rest in cuts]
+    title = "Intercept" if thresholds is None else "Thresholds"
+    title += " and covariates" if result.spec.all_covariates else ""
+    return blocks.details(title, [_table(result, title, rows)], open=bool(result.spec.covariates))
+
+
+def _table(result: Result, title: str, rows: list[list[Any]]) -> Block:
     cells = [
         [label, number(estimate, 5), number(error, 4), interval(low, high), *map(p_value, p)]
         for label, estimate, error, low, high, *p in rows
     ]
-    title = "Intercept" if thresholds is None else "Thresholds"
-    title += " and covariates" if result.spec.covariates else ""
     header = ["Term", "Estimate", "Std. error", f"{result.spec.confidence * 100:g}% interval", "p"]
     header += ["Robust p"] if result.nested.errors.calibrated else []
-    table = blocks.table(title, header, [row[: len(header)] for row in cells])
-    return blocks.details(title, [table], open=bool(result.spec.covariates))
+    return blocks.table(title, header, [row[: len(header)] for row in cells])

@@ -9,6 +9,7 @@ from .. import blocks
 from ..blocks import Blocks
 from ..blocks.block import group
 from ..context import Context
+from .groups import in_chosen_group
 from .intervals import factor_control, interval_controls, interval_legend
 
 _HEIGHT = 330
@@ -41,9 +42,10 @@ def per_part(ui: Context) -> Blocks:
 
 
 def pairs(ui: Context) -> Blocks:
+    ui, groups = in_chosen_group(ui)
     result = ui.result
     factor, control = factor_control(ui, 2.0)
-    unmoved = (result.nested, result.spec.confidence, factor)
+    unmoved = (result.subject, result.spec.confidence, factor)
     plot = ui.cached("plot", unmoved, lambda: pairwise_plot(result, factor))
     measure = Outcome.of(result).effect_title
     if result.nested.family.link == "probit":
@@ -56,7 +58,11 @@ def pairs(ui: Context) -> Blocks:
     if len(result.parts) > MOST_PARTS:
         legend += f" Of {len(result.parts)} parts, these are the {MOST_PARTS} furthest apart."
     confidence = interval_controls(ui)[0]
-    return [blocks.chart(plot), blocks.row(control, confidence), blocks.text(legend, "muted")]
+    return [
+        blocks.chart(plot),
+        blocks.row(groups, control, confidence),
+        blocks.text(legend, "muted"),
+    ]
 
 
 def classical(ui: Context) -> Blocks:

@@ -19,12 +19,14 @@ from ..blocks import Block, Blocks, Bound
 from ..blocks.block import group
 from ..blocks.findings import figures
 from ..context import Context
+from .groups import in_chosen_group
 from .levels import outcome_control
 from .levers import LEVERS
 
 
 def what_if(ui: Context) -> Blocks:
-    result, size = ui.result, ui.result.spec.size
+    ui, groups = in_chosen_group(ui)
+    result, size = ui.result, ui.result.composition.recipe.spec.size
     offered = [name for name in LEVERS if name != "Scale all" or result.total.kind != "none"]
     mode = ui.option("lever", offered[0], among=offered)
     start, row = _start(ui)
@@ -54,6 +56,7 @@ def what_if(ui: Context) -> Blocks:
             blocks.radios("Kind of change", mode, offered),
             blocks.button("Reset", reset if has_moved else None),
             row,
+            None if ui.options.get("row") else groups,
         ),
         _figures(outcome, start, amounts, has_moved),
         blocks.text(f"Amounts are in units of {size}.", "muted") if size else None,
@@ -85,7 +88,7 @@ def _start(ui: Context) -> tuple[Start, Block]:
 
     row = ui.cached("start", (result.nested, typed), if_used)
     entry = blocks.entry("Start from row", Bound(typed if row else "", choose), "the centre")
-    return row or Start.centre(result), entry
+    return Start.of(result, row), entry
 
 
 def _figures(outcome: Outcome, start: Start, amounts: Floats, has_moved: bool) -> Block:
@@ -121,6 +124,7 @@ def _circumstances(outcome: Outcome, start: Start) -> str:
         for name, value in start.circumstances(outcome.result.spec.exposure).items()
         if name not in follow
     ]
+    fixed += [name for name in outcome.result.partitions if name != outcome.result.focus]
     held = f" Held fixed: {listing(fixed, quote=False)}." if fixed else ""
     return (
         "Dashed: beyond the data, where the band may run off the chart. This compares rows that "

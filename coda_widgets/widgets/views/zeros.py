@@ -35,7 +35,7 @@ def zero_sensitivity(ui: Context) -> Blocks:
     result = ui.result
     controls = blocks.row(*zero_method(ui), *detection_limits(ui))
     asked: list[int] = ui.cached("asked", result.nested, list)
-    if result.n * len(result.parts) > _CELLS_TO_REFIT_UNASKED and not asked:
+    if result.n * len(result.spec.all_parts) > _CELLS_TO_REFIT_UNASKED and not asked:
         return [controls, blocks.button("Refit with other imputed values", lambda: asked.append(1))]
     sensitivity = result.zero_sensitivity()
     estimates = estimate_sensitivity_plot(sensitivity)
