@@ -91,6 +91,14 @@ def simulated() -> Iterator[Design]:
     yield of_shares("Total partly evenness", closely_sized(0.3), s.evenness)
     search = s.searched(unrelated(lognormal(100, 12), s.even_noise))
     yield Design("The 3 strongest of 12 parts kept", search, ordinary=False)
+    yield family(
+        "`by=`, logit, 4 parts in 120 rows", s.with_groups(lognormal(120, 4)), s.binary(0.4)
+    )
+    curved = unrelated(lognormal(150, 3), s.noise_by_size, curved=True)
+    yield misspecified("`curved=True`, noise grows with size", curved)
+    halves = {"a": ["x0", "x1", "x2"], "b": ["x3", "x4", "x5"]}
+    two = unrelated(lognormal(100, 6), s.noise_by_ratio, parts=halves)
+    yield misspecified("Two compositions, noise grows with a ratio", two)
 
 
 def closely_sized(spread: float) -> Draw:

@@ -1,5 +1,6 @@
 """The share of runs in which a verdict or an interval is wrong."""
 
+import re
 import zlib
 from typing import Any
 
@@ -11,8 +12,18 @@ import coda_widgets as cw
 from .designs import Design
 from .studies import OfCompositions, Rng, Study
 
-QUESTIONS = {"global": "Either", "total": "Size", "composition": "Shares"}
-COLUMNS = [*QUESTIONS.values(), "One balance", "Balance's interval", "Total's interval", "Scheffé"]
+_QUESTIONS = {"total": "Size", "composition": "Shares"}
+_QUESTIONS |= dict.fromkeys(["global", "moderation", "curvature"], "Joint")
+_BALANCE = re.compile(r"([a-z]+:)?y\d+")
+COLUMNS = [
+    "Joint",
+    "Size",
+    "Shares",
+    "One balance",
+    "Balance's interval",
+    "Total's interval",
+    "Scheffé",
+]
 
 
 def seeded(name: str) -> Rng:
@@ -31,7 +42,9 @@ def error_rates(design: Design, runs: int) -> tuple[pd.Series, int]:
             continue
         judge = _of_compositions if isinstance(study, OfCompositions) else _of_regression
         found.append(judge(design, study, result))
-    return pd.DataFrame(found).astype(float).fillna(0).mean(), len(found)
+    rates = pd.DataFrame(found).astype(float).fillna(0).mean()
+    columns = [_QUESTIONS.get(name.split(":")[-1], name) for name in rates.index]
+    return rates.groupby(columns).max(), len(found)
 
 
 def _of_regression(design: Design, study: Study, result: Any) -> dict[str, float]:
@@ -39,11 +52,11 @@ def _of_regression(design: Design, study: Study, result: Any) -> dict[str, float
     if design.shares_matter and not design.scheffe:
         return {"Size": is_yes.get("total", False)}
     table = result.coefficients
-    is_balance = np.array([term[0] == "y" for term in table.index])
+    is_balance = np.array([bool(_BALANCE.fullmatch(term)) for term in table.index])
     if design.shares_matter:
         errors = {"Size": is_yes.get("total", False)}
     else:
-        errors = {QUESTIONS[test]: yes for test, yes in is_yes.items()}
+        errors = dict(is_yes)
         errors["One balance"] = _share_claimed(result, table, is_balance)
     truth = np.zeros(len(table))
     if study.slopes is not None:

@@ -31,7 +31,7 @@ class Study:
         return pd.DataFrame(columns_of(self.parts) | self.columns)
 
     def fit(self) -> Any:
-        return cw.fit(self.table, list(self.parts), "y", **self.options)
+        return cw.fit(self.table, response="y", **{"parts": list(self.parts)} | self.options)
 
 
 Draw = Callable[[Rng], Study]
@@ -77,6 +77,17 @@ def with_weights(predictors: Draw) -> Draw:
         study = predictors(rng)
         columns = study.columns | {"weight": rng.lognormal(size=len(study.parts))}
         return Study(study.parts, columns, study.options | {"weights": "weight"})
+
+    return draw
+
+
+def with_groups(predictors: Draw) -> Draw:
+    """Every effect may differ between a third of the rows and the rest."""
+
+    def draw(rng: Rng) -> Study:
+        parts = predictors(rng).parts
+        group = np.where(np.arange(len(parts)) % 3, "most", "some")
+        return Study(parts, {"group": group}, {"by": "group"})
 
     return draw
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .scores import Scores
+from .scores import MANY_ROWS, Scores
 
 _CHUNK_CELLS = 300_000
 
@@ -72,6 +72,8 @@ def _chunks(is_wanted: np.ndarray, width: int) -> Iterator[Any]:
 
 def _moments(scores: Scores, rows: Any, columns: Floats, owners: Any, count: int) -> Floats:
     """By cluster: its rows' weight on the fit, that times their variance, and fourth moments."""
+    if len(scores) <= MANY_ROWS:
+        columns = columns @ scores.root
     weight = np.einsum("ij,ij->i", columns, columns)
     found = np.zeros((3, count))
     found[:2] = np.bincount(owners, weight, count)

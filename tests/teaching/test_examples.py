@@ -64,6 +64,8 @@ assert (y2.min(), y2.max()) == (0.84, 1.07) and not sensitivity.fragile_terms
 assert len(balances) == 2 * 3025
 beforehand, best, best_by_scheffe = false_alarms
 assert 0.03 < beforehand < 0.07 and 0.65 < best < 0.75 and best_by_scheffe <= 0.05
+assert false_yes["search ignored"] > 0.25 and false_yes["search counted"] <= 0.07
+assert (answers == "Yes").sum() <= 7 and (answers == "Unclear").sum() >= 10
 """,
     "08": """
 assert list(fit.coefficients.estimate) == approx([0.65, 0.25], abs=0.01)
