@@ -66,7 +66,7 @@ def chosen_tables(result: Any, names: Names) -> list[Table]:
     cautions = [f"Caution: {caution.text}" for caution in result.cautions]
 
     def annotated(table: Table) -> Table:
-        doubts = cautions * (table.name in ("coefficients", "tests"))
+        doubts = cautions if table.name in ("coefficients", "groups", "tests") else []
         return replace(table, notes=[str(result.accounting), *doubts, *table.notes])
 
     return [annotated(tables[name]) for name in wanted]

@@ -3,7 +3,8 @@
 from .handover import coordinates, statsmodels_results
 from .report import charts, document
 from .script import columns_used, script_context
-from .tables import tables, title
+from .tables import tables
+from .wording import title
 
 TEMPLATE = "regression"
 

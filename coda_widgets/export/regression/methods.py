@@ -1,9 +1,12 @@
-"""The methods paragraph on a `Result`, to paste into a paper."""
+"""The methods paragraph on a regression, to paste into a paper."""
 
-from ...api.result import Result
+from ...design.transforms import Logarithm, Spline
+from ...geometry.totals import Total
 from ...models.advice import inference_notes
-from ...text import listing
+from ...models.regression import Regression
+from ...text import capitalised, counted, listing, number
 from ..citations import SECOND_OPINION, data_sentences
+from .wording import of_composition
 
 _MODELS = {
     "gaussian": "linear regression",
@@ -21,18 +24,19 @@ _ERRORS["CR2"] = " (Bell and McCaffrey 2002; Pustejovsky and Tipton 2018)"
 _TESTS = {"F": "F", "LR": "likelihood-ratio", "Wald": "Wald"}
 
 
-def methods(result: Result) -> list[str]:
+def methods(result: Regression) -> list[str]:
     """Its sentences."""
-    spec, errors, total = result.spec, result.nested.errors, result.total
-    count = len(result.sbp.ids)
-    sentences = data_sentences(result.accounting, [result.composition])
-    sentences.append(
-        f"The {len(result.parts)} parts were treated as a composition (Aitchison 1986) and "
-        f"expressed as {count} isometric log-ratio balance{'s' * (count > 1)} of a sequential "
-        "binary partition (Egozcue and Pawlowsky-Glahn 2005)."
-    )
-    sentences.append(_total(result))
-    predictors = ["the balances", *["the total"] * (total.kind != "none"), *spec.covariates]
+    spec, errors = result.spec, result.nested.errors
+    sentences = data_sentences(result.accounting, result.sample.compositions.values())
+    for name, sbp in result.partitions.items():
+        balances = counted(len(sbp.ids), "isometric log-ratio balance")
+        sentences.append(
+            f"The {len(sbp.parts)} parts{of_composition(name)} were treated as a composition "
+            f"(Aitchison 1986) and expressed as {balances} of a sequential binary partition "
+            "(Egozcue and Pawlowsky-Glahn 2005)."
+        )
+        sentences.append(_total(name, result.totals[name]))
+    predictors = [*_coordinates(result), *spec.all_covariates]
     extras = [
         f", {words.format(name)}"
         for name, words in [
@@ -47,14 +51,9 @@ def methods(result: Result) -> list[str]:
         f"{listing(predictors, most=30, quote=False)} by {_MODELS[result.family]}{''.join(extras)}."
     )
     sentences += result.nested.response.notes
-    test = _TESTS[result.nested.tests["global"]["kind"].partition(",")[0]]
-    tested = (
-        f"The balances were tested jointly with a{'n' * (test == 'F')} {test} test"
-        if total.kind == "none"
-        else f"The balances, the total, and both together were tested with {test} tests"
-    )
+    sentences += [*_transforms(result), *_products(result)]
     source = _ERRORS.get("CR2" if errors.is_cr2 else errors.kind, " (Zeileis 2006)")
-    sentences.append(f"Standard errors are {errors.description}{source}. {tested}.")
+    sentences.append(f"Standard errors are {errors.description}{source}. {_tests(result)}")
     sentences += inference_notes(result.nested)
     if errors.calibrated:
         sentences.append(SECOND_OPINION)
@@ -71,13 +70,84 @@ def methods(result: Result) -> list[str]:
     return sentences
 
 
-def _total(result: Result) -> str:
-    total = result.total
+def _total(name: str, total: Total) -> str:
     if total.kind == "none":
-        return "No total was included, so the model is of shares only (Coenders et al. 2017)."
-    covered = "parts" if total.kind == "geometric" else listing(total.parts, most=30, quote=False)
-    measure = f"the sum of the logs of {'the ' * (total.kind == 'geometric')}{covered}"
-    measure += f" divided by √{len(total.parts)}" * (len(total.parts) > 1)
+        whose = f"{name} enters by its" if name else "the model is of"
+        return (
+            f"No total{of_composition(name)} was included, so {whose} shares only "
+            "(Coenders et al. 2017)."
+        )
+    covered = "the parts"
+    if total.kind != "geometric":
+        covered = listing(total.parts, most=30, quote=False)
+    measure = f"the sum of the logs of {covered}"
     if total.kind == "sum":
         measure = "the log of the sum of the parts"
-    return f"Size was measured by a total, {measure} (Coenders et al. 2017)."
+    elif len(total.parts) > 1:
+        measure += f" divided by √{len(total.parts)}"
+    size = f"The size of {name}" if name else "Size"
+    return f"{size} was measured by a total, {measure} (Coenders et al. 2017)."
+
+
+def _coordinates(result: Regression) -> list[str]:
+    count = sum(total.kind != "none" for total in result.totals.values())
+    totals = {0: [], 1: ["the total"]}.get(count, ["the totals"])
+    return ["the balances", *totals]
+
+
+def _transforms(result: Regression) -> list[str]:
+    sentences = []
+    for term in result.design.terms:
+        if isinstance(term, Logarithm):
+            sentences.append(f"The covariate {term.name} entered as its natural logarithm.")
+        elif isinstance(term, Spline):
+            knots = listing([number(knot) for knot in term.knots[1:-1]], quote=False)
+            sentences.append(
+                f"The covariate {term.name} entered as a natural cubic spline with "
+                f"{len(term.sources)} degrees of freedom, and inner knots at its quartiles "
+                f"({knots})."
+            )
+    return sentences
+
+
+def _products(result: Regression) -> list[str]:
+    sentences, coordinates = [], listing(_coordinates(result), quote=False)
+    if moderator := result.moderator:
+        coding = (
+            f"with {moderator.groups[0]} as the reference level"
+            if moderator.coding.levels
+            else f"centred at its mean of {number(moderator.mean, 4)}"
+        )
+        sentences.append(
+            f"To let their slopes differ, {coordinates} were also multiplied by {moderator.name}, "
+            f"{coding}."
+        )
+    if result.spec.curved:
+        sentences.append(
+            f"To let the effects curve, all squares and products of {coordinates} were added, "
+            "centred at their means."
+        )
+    return sentences
+
+
+def _tests(result: Regression) -> str:
+    tests = result.nested.tests
+    kind = _TESTS[tests["global"]["kind"].partition(",")[0]]
+    if len(tests) == 1:
+        return f"The balances were tested jointly with {'an' if kind == 'F' else 'a'} {kind} test."
+    if "total" in tests:
+        tested = ["the balances", "the total", "both together"]
+    elif any(":" in name for name in tests):
+        tested = [f"each composition's {_own_tests(result)}", "all of them together"]
+    else:
+        tested = ["the balances"]
+    tested += [f"the {name}" for name in ("moderation", "curvature") if name in tests]
+    sentence = f"{capitalised(listing(tested, quote=False))} were tested with {kind} tests."
+    if result.moderator or result.spec.curved:
+        sentence += " A test drops every term that involves what is tested, products included."
+    return sentence
+
+
+def _own_tests(result: Regression) -> str:
+    has_total = any(name.endswith(":total") for name in result.nested.tests)
+    return "balances, each total" if has_total else "balances"

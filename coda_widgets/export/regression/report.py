@@ -1,9 +1,8 @@
-"""What the report on a `Result` shows and says."""
+"""What the report on a regression shows and says."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from ...api.result import Result
 from ...charts.checks import diagnostic_plots
 from ...charts.coefficients import coefficient_plot
 from ...charts.data.dendrogram import dendrogram_plot
@@ -11,23 +10,31 @@ from ...charts.nested import model_fit_plot, nested_tests_plot
 from ...charts.plot import Plot
 from ...charts.readings import effect_plot, part_plot
 from ...charts.zeros import estimate_sensitivity_plot
+from ...design.terms import named
 from ...diagnose.diagnosis import Diagnosis
 from ...diagnose.findings import Finding as Check
 from ...diagnose.findings import every_finding
+from ...interpret.answers import answers
+from ...interpret.meaning import meaning_table
 from ...interpret.moves import natural_factor
-from ...text import listing
+from ...interpret.sensitivity import zero_sensitivity
+from ...models.regression import Regression
 from ..document import Document, Figure, Finding, Options, Section
 from ..table import Table
 from .methods import methods
+from .wording import of_composition, research_question
 
 
-def charts(result: Result) -> dict[str, Callable[[], Plot]]:
+def charts(result: Regression) -> dict[str, Callable[[], Plot]]:
     """The charts that can be saved by name."""
     return {
         "coefficients": partial(coefficient_plot, result),
         "effects": lambda: effect_plot(result, natural_factor(result)),
         "parts": partial(part_plot, result),
-        "partition": partial(dendrogram_plot, result),
+        **{
+            named(name, "partition"): partial(dendrogram_plot, result.of(name))
+            for name in result.partitions
+        },
         "tests": partial(nested_tests_plot, result),
         "models": partial(model_fit_plot, result),
         "residuals": lambda: diagnostic_plots(result, points=True)[0],
@@ -35,9 +42,9 @@ def charts(result: Result) -> dict[str, Callable[[], Plot]]:
     }
 
 
-def document(result: Result, tables: Mapping[str, Table], options: Options) -> Document:
+def document(result: Regression, tables: Mapping[str, Table], options: Options) -> Document:
     """The question, its answers, and the evidence."""
-    plots, total = charts(result), result.total
+    plots = charts(result)
     level = f"{100 * result.spec.confidence:g}%"
     bars = (
         f"The long bars are Scheffé's {level} intervals, which allow for the balances having been "
@@ -47,51 +54,53 @@ def document(result: Result, tables: Mapping[str, Table], options: Options) -> D
         "Scheffé's, for balances found by exploring."
     )
     bars += " A filled dot marks a clear effect, and a half-filled one an unclear effect."
-    size = (
-        "Size is not in the model."
-        if total.kind == "none"
-        else f"Size is measured by the {total.kind} total, {total.formula}. {total.consequence}"
-    )
-    meaning = result.meaning()
+    meaning = meaning_table(result, None, None, None)
     sentences = [
         Finding(label if term == "t" else f"{term}: {label}", "", sentence)
         for term, label, sentence in meaning[["label", "sentence"]].itertuples()
     ]
-    partition = Figure(
-        [plots["partition"]()],
-        "The partition. Each balance has a bar as long as its variance, and a box plot.",
-    )
     by_part = Figure(
         [plots["parts"]()],
-        "The same fit by part. These weights add up to zero, and no partition changes them.",
+        "The same fit by part. A composition's weights add up to zero, and no partition changes "
+        "them.",
     )
     effects = Figure([plots["effects"]()], f"The effects, each as a {meaning.attrs['measure']}.")
+    estimates = [tables[name] for name in ("coefficients", "groups") if name in tables]
     sections = [
-        Section("Partition and total", [tables["partition"], partition, size]),
-        Section("Estimates", [tables["coefficients"], Figure([plots["coefficients"]()], bars)]),
+        _partitions(result, tables["partition"], plots),
+        Section("Estimates", [*estimates, Figure([plots["coefficients"]()], bars)]),
         Section("What they mean", [meaning.attrs["preamble"], sentences, effects, by_part]),
         Section("Tests and fit", [tables["tests"], tables["models"]]),
         *([_zeros(result)] if result.rivals.has_unmeasured_values else []),
         _diagnostics(result, options.rows),
     ]
-    answers = result.answers()[["question", "answer", "evidence"]].itertuples(index=False)
-    return Document(
-        _question(result),
-        [Finding(*answer) for answer in answers],
-        sections,
-        methods(result),
-    )
+    found = [Finding(*answer.values()) for answer in answers(result).values()]
+    return Document(research_question(result), found, sections, methods(result))
 
 
-def _question(result: Result) -> str:
-    parts = listing(result.parts, quote=False) if len(result.parts) < 7 else None
-    aspects = "shares" if result.total.kind == "none" else "shares and the size"
-    of = parts or f"{len(result.parts)} parts"
-    return f"How does {result.spec.response} vary with the {aspects} of {of}?"
+def _partitions(
+    result: Regression, table: Table, plots: Mapping[str, Callable[[], Plot]]
+) -> Section:
+    items: list[str | Table | Figure] = [table]
+    for name, total in result.totals.items():
+        caption = (
+            f"The partition{of_composition(name)}. Each balance has a bar as long as its variance, "
+            "and a box plot."
+        )
+        size = f"The size of {name}" if name else "Size"
+        measure = (
+            f"{size} is not in the model."
+            if total.kind == "none"
+            else f"{size} is measured by the {total.kind} total, {total.formula}. "
+            f"{total.consequence}"
+        )
+        items += [Figure([plots[named(name, "partition")]()], caption), measure]
+    is_one = len(result.partitions) == 1
+    return Section("Partition and total" if is_one else "Partitions and totals", items)
 
 
-def _zeros(result: Result) -> Section:
-    sensitivity = result.zero_sensitivity()
+def _zeros(result: Regression) -> Section:
+    sensitivity = zero_sensitivity(result, None)
     caption = "The estimates, had every imputed value been smaller or larger."
     figure = Figure([estimate_sensitivity_plot(sensitivity)], caption)
     return Section("Do the replaced zeros matter?", [sensitivity.verdict, figure])
@@ -103,7 +112,7 @@ def _outcome(check: Check) -> str:
     return "Worth a look" if check.is_borderline else "No concern"
 
 
-def _diagnostics(result: Result, rows: bool) -> Section:
+def _diagnostics(result: Regression, rows: bool) -> Section:
     findings = [
         Finding(each.title, _outcome(each), each.text, each.concern)
         for each in every_finding(Diagnosis.of(result)).values()

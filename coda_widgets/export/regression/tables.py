@@ -1,15 +1,17 @@
-"""The tables of a `Result`."""
+"""The tables of a regression."""
 
 import math
 
 import pandas as pd
 
-from ...api.result import Result
+from ...design.terms import named
 from ...geometry.balance import Balance
 from ...interpret.questions import model_label, question
 from ...interpret.summary import statistic_text
 from ...models.advice import inference_notes
-from ...text import listing, number, p_phrase
+from ...models.model import Terms, as_table
+from ...models.regression import Regression
+from ...text import capitalised, listing, number, p_phrase
 from ..table import (
     COUNT,
     Column,
@@ -22,24 +24,19 @@ from ..table import (
     partition_table,
     statistic_columns,
 )
+from .wording import of_composition, title
+
+_SCHEFFE = "Scheffé's p-value holds for a balance that was found by exploring."
 
 
-def title(result: Result) -> str:
-    """`Logit regression of sold on glass, paper and bio`."""
-    parts = listing(result.parts, quote=False) if len(result.parts) < 7 else None
-    predictors = parts or f"a composition of {len(result.parts)} parts"
-    return f"{result.nested.family.label} regression of {result.spec.response} on {predictors}"
-
-
-def tables(result: Result) -> list[Table]:
-    """The coefficients, the tests, the nested models, the partition and the accounting."""
-    tests = as_asked(result.tests, result.spec.inference).join(result.answers()["answer"])
-    questions = Column("Question", [question(result, name) for name in tests.index])
+def tables(result: Regression) -> list[Table]:
+    """The coefficients, any groups' slopes, the tests, the models, the partition, the rows."""
     return [
         _coefficients(result),
-        Table("tests", "Tests of the nested models.", [questions, *statistic_columns(tests)]),
+        *([_groups(result)] if result.moderator else []),
+        _tests(result),
         _models(result),
-        partition_table({"": result.sbp}),
+        partition_table({named(name, ""): sbp for name, sbp in result.partitions.items()}),
         accounting_table(result.accounting),
     ]
 
@@ -50,56 +47,118 @@ def _in_words(balance: Balance) -> str:
     return balance.name or " over ".join(listing(side, quote=False) for side in sides)
 
 
-def _coefficients(result: Result) -> Table:
-    frame = result.coefficients.assign(verdict=result.terms["verdict"])
-    frame.loc[[kind == "intercept" for kind in result.terms["kind"]], "verdict"] = ""
-    balances = dict(zip(result.sbp.ids, result.sbp.balances, strict=True))
-    names = {}
-    for term, kind, label in zip(frame.index, result.terms["kind"], frame["label"], strict=True):
+def _names(result: Regression, terms: Terms) -> list[str]:
+    balances = {each.key: each for sbp in result.partitions.values() for each in sbp.balances}
+
+    def name(term: str, kind: str, key: str, label: str, composition: str | None) -> str:
         if kind == "balance":
-            names[term] = f"Balance {_in_words(balances[term])} ({term})"
-        elif kind != "intercept":
-            names[term] = f"T{label[1:]}" if kind == "total" else label
-    words, rows = list(names.values()), frame.loc[list(names)]
-    if result.thresholds is None:
-        words, rows = [*words, "Intercept"], pd.concat([rows, frame.iloc[:1]])
+            return f"Balance {_in_words(balances[key])} ({term})"
+        if kind == "covariate":
+            return label
+        if kind == "intercept" or (kind == "total" and not composition):
+            return capitalised(label)
+        return f"{label} ({term})"
+
+    return list(map(name, *(terms[x] for x in ("term", "kind", "key", "label", "composition"))))
+
+
+def _estimates(result: Regression, terms: Terms) -> pd.DataFrame:
+    return as_table(terms, "term").assign(name=_names(result, terms))
+
+
+def _coefficients(result: Regression) -> Table:
+    rows, thresholds = _estimates(result, result.terms), result.main.thresholds
+    if thresholds is None:
+        rows = pd.concat([rows.iloc[1:], rows.iloc[:1].assign(verdict="")])
     else:
-        words += [f"Threshold {name}" for name in result.thresholds.index]
-        rows = pd.concat([rows, result.thresholds.assign(verdict="")])
+        names = [f"Threshold {name}" for name in thresholds.index]
+        rows = pd.concat([rows, thresholds.assign(name=names, verdict="")])
 
     caption, test = f"{title(result)}.", result.nested.tests["global"]
     if not math.isnan(test["p_value"]):
         name = statistic_text(test).partition(" = ")[0]
         caption += f" Global test: {name} = {test['statistic']:.3f}, {p_phrase(test['p_value'])}."
-    notes = [
-        *result.nested.response.notes,
-        f"Standard errors are {result.nested.errors.description}.",
+    notes = [*result.nested.response.notes, *_where_slopes_hold(result)]
+    notes.append(f"Standard errors are {result.nested.errors.description}.")
+    notes += [
+        f"The total{of_composition(name)} is {total.formula}."
+        for name, total in result.totals.items()
+        if total.kind != "none"
     ]
-    if result.total.kind != "none":
-        notes.append(f"The total is {result.total.formula}.")
     if result.spec.exposure:
         notes.append(f"The offset is the log of '{result.spec.exposure}'.")
+    if "spline" in result.spec.transforms.values():
+        notes.append("A spline's coefficients are its heights at the knots, above the lowest.")
     if result.main.theta is not None:
         notes.append(f"θ = {number(result.main.theta, 4)}, for the variance μ + μ²/θ.")
-    notes += inference_notes(result.nested)
-    notes.append("Scheffé's p-value holds for a balance that was found by exploring.")
+    notes += [*inference_notes(result.nested), _SCHEFFE]
     if result.spec.explored:
         notes.append("These balances were, so their verdicts rest on it.")
-    rows = as_asked(rows, result.spec.inference)
-    columns = [Column("Term", words), *estimate_columns(rows, result.spec.confidence)]
+    columns = [Column("Term", rows["name"].tolist()), *_numbers(result, rows)]
     return Table("coefficients", caption, columns, notes)
 
 
-def _models(result: Result) -> Table:
-    frame, r2 = result.comparison, result.nested.r2_name
+def _numbers(result: Regression, rows: pd.DataFrame) -> list[Column]:
+    return estimate_columns(as_asked(rows, result.spec.inference), result.spec.confidence)
+
+
+def _where_slopes_hold(result: Regression) -> list[str]:
+    notes = []
+    if moderator := result.moderator:
+        where = f"where {result.at(moderator.groups[0]).group_label}"
+        notes.append(
+            f"Slopes are those {where}; a product with {moderator.name} is what another level adds."
+            if moderator.coding.levels
+            else f"Slopes are those {where}, its mean; a product with it is what each unit adds."
+        )
+    if result.spec.curved:
+        notes.append("Squares and products are centred, so slopes hold at the centre of the data.")
+    return notes
+
+
+def _groups(result: Regression) -> Table:
+    moderator = result.moderator
+    assert moderator is not None
+    levels = moderator.coding.levels
+    rows = pd.concat(
+        _estimates(result, each.slopes).assign(group=str(group) if levels else number(group))
+        for group in levels or sorted(moderator.groups)
+        for each in result.at(group).each_composition()
+    )
+    where = (
+        f"for each level of {moderator.name}"
+        if levels
+        else f"at the mean of {moderator.name}, and one standard deviation either side of it"
+    )
+    centre = ", at the centre of the data" if result.spec.curved else ""
+    names = [Column(moderator.name, rows["group"].tolist()), Column("Term", rows["name"].tolist())]
+    differ = "Whether slopes differ is for the moderation test to say, not for these p-values."
+    columns = [*names, *_numbers(result, rows)]
+    return Table("groups", f"The slopes {where}{centre}.", columns, [differ, _SCHEFFE])
+
+
+def _tests(result: Regression) -> Table:
+    names = list(result.nested.tests)
+    tests = pd.DataFrame(list(result.nested.tests.values()))
+    tests["answer"] = [result.verdict(name).answer for name in names]
+    questions = Column("Question", [question(result, name) for name in names])
+    columns = [questions, *statistic_columns(as_asked(tests, result.spec.inference))]
+    return Table("tests", "Tests of the nested models.", columns)
+
+
+def _models(result: Regression) -> Table:
+    fits, r2 = result.nested.comparison, result.nested.r2_name
     wanted = {
         "n_params": ("Parameters", COUNT),
         "loglik": ("Log-likelihood", decimals(2)),
         "aic": ("AIC", decimals(1)),
         "bic": ("BIC", decimals(1)),
-        "r2": (r2[0].upper() + r2[1:], decimals(3)),
+        "r2": (capitalised(r2), decimals(3)),
         "adj_r2": ("Adjusted", decimals(3)),
     }
-    names = Column("Model", [model_label(name) for name in frame.index])
-    notes = ["Every model has the covariates."] * bool(result.spec.covariates)
-    return Table("models", "Fit of each model.", [names, *numeric_columns(frame, wanted)], notes)
+    names = Column("Model", [model_label(name) for name in fits])
+    notes = []
+    if covariates := result.spec.all_covariates:
+        notes.append(f"Every model has {listing(covariates, quote=False)}.")
+    columns = [names, *numeric_columns(pd.DataFrame(list(fits.values())), wanted)]
+    return Table("models", "Fit of each model.", columns, notes)
