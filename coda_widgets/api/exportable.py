@@ -78,7 +78,9 @@ class Exportable:
 
         The matrix model gives a dict of them, one for each coordinate of the response.
         """
-        return _formats().kind_of(self).statsmodels_results(self)
+        return import_module("..export.compositions.handover", __package__).statsmodels_results(
+            self
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return reduced(self)

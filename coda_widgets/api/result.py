@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from ..diagnose.description import Description
 from ..diagnose.diagnosis import Diagnosis
 from ..diagnose.influence import changes
 from ..errors import CodaError
+from ..export.files import PathLike
 from ..interpret import comparing, meaning, parts, paths, scenarios
 from ..interpret.answers import answers
 from ..interpret.moves import checked_factor
@@ -24,13 +26,13 @@ from ..interpret.start import Start, typical_row
 from ..interpret.summary import Summary, summarise
 from ..models.model import as_table
 from ..models.regression import Regression
-from .exportable import Exportable
+from .pickling import reduced
 
 if TYPE_CHECKING:
     from altair import TopLevelMixin as Chart
 
 
-class Result(Regression, Exportable):
+class Result(Regression):
     """A fitted analysis. It never changes: `with_sbp` and `refit` give a new one.
 
     With several compositions, tables cover them all, and `of("food")` speaks of one alone, as the
@@ -41,8 +43,6 @@ class Result(Regression, Exportable):
     centre. For an ordinal response, `level` picks the outcome "this level or above"; the default
     halves the rows. Charts are Altair's, and a notebook displays them without a network.
     """
-
-    export_kind = "regression"
 
     # The fit
 
@@ -417,6 +417,94 @@ class Result(Regression, Exportable):
         """
         centred = None if centred is None else _flag("centred", centred)
         return checks.ternary(self.of(self.focus), corners, centred, _flag("points", points))
+
+    # Exports. Each states the rows used and left out, and loads its code only when called.
+
+    def export(self, path: PathLike, **options: Any) -> Path:
+        """Write the file that the suffix asks for. An old file is replaced only by a whole one.
+
+        ========== ============================================== ======================
+        suffix     content                                        options
+        ========== ============================================== ======================
+        .html      the report                                     title, rows, scheffe
+        .py, .R    a script, and beside it the CSV file it reads  data
+        .xlsx      the tables, a sheet each                       tables
+        .md, .tex  the tables                                     tables
+        .csv       one table                                      table
+        .svg, .png one of the report's charts                     chart, scheffe
+        ========== ============================================== ======================
+
+        A file that holds the data is never replaced.
+        The options are those of `to_html`, `to_python`, `to_markdown` and `to_csv`.
+        """
+        from ..export import formats
+
+        return formats.export(self, path, **options)
+
+    def to_html(self, title: str | None = None, rows: bool = False, scheffe: bool = False) -> str:
+        """The report: one page that needs no network, and prints well.
+
+        It holds only summaries, unless `rows` adds the rows themselves and their points in charts.
+        `scheffe` says that the balances were found by exploring, and words the findings so.
+        """
+        from ..export import formats
+
+        return formats.html_text(self, title, rows, scheffe)
+
+    def to_python(self, data: PathLike | None = None) -> str:
+        """A script that repeats the analysis with pandas, NumPy and statsmodels alone.
+
+        It reads the CSV file `data`: the table, saved plainly. By default it reads the clean copy
+        that `export("analysis.py")` writes beside it.
+        """
+        from ..export import formats
+
+        return formats.script(self, "analysis.py", data)[0]
+
+    def to_r(self, data: PathLike | None = None) -> str:
+        """A script that repeats the analysis in R. `data` is as in `to_python`."""
+        from ..export import formats
+
+        return formats.script(self, "analysis.R", data)[0]
+
+    def to_markdown(self, tables: str | Sequence[str] | None = None) -> str:
+        """All tables, or some of "coefficients", "tests", "models", "partition", "accounting".
+
+        With a moderator there is also "groups".
+        """
+        from ..export import formats
+
+        return formats.markdown_text(self, tables)
+
+    def to_latex(self, tables: str | Sequence[str] | None = None) -> str:
+        """The tables for LaTeX with booktabs. `tables` is as in `to_markdown`."""
+        from ..export import formats
+
+        return formats.latex_text(self, tables)
+
+    def to_csv(self, table: str = "coefficients") -> str:
+        """One of the tables of `to_markdown`, with every digit."""
+        from ..export import formats
+
+        return formats.csv_text(self, table)
+
+    def to_statsmodels(self) -> Any:
+        """The main model as a statsmodels results object, with the same standard errors."""
+        from ..export.regression.handover import statsmodels_results
+
+        return statsmodels_results(self.whole())
+
+    def with_coordinates(self) -> pd.DataFrame:
+        """A copy of the table, with the balances, the total and each row's `row_status` added."""
+        from ..export import formats
+
+        return formats.with_coordinates(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reduced(self)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # it never changes, and a copy made as a pickle is would lose columns
 
     def _of_each(self, table: Callable[["Result"], pd.DataFrame], axis: Any = 0) -> pd.DataFrame:
         found = [table(each) for each in self.each_composition()]

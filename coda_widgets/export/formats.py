@@ -5,7 +5,6 @@ import os
 import zipfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from importlib import import_module
 from inspect import signature
 from pathlib import Path
 from typing import Any
@@ -16,8 +15,10 @@ import pandas as pd
 from ..data.reading import read_upload
 from ..data.tables import as_table
 from ..errors import CodaError
+from ..models.regression import Regression
 from ..spec import column_names
 from ..text import did_you_mean, listing
+from .analysis import Analysis, contents_of
 from .document import Options
 from .escaping import spreadsheet_text
 from .files import PathLike, holds_data_error, require_replaceable, write_whole
@@ -32,30 +33,25 @@ Files = dict[str, bytes]  # by name
 Names = str | Sequence[str] | None
 
 
-def kind_of(result: Any) -> Any:
-    """The package that knows this kind of result."""
-    return import_module(f"{__package__}.{result.export_kind}")
-
-
-def script(result: Any, name: str, data: PathLike | None = None) -> tuple[str, ScriptData]:
+def script(result: Analysis, name: str, data: PathLike | None = None) -> tuple[str, ScriptData]:
     """The script to be called `name`, in the language of its suffix, and the file that it reads."""
-    kind, language = kind_of(result), "py" if name.lower().endswith(".py") else "R"
+    contents, language = contents_of(result), "py" if name.lower().endswith(".py") else "R"
     path = f"{name}.csv" if data is None else os.path.expanduser(data)
-    file = ScriptData(kind.columns_used(result), path, own=data is not None)
+    file = ScriptData(contents.columns_used(), path, own=data is not None)
     text = render_code(
-        f"{kind.TEMPLATE}.{language}",
-        result=result,
-        title=kind.title(result),
+        f"{contents.script_template}.{language}",
+        result=result.whole() if isinstance(result, Regression) else result,
+        title=contents.title,
         data=file,
         dropped=dropped_rows(result.accounting),
-        **kind.script_context(result, file),
+        **contents.script_context(file),
     )
     return text, file
 
 
-def chosen_tables(result: Any, names: Names) -> list[Table]:
+def chosen_tables(result: Analysis, names: Names) -> list[Table]:
     """Some tables by name, or all. Each states the accounting, since it may be copied alone."""
-    tables = {table.name: table for table in kind_of(result).tables(result)}
+    tables = {table.name: table for table in contents_of(result).tables()}
     wanted = list(dict.fromkeys(column_names(names))) or list(tables)
     for name in wanted:
         if name not in tables:
@@ -72,37 +68,32 @@ def chosen_tables(result: Any, names: Names) -> list[Table]:
     return [annotated(tables[name]) for name in wanted]
 
 
-def csv_text(result: Any, table: str = "coefficients") -> str:
+def csv_text(result: Analysis, table: str = "coefficients") -> str:
     """One table."""
     return as_csv(chosen_tables(result, str(table))[0])
 
 
-def markdown_text(result: Any, tables: Names = None) -> str:
+def markdown_text(result: Analysis, tables: Names = None) -> str:
     """Some tables, or all."""
     return "\n".join(map(as_markdown, chosen_tables(result, tables)))
 
 
-def latex_text(result: Any, tables: Names = None) -> str:
+def latex_text(result: Analysis, tables: Names = None) -> str:
     """Some tables, or all."""
     return "\n".join(map(as_latex, chosen_tables(result, tables)))
 
 
 def html_text(
-    result: Any, title: str | None = None, rows: bool = False, scheffe: bool = False
+    result: Analysis, title: str | None = None, rows: bool = False, scheffe: bool = False
 ) -> str:
     """The report."""
-    return report_html(_as_explored(result, scheffe), kind_of(result), Options(title, rows))
+    return report_html(result, contents_of(result, scheffe), Options(title, rows))
 
 
-def _as_explored(result: Any, scheffe: bool) -> Any:
-    """The stars of a compositional response allow for exploring anyway."""
-    return result.as_explored(scheffe) if hasattr(result, "as_explored") else result
-
-
-def with_coordinates(result: Any) -> pd.DataFrame:
+def with_coordinates(result: Analysis) -> pd.DataFrame:
     """See `Result.with_coordinates`."""
     table, status = result.fitter.table, row_status(result.accounting)
-    coordinates = kind_of(result).coordinates(result)
+    coordinates = contents_of(result).coordinates()
     values = np.full((len(table), coordinates.shape[1]), np.nan)
     values[status == "used"] = coordinates
     added = [*zip(coordinates, values.T, strict=True), ("row_status", status)]
@@ -110,7 +101,7 @@ def with_coordinates(result: Any) -> pd.DataFrame:
     return pd.concat([table, pd.DataFrame(columns, table.index)], axis=1)
 
 
-def coordinates_csv(result: Any) -> bytes:
+def coordinates_csv(result: Analysis) -> bytes:
     """`with_coordinates` as a file in which no text is a formula."""
     table = with_coordinates(result)
     if not isinstance(table.index, pd.RangeIndex):
@@ -131,31 +122,30 @@ def _free_name(name: str, table: pd.DataFrame) -> str:
     return name
 
 
-def _script_files(result: Any, name: str, data: PathLike | None = None) -> Files:
+def _script_files(result: Analysis, name: str, data: PathLike | None = None) -> Files:
     text, file = script(result, name, data)
     return ({file.path: file.content()} if data is None else {}) | {name: text.encode()}
 
 
-def _csv_files(result: Any, name: str, table: str = "coefficients") -> Files:
+def _csv_files(result: Analysis, name: str, table: str = "coefficients") -> Files:
     return {name: csv_text(result, table).encode("utf-8-sig")}  # the mark tells Excel it is UTF-8
 
 
-def _excel_files(result: Any, name: str, tables: Names = None) -> Files:
+def _excel_files(result: Analysis, name: str, tables: Names = None) -> Files:
     return {name: as_excel(chosen_tables(result, tables))}
 
 
 def _html_files(
-    result: Any, name: str, title: str | None = None, rows: bool = False, scheffe: bool = False
+    result: Analysis, name: str, title: str | None = None, rows: bool = False, scheffe: bool = False
 ) -> Files:
     return {name: html_text(result, title, rows, scheffe).encode()}
 
 
 def _image_files(
-    result: Any, name: str, chart: str = "coefficients", scheffe: bool = False
+    result: Analysis, name: str, chart: str = "coefficients", scheffe: bool = False
 ) -> Files:
-    result = _as_explored(result, scheffe)
     png = name.lower().endswith(".png")
-    return {name: chart_image(result, kind_of(result), chart, png)}
+    return {name: chart_image(result, contents_of(result, scheffe), chart, png)}
 
 
 _WRITERS: dict[str, Callable[..., Files]] = {
@@ -171,7 +161,7 @@ _WRITERS: dict[str, Callable[..., Files]] = {
 }
 
 
-def files(result: Any, name: str, **options: Any) -> Files:
+def files(result: Analysis, name: str, **options: Any) -> Files:
     """The export that a file's name asks for, after any file that it needs."""
     suffix = Path(name).suffix.lower()
     if suffix not in _WRITERS:
@@ -193,7 +183,7 @@ def zipped(contents: Mapping[str, bytes]) -> bytes:
     return archive.getvalue()
 
 
-def export(result: Any, path: PathLike, **options: Any) -> Path:
+def export(result: Analysis, path: PathLike, **options: Any) -> Path:
     """See `Result.export`."""
     if not isinstance(path, str | os.PathLike):
         raise CodaError(
@@ -211,7 +201,7 @@ def export(result: Any, path: PathLike, **options: Any) -> Path:
     return target
 
 
-def _is_table_of(result: Any, file: Path) -> bool:
+def _is_table_of(result: Analysis, file: Path) -> bool:
     """Whether a file has the analysis's columns, as one does that pandas or Polars read."""
     if file.suffix.lower() not in (".csv", ".xlsx") or not os.path.isfile(file):
         return False

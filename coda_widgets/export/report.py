@@ -14,8 +14,10 @@ from ..charts.plot import Plot
 from ..data.row_names import row_names
 from ..errors import CodaError
 from ..text import did_you_mean, listing
+from .analysis import Analysis
 from .citations import cited
-from .document import Document, Options, Section
+from .contents import Contents
+from .document import Options, Section
 from .preparation import row_status
 from .rendering import render
 from .table import ESTIMATE, Column, Style, Table
@@ -27,11 +29,11 @@ _NAMES_ROWS = re.compile(r"\b(in|without) rows? (?!used).*", re.DOTALL)
 _CELL = Style("{:.6g}".format, ESTIMATE.spreadsheet)
 
 
-def report_html(result: Any, kind: Any, options: Options) -> str:
-    """See `Result.to_html`. `kind` is the package that knows the result."""
+def report_html(result: Analysis, contents: Contents, options: Options) -> str:
+    """See `Result.to_html`."""
     title, rows = options.title, options.rows
-    tables = {table.name: table for table in kind.tables(result)}
-    document: Document = kind.document(result, tables, options)
+    tables = {table.name: table for table in contents.tables()}
+    document = contents.document(tables, options)
     accounting = str(result.accounting)
     notes = [note for note in result.notes if note != accounting]
     cautions = [caution.text for caution in result.cautions]
@@ -42,7 +44,7 @@ def report_html(result: Any, kind: Any, options: Options) -> str:
     return render(
         "report.html",
         title=title or document.question,
-        subtitle=f"{kind.title(result)}.",
+        subtitle=f"{contents.title}.",
         question=document.question if title else None,
         accounting=accounting,
         cautions=cautions,
@@ -50,7 +52,7 @@ def report_html(result: Any, kind: Any, options: Options) -> str:
         sections=[Section("Data", [tables["accounting"], *notes]), *document.sections],
         methods=methods,
         references=cited(methods),
-        appendix=_listing(result, kind) if rows else None,
+        appendix=_listing(result, contents) if rows else None,
         today=date.today().isoformat(),
         versions={"Python": platform.python_version()}
         | {name: metadata.version(name) for name in _LIBRARIES},
@@ -68,7 +70,7 @@ def specification(plot: Plot, width: int = 720) -> dict[str, Any]:
     return spec
 
 
-def chart_image(result: Any, kind: Any, name: str, png: bool) -> bytes:
+def chart_image(result: Analysis, contents: Contents, name: str, png: bool) -> bytes:
     """One of the report's charts, with the accounting under it."""
     try:
         import vl_convert
@@ -77,7 +79,7 @@ def chart_image(result: Any, kind: Any, name: str, png: bool) -> bytes:
             "Saving a chart from Python needs one more package: pip install vl-convert-python. "
             "In the explorer, each chart has a button that saves it."
         ) from error
-    figures = kind.charts(result)
+    figures = contents.charts()
     if name not in figures:
         raise CodaError(
             f"There is no chart '{name}'.{did_you_mean(name, figures)} "
@@ -97,12 +99,12 @@ def _without_rows(text: str) -> str:
     return _NAMES_ROWS.sub(r"\1 some rows.", text)
 
 
-def _listing(result: Any, kind: Any) -> Table:
+def _listing(result: Analysis, contents: Contents) -> Table:
     """The first rows of the columns that the analysis read."""
     table, status = result.fitter.table, row_status(result.accounting)
     shown = slice(MOST_LISTED_ROWS)
     columns = [Column("Row", row_names(table)[shown].tolist())]
-    for name, values in kind.columns_used(result).items():
+    for name, values in contents.columns_used().items():
         if isinstance(values, pd.Categorical):
             columns.append(Column(name, ["" if pd.isna(v) else str(v) for v in values[shown]]))
         else:

@@ -46,7 +46,9 @@ def test_tables_hold_every_coefficient_and_test(name, tmp_path):
     assert tests["Question"].tolist() == result.answers()["question"].tolist()
     sheets = openpyxl.load_workbook(result.export(tmp_path / "tables.xlsx")).sheetnames
     assert ("Groups" in sheets) == ("by" in MODELS[name])
-    assert result.to_latex().count(r"\caption") == result.to_markdown().count("Note.") == len(sheets)
+    assert (
+        result.to_latex().count(r"\caption") == result.to_markdown().count("Note.") == len(sheets)
+    )
 
 
 @pytest.mark.parametrize("name", ["by level", "by number", "all"])

@@ -1,0 +1,23 @@
+"""What the exports of a model of a compositional response hold."""
+
+from functools import partial
+
+from ...models.compositions.result import CompositionsResult
+from ..contents import Contents
+from .handover import coordinates
+from .report import charts, document
+from .script import columns_used, script_context
+from .tables import tables, title
+
+
+def compositions_contents(result: CompositionsResult) -> Contents:
+    return Contents(
+        title=title(result),
+        tables=partial(tables, result),
+        charts=partial(charts, result),
+        document=partial(document, result),
+        coordinates=partial(coordinates, result),
+        columns_used=partial(columns_used, result),
+        script_template="compositions",
+        script_context=partial(script_context, result),
+    )
