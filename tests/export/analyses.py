@@ -183,6 +183,67 @@ REGRESSIONS |= {
     "total-row": _total_row,
     "awkward": awkward,
 }
+_SEVERAL = {"sbp": {"food": SBP}, "parts": {"food": PARTS, "drink": ["e", "f", "g"]}}
+_THREE_PARTS = {"sbp": (("c", "a"), "b")}
+TERMS = {
+    "several": _SEVERAL | {"total": {"food": "sum", "drink": ["e"]}},
+    "by-category": _THREE_PARTS | {"by": "region", "covariates": ["income"]},
+    "by-number": _THREE_PARTS | {"by": "income", "total": "sum"},
+    "curved": _THREE_PARTS | {"curved": True},
+    "transforms": {"covariates": ["income", "h"], "transforms": {"income": "spline", "h": "log"}},
+    "combined": {
+        "sbp": None,
+        "parts": {"food": ["a", "b"], "drink": ["e", "f"]},
+        "total": {"food": "geometric", "drink": None},
+        "by": "h",
+        "curved": True,
+        "covariates": ["income"],
+        "transforms": {"income": "spline", "h": "log"},
+    },
+}
+
+
+def _with_every_term():
+    """Each kind of term with each family, while the kinds of errors take turns."""
+    errors = list(({"model": {}} | DESIGNS).items())
+    for row, (kind, terms) in enumerate(TERMS.items()):
+        for column, (family, response) in enumerate(RESPONSES.items()):
+            name, design = errors[(row + column) % len(errors)]
+            yield f"{kind}-{family}-{name}", _case(family=family, **response, **terms, **design)
+
+
+def _two_with_zeros(first, second):
+    data = with_zeros("open")
+    data["e"] = data["e"].mask(data["e"] < data["e"].quantile(0.1), 0)
+    data[["f", "g"]] = data[["f", "g"]].round()
+    if second == "czm":
+        data["e"] = data["e"].round()
+    return fit(data, **_SEVERAL, zeros={"food": first, "drink": second})
+
+
+def _awkward_terms():
+    a, b, c, d = (AWKWARD[part] for part in PARTS)
+    return cw.fit(
+        awkward_table().rename(columns={"h": "y1", "e": 'x"); q() #'}),
+        parts={'=a"`\\ b': [a, b], "if": [c, d]},
+        response=AWKWARD["score"],
+        covariates=[AWKWARD["income"], "y1", 'x"); q() #'],
+        transforms={'x"); q() #': "spline", "y1": "log"},
+        by=AWKWARD["region"],
+        curved=True,
+        zeros="multiplicative",
+    )
+
+
+REGRESSIONS |= dict(_with_every_term())
+REGRESSIONS |= {
+    "lrem-and-censored": lambda: _two_with_zeros("lrem", "censored"),
+    "censored-and-czm": lambda: _two_with_zeros("censored", "czm"),
+    "multiplicative-and-drop": lambda: _two_with_zeros("multiplicative", "drop"),
+    "by-flag": _case(by="flag", curved=True, **_THREE_PARTS),
+    "by-codes": _case(by="code", categorical=["code"], references={"code": 10}),
+    "awkward-terms": _awkward_terms,
+}
 _TWO = {"one": ["e", "f"], "two": ["g", "h"]}
 COMPOSITIONS = {
     "scalar": _case(fit_compositions, exclude=[1]),

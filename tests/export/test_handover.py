@@ -4,11 +4,17 @@ import pytest
 
 import coda_widgets as cw
 
-from .analyses import RESPONSES, analysis, fit, table
+from .analyses import REGRESSIONS, RESPONSES, TERMS, analysis, fit, table
 
 NAMES = [f"{family}-{choice}" for family in RESPONSES for choice in ("subset", "cluster")]
 NAMES += ["gaussian-all", "gamma-all", "negbin-survey", "ordered_probit-frequencies", "two-levels"]
 NAMES += ["trials-probit-model", "trials-logit-all", "not-overdispersed", "lrem-open", "awkward"]
+NAMES += [
+    name
+    for name in REGRESSIONS
+    if name.startswith((*TERMS, "awkward-"))
+    and not ("ordered" in name and name.endswith(("survey", "all")))
+]
 
 
 @pytest.mark.filterwarnings("error")

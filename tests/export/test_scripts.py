@@ -71,11 +71,12 @@ def test_python_script_gives_the_same_numbers(name, tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def from_r(tmp_path_factory):
+def from_r(tmp_path_factory, request):
     if not shutil.which("Rscript"):
         pytest.skip("R is not installed")
     folder = tmp_path_factory.mktemp("r")
-    for name in NAMES:
+    selected = [item for item in request.session.items if "from_r" in item.fixturenames]
+    for name in (item.callspec.params["name"] for item in selected):
         analysis(name).export(folder / f"{name}.R")
     subprocess.run(["Rscript", Path(__file__).with_name("run_scripts.R")], cwd=folder, check=True)
     return json.loads((folder / "found.json").read_text("utf-8"))

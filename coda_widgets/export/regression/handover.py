@@ -7,8 +7,12 @@ import numpy as np
 import pandas as pd
 
 from ...api.result import Result
+from ...arrays import Floats
+from ...design.inputs import Inputs
 from ...errors import CodaError
+from ...models.model import Model
 from .script import require_few_cases
+from .script_terms import rows_by_term
 
 
 def coordinates(result: Result) -> pd.DataFrame:
@@ -28,10 +32,7 @@ def statsmodels_results(result: Result) -> Any:
     cases: Any = slice(None)
     if sample.frequencies is not None:
         cases = np.repeat(np.arange(result.n), sample.frequencies.round().astype(int))
-    constant = [np.ones((result.n, 1))] * (family.kind != "ordinal")
-    covariates = [covariate.columns(slice(None)) for covariate in sample.covariates]
-    matrix = np.hstack([*constant, result.coordinates.to_numpy(), *covariates])[cases]
-    design = pd.DataFrame(matrix, sample.index[cases], result.terms["term"])
+    design = pd.DataFrame(_matrix(result.main)[cases], sample.index[cases], result.terms["term"])
     y = pd.Series(result.nested.response.values[cases], design.index, name=sample.response_name)
     build = _ordinal if family.kind == "ordinal" else _linear
     results, covariance = build(result, y, design, cases)
@@ -44,6 +45,16 @@ def statsmodels_results(result: Result) -> Any:
         inner.cov_type = errors.kind
         inner.cov_kwds = {"description": f"Standard errors are {errors.description}."}
     return results
+
+
+def _matrix(model: Model) -> Floats:
+    """The column that each coefficient multiplies."""
+    inputs = Inputs.of(model.nested.sample)
+    blocks = [
+        term.columns(inputs) @ np.linalg.pinv(model.weights[rows, model.design.places[term]])
+        for term, rows in rows_by_term(model).items()
+    ]
+    return np.hstack(blocks)
 
 
 def _linear(result: Result, y: pd.Series, design: pd.DataFrame, cases: Any) -> tuple[Any, Any]:

@@ -11,25 +11,24 @@ from ...data.covariates import read_covariate
 from ...errors import CodaError
 from ...interpret.summary import correction
 from ..citations import NO_SECOND_OPINION
-from ..escaping import variable_names
-from ..preparation import covariate_steps, part_columns, parts_steps, table_as_read
+from ..preparation import part_columns, parts_steps, table_as_read
 from ..script_data import ScriptData
+from .script_terms import Column, ScriptColumns
 
 MOST_CASES = 20_000_000
-
-# The names that the scripts give to columns of their own. R names a level's term y + 1.
-_OWN_NAMES = ("t", "y", "log_exposure", "weight", "cluster")
 
 
 def columns_used(result: Result) -> dict[str, Any]:
     """Every column of the analysis over all rows of the table, as the fit read it."""
     table, spec = table_as_read(result), result.spec
-    columns = part_columns(table, result.composition)
+    columns: dict[str, Any] = {}
+    for composition in result.sample.compositions.values():
+        columns |= part_columns(table, composition)
     response = result.sample.response_name
     is_category = isinstance(result.sample.response, pd.Categorical)
     read = categories if is_category and result.nested.response.levels else numbers
     columns[response] = read(table, response, "response")
-    for name in spec.covariates:
+    for name in (each.name for each in result.sample.covariates):
         columns[name] = read_covariate(table, name, name in spec.categorical)
     for other in filter(None, [spec.exposure, spec.trials, spec.weights, spec.frequencies]):
         columns.setdefault(other, numbers(table, other, "column"))
@@ -55,21 +54,24 @@ def script_context(result: Result, data: ScriptData) -> dict[str, Any]:
     roles = ("exposure", "trials", "weights", "frequencies", "cluster")
     named = {role: (name := getattr(spec, role)) and data.name(name) for role in roles}
     response, levels = sample.response_name, nested.response.levels
-    variables = variable_names([response, *spec.covariates], [*_OWN_NAMES, *result.sbp.ids])
+    columns = ScriptColumns.of(result.main, data)
     thetas = [fit.theta for fit in nested.fits.values() if fit.theta is not None]
     finite = [theta for theta in thetas if math.isfinite(theta)]
     return named | {
         "nonzero": [name for role in roles[1:4] if (name := named[role]) and _zeros(result, role)],
-        "compositions": [parts_steps("x", table, result.composition, data)],
+        "compositions": [
+            parts_steps(columns.parts_variables[name], table, composition, data)
+            for name, composition in sample.compositions.items()
+        ],
+        "columns": columns,
+        "term_steps": columns.steps,
         "family": nested.family,
         "response": data.name(response),
-        "response_variable": variables[response],
         "levels": levels and data.levels(response, levels),
-        "covariates": covariate_steps(sample.covariates, result.terms["term"], variables, data),
         "errors": nested.errors.kind,
         "cr2": nested.errors.is_cr2,
         "not_repeated": _not_repeated(result),
-        "searched": nested.searched("balance", result.focus),
+        "searched": _searched(result, columns),
         "ordinal": nested.family.kind == "ordinal",
         "uses_t": result.main.reference.df is not None,
         "poisson_limit": len(finite) < len(thetas),
@@ -77,10 +79,20 @@ def script_context(result: Result, data: ScriptData) -> dict[str, Any]:
             math.floor(math.log(min(finite, default=1))) - 2,
             math.ceil(math.log(max(finite, default=1))) + 2,
         ),
-        "scheffe": not nested.errors.is_cr2
-        and bool(result.coefficients["p_scheffe"].notna().any()),
         "tests": [name for name, test in nested.tests.items() if not math.isnan(test["p_value"])],
     }
+
+
+def _searched(result: Result, columns: ScriptColumns) -> dict[int, list[Column]]:
+    """The columns that have Scheffé's p-value, by the dimension that it allows for."""
+    found: dict[int, list[Column]] = {}
+    terms = result.main.terms
+    for column, dimension, p in zip(
+        columns.all, terms["searched"], terms["p_scheffe"], strict=True
+    ):
+        if not result.nested.errors.is_cr2 and not math.isnan(p):
+            found.setdefault(int(dimension), []).append(column)
+    return found
 
 
 def _not_repeated(result: Result) -> list[str]:
