@@ -18,3 +18,7 @@ def reference_data(name):
 
 def reference_case(name):
     return json.loads((FOLDER / "cases" / f"{name}.json").read_text())
+
+
+def reference_study(name):
+    return json.loads((FOLDER / "studies" / f"{name}.json").read_text())
