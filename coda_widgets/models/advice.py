@@ -5,6 +5,7 @@ import numpy as np
 from ..errors import Caution, Remedy
 from ..spec import Spec
 from ..text import counted, listing, number
+from .model import Terms
 from .nested import NestedModels
 from .sample_fits import SampleFits
 
@@ -92,6 +93,16 @@ def cautions(nested: NestedModels) -> tuple[Caution, ...]:
     return tuple(caution for check in checks if (caution := check(nested)))
 
 
+def unbounded(nested: NestedModels, terms: Terms) -> list[Caution]:
+    """Robust errors learn nothing from a unit that is fitted exactly, such as a group of one."""
+    labels = [terms["label"][row] for row in np.flatnonzero(np.isinf(terms["ci_high"]))]
+    if nested.errors.kind == "model" or not labels:
+        return []
+    unit = "row" if nested.sample.clusters is None else "cluster"
+    text = f"There is no interval for {listing(labels, most=3)}: a single {unit} decides it."
+    return [Caution(f"{text} Merge rare categories, or leave that covariate out.")]
+
+
 def data_cautions(nested: NestedModels, spec: Spec) -> list[Caution]:
     """Reasons to distrust the parts and covariates, or a total of them."""
     found = list(nested.sample.cautions)
@@ -152,9 +163,7 @@ def _few_clusters(nested: NestedModels) -> Caution | None:
 
 
 def _exact_fit(nested: NestedModels) -> Caution | None:
-    if not nested.main.likelihood.has_dispersion:
-        return None
-    if nested.main.point.kernel < 1e-14 * nested.baseline.point.kernel:
+    if not nested.fits_exactly:
         return None
     return Caution(
         f"'{nested.response.name}' follows exactly from the predictors, so the intervals and tests "

@@ -28,6 +28,11 @@ from .rivals import Rivals
 _ROWS_TO_JUDGE_EVENNESS = 5_000
 # Shares of the variance that a total adds to the balances, which its sum does not account for.
 _SOME_EVENNESS, _MOSTLY_EVENNESS = 0.05, 0.5
+_OF_EXACT_FIT = Doubt(
+    "the model fits exactly",
+    "With no noise to compare with, mere rounding looks like an effect.",
+    "Check whether the response was computed from the predictors.",
+)
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,8 @@ class Judge:
         def find_doubt() -> Doubt | None:
             if not self._nested.errors.calibrated:
                 return None
+            if self._nested.fits_exactly:
+                return _OF_EXACT_FIT
             composition, _, aspect = name.rpartition(":")
             doubt = self._of_variance(name) or self._of_zeros(name)
             return doubt or (self._of_size(composition) if aspect == "total" else None)
@@ -96,6 +103,8 @@ class Judge:
 
         for row in rows_with(UNCLEAR):
             doubt(row, f"{SECOND_OPINION} {p_phrase(second[row])}")
+        for row in rows_with(YES) if self._nested.fits_exactly else ():
+            doubt(row, _OF_EXACT_FIT.finding)
         for how, rival in self.rivals.for_verdicts().items() if YES in found else ():
             rows = rows_with(YES)
             theirs = rival.terms(model, weights[rows], dimensions[rows], 1 - level)

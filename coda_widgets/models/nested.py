@@ -50,6 +50,12 @@ class NestedModels:
         return self.baseline.likelihood.sample
 
     @property
+    def fits_exactly(self) -> bool:
+        """Whether the residuals are no more than rounding, which then decides every test."""
+        main, baseline = self.main, self.baseline
+        return main.likelihood.has_dispersion and main.point.kernel >= 1e-14 * baseline.point.kernel
+
+    @property
     def main_name(self) -> str:
         return self.hierarchy.main
 

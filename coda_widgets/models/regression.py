@@ -212,7 +212,8 @@ class Regression:
     def cautions(self) -> tuple[Caution, ...]:
         """Reasons to distrust the intervals or tests, with their remedies."""
         of_fit = self.nested.remember("cautions", lambda: advice.cautions(self.nested))
-        return (*advice.data_cautions(self.nested, self.spec), *of_fit)
+        of_terms = advice.unbounded(self.nested, self.main.terms)
+        return (*advice.data_cautions(self.nested, self.spec), *of_fit, *of_terms)
 
     def refit(self, **changes: Any) -> Self:
         """The analysis with some of `fit`'s arguments changed, reusing the fits that still hold."""

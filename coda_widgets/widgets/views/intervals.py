@@ -30,7 +30,7 @@ def search_note(ui: Context) -> Blocks:
     out = result.spec.parts_taken_out
     what = "Intervals and answers" if result.nested.errors.calibrated else "Intervals"
     text = (
-        f"{what} allow for all {result.nested.parts_tried} parts tried, with "
+        f"{what} allow for all {result.nested.parts_tried} parts tried, including "
         f"{listing(out, most=3, quote=False)}."
     )
     forget = blocks.button("I chose these beforehand", partial(setattr, ui.app, "explored", False))
@@ -44,7 +44,7 @@ def interval_legend(ui: Context, *controls: Block, noun: str = "balance") -> Blo
     if ui.result.spec.explored:
         advice = f"Trust the long bars (Scheffé's): they hold for all {noun}s at once."
     advice += " A filled dot is a clear effect"
-    advice += "; a half one, unclear." if ui.result.nested.errors.calibrated else "."
+    advice += "; a half one, or a “?”, unclear." if ui.result.nested.errors.calibrated else "."
     return blocks.stack(blocks.row(*controls, *interval_controls(ui)), blocks.text(advice, "muted"))
 
 

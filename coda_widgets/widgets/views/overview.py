@@ -43,8 +43,8 @@ def _beside_the_partition(ui: Context) -> list[Block]:
     result = ui.result
     plots = [nested_tests_plot(result), model_fit_plot(result)]
     return [
-        blocks.row(*map(blocks.chart, plots), fill=True),
         *doubt_notes(ui),
+        blocks.row(*map(blocks.chart, plots), fill=True),
         _other_terms(result),
         blocks.text(
             "Keep the model whole whatever the tests say: never drop a balance for its p-value.",
