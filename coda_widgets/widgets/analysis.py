@@ -220,7 +220,7 @@ class Analysis(Surface):
                 result = state.fitter.fit(state.spec)
                 state = dataclasses.replace(state, result=result, last_result=result)
                 if state.search is not None:
-                    state.search.note(state.spec.response, state.spec.parts)
+                    state.search.note(state.spec.response, state.spec.all_parts)
             except CodaError as error:
                 # A traceback would keep the failed fit's arrays alive.
                 error.__context__ = error.__cause__ = None

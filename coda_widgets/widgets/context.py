@@ -19,8 +19,9 @@ Value = TypeVar("Value")
 class Context:
     """A view's window on its analysis, `app`.
 
-    `result` is the fit to draw. It is the last good one while `app.stale`, and is None only in
-    menus, toolbars, banners and fallbacks. `options` outlast redraws, and belong to this view.
+    `result` is the fit to draw, speaking of the composition in view. It is the last good one while
+    `app.stale`, and is None only in menus, toolbars, banners and fallbacks. `options` outlast
+    redraws, and belong to this view.
     """
 
     app: "Screen"
@@ -35,8 +36,11 @@ class Context:
         return Bound(value, partial(self.options.__setitem__, name))
 
     def argument(self, name: str) -> Bound:
-        """A trait of the analysis: a field of its specification, `selected` or `scheffe`."""
-        return Bound(getattr(self.app, name), partial(setattr, self.app, name))
+        """A trait of the analysis: a field of its specification, `selected` or `scheffe`.
+
+        Where each composition has its own value, it is that of the one in view.
+        """
+        return self.app.bound(name)
 
     def cached(self, name: str, key: Any, compute: Callable[[], Value]) -> Value:
         """`compute()`, kept while `key` stays equal. `result.nested` outlasts partition edits."""

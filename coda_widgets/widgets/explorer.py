@@ -1,20 +1,20 @@
 """The builder, the total selector and the model panel on one screen."""
 
 import math
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 from uuid import uuid4
 
-import traitlets
-
 from ..api.result import Result
 from ..errors import CodaError
-from ..geometry.edits import in_order
-from ..geometry.sbp import SBP
-from ..spec import Spec
+from ..spec import OF_EACH_COMPOSITION, CompositionSpec, Spec
+from ..state import regrouping
 from . import blocks
-from .blocks import Blocks
+from .blocks import Block, Blocks, Bound
 from .builder import SBPBuilder
+from .composition_tabs import CompositionTabs, Editor, edit_menu
 from .context import Context
 from .model_panel import ModelPanel
 from .saving import SavingScreen
@@ -25,109 +25,132 @@ _CELLS_TO_TRY_ALL_TOTALS = 50_000
 
 
 class Explorer(ModelPanel, SavingScreen):
-    """A `ModelPanel` beside its `builder` and `total_selector`. `explore` makes one."""
+    """A `ModelPanel` beside a `builder` and `total_selector` for each composition."""
 
     opened_by = "explore"
     _settings = ModelPanel._settings | {"state", "expect"}
 
     def __init__(self, *args: Any, lookup: Any = None, **arguments: Any) -> None:
         self._lookup = lookup
-        self._children: list[Any] = []
-        self._updating_children = False
+        self._tabs = CompositionTabs(self)
         super().__init__(*args, _group=uuid4().hex, **arguments)
 
-    def _add_children(self) -> None:
-        self.builder = SBPBuilder(history=self.history, lookup=self._lookup, _group=self._group)
-        self.total_selector = TotalSelector(compact=True, _group=self._group)
-        self._children += [self.builder, self.total_selector]
-        for name in ("selected", "scheffe"):
-            traitlets.link((self, name), (self.builder, name))
-        self.builder.observe(self._follow_child, "sbp")
-        self.total_selector.observe(self._follow_child, "total")
+    @property
+    def builder(self) -> SBPBuilder:
+        """The builder in view."""
+        return self._tabs[self.edited].builder
 
-    def _follow_child(self, change: Any) -> None:
-        if self._updating_children:
-            return
-        if change.name == "sbp" and change.new is None:
-            self.parts = ()
-        elif change.name == "sbp" and (subset := self._subset_among(change.new.parts)):
-            self.update(sbp=change.new, total=subset)
-        else:
-            setattr(self, change.name, change.new)
+    @property
+    def total_selector(self) -> TotalSelector:
+        """The total selector of the composition in view."""
+        return self._tabs[self.edited].total_selector
 
-    def _subset_among(self, parts: tuple[str, ...]) -> tuple[str, ...]:
-        return self.total_selector.subset_among(parts) if isinstance(self.total, tuple) else ()
+    @property
+    def tab_labels(self) -> dict[str, str]:
+        return {name: name for name in self.parts} if self.spec.is_named else {}
+
+    def new_editor(self, name: str) -> Editor:
+        builder = SBPBuilder(history=self.history, lookup=self._lookup, _group=self._group)
+        builder.on_another = self.add_composition
+        return Editor(name, builder, TotalSelector(compact=True, _group=self._group))
+
+    def edit_composition(self, editor: Editor, setting: str, value: Any) -> None:
+        changes = {setting: value}
+        if setting == "sbp" and value is None:
+            changes = {"parts": ()}
+        elif setting == "sbp" and isinstance(editor.total_selector.total, tuple):
+            subset = editor.total_selector.subset_among(value.parts)
+            changes |= {"total": subset} if subset else {}
+        self.update(**self.spec.for_composition(editor.name, changes))
+
+    def add_composition(self) -> None:
+        """Add an empty composition, and open its tab."""
+        self.update(**regrouping.with_another(self.spec))
+        self.editing = list(self.parts)[-1]
+
+    def move_parts(self, parts: Sequence[str], source: str, target: str) -> None:
+        """Move parts from one composition to another, as one step to undo."""
+        members = regrouping.members_after_move(self.spec.compositions, parts, source, target)
+        self.parts = {**self.parts, **members}
+
+    def _composition_choice(self) -> None:
+        """The tabs do that."""
 
     def _sidebar(self, ui: Context) -> Blocks:
-        return [] if self.data is None else map(blocks.widget, self._children)
+        if self.data is None:
+            return []
+        bar = self._tab_bar() if self.spec.is_named else None
+        return [bar, blocks.widget(self.builder), blocks.widget(self.total_selector)]
+
+    def _tab_bar(self) -> Block:
+        name = self.edited
+        return self._tabs.bar(
+            Bound(name, partial(setattr, self, "editing")),
+            blocks.button("Add another composition", self.add_composition, icon="plus"),
+            edit_menu(
+                name,
+                lambda new: self.update(**regrouping.renamed(self.spec, name, new)),
+                lambda: self.update(**regrouping.without(self.spec, name)),
+            ),
+        )
 
     def _show(self) -> None:
         if self.comm is None:
             return
-        was_updating, self._updating_children = self._updating_children, True
-        try:
-            self._update_builder()
-            self._update_total_selector()
-        finally:
-            self._updating_children = was_updating
+        compositions = self.spec.compositions
+        renamed = self._tabs.follow_names(compositions)
+        if self.editing in renamed:
+            self.editing = renamed[self.editing] or None
+        self._tabs.fill(compositions, self.edited)
         super()._show()
+        self._tabs.close_retired()
 
-    def _update_builder(self) -> None:
-        spec, builder = self.spec, self.builder
-        taken = {spec.response, *spec.covariates, spec.exposure, spec.trials, spec.size}
-        taken |= {spec.cluster, spec.weights, spec.frequencies}
-        taken |= set(spec.sources).difference(spec.parts)
+    def fill_editor(self, editor: Editor, composition: CompositionSpec) -> None:
+        spec, builder, selector = self.spec, editor.builder, editor.total_selector
+        taken = {*spec.other_columns, *spec.sources, *spec.all_parts}.difference(composition.parts)
         numeric = [name for name, kind in self.column_kinds().items() if kind == "number"]
-        columns = dict.fromkeys([*numeric, *spec.merge])
-        with builder.hold_sync():
-            builder.data = self.data
-            builder.columns = tuple(name for name in columns if name not in taken)
-            builder.spec = spec
-            builder.sbp = _as_listed(spec)
-            builder.result = self._state.last_result
-            builder.stale = self.stale
-
-    def _update_total_selector(self) -> None:
-        selector, result = self.total_selector, self.result
-        selector.parts = self.parts
-        with suppress(CodaError):  # the panel reports a total that does not exist
-            selector.total = self.total
-        composition = result and result.composition
-        selector.sizeless = composition.sizeless if composition and composition.closed else None
-        if result is None:
-            selector.aic = {}
+        builder.data = self.data
+        builder.columns = tuple(name for name in [*numeric, *spec.merge] if name not in taken)
+        builder.spec = _alone(spec, composition)
+        builder.result = result = self._result_of(editor.name)
+        builder.stale, builder.scheffe = self.stale, self.scheffe
+        builder.offers_another = not spec.is_named
+        if result is None or self.stale:
+            selector.sizeless, selector.aic = None, {}
             return
-        if self.total == "auto":
+        selector.sizeless = result.composition.sizeless if result.composition.closed else None
+        if composition.total == "auto":
             selector.automatic = result.total.kind
-        selector.aic = self._context("totals").cached("aic", result.nested, lambda: _aic(result))
+        if editor.name == self.edited:
+            totals = self._context(f"totals of {editor.name}")
+            selector.aic = totals.cached("aic", result.nested, lambda: _aic(result))
 
     def close(self) -> None:
         """Remove the explorer from the page, and let go of its table and fits."""
         super().close()
-        for child in self._children:
-            child.close()
-        if self._children:
-            self.builder.result = self.builder.data = None
+        self._tabs.close()
 
 
-def _as_listed(spec: Spec) -> SBP | None:
-    """The partition, with its parts in the order of the analysis's own."""
-    if spec.sbp is None or sorted(spec.sbp.parts) != sorted(spec.parts):
-        return spec.sbp
-    return in_order(spec.sbp, spec.parts)
+def _alone(spec: Spec, composition: CompositionSpec) -> Spec:
+    """The analysis with only this composition."""
+    if not spec.is_named:
+        return spec
+    return spec.replace(**{name: getattr(composition, name) for name in OF_EACH_COMPOSITION})
 
 
 def _aic(result: Result) -> dict[str, float]:
     """The AIC under each kind of total, where it is known or quickly found."""
     models = result.nested.comparison
     aic: dict[str, float] = {result.total.kind: models[result.nested.main_name]["aic"]}
-    aic["none"] = models["composition_only"]["aic"]
-    if result.total.kind != "none":
-        aic["geometric"] = models["classical"]["aic"]
-    if result.n * len(result.parts) <= _CELLS_TO_TRY_ALL_TOTALS and not result.composition.sizeless:
-        for kind in {"geometric", "sum"} - aic.keys():
+    if len(result.partitions) == 1:
+        known = {"none": "composition_only", "geometric": "classical"}
+        aic = {kind: models[name]["aic"] for kind, name in known.items() if name in models} | aic
+    is_small = result.n * len(result.spec.all_parts) <= _CELLS_TO_TRY_ALL_TOTALS
+    if is_small and not result.composition.sizeless:
+        for kind in {"geometric", "sum", "none"} - aic.keys():
             with suppress(CodaError):
-                aic[kind] = result.refit(total=kind).nested.comparison["full"]["aic"]
+                other = result.refit_composition(total=kind).nested
+                aic[kind] = other.comparison[other.main_name]["aic"]
     if "geometric" in aic:
         aic["subset"] = aic["geometric"]
     return {kind: value for kind, value in aic.items() if not math.isnan(value)}

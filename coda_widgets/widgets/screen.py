@@ -43,6 +43,9 @@ class Screen(Analysis):
     def _toolbar(self, ui: Context) -> Blocks:
         return []
 
+    def _subtitle(self, ui: Context) -> Blocks:
+        return []
+
     def _tools(self, ui: Context) -> Blocks:
         return []
 
@@ -87,7 +90,14 @@ class Screen(Analysis):
         )
 
     def _context(self, owner: Any) -> Context:
-        return Context(self, self._state.last_result, self._options[owner])
+        return Context(self, self._drawn_result(), self._options[owner])
+
+    def _drawn_result(self) -> Any:
+        return self._state.last_result
+
+    def bound(self, name: str) -> Bound:
+        """A trait, for a control to show and set."""
+        return Bound(getattr(self, name), partial(setattr, self, name))
 
     def _draw(self, draw: Draw) -> list[Block]:
         """A view's blocks. If it fails it says so, and the rest of the page carries on."""
@@ -113,6 +123,7 @@ class Screen(Analysis):
         body = [group("sidebar", sidebar) if sidebar else None, group("panel", self._panel())]
         sections = [
             group("toolbar", toolbar),
+            *self._draw(self._subtitle),
             group("banners", banners) if banners else None,
             group("body", body),
             self._footer(),
@@ -123,9 +134,9 @@ class Screen(Analysis):
 
     def _counts(self) -> dict[View, int | None]:
         """Each view's count for the current fit, or None while it is not known."""
-        result = self.result
-        if result is None:
+        if self.result is None:
             return {}
+        result = self._drawn_result()
         return self._context("counts").cached(
             "counts",
             result,
@@ -138,7 +149,7 @@ class Screen(Analysis):
     @intent
     def _finish_counts(self) -> None:
         for view in self._uncounted():
-            self._counts()[view] = _count(view, self.result, wait=True) or 0
+            self._counts()[view] = _count(view, self._drawn_result(), wait=True) or 0
         self.redraw()
 
     def _choice(self, label: str, views: Sequence[View]) -> Choice:
@@ -148,7 +159,7 @@ class Screen(Analysis):
         return Choice(label, label, count=sum(counts.values()), counted=counted)
 
     def _panel(self) -> Blocks:
-        result, ui = self._state.last_result, self._context(None)
+        result, ui = self._drawn_result(), self._context(None)
         messages = []
         if self.failure is not None:
             remedies = ui.remedies(self.failure.remedies)
@@ -186,7 +197,7 @@ class Screen(Analysis):
         ]
 
     def _open_tab(self, tab: str) -> None:
-        views = [v.title for v in self.views if v.tab == tab and v.applies(self._state.last_result)]
+        views = [v.title for v in self.views if v.tab == tab and v.applies(self._drawn_result())]
         last = self._last_in_tab.get(tab)
         self.view = last if last in views else views[0]
 

@@ -63,8 +63,8 @@ class Search:
     def counted_in(self, spec: Spec) -> Spec:
         """`spec`, with `explored` listing every part that was tried if some are now out."""
         listed = self.declared if isinstance(self.declared, tuple) else ()
-        everything = tuple(dict.fromkeys([*listed, *self.tried(spec.response), *spec.parts]))
-        some_are_out = not set(everything) <= set(spec.parts)
+        everything = tuple(dict.fromkeys([*listed, *self.tried(spec.response), *spec.all_parts]))
+        some_are_out = not set(everything) <= set(spec.all_parts)
         explored = everything if some_are_out or listed else self.declared
         return spec if explored == spec.explored else spec.replace(explored=explored)
 
@@ -72,7 +72,7 @@ class Search:
         """After the user has set `explored` itself. False forgets the parts that are out."""
         if spec.explored or spec.response is None:
             return replace(self, declared=spec.explored)
-        out = [part for part in self.tried(spec.response) if part not in spec.parts]
+        out = [part for part in self.tried(spec.response) if part not in spec.all_parts]
         return self._joined(False, {spec.response: dict.fromkeys(out, False)})
 
     def copy(self) -> "Search":
@@ -86,7 +86,9 @@ class Search:
             self.note(before.response, declared)
             declared = False
         if after.explored != before.explored:
-            if isinstance(after.explored, tuple) and not set(after.explored) <= set(after.parts):
+            if isinstance(after.explored, tuple) and not set(after.explored) <= set(
+                after.all_parts
+            ):
                 self.note(after.response, after.explored)
             else:
                 if isinstance(declared, tuple):

@@ -164,8 +164,25 @@ def test_files_of_version_2_open_whole(tmp_path):
     assert (both.error, both.model, both.inference) == (None, "matrix", "textbook")
 
 
+def test_a_file_of_version_2_with_several_compositions_opens_whole(tmp_path):
+    folder = shutil.copytree(SAVED, tmp_path / "saved")
+    app = cw.explore(DATA, state=folder / "version-2-several.json")
+    paste, stone = cw.SBP(("water", "binder")), cw.SBP(PARTS[2:]).rename({"y1": "grading"})
+    assert app.spec == cw.Spec(
+        {"paste": PARTS[:2], "stone": PARTS[2:]},
+        "strength",
+        {"paste": paste, "stone": stone},
+        total={"paste": "sum", "stone": None},
+        covariates=["age_days"],
+        by="superplasticizer",
+        curved=True,
+        transforms={"age_days": "spline"},
+    )
+    assert (app.error, app.pinned.spec.by, app.pinned.spec.parts) == (None, None, app.parts)
+
+
 @pytest.mark.parametrize(
-    ("kind", "suffix"), [("explore", ""), ("explore_compositions", "-compositions")]
+    ("kind", "suffix"), [("explore", "-several"), ("explore_compositions", "-compositions")]
 )
 def test_a_new_argument_needs_a_new_version(kind, suffix):
     """If this fails: raise VERSION, extend migration.py, and add files for the new version."""

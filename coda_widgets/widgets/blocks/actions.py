@@ -20,6 +20,11 @@ def button(
     return Block("button", props, handlers={"click": on_click} if on_click else {})
 
 
+def chip(label: str, on_remove: Callable[[], object]) -> Block:
+    """A choice that is in force, with a cross that takes it back."""
+    return Block("chip", {"label": label}, handlers={"click": on_remove})
+
+
 def download(label: str, filename: str, make: Callable[[], bytes | str], hint: str = "") -> Block:
     """Saves, on the browser's computer, a file that is made on the click."""
 

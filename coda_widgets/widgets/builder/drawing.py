@@ -57,7 +57,7 @@ def estimates(sbp: SBP | None, result: Result | None, scheffe: bool) -> dict[str
     if scheffe and not result.spec.explored:
         result = result.refit(explored=True)
     scheffe = bool(result.spec.explored)
-    terms = (result if result.sbp == sbp else result.with_sbp(sbp)).terms
+    terms = (result if result.sbp == sbp else result.with_sbp(sbp)).slopes
     bounds = "scheffe" if scheffe else "ci"
     numbers = (terms[name].tolist() for name in ("estimate", f"{bounds}_low", f"{bounds}_high"))
     rows = zip(terms["kind"], terms["key"], terms["verdict"], *numbers, strict=True)
@@ -72,8 +72,14 @@ def estimates(sbp: SBP | None, result: Result | None, scheffe: bool) -> dict[str
         if kind == "balance"
     }
     drawn = [0.0, *(x for row in by_key.values() for x in row[:3] if x is not None)]
+    caption = f"{100 * result.spec.confidence:g}% {'Scheffé' if scheffe else 'interval'}"
+    if result.moderator is not None:
+        caption += f", {result.group_label}"
+    elif result.spec.curved:
+        caption += ", at the centre"
     return {
-        "caption": f"{100 * result.spec.confidence:g}% {'Scheffé' if scheffe else 'interval'}",
+        "caption": caption,
+        "optional": not result.nested.has_dropped_parts,
         "domain": [min(drawn), max(drawn)] if any(drawn) else [-1, 1],
         "byKey": by_key,
     }

@@ -1,6 +1,6 @@
 """The builder's traits, and the drawing that follows from them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -54,6 +54,15 @@ class BuilderState(Widget):
     ).tag(sync=True)
 
     guidable = traitlets.Bool(True, help="Whether there can be one response to guide a suggestion.")
+
+    # For an explorer's tabs.
+    neighbours = traitlets.List[list[str]](help="Other compositions' names and labels.").tag(
+        sync=True
+    )
+    first_part = traitlets.Unicode(None, allow_none=True, help="It awaits a second.").tag(sync=True)
+    offers_another = traitlets.Bool(False, help="Shows a button for `on_another`.").tag(sync=True)
+    on_another: Callable[[], None] | None = None
+    on_send: Callable[[list[str], str], None] | None = None
 
     _component = traitlets.Unicode("SBPBuilder").tag(sync=True)
     _tree = traitlets.Dict().tag(sync=True)

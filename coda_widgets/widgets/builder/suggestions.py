@@ -73,7 +73,7 @@ class Sources:
 
     def _scores(self, sbp: SBP) -> Floats:
         if self.result is not None:
-            terms = self.result.terms
+            terms = self.result.slopes
             balances = terms["estimate"][[kind == "balance" for kind in terms["kind"]]]
             return self.result.sbp.contrasts(sbp.parts) @ balances
         if self.table is None or self.response is None:

@@ -76,6 +76,24 @@ class SBPBuilder(BuilderState):
         return self._apply(after, f"Took {_spoken(parts)} out of the composition.", parts)
 
     @intent
+    def _hand_over(self, parts: list[str], to: str) -> Report:
+        """Move parts to the composition on another tab."""
+        if self.on_send is None or self.locked:
+            raise CodaError("These parts cannot go to another composition.")
+        before = self.sbp.balances if self.sbp else ()
+        self.on_send(self._known(parts), to)
+        kept = {balance.key for balance in self.sbp.balances} if self.sbp else set()
+        self._loss = loss([each for each in before if each.name and each.key not in kept])
+        return {"said": f"Moved {_spoken(parts)} to {to or 'the response'}."}
+
+    @intent
+    def _another(self) -> Report:
+        if self.on_another is None:
+            raise CodaError("No composition can be added here.")
+        self.on_another()
+        return {"said": "Added a composition."}
+
+    @intent
     def _flip(self, key: str) -> Report:
         key = self._balance(key).key
         after = edits.flip(self._partition, key)

@@ -72,7 +72,7 @@ class Call:
         work.analysis.require_columns(table, spec.columns)
         if not hasattr(spec, "explored"):
             return Step(spec)
-        seen = {before.response: dict.fromkeys(before.parts, True)}
+        seen = {before.response: dict.fromkeys(before.all_parts, True)}
         search = work.search.copy() if work.search else Search.of(before.explored, seen)
         search = search.following(before, spec)
         if "explored" in changes and "explored" in self.given:

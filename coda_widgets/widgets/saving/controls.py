@@ -13,6 +13,8 @@ from .work import Work
 
 _WORDS = {
     "sbp": "partition",
+    "by": "moderator",
+    "curved": "curvature",
     "sbps": "predictors' partitions",
     "cov_type": "standard errors",
     "exclude": "excluded rows",

@@ -155,16 +155,23 @@ def _snapshot(entry: Mapping[str, Any], kind: type[Specification]) -> Snapshot:
     arguments = dict(entry["arguments"])
     if unknown := sorted(arguments.keys() - kind.__dataclass_fields__.keys()):
         raise NewerFileError(f"it sets {listing(unknown)}, which this release does not know")
-    if arguments.get("sbp") is not None:
-        arguments["sbp"] = SBP.from_dict(arguments["sbp"])
-    if arguments.get("sbps"):
-        arguments["sbps"] = {name: SBP.from_dict(sbp) for name, sbp in arguments["sbps"].items()}
+    for name in arguments.keys() & {"sbp", "sbps"}:
+        arguments[name] = _partitions(arguments[name])
     digests = (entry.get(f"{rows}_rows_fingerprint") for rows in ("excluded", "real"))
     return Snapshot(
         kind(**arguments),
         tuple(map(str, entry.get("columns", ()))),
         *(None if digest is None else str(digest) for digest in digests),
     )
+
+
+def _partitions(entry: Mapping[str, Any] | None) -> Any:
+    """One partition, whose entries are lists, or one for each composition."""
+    if entry is None:
+        return None
+    if any(isinstance(value, list) for value in entry.values()):
+        return SBP.from_dict(entry)
+    return {name: None if each is None else SBP.from_dict(each) for name, each in entry.items()}
 
 
 _one_line = json.JSONEncoder(ensure_ascii=False).encode

@@ -1,6 +1,6 @@
 """An explorer that asks questions, and checks the answers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -9,6 +9,7 @@ import pandas as pd
 
 from ...errors import CodaError
 from ...export.files import PathLike
+from ...spec import CompositionSpec, Spec
 from ...teaching.exercise import CONTROLS, Answers, Exercise
 from ...teaching.question import Feedback, Question
 from ...text import listing
@@ -16,6 +17,7 @@ from .. import blocks
 from ..base import STATE_LOCK
 from ..blocks import Blocks
 from ..blocks.block import group
+from ..composition_tabs import Editor
 from ..progress import Progress
 from ..saving.document import damaged
 from ..saving.file import StateFile
@@ -162,22 +164,27 @@ class ExerciseExplorer(SimulationExplorer, LockedExplorer):
             return [group("scroll", [blocks.note(_HIDDEN + where)], label="Messages")]
         return super()._panel()
 
-    def _update_builder(self) -> None:
-        with self.builder.hold_sync():
-            super()._update_builder()
-            if self.hidden:  # a partition guided by the response would give the signs away
-                self.builder.data = None
-
-    def _update_total_selector(self) -> None:
+    def fill_editor(self, editor: Editor, composition: CompositionSpec) -> None:
         # The selector's own sentences would answer a question about totals.
         asked = any(
             question.control == "total" and not self.is_closed(number)
             for number, question in enumerate(self.exercise.questions, 1)
         )
-        self.total_selector.hints = _NO_HINTS if asked or self.hidden else {}
+        editor.total_selector.hints = _NO_HINTS if asked or self.hidden else {}
         if self.hidden and self.total == "auto":
-            self.total_selector.automatic = self.exercise.start.total.kind
-        super()._update_total_selector()
+            editor.total_selector.automatic = self.exercise.start.total.kind
+        super().fill_editor(editor, composition)
+        editor.builder.offers_another = False
+        if self.hidden:  # a partition guided by the response would give the signs away
+            editor.builder.data = None
+
+    def _changed(self, spec: Spec, changes: Mapping[str, Any]) -> Spec:
+        new = super()._changed(spec, changes)
+        if new.is_named:
+            raise CodaError(
+                f"An exercise has one composition, not {listing(new.parts)}. Give parts= as a list."
+            )
+        return new
 
 
 def exercise(

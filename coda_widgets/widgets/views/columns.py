@@ -18,7 +18,7 @@ _PREVIEW_ROWS, _PREVIEW_COLUMNS = 10, 30
 def choose_columns(ui: Context) -> Blocks:
     """Shown until there are parts, which the builder asks for, and a response."""
     app = ui.app
-    if app.data is None or (app.response is not None and len(app.parts) > 1):
+    if app.data is None or (app.response is not None and len(app.spec.all_parts) > 1):
         return []
     outcomes = [name for name in free_columns(ui, app.response, "number", "category") if name]
     shape = f"{counted(len(app.data), 'row')}, {counted(app.data.shape[1], 'column')}"

@@ -9,12 +9,14 @@ from .. import blocks
 from ..blocks import Block, Blocks, Bound
 from ..context import Context
 from .columns import free_columns
+from .model_line import in_one_line, without_coding
 
 _ERRORS = {
     "model": "From the model",
     **{name: f"Robust ({name})" for name in ("HC3", "HC1", "HC0")},
 }
-_INFERENCE = {"calibrated": "Calibrated, with a second opinion", "textbook": "Textbook, as in R"}
+_INFERENCE = {"calibrated": "Calibrated", "textbook": "Textbook, as in R"}
+_TRANSFORMS = {None: "As it is", "log": "Log", "spline": "Spline"}
 _CLOSED = {None: "Read from the data", True: "Yes: shares only", False: "No: size varies"}
 
 
@@ -26,20 +28,36 @@ def design_menu(ui: Context) -> Blocks:
         bound = ui.argument(role)
         return blocks.select(label, bound, free_columns(ui, bound.value, "number", *kinds))
 
+    spec = ui.app.spec
+    closed = "Rows add up to a constant" + (f" in {ui.app.edited}" if spec.is_named else "")
     return [
+        blocks.text(in_one_line(spec), "muted") if ui.app.is_complete() else None,
+        blocks.heading("Effects"),
+        *_shape_of_effects(ui),
         blocks.heading("Sampling"),
         _errors_choice(ui),
         column("Clusters", "cluster", "category", "other"),
         column("Survey weights", "weights"),
         column("Frequencies", "frequencies"),
-        blocks.select("Rows add up to a constant", ui.argument("closed"), _CLOSED),
+        blocks.select(closed, ui.argument("closed"), _CLOSED),
         inference_choice(ui),
         blocks.heading("Response"),
         column("Successes out of", "trials"),
         column("Exposure", "exposure"),
         *_response_coding(ui),
-        blocks.heading("Covariates") if ui.app.covariates else None,
+        blocks.heading("Covariates") if spec.all_covariates else None,
         *_covariate_coding(ui),
+    ]
+
+
+def _shape_of_effects(ui: Context) -> Blocks:
+    by = ui.argument("by")
+    moderators = free_columns(ui, by.value, "category", "number")
+    return [
+        blocks.select("Depends on", by, moderators | {None: "Nothing"})
+        if moderators.keys() - {None}
+        else None,
+        blocks.toggle("Curved", ui.argument("curved")),
     ]
 
 
@@ -97,15 +115,24 @@ def _covariate_coding(ui: Context) -> list[Block]:
     coded = {each.name: each.levels for each in app.result.sample.covariates} if app.result else {}
 
     def as_codes(name: str, is_code: bool) -> None:
-        others = tuple(other for other in app.categorical if other != name)
-        references = {other: level for other, level in app.references.items() if other != name}
-        app.update(categorical=others + (name,) * is_code, references=references)
+        changes = without_coding(app.spec, name, "categorical", "references", "transforms")
+        if is_code:
+            changes["categorical"] += (name,)
+        app.update(**changes)
+
+    def transform(name: str, kind: str | None) -> None:
+        others = without_coding(app.spec, name, "transforms")["transforms"]
+        app.transforms = others | {name: kind} if kind else others
 
     def refer(name: str, level: Any) -> None:
         app.references = {**app.references, name: level}
 
     controls = []
-    for name in app.covariates:
+    for name in app.spec.all_covariates:
+        is_number = kinds.get(name) == "number" and name not in app.categorical
+        if name in app.transforms or (is_number and name != app.by):
+            entered = Bound(app.transforms.get(name), partial(transform, name))
+            controls.append(blocks.select(f"Use {name}", entered, _TRANSFORMS))
         if kinds.get(name) == "number":
             is_code = Bound(name in app.categorical, partial(as_codes, name))
             controls.append(blocks.toggle(f"{name} holds codes for categories", is_code))

@@ -5,10 +5,12 @@ from typing import Any
 
 from ...api.result import Result
 from ...estimators.families import FAMILIES
+from ...spec import OF_EACH_COMPOSITION
 from ...text import listing
 
 # Other arguments are called what their controls are.
 _SUBJECTS = {
+    "by": "depends on",
     "cov_type": "standard errors",
     "cluster": "clusters",
     "weights": "survey weights",
@@ -40,21 +42,42 @@ _WORDS: dict[str, Callable[[Any], str]] = {
 
 def changes_between(old: Result, new: Result) -> list[str]:
     """A few words for each argument that differs."""
-    before, after = (
-        vars(each.spec) | {"sbp": each.sbp, "family": each.family, "total": each.total.label}
-        for each in (old, new)
-    )
+    before, after = _arguments(old), _arguments(new)
     found = [] if old.fitter is new.fitter else ["the table"]
-    for name in (name for name in after if before[name] != after[name]):
-        was, now = map(_WORDS.get(name, _shown), (before[name], after[name]))
-        subject = _SUBJECTS.get(name, name.replace("_", " "))
-        if name == "sbp":
-            found.append("the partition")
-        elif name == "total":
-            found.append(f"from {was} to {now}")
-        else:
-            found.append(subject if was == now else f"{subject}, from {was} to {now}")
+    if old.partitions.keys() != new.partitions.keys():
+        was, now = (_shown(tuple(name or "one" for name in x.partitions)) for x in (old, new))
+        found.append(f"compositions, from {was} to {now}")
+    if not old.partitions.keys() & new.partitions.keys():
+        found += _in_words("parts", old.spec.all_parts, new.spec.all_parts)
+    for (name, composition), now in after.items():
+        was = before.get((name, composition), now)
+        found += [f"{composition}: {x}" if composition else x for x in _in_words(name, was, now)]
     return found
+
+
+def _arguments(result: Result) -> dict[tuple[str, str], Any]:
+    """The value in force, by argument and by the name of the composition that it is for."""
+    found = {}
+    for name, value in (vars(result.spec) | {"family": result.family}).items():
+        if name not in OF_EACH_COMPOSITION:
+            found[name, ""] = value
+            continue
+        for owner, composition in result.spec.compositions.items():
+            fitted = {"sbp": result.partitions[owner], "total": result.totals[owner].label}
+            found[name, owner] = fitted.get(name, getattr(composition, name))
+    return found
+
+
+def _in_words(name: str, before: Any, after: Any) -> list[str]:
+    if before == after:
+        return []
+    if name == "sbp":
+        return ["the partition"]
+    was, now = map(_WORDS.get(name, _shown), (before, after))
+    if name == "total":
+        return [f"from {was} to {now}"]
+    subject = _SUBJECTS.get(name, name.replace("_", " "))
+    return [subject if was == now else f"{subject}, from {was} to {now}"]
 
 
 def _shown(value: Any) -> str:

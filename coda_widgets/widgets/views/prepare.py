@@ -1,6 +1,7 @@
 """The Prepare menu: from the columns on file to positive parts."""
 
 import re
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -29,11 +30,11 @@ def prepare_menu(ui: Context) -> Blocks:
     app = ui.app
     if app.data is None:
         return [upload_button(ui, "Upload a file…")]
+    size = ui.argument("size")
     return [
+        blocks.text(f"For {app.edited}", "strong") if app.spec.is_named else None,
         blocks.heading("Shares plus a size"),
-        blocks.select(
-            "Multiply shares by", ui.argument("size"), free_columns(ui, app.size, "number")
-        ),
+        blocks.select("Multiply shares by", size, free_columns(ui, size.value, "number")),
         blocks.heading("Zeros"),
         *zero_method(ui),
         *detection_limits(ui),
@@ -88,20 +89,20 @@ def _answers(ui: Context) -> list[Block]:
 
 def zero_method(ui: Context) -> list[Block]:
     """The choice of what to do with zeros, and what it means."""
-    app = ui.app
+    method = ui.argument("zeros")
     choices: dict[str | None, str] = {None: "Stop and ask"}
     choices.update({method: method for method in METHODS}, drop="Drop rows")
-    controls = [blocks.select("Method", ui.argument("zeros"), choices)]
-    if app.zeros in METHODS:
-        controls.append(blocks.text(METHODS[app.zeros], "muted"))
+    controls = [blocks.select("Method", method, choices)]
+    if method.value in METHODS:
+        controls.append(blocks.text(METHODS[method.value], "muted"))
     return controls
 
 
 def detection_limits(ui: Context) -> list[Block]:
     """A box for each part with replaced zeros, unless its cells state their own limits."""
     app = ui.app
-    composition = app.result and app.result.composition
-    if not composition or not composition.imputed or app.zeros in COUNT_METHODS:
+    composition = app.result and ui.result.composition
+    if not composition or not composition.imputed or ui.argument("zeros").value in COUNT_METHODS:
         return []
     replacement = composition.recipe.replacement
 
@@ -123,21 +124,19 @@ def detection_limits(ui: Context) -> list[Block]:
 def size_offer(ui: Context) -> Blocks:
     """A banner, where the parts are shares and another column could be their total."""
     app, declined = ui.app, ui.option("declined", False)
-    if app.result is None or not app.result.composition.closed or declined.value:
+    if app.result is None or not ui.result.composition.closed or declined.value:
         return []
     free = [name for name in free_columns(ui, None, "number") if name]
     sizes = [name for name in free if is_called_total(name)][:3]
     sizes = sizes or [name for name in free if _SIZE_WORDS.search(name)][:3]
-    if not sizes:
+    multiply = ui.argument("size").set
+    if not sizes or multiply is None:
         return []
     return [
         blocks.note(
             "These parts are shares, so the model cannot say whether size matters. Multiplied by "
             "each row's total, they become amounts.",
-            *(
-                blocks.button(f"Multiply by {name}", partial(app.update, size=name))
-                for name in sizes
-            ),
+            *(blocks.button(f"Multiply by {name}", partial(multiply, name)) for name in sizes),
             blocks.button("Keep the shares", partial(ui.options.update, declined=True)),
         )
     ]
@@ -146,7 +145,12 @@ def size_offer(ui: Context) -> Blocks:
 def _merging(ui: Context) -> list[Block]:
     app = ui.app
     ticked, name = ui.option("group", ()), ui.option("name", "")
-    group = [part for part in ticked.value if part in app.parts]
+    composition = app.spec.compositions[app.edited]
+    group = [part for part in ticked.value if part in composition.parts]
+    elsewhere = set(app.spec.all_parts).difference(composition.parts)
+
+    def change(changes: Mapping[str, Any]) -> None:
+        app.update(**app.spec.for_composition(app.edited, changes))
 
     def merge() -> None:
         typed, taken = name.value.strip(), {*app.data.columns, *app.merge}.difference(group)
@@ -154,16 +158,18 @@ def _merging(ui: Context) -> list[Block]:
             raise CodaError(
                 f"There is already a column or part called '{typed}'. Type another name."
             )
-        changes = merged_parts(app.spec.compositions[""], group, typed, taken).changes
+        changes = merged_parts(composition, group, typed, taken).changes
         ui.options.update(group=(), name="")  # first, because the update draws the menu
-        app.update(**changes)
+        change(changes)
 
     def split(part: str) -> None:
-        app.update(**split_part(app.spec.compositions[""], part))
+        change(split_part(composition, part))
 
-    can_merge = 1 < len(group) < len(app.parts)
+    can_merge = 1 < len(group) < len(composition.parts)
     form = [
-        blocks.multi_select("Parts to merge", Bound(group, ticked.set), app.parts, inline=True),
+        blocks.multi_select(
+            "Parts to merge", Bound(group, ticked.set), composition.parts, inline=True
+        ),
         blocks.entry("Name", name, "optional"),
         blocks.button("Merge", merge if can_merge else None, primary=True),
     ]
@@ -171,6 +177,7 @@ def _merging(ui: Context) -> list[Block]:
         *(
             blocks.button(f"Split {part}", partial(split, part), hint=listing(columns, quote=False))
             for part, columns in app.merge.items()
+            if part not in elsewhere
         ),
         blocks.details("Add some parts together", [blocks.stack(*form)]),
     ]

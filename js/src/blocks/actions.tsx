@@ -47,6 +47,20 @@ export function Button(props: Action<{ icon?: "undo" }>) {
   return <Press {...props} onClick={click} />;
 }
 
+export function Chip({ block, label }: Action) {
+  const remove = ({ currentTarget }: MouseEvent) => {
+    // The chip is about to go, and the next key should still reach the explorer.
+    (currentTarget as Element).closest<HTMLElement>(".cw-screen")?.focus({ preventScroll: true });
+    block.emit("click");
+  };
+  return (
+    <span class="cw-tag" title={label}>
+      <span>{label}</span>
+      <IconButton icon="close" label={`Remove: ${label}`} onClick={remove} />
+    </span>
+  );
+}
+
 export function Download(props: Action<{ filename: string }>) {
   const close = useContext(CloseMenu);
   const save = async () => {

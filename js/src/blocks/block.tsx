@@ -3,7 +3,7 @@ import type { ComponentChildren, ComponentType } from "preact";
 import { useMemo } from "preact/hooks";
 import { Chart } from "../chart/chart";
 import { useTrait, useWidget } from "../core/widget";
-import { Button, Copy, Download, MenuBlock, Upload } from "./actions";
+import { Button, Chip, Copy, Download, MenuBlock, Upload } from "./actions";
 import "./blocks.css";
 import { Multi, Radios, Select, Tabs } from "./choices";
 import { Code, Details, Group, Heading, Nested, Note, Text } from "./content";
@@ -17,6 +17,7 @@ import type { Handle } from "./types";
 const KINDS: Record<string, ComponentType<any>> = {
   button: Button,
   chart: Chart,
+  chip: Chip,
   code: Code,
   copy: Copy,
   details: Details,

@@ -123,6 +123,7 @@ export function Tabs({ block, label, value, choices }: Choosing<string>) {
           key={choice.value}
           type="button"
           role="tab"
+          data-tab={choice.value.slice(1)}
           aria-selected={choice.value === shown}
           tabIndex={choice.value === shown ? 0 : -1}
           onClick={() => choose(choice.value)}

@@ -63,13 +63,16 @@ export function SBPBuilder() {
   const scheffe = useTrait<boolean>("scheffe");
   const locked = useTrait<"parts" | "partition" | null>("locked");
   const loss = useTrait<string>("_loss");
+  const firstPart = useTrait<string | null>("first_part");
+  useTrait("neighbours");
   useStore(editor.version);
   const note = editor.note || loss;
   editor.arrange(tree, useColumns(root));
   useMemo(() => {
     const known = new Set([...tree.parts, ...spare]);
     editor.picked = new Set([...editor.picked].filter((part) => known.has(part)));
-  }, [editor, tree, spare]);
+    if (firstPart) editor.picked.add(firstPart);
+  }, [editor, tree, spare, firstPart]);
 
   const chosen = tree.balances.find((balance) => balance.key === selected);
   useLayoutEffect(() => chosen && editor.reveal(chosen), [chosen?.origin]);
@@ -118,7 +121,7 @@ export function SBPBuilder() {
             <b>?</b> marks an unclear balance: a second opinion does not confirm it.
           </p>
         )}
-        {scheffe && estimates && <ScheffeNote />}
+        {scheffe && estimates?.optional && <ScheffeNote />}
         <div class="cw-grip" />
         {editor.carry && <Ghost />}
       </div>

@@ -4,7 +4,7 @@ import { useContext } from "preact/hooks";
 import { Store } from "../core/store";
 import type { Widget } from "../core/widget";
 import { balanceId, layOut, overview, partId, type Row } from "./layout";
-import { outcome, type Target } from "./targets";
+import { outcome, type Tab, type Target } from "./targets";
 import { type Balance, firstBalance, partsOn, shortList, type Tree } from "./tree";
 
 /** Python's answer to an edit: a sentence for screen readers. */
@@ -53,6 +53,12 @@ export class Editor {
   /** Whether the partition can only be looked at. Python refuses edits as well. */
   get locked() {
     return this.widget.model.get("locked") === "partition";
+  }
+
+  /** The explorer's other compositions. */
+  get tabs(): Tab[] {
+    const neighbours: string[][] = this.widget.model.get("neighbours");
+    return neighbours.map(([name, label]) => ({ kind: "tab", name, label }));
   }
 
   /** Changes fields and redraws. `said` is for screen readers. */
@@ -175,6 +181,7 @@ export class Editor {
     if (!target || !result) this.cancel();
     else if (result.refused) this.update({ carry: null, note: `${result.title}.` });
     else if (target.kind === "tray") this.relocate("remove", parts);
+    else if (target.kind === "tab") this.relocate("hand_over", parts, { to: target.name });
     else if (target.kind === "start") this.add([...new Set([...this.picked, ...parts])]);
     else if (!row) this.cancel();
     else if (!row.balance) this.relocate("pair", parts, { partner: this.tree.parts[row.start] });

@@ -2,7 +2,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useEditor } from "./editor";
 import { ROW_HEIGHT } from "./layout";
-import { placeGhost } from "./pointer";
+import { placeGhost, tabElements } from "./pointer";
 import { cellId } from "./rows";
 import { SIDES, type Side, shortList } from "./tree";
 
@@ -27,6 +27,17 @@ export function Ghost() {
   // A popover, because a fixed position is offset inside a notebook's cell.
   useLayoutEffect(() => layer.current?.showPopover(), []);
   useLayoutEffect(() => {
+    const root = layer.current?.parentElement;
+    const tabs = root ? tabElements(root) : [];
+    const aimedAt = target?.kind === "tab" && !result?.refused ? target.name : null;
+    for (const tab of tabs.filter((each) => each.ariaSelected !== "true")) {
+      tab.dataset.open = tab.dataset.tab === aimedAt ? "aimed" : "";
+    }
+    return () => {
+      for (const tab of tabs) delete tab.dataset.open;
+    };
+  });
+  useLayoutEffect(() => {
     const { grid } = editor;
     const root = layer.current?.parentElement;
     if (!root || !grid || by !== "keyboard") return;
@@ -34,7 +45,8 @@ export function Ghost() {
     const frame = requestAnimationFrame(() => {
       const row = editor.row(target ? target.row : editor.cursor);
       const cell = row && grid.querySelector(`#${cellId(editor, row)}`);
-      const box = (cell ?? root.querySelector(".cw-tray") ?? grid).getBoundingClientRect();
+      const tab = tabElements(root).find((each) => each.dataset.open === "aimed");
+      const box = (cell ?? tab ?? root.querySelector(".cw-tray") ?? grid).getBoundingClientRect();
       const shift = target?.kind === "numerator" ? -1 : target?.kind === "denominator" ? 1 : 0;
       placeGhost(root, box.left + box.width / 3, box.top + shift * ROW_HEIGHT * 0.75 - 5);
     });

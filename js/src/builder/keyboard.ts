@@ -42,7 +42,7 @@ export function pickUp(editor: Editor, grabbed: string[]) {
 
 /** Steps to the next target that would accept the carried parts, and says what it would do. */
 function aim(editor: Editor, parts: string[], from: Target | undefined, step: number) {
-  const targets: Target[] = [...allTargets(editor.rows), { kind: "tray" }];
+  const targets: Target[] = [...editor.tabs, ...allTargets(editor.rows), { kind: "tray" }];
   const here = from ?? { kind: "pair", row: editor.cursor };
   const usable = targets.filter((t) => sameTarget(t, here) || editor.outcome(parts, t));
   const place = usable.findIndex((t) => sameTarget(t, here));

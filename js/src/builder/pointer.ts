@@ -14,8 +14,15 @@ interface Point {
   y: number;
 }
 
+/** The tabs of the explorer's compositions, which lie outside the builder. */
+export const tabElements = (root: Element) => [
+  ...(root.closest(".cw-sidebar")?.querySelectorAll<HTMLElement>("[data-tab]") ?? []),
+];
+
 function targetAt(editor: Editor, root: HTMLElement, { x, y }: Point): Target | undefined {
   const element = (root.getRootNode() as Document).elementFromPoint(x, y);
+  const tab = tabElements(root).find((each) => each.contains(element));
+  if (tab) return editor.tabs.find(({ name }) => name === tab.dataset.tab);
   if (!element || !root.contains(element)) return;
   const { drop, row } = element.closest<HTMLElement>("[data-drop]")?.dataset ?? {};
   if (drop) return { kind: drop, row } as Target;
@@ -73,7 +80,7 @@ export function grab(editor: Editor, down: PointerEvent, grabbed: string[]) {
     requestAnimationFrame((now) => {
       if (listening.signal.aborted) return;
       if (!root.isConnected) return listening.abort();
-      if (editor.grid && editor.carry?.target?.kind !== "tray") {
+      if (editor.grid && !["tray", "tab"].includes(editor.carry?.target?.kind ?? "")) {
         scrollNearEdge(editor.grid, point, Math.max(now - before, 0));
       }
       aim();

@@ -7,6 +7,7 @@ export type Target =
   | { kind: Side; row: string }
   | { kind: "pair"; row: string }
   | { kind: "tray"; row?: undefined }
+  | { kind: "tab"; row?: undefined; name: string; label: string }
   | { kind: "start"; row?: undefined };
 
 export interface Outcome {
@@ -17,7 +18,11 @@ export interface Outcome {
   denominator?: string[];
 }
 
-export const sameTarget = (a?: Target, b?: Target) => a?.kind === b?.kind && a?.row === b?.row;
+export type Tab = Extract<Target, { kind: "tab" }>;
+
+const place = (target?: Target) => (target?.kind === "tab" ? target.name : target?.row);
+
+export const sameTarget = (a?: Target, b?: Target) => a?.kind === b?.kind && place(a) === place(b);
 
 /** Every gap between two rows is one side of one line. `position` counts rows from the top. */
 export function targetInGap(rows: Row[], position: number): Target {
@@ -41,6 +46,10 @@ export function outcome(tree: Tree, moved: string[], target: Target, row?: Row):
   const tooFew = { title: "A composition needs at least two parts", refused: true };
   if (target.kind === "start") {
     return { title: moved.length > 1 ? "Start with these parts" : "Start with this part" };
+  }
+  if (target.kind === "tab") {
+    const leavesTooFew = tree.parts.length > 0 && staying(tree.parts).length < 2;
+    return leavesTooFew ? tooFew : { title: `Move to ${target.label}` };
   }
   if (target.kind === "tray") {
     const left = staying(tree.parts).length;

@@ -62,6 +62,7 @@ export function Toolbar() {
   const editor = useEditor();
   const { rows } = editor;
   const title = useTrait<string>("title");
+  const offersAnother = useTrait<boolean>("offers_another");
   return (
     <div class="cw-builder-bar">
       <h3 class="cw-heading">{title}</h3>
@@ -75,6 +76,13 @@ export function Toolbar() {
             onClick={() => editor.edit("reset")}
           />
         </>
+      )}
+      {offersAnother && rows.length > 0 && (
+        <IconButton
+          icon="plus"
+          label="Add another composition"
+          onClick={() => editor.edit("another")}
+        />
       )}
       <UndoRedo />
       <Menu label="Help and keys" class="cw-icon-button cw-help-button" face={<Icon icon={HELP} />}>

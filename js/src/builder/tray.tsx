@@ -102,6 +102,7 @@ export function Selection() {
           editor.relocate("pair", parts, { key: editor.tree.balances[0].key }),
         )}
       {inside.length > 0 && action("Take out", () => editor.drop(inside, { kind: "tray" }))}
+      {editor.tabs.map((tab) => action(`Move to ${tab.label}`, () => editor.drop(parts, tab)))}
       <IconButton
         icon="close"
         label="Clear the selection"

@@ -32,6 +32,8 @@ export type Estimate = [number | null, number | null, number | null, string, str
 
 export interface Estimates {
   caption: string;
+  /** Whether Scheffé's intervals can be switched off: not once parts were tried and left out. */
+  optional: boolean;
   /** The axis that all intervals share. It includes zero. */
   domain: [number, number];
   byKey: Record<string, Estimate>;

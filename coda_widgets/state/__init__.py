@@ -1,0 +1,1 @@
+"""What an explorer shows and keeps, without any widget: a table, a specification and their fit."""

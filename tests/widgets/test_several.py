@@ -1,0 +1,126 @@
+"""Several compositions, a moderator and curves in the explorer, on simulated data."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import coda_widgets as cw
+from coda_widgets.widgets.views.differences import changes_between
+from tests.widgets.page import Page
+
+FOOD, DRINK = ("bread", "fruit", "meat", "milk"), ("tea", "juice", "water")
+BOTH = {"food": FOOD, "drink": DRINK}
+_rng = np.random.default_rng(0)
+DATA = pd.DataFrame(_rng.lognormal(size=(150, 9)), columns=[*FOOD, *DRINK, "age", "bmi"])
+DATA["sex"] = _rng.choice(["female", "male"], len(DATA))
+
+
+def explore(**arguments):
+    return cw.explore(DATA, BOTH, "bmi", **arguments)
+
+
+def test_a_composition_is_added_filled_renamed_and_removed():
+    sbp = cw.SBP.pivot(FOOD)
+    app = cw.explore(DATA, sbp=sbp, response="bmi", total=["meat", "milk"])
+    page, first, start = Page(app), app.builder, app.spec
+    assert [tabs.props["label"] for tabs in page.blocks("tabs")] == ["Results"]
+    first._another()
+    assert (app.editing, app.stale, app.is_complete()) == ("composition 2", True, False)
+    assert app.builder._spare == [*DRINK, "age"]
+    app.builder._add(list(DRINK))
+    page.open("Edit")
+    assert "of its own" in page.choose("Name", "composition 1")["error"]
+    page.choose("Name", " drink ")
+    assert (app.editing, app.parts) == ("drink", {"composition 1": FOOD, "drink": DRINK})
+    assert [total.kind for total in app.result.totals.values()] == ["subset", "geometric"]
+    page.click("Remove drink")
+    assert (app.spec, app.editing, app.builder) == (
+        start.replace(explored=FOOD + DRINK),
+        None,
+        first,
+    )
+
+
+def test_a_move_is_one_step_and_changes_nothing_else():
+    app = explore(sbp={"food": cw.SBP.pivot(FOOD)}, total={"food": FOOD[:2], "drink": "sum"})
+    before = app.spec
+    app.builder._hand_over(["bread"], "drink")
+    assert app.parts == {"food": FOOD[1:], "drink": (*DRINK, "bread")}
+    assert app.sbp["food"] == cw.SBP.pivot(FOOD[1:])
+    assert set(before.sbp["drink"].balances) < set(app.sbp["drink"].balances)
+    assert (app.total, app.explored) == ({"food": ("fruit",), "drink": "sum"}, False)
+    with pytest.raises(cw.CodaError, match="total is made of 'fruit' alone"):
+        app.builder._hand_over(["fruit"], "drink")
+    with pytest.raises(cw.CodaError, match="at least two parts"):
+        app.builder._hand_over(["meat", "milk"], "drink")
+    app.undo()
+    assert (app.spec, app.history.can_undo) == (before, False)
+
+
+def test_the_builder_and_the_menus_are_those_of_the_tab():
+    app = explore(by="sex")
+    page, nested = Page(app), app.result.nested
+    assert (app.editing, app.builder.parts) == ("food", FOOD)
+    app.selected = app.sbp["drink"].balances[1].key
+    assert (app.editing, app.builder.parts) == ("drink", DRINK)
+    app.builder._flip(app.selected)
+    assert app.result.nested is nested
+    drawn = app.builder._estimates
+    assert drawn["caption"].endswith("sex is female")
+    assert drawn["byKey"][app.selected][0] == pytest.approx(
+        app.result.coefficients.estimate["drink:y2"]
+    )
+    app.total_selector.total = "sum"
+    page.open("Prepare")
+    page.choose("Method", "Drop rows")
+    assert app.total == {"food": "auto", "drink": "sum"}
+    assert app.zeros == {"food": None, "drink": "drop"}
+    with pytest.raises(cw.CodaError, match="Did you mean 'food'"):
+        app.editing = "fod"
+
+
+def test_parts_taken_out_of_any_composition_stay_tried():
+    app = explore(editing="drink")
+    app.builder._remove(["tea"])
+    assert app.explored == (*FOOD, *DRINK)
+
+
+def test_each_design_choice_is_a_chip_that_takes_it_back():
+    app = cw.explore(DATA, FOOD, "bmi", covariates=["age"])
+    page, plain = Page(app), app.spec
+    assert not [each for each in page.blocks("group") if each.props["style"] == "model"]
+    page.open("Design")
+    page.choose("Depends on", "sex")
+    page.choose("Curved", True)
+    page.choose("Use age", "Log")
+    page.choose("Standard errors", "Robust (HC3)")
+    assert (
+        "bmi on bread, fruit, meat and milk, curved, by sex, adjusted for log of age" in page.text
+    )
+    assert (app.error, app.by, app.curved, app.transforms) == (None, "sex", True, {"age": "log"})
+    chips = [chip.props["label"] for chip in page.blocks("chip")]
+    assert chips == ["Depends on sex", "Curved", "Robust errors (HC3)", "Log of age"]
+    for label in chips:
+        page.send("act", block=page.find(label, "chip").id, event="click")
+    assert app.spec == plain
+
+
+def test_a_copied_call_and_a_file_bring_it_all_back(tmp_path):
+    app = explore(by="sex", curved=True, covariates=["age"], transforms={"age": "spline"})
+    app.pinned = app.result
+    app.total_selector.total = None
+    app.add_composition()
+    assert eval(app.call(), {"cw": cw, "data": DATA}).spec == app.spec
+    again = cw.explore(DATA, state=app.save(tmp_path / "analysis.json"))
+    assert (again.spec, again.pinned.spec) == (app.spec, app.pinned.spec)
+
+
+def test_differences_name_their_composition():
+    old = cw.fit(DATA, BOTH, "bmi")
+    new = old.refit(sbp={"food": cw.SBP.pivot(FOOD)}, by="sex")
+    assert changes_between(old, new) == ["food: the partition", "depends on, from none to sex"]
+
+
+def test_an_exercise_refuses_several_compositions():
+    with pytest.raises(cw.CodaError, match="one composition, not 'food' and 'drink'"):
+        cw.exercise(DATA, BOTH, "bmi", ask=cw.ask.sign("tea", "juice"))
