@@ -110,6 +110,18 @@ class JointTest:
         """How much of the variance comes from the unit that gives the most."""
         return float(self._unit_variances.max() / (self.mean_variance * len(self.space)))
 
+    @property
+    def deciding_unit(self) -> int | None:
+        """The position of the unit that the estimates rest on most, if positions are known."""
+        units = self.sandwich.units
+        if units.positions is None:
+            return None
+        weights = self._unit_variances
+        if self.rests_on_one:
+            is_alone = units.leverages >= ALONE
+            weights = (np.square(units.axes @ self.space.T).sum(axis=2) * is_alone).sum(axis=1)
+        return int(units.positions[weights.argmax()])
+
     def hotelling(self, dimensions: int) -> Reference | None:
         """The distribution of Wald's statistic, if there are units enough to trust it."""
         least = _LEAST_DF_OF_CLUSTERS if self.sandwich.units.are_clusters else _LEAST_DF_OF_ROWS

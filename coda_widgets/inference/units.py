@@ -33,6 +33,7 @@ class Units:
     kurtosis: Floats
     meat: Floats  # the sum of the products of all units' scores
     are_clusters: bool
+    positions: Ints | None = None  # of the units among all rows or clusters, if known
 
     @classmethod
     def of(cls, scores: Scores, tally: Tally) -> Self:
@@ -45,12 +46,12 @@ class Units:
             axes = (columns @ root / np.sqrt(cases))[:, None, :]
             moments = _at(scores.survey_weights, kept), scores.kurtosis(kept)
             own = own @ root / cases
-            return cls(root, axes, own, counts * cases[:, 0], *moments, meat, False)
+            return cls(root, axes, own, counts * cases[:, 0], *moments, meat, False, kept)
         longest = min(np.bincount(scores.clusters).max(), len(root))
         kept, counts = representatives(tally.weight, min(most, _MOST_CELLS // longest // len(root)))
         axes, variances, kurtosis = cluster_shapes(scores, scores.clusters, kept)
         own = tally.cluster_scores[kept] @ root
-        return cls(root, axes, own, counts, variances, kurtosis, meat, True)
+        return cls(root, axes, own, counts, variances, kurtosis, meat, True, kept)
 
     @cached_property
     def leverages(self) -> Floats:

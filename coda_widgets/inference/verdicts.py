@@ -1,5 +1,6 @@
 """From p-values to claims. "Yes" needs the model's p-value and a second opinion to agree."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,12 +38,21 @@ class Doubt:
 
 
 def second_opinion_doubt(
-    joint: JointTest, p_robust: float, unit: str, dispersion: float | None = None
+    joint: JointTest,
+    p_robust: float,
+    unit: str,
+    dispersion: float | None = None,
+    name: Callable[[int], str] | None = None,
 ) -> Doubt:
-    """Why a second opinion disagrees. `dispersion` is the model's, if the errors rest on it."""
+    """Why a second opinion disagrees. `dispersion` is the model's, if the errors rest on it.
+
+    `name` gives the words for the unit at a position.
+    """
     finding = f"{SECOND_OPINION} {p_phrase(p_robust)}"
     if joint.rests_on_one or joint.largest_share > 0.5:
-        advice = f"Check that {unit}, and see whether the answer holds without it."
+        position = joint.deciding_unit
+        culprit = f"that {unit}" if name is None or position is None else name(position)
+        advice = f"Check {culprit}, and see whether the answer holds without it."
         return Doubt(finding, f"The evidence rests largely on one {unit}.", advice)
     if dispersion is not None and (excess := joint.mean_variance / dispersion) > _MARKED_EXCESS:
         return Doubt(
