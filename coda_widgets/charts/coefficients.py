@@ -242,7 +242,7 @@ def side_by_side(result: Regression, read: Callable[[Regression], Terms]) -> dic
     """What `read` gives for every composition, with each term's groups one under the other."""
     moderator, found = result.moderator, defaultdict[str, list[Any]](list)
     groups = moderator.ordered_groups[:MOST_GROUPS] if moderator else ()
-    for composition in result.whole().each_composition():
+    for composition in result.unfocused().each_composition():
         readings = [composition.at(group) for group in groups] or [composition]
         tables = [dict(read(each)) for each in readings]
         for table, each in zip(tables, readings, strict=True):

@@ -89,7 +89,7 @@ def nested_tests_plot(result: Regression) -> Plot:
 def _tested_terms(result: Regression, test: str) -> list[str]:
     """The keys of the rows that light up with a test. "balance" stands for a lone composition's."""
     keys = []
-    for each in result.whole().each_composition():
+    for each in result.unfocused().each_composition():
         if test in ("global", named(each.focus, "total")):
             keys.append(named(each.focus, "t"))
         if test in ("global", named(each.focus, "composition")) and not each.focus:

@@ -159,7 +159,11 @@ class Regression:
         return self.nested, self._focus, self._group
 
     def whole(self) -> Self:
-        """The same fit, speaking of all its compositions again."""
+        """The same fit, speaking of all its compositions and groups again."""
+        return self._with(_focus=self._focus if len(self.partitions) == 1 else None, _group=None)
+
+    def unfocused(self) -> Self:
+        """The same fit and group, speaking of all its compositions again."""
         return self if len(self.partitions) == 1 else self._with(_focus=None)
 
     def _with(self, **attributes: Any) -> Self:

@@ -25,7 +25,7 @@ _PAGE = 60
 
 def meaning(ui: Context) -> Blocks:
     ui, groups = in_chosen_group(ui)
-    result = ui.result.whole()
+    result = ui.result.unfocused()
     factor, factors = factor_control(ui, natural_factor(result))
     outcome, levels = outcome_control(ui)
     unmoved = (result.nested, result.spec.confidence)
