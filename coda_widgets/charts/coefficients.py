@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats
 from ..design.terms import named
 from ..inference.verdicts import UNCLEAR, YES
-from ..interpret.summary import interval
+from ..interpret.evidence import interval
 from ..models.model import Terms
 from ..models.regression import Regression
 from ..text import number, p_value, shortened

@@ -4,7 +4,7 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from ..interpret.comparing import Analyses, Row, coefficient_rows, same_scale
-from ..interpret.summary import interval
+from ..interpret.evidence import interval
 from ..models.regression import group_label
 from ..text import number
 from . import theme

@@ -5,8 +5,8 @@ from typing import Any
 
 from ..design.terms import named
 from ..inference.verdicts import UNCLEAR, YES
+from ..interpret.evidence import evidence_text, statistic_text
 from ..interpret.questions import in_reading_order, model_label, question
-from ..interpret.summary import evidence_text, statistic_text
 from ..models.doubts import Verdict
 from ..models.regression import Regression
 from ..text import p_phrase, p_value, shortened, uncapitalised

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from ..geometry.balance import Balance
+from ..interpret.evidence import interval
 from ..interpret.outcome import Outcome
 from ..interpret.parts import log_contrast, pair_measure, pair_terms
 from ..interpret.sentences import action
-from ..interpret.summary import interval
 from ..models.regression import Regression
 from ..text import number
 from . import theme

@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 
 from ..charts.plot import Plot
+from ..table import Table
 from .document import Document, Options
 from .script_data import ScriptData
-from .table import Table
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..charts.plot import Plot
-from .table import Table
+from ..table import Table
 
 
 @dataclass(frozen=True)

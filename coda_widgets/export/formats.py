@@ -17,6 +17,7 @@ from ..data.tables import as_table
 from ..errors import CodaError
 from ..models.regression import Regression
 from ..spec import column_names
+from ..table import Table
 from ..text import did_you_mean, listing
 from .analysis import Analysis, contents_of
 from .document import Options
@@ -26,7 +27,6 @@ from .preparation import dropped_rows, row_status
 from .rendering import render_code
 from .report import chart_image, report_html
 from .script_data import ScriptData
-from .table import Table
 from .table_formats import as_csv, as_excel, as_latex, as_markdown
 
 Files = dict[str, bytes]  # by name

@@ -13,6 +13,7 @@ import pandas as pd
 from ..charts.plot import Plot
 from ..data.row_names import row_names
 from ..errors import CodaError
+from ..table import ESTIMATE, Column, Style, Table
 from ..text import did_you_mean, listing
 from .analysis import Analysis
 from .citations import cited
@@ -20,7 +21,6 @@ from .contents import Contents
 from .document import Options, Section
 from .preparation import row_status
 from .rendering import render
-from .table import ESTIMATE, Column, Style, Table
 
 MOST_LISTED_ROWS = 2_000
 
@@ -112,4 +112,4 @@ def _listing(result: Analysis, contents: Contents) -> Table:
     if result.accounting.omissions:
         columns.append(Column("Status", list(status[shown])))
     which = f"The first {MOST_LISTED_ROWS:,}" if len(table) > MOST_LISTED_ROWS else "All"
-    return Table("rows", f"{which} rows of the table, before any zero was replaced.", columns)
+    return Table(f"{which} rows of the table, before any zero was replaced.", columns, name="rows")

@@ -7,8 +7,8 @@ import re
 from collections.abc import Sequence
 from unicodedata import name as character_name
 
+from ..table import Column, Table
 from .escaping import markdown_text, one_line, spreadsheet_text
-from .table import Column, Table
 
 _FITS_A_PAGE = 30
 _CHARACTERS_A_LINE = 100

@@ -3,12 +3,12 @@
 from ..inference.verdicts import NO_EVIDENCE, YES
 from ..models.regression import Regression
 from ..text import uncapitalised
+from .evidence import doubt_text, evidence_text
 from .moves import natural_factor, term_effects
 from .outcome import Outcome
 from .questions import question, subject
 from .sentences import action, every_part, finding, uncertainty
 from .start import Start
-from .summary import doubt_text, evidence_text
 
 _AMONG = {
     "geometric": "Among rows of the same size",

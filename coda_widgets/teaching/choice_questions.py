@@ -9,7 +9,7 @@ from ..api.result import Result
 from ..errors import CodaError
 from ..geometry.sbp import SBP, Balance
 from ..inference.verdicts import UNCLEAR, YES
-from ..interpret.summary import interval
+from ..interpret.evidence import interval
 from ..text import number
 from .partition_questions import require_parts
 from .question import Feedback, Question

@@ -21,7 +21,7 @@ def saved(path):
 
 
 def with_pandas(path):
-    return pd.read_excel(path, engine="calamine") if path.suffix == ".xlsx" else pd.read_csv(path)
+    return pd.read_excel(path, engine="openpyxl") if path.suffix == ".xlsx" else pd.read_csv(path)
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning:pandas")

@@ -94,3 +94,10 @@ def test_each_composition_has_its_coordinates_and_its_chart(tmp_path):
     image = result.export(tmp_path / "chart.svg", chart="drink:partition").read_text()
     assert ">e<" in image
     assert ">a<" not in image
+
+
+def test_a_note_says_why_a_row_is_unclear():
+    result = fitted("by level")
+    assert result.by_group().loc[("NA", "y2"), "verdict"] == "Unclear"
+    assert "Unclear for y2: a robust second opinion" in csv(result, "coefficients")["Notes"][0]
+    assert "Unclear for y2 where region is NA: a robust" in csv(result, "groups")["Notes"][0]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...inference.verdicts import UNCLEAR, YES
-from ...interpret.summary import interval
+from ...interpret.evidence import interval
 from ...models.compositions.answers import judge_cells, judge_test
 from ...models.compositions.pairing import short_names
 from ...models.compositions.result import CompositionsResult

@@ -9,10 +9,10 @@ from ...charts.compositions.coefficients import coefficient_plot, elasticity_plo
 from ...charts.compositions.residuals import fitted_plot
 from ...charts.plot import Plot
 from ...models.compositions.result import CompositionsResult
+from ...table import Table
 from ...text import listing, number
 from ..citations import SECOND_OPINION, data_sentences
 from ..document import Document, Figure, Finding, Options, Section
-from ..table import Table
 
 
 def charts(result: CompositionsResult) -> dict[str, Callable[[], Plot]]:

@@ -2,22 +2,14 @@
 
 import math
 
-from ...interpret.summary import statistic_text
+from ...inference.verdicts import UNCLEAR
+from ...interpret.evidence import statistic_text
+from ...interpret.layouts import FULL_ESTIMATES, FULL_TESTS, estimate_columns, nested_test_columns
 from ...models.compositions.answers import judge_cells
 from ...models.compositions.result import CompositionsResult
+from ...table import COUNT, Column, Layout, Table, decimals, laid_out
 from ...text import listing, number, p_phrase
-from ..table import (
-    COUNT,
-    Column,
-    Table,
-    accounting_table,
-    as_asked,
-    decimals,
-    estimate_columns,
-    numeric_columns,
-    partition_table,
-    statistic_columns,
-)
+from ..common_tables import accounting_table, partition_table
 
 
 def title(result: CompositionsResult) -> str:
@@ -30,23 +22,34 @@ def title(result: CompositionsResult) -> str:
 
 def tables(result: CompositionsResult) -> list[Table]:
     """The coefficients, the tests, the fit, the pairing or partitions, and the accounting."""
-    tests = as_asked(result.tests, result.spec.inference).join(result.answers()["answer"])
-    terms = Column("Term", tests.index.tolist())
     return [
         _coefficients(result),
-        Table("tests", "Tests of each term, given the others.", [terms, *statistic_columns(tests)]),
+        _tests(result),
         _models(result),
         _pairing(result) if result.model == "scalar" else _partitions(result),
         accounting_table(result.accounting),
     ]
 
 
+def _tests(result: CompositionsResult) -> Table:
+    tests, found = result.test_rows, result.answers()
+    answers = found["answer"][list(tests)]
+    numbers = nested_test_columns(tests.values(), answers, result.is_calibrated, FULL_TESTS)
+    columns = [Column("Term", list(tests)), *numbers]
+    return Table("Tests of each term, given the others.", columns, _doubts(result), name="tests")
+
+
+def _doubts(result: CompositionsResult) -> list[str]:
+    rows = result.answers()[["answer", "evidence"]].itertuples()
+    return [f"Unclear for {term}: {why}" for term, answer, why in rows if answer == UNCLEAR]
+
+
 def _coefficients(result: CompositionsResult) -> Table:
-    frame = as_asked(result.coefficients, result.spec.inference)
+    frame = result.coefficients
     if result.grid is None:
         frame["verdict"] = result.answers()["answer"]
         names = [Column("Predictor", frame["label"].tolist())]
-        note = "Standard errors are clustered by row."
+        notes = ["Standard errors are clustered by row.", *_doubts(result)]
     else:
         verdicts = judge_cells(result, result.grid)
         verdicts[0] = ""  # the intercepts
@@ -57,10 +60,16 @@ def _coefficients(result: CompositionsResult) -> Table:
                 [("Response", "response_label"), ("Term", "label")]
             )
         ]
-        note = "Scheffé's p-value holds for balances found by exploring, and gives the verdict."
+        notes = ["Scheffé's p-value holds for balances found by exploring, and gives the verdict."]
+        if UNCLEAR in verdicts:
+            zeros = ", or another treatment of the zeros," if result.rivals else ""
+            notes.append(
+                f"Unclear: a robust second opinion{zeros} does not confirm Scheffé's p-value."
+            )
     caption = f"{title(result)}. R² = {number(result.r2)}, Q² = {number(result.q2)}."
-    columns = [*names, *estimate_columns(frame, result.spec.confidence)]
-    return Table("coefficients", caption, columns, [note])
+    confidence, calibrated = result.spec.confidence, result.is_calibrated
+    columns = [*names, *estimate_columns(dict(frame), confidence, calibrated, FULL_ESTIMATES)]
+    return Table(caption, columns, notes, name="coefficients")
 
 
 def _named(label: str, term: str) -> str:
@@ -69,7 +78,7 @@ def _named(label: str, term: str) -> str:
 
 def _models(result: CompositionsResult) -> Table:
     frame, notes = result.comparison, []
-    wanted = {
+    layout: Layout = {
         "n_params": ("Parameters", COUNT),
         "r2": ("R²", decimals(3)),
         "q2": ("Q²", decimals(3)),
@@ -79,13 +88,14 @@ def _models(result: CompositionsResult) -> Table:
     if result.r2_total is not None and result.q2_total is not None:
         fit = f"R² = {number(result.r2_total)}, Q² = {number(result.q2_total)}"
         notes.append(f"For the response's total, {fit}.")
-    columns = [Column("Model", frame.index.str.title().tolist()), *numeric_columns(frame, wanted)]
-    return Table("models", "Fit of the shares. Q² leaves out one row at a time.", columns, notes)
+    columns = [Column("Model", frame.index.str.title().tolist()), *laid_out(dict(frame), layout)]
+    return Table("Fit of the shares. Q² leaves out one row at a time.", columns, notes, "models")
 
 
 def _pairing(result: CompositionsResult) -> Table:
     sides = [("Response", result.spec.response), *result.spec.predictors.items()]
-    return Table("partition", "The parts that the model pairs.", [Column(*each) for each in sides])
+    columns = [Column(*each) for each in sides]
+    return Table("The parts that the model pairs.", columns, name="partition")
 
 
 def _partitions(result: CompositionsResult) -> Table:

@@ -19,8 +19,8 @@ from ...interpret.meaning import meaning_table
 from ...interpret.moves import natural_factor
 from ...interpret.sensitivity import zero_sensitivity
 from ...models.regression import Regression
+from ...table import Table
 from ..document import Document, Figure, Finding, Options, Section
-from ..table import Table
 from .methods import methods
 from .wording import of_composition, research_question
 

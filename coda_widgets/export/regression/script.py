@@ -9,7 +9,7 @@ from ...api.result import Result
 from ...data.columns import categories, numbers
 from ...data.covariates import read_covariate
 from ...errors import CodaError
-from ...interpret.summary import correction
+from ...interpret.evidence import correction
 from ..citations import NO_SECOND_OPINION
 from ..preparation import part_columns, parts_steps, table_as_read
 from ..script_data import ScriptData

@@ -1,29 +1,21 @@
 """The tables of a regression."""
 
 import math
+from collections.abc import Iterable
 
 import pandas as pd
 
 from ...design.terms import named
 from ...geometry.balance import Balance
-from ...interpret.questions import model_label, question
-from ...interpret.summary import statistic_text
+from ...interpret.evidence import statistic_text
+from ...interpret.layouts import FULL_ESTIMATES, FULL_TESTS, estimate_columns, nested_test_columns
+from ...interpret.questions import model_label, question, subject
 from ...models.advice import inference_notes
 from ...models.model import Terms, as_table
 from ...models.regression import Regression
+from ...table import COUNT, Column, Layout, Table, by_field, decimals, laid_out
 from ...text import capitalised, listing, number, p_phrase
-from ..table import (
-    COUNT,
-    Column,
-    Table,
-    accounting_table,
-    as_asked,
-    decimals,
-    estimate_columns,
-    numeric_columns,
-    partition_table,
-    statistic_columns,
-)
+from ..common_tables import accounting_table, partition_table
 from .wording import of_composition, title
 
 _SCHEFFE = "Scheffé's p-value holds for a balance that was found by exploring."
@@ -63,16 +55,16 @@ def _names(result: Regression, terms: Terms) -> list[str]:
 
 
 def _estimates(result: Regression, terms: Terms) -> pd.DataFrame:
-    return as_table(terms, "term").assign(name=_names(result, terms))
+    return as_table(terms, "term").assign(name=_names(result, terms), doubt=terms["doubt"])
 
 
 def _coefficients(result: Regression) -> Table:
     rows, thresholds = _estimates(result, result.terms), result.main.thresholds
     if thresholds is None:
-        rows = pd.concat([rows.iloc[1:], rows.iloc[:1].assign(verdict="")])
+        rows = pd.concat([rows.iloc[1:], rows.iloc[:1].assign(verdict="", doubt="")])
     else:
         names = [f"Threshold {name}" for name in thresholds.index]
-        rows = pd.concat([rows, thresholds.assign(name=names, verdict="")])
+        rows = pd.concat([rows, thresholds.assign(name=names, verdict="", doubt="")])
 
     caption, test = f"{title(result)}.", result.nested.tests["global"]
     if not math.isnan(test["p_value"]):
@@ -94,12 +86,19 @@ def _coefficients(result: Regression) -> Table:
     notes += [*inference_notes(result.nested), _SCHEFFE]
     if result.spec.explored:
         notes.append("These balances were, so their verdicts rest on it.")
+    notes += _doubts(rows.index, rows["doubt"])
     columns = [Column("Term", rows["name"].tolist()), *_numbers(result, rows)]
-    return Table("coefficients", caption, columns, notes)
+    return Table(caption, columns, notes, name="coefficients")
 
 
 def _numbers(result: Regression, rows: pd.DataFrame) -> list[Column]:
-    return estimate_columns(as_asked(rows, result.spec.inference), result.spec.confidence)
+    calibrated = result.nested.errors.calibrated
+    return estimate_columns(dict(rows), result.spec.confidence, calibrated, FULL_ESTIMATES)
+
+
+def _doubts(names: Iterable[str], doubts: Iterable[str]) -> list[str]:
+    """Why a row is "Unclear", which its p-values alone may not show."""
+    return [f"Unclear for {name}: {why}." for name, why in zip(names, doubts, strict=True) if why]
 
 
 def _where_slopes_hold(result: Regression) -> list[str]:
@@ -134,21 +133,25 @@ def _groups(result: Regression) -> Table:
     names = [Column(moderator.name, rows["group"].tolist()), Column("Term", rows["name"].tolist())]
     differ = "Whether slopes differ is for the moderation test to say, not for these p-values."
     columns = [*names, *_numbers(result, rows)]
-    return Table("groups", f"The slopes {where}{centre}.", columns, [differ, _SCHEFFE])
+    doubted = (f"{term} where {moderator.name} is {x}" for term, x in rows["group"].items())
+    notes = [differ, _SCHEFFE, *_doubts(doubted, rows["doubt"])]
+    return Table(f"The slopes {where}{centre}.", columns, notes, name="groups")
 
 
 def _tests(result: Regression) -> Table:
-    names = list(result.nested.tests)
-    tests = pd.DataFrame(list(result.nested.tests.values()))
-    tests["answer"] = [result.verdict(name).answer for name in names]
-    questions = Column("Question", [question(result, name) for name in names])
-    columns = [questions, *statistic_columns(as_asked(tests, result.spec.inference))]
-    return Table("tests", "Tests of the nested models.", columns)
+    tests, calibrated = result.nested.tests, result.nested.errors.calibrated
+    questions = [question(result, name) for name in tests]
+    verdicts = [result.verdict(name) for name in tests]
+    answers = [verdict.answer for verdict in verdicts]
+    numbers = nested_test_columns(tests.values(), answers, calibrated, FULL_TESTS)
+    notes = _doubts(map(subject, tests), (x.doubt.finding if x.doubt else "" for x in verdicts))
+    columns = [Column("Question", questions), *numbers]
+    return Table("Tests of the nested models.", columns, notes, name="tests")
 
 
 def _models(result: Regression) -> Table:
     fits, r2 = result.nested.comparison, result.nested.r2_name
-    wanted = {
+    layout: Layout = {
         "n_params": ("Parameters", COUNT),
         "loglik": ("Log-likelihood", decimals(2)),
         "aic": ("AIC", decimals(1)),
@@ -160,5 +163,5 @@ def _models(result: Regression) -> Table:
     notes = []
     if covariates := result.spec.all_covariates:
         notes.append(f"Every model has {listing(covariates, quote=False)}.")
-    columns = [names, *numeric_columns(pd.DataFrame(list(fits.values())), wanted)]
-    return Table("models", "Fit of each model.", columns, notes)
+    columns = [names, *laid_out(by_field(fits.values()), layout)]
+    return Table("Fit of each model.", columns, notes, name="models")

@@ -6,14 +6,9 @@ import numpy as np
 
 from ...errors import Caution
 from ...inference.verdicts import UNCLEAR
-from ...interpret.summary import (
-    Section,
-    Summary,
-    coefficient_section,
-    correction,
-    statistic_text,
-    tests_section,
-)
+from ...interpret.evidence import correction, statistic_text
+from ...interpret.summary import Summary, coefficient_section, tests_section
+from ...table import Table
 from ...text import number, p_phrase
 from .answers import answers
 from .pairing import pairing_cautions
@@ -77,17 +72,17 @@ def cautions(result: "CompositionsResult") -> tuple[Caution, ...]:
 
 def summarise(result: "CompositionsResult") -> Summary:
     """See `CompositionsResult.summary`."""
-    items: list[str | Section] = [str(result.accounting)]
+    items: list[str | Table] = [str(result.accounting)]
     confidence, calibrated = result.spec.confidence, result.is_calibrated
     items += [f"Caution: {caution.text}" for caution in result.cautions]
     if result.model == "scalar":
         pairing = result.pairing.reset_index()
         items.append(
-            Section(
+            Table.of_rows(
                 "Pairing", pairing.columns.tolist(), pairing.to_numpy().tolist(), len(pairing.T)
             )
         )
-        table = result.coefficients.assign(scheffe_low=np.nan, scheffe_high=np.nan)
+        table = result.coefficients
         items += [coefficient_section("Coefficients", table, confidence, calibrated)]
         items += result.readings.values()
     else:
@@ -96,7 +91,7 @@ def summarise(result: "CompositionsResult") -> Summary:
         [name, str(row["n_params"]), number(row["r2"]), number(row["q2"])]
         for name, row in result.fits.items()
     ]
-    items.append(Section("Fit of the shares", ["model", "parameters", "R²", "Q²"], fits))
+    items.append(Table.of_rows("Fit of the shares", ["Model", "Parameters", "R²", "Q²"], fits))
     if (test := result.scalar_test) is not None and not np.isnan(test["statistic"]):
         items.append(
             f"Does the matrix model add to the scalar one? {statistic_text(test)}, "
@@ -111,10 +106,10 @@ def summarise(result: "CompositionsResult") -> Summary:
     return Summary.of(f"{result.model.title()} model of {len(result.spec.response)} shares", items)
 
 
-def _matrix_sections(result: "CompositionsResult") -> list[str | Section]:
+def _matrix_sections(result: "CompositionsResult") -> list[str | Table]:
     found = answers(result)
     tests = [(name, test, found[name]["answer"]) for name, test in result.test_rows.items()]
-    items: list[str | Section] = [tests_section(tests, result.is_calibrated)]
+    items: list[str | Table] = [tests_section(tests, result.is_calibrated)]
     items += [
         f"{each['question']} Unclear: {each['evidence']}"
         for each in found.values()

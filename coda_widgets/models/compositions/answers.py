@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...inference.verdicts import NO_EVIDENCE, UNCLEAR, YES, Doubt, second_opinion_doubt, verdicts
-from ...interpret.summary import doubt_text, evidence_text
+from ...interpret.evidence import doubt_text, evidence_text
 from ...text import p_phrase
 from ..doubts import Verdict, zeros_doubt
 from ..rivals import RIVALS_OF_CENSORED

@@ -1,9 +1,11 @@
 """Blocks that show something, and blocks that arrange others."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import takewhile
 from typing import Any, Literal
 
 from ...charts.plot import Plot, plain
+from ...table import AS_GIVEN, Table
 from .block import Block, Blocks, group
 
 Tone = Literal["info", "good", "caution", "error"]
@@ -33,18 +35,18 @@ def note(content: str, *actions: Block | None, tone: Tone = "info") -> Block:
     return Block("note", {"text": content, "tone": tone}, actions)
 
 
-def table(
-    label: str,
-    header: Sequence[str],
-    rows: Iterable[Sequence[Any]],
-    *,
-    keys: Sequence[str] | None = None,
-    text_columns: int = 1,
-) -> Block:
-    """Cells of text or numbers. The first `text_columns` are set left; `keys` link the rows."""
-    cells = [plain(cells) for cells in rows]
-    props = {"label": label, "header": list(header), "rows": cells, "links": keys}
-    return Block("table", props | {"textColumns": text_columns})
+def table(content: Table, keys: Sequence[str] | None = None) -> Block:
+    """Its caption names it for screen readers. `keys` link the rows."""
+    columns = content.columns
+    cells = [plain(each.values) if each.style is AS_GIVEN else each.texts for each in columns]
+    props = {
+        "label": content.caption,
+        "header": content.header,
+        "rows": [list(row) for row in zip(*cells, strict=True)],
+        "links": keys,
+        "textColumns": len(list(takewhile(lambda column: column.style is None, columns))),
+    }
+    return Block("table", props)
 
 
 def chart(

@@ -9,7 +9,7 @@ from ...charts.names import abbreviated
 from ...charts.theme import css_colour
 from ...geometry.sbp import SBP, Balance
 from ...geometry.tree import level_order
-from ...interpret.summary import interval
+from ...interpret.evidence import interval
 from ...text import listing, number
 from .lineage import Lineage
 

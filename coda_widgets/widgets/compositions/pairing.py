@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from ...table import Column, Table
 from .. import blocks
 from ..blocks import Blocks, Bound
 from ..context import Context
@@ -20,9 +21,7 @@ def pairing(ui: Context) -> Blocks:
     shown = spec.response
     if len(shown) > _MOST_PAIRING_CHOICES:
         table = ui.result.pairing.reset_index()
-        yield blocks.table(
-            "Pairing", table.columns.tolist(), table.to_numpy().tolist(), text_columns=len(table.T)
-        )
+        yield blocks.table(Table("Pairing", [Column(name, list(table[name])) for name in table]))
         chosen = ui.option("part", shown[0], shown)
         yield blocks.select("Change the pairing of", chosen, shown)
         shown = (chosen.value,)

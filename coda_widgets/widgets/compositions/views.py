@@ -13,10 +13,12 @@ from ...charts.compositions.coefficients import (
 )
 from ...charts.compositions.residuals import drawn_rows, fitted_plot, ternary_plot
 from ...inference.verdicts import UNCLEAR
-from ...interpret.summary import statistic_text
+from ...interpret.evidence import statistic_text
+from ...interpret.layouts import BRIEF_TESTS, nested_test_columns
 from ...models.compositions.answers import answers
 from ...models.compositions.result import CompositionsResult
-from ...text import number, p_phrase, p_value
+from ...table import Column, Table
+from ...text import p_phrase
 from .. import blocks
 from ..blocks import Block, Blocks
 from ..context import Context, Draw, View
@@ -71,21 +73,17 @@ def _select(ui: Context, key: str) -> None:
 
 def _tests(result: CompositionsResult) -> Block:
     words = {"shares": "Shares of {}", "total": "Total of {}", "covariate": "{}"}
-    shown = {"p_value": "p"} | ({"p_robust": "Robust p"} if result.is_calibrated else {})
-    if result.solution.response.has_total:
-        shown |= {"p_shares": "p, shares", "p_total": "p, total"}
-    found, rows = answers(result), []
-    for effect in result.solution.design.effects:
-        test, subject = result.test_rows[effect.name], words[effect.kind].format(effect.source)
-        rows.append([subject, found[effect.name]["answer"], number(test["pillai"])])
-        rows[-1] += [statistic_text(test), *(p_value(test[name]) for name in shown)]
-    header = ["Does it matter?", "Answer", "Pillai", "Test", *shown.values()]
+    found, effects = answers(result), result.solution.design.effects
+    subjects = Column("Does it matter?", [words[each.kind].format(each.source) for each in effects])
+    tests = [result.test_rows[effect.name] for effect in effects]
+    verdicts = [found[effect.name]["answer"] for effect in effects]
+    columns = [subjects, *nested_test_columns(tests, verdicts, result.is_calibrated, BRIEF_TESTS)]
     doubts = [
         blocks.text(f"{each['question']} Unclear: {each['evidence']}", "muted")
         for each in found.values()
         if each["answer"] == UNCLEAR
     ]
-    return blocks.stack(blocks.table("Multivariate tests", header, rows), *doubts)
+    return blocks.stack(blocks.table(Table("Multivariate tests", columns)), *doubts)
 
 
 def elasticities(ui: Context) -> Blocks:

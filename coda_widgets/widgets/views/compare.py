@@ -5,6 +5,7 @@ from functools import partial
 from ...charts.coefficients import coefficient_plot
 from ...charts.comparison import comparison_plot
 from ...interpret.comparing import Analyses, fit_rows, same_scale, shifts, with_each_total
+from ...table import Table
 from ...text import listing
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
@@ -96,8 +97,8 @@ def _fit_table(analyses: Analyses, heading: str) -> Block:
     reason = next(filter(None, (row["not_comparable"] for row in rows)), "")
     header = [heading, "Rows", r2, "AIC", "ΔAIC", "BIC", "ΔBIC"]
     if not reason:
-        return blocks.table("Fit", header, cells)
-    table = blocks.table("Fit", header[:3], [row[:3] for row in cells])
+        return blocks.table(Table.of_rows("Fit", header, cells))
+    table = blocks.table(Table.of_rows("Fit", header[:3], [row[:3] for row in cells]))
     return blocks.stack(table, blocks.text(f"AIC and BIC cannot be compared: {reason}.", "muted"))
 
 

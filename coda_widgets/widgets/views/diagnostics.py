@@ -11,6 +11,7 @@ from ...charts.points import Scatter
 from ...diagnose import findings
 from ...diagnose.diagnosis import Diagnosis
 from ...diagnose.partial import continuous_terms
+from ...table import Table
 from ...text import number, p_value
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
@@ -83,9 +84,11 @@ def proportional_odds(ui: Context) -> Blocks:
         blocks.text("Points: a binary model at each cut. Band: the model's one slope.", "muted"),
         *_findings(ui, "proportional_odds"),
         blocks.table(
-            "Equal slopes, term by term",
-            ["Term", "χ²", "df", "p"],
-            [[label, number(statistic), df, p_value(p)] for label, statistic, df, p in cells],
+            Table.of_rows(
+                "Equal slopes, term by term",
+                ["Term", "χ²", "df", "p"],
+                [[label, number(statistic), df, p_value(p)] for label, statistic, df, p in cells],
+            ),
             keys=terms["key"],
         ),
     ]

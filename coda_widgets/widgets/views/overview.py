@@ -6,8 +6,8 @@ from ...api.result import Result
 from ...arrays import Floats
 from ...charts.coefficients import coefficient_plot
 from ...charts.nested import model_fit_plot, nested_tests_plot
-from ...interpret.summary import interval
-from ...text import number, p_value
+from ...interpret.layouts import BRIEF_ESTIMATES, estimate_columns
+from ...table import Column, Table
 from .. import blocks
 from ..blocks import Block, Blocks
 from ..context import Context
@@ -80,10 +80,7 @@ def _other_terms(result: Result) -> Block:
 
 
 def _table(result: Result, title: str, rows: list[list[Any]]) -> Block:
-    cells = [
-        [label, number(estimate, 5), number(error, 4), interval(low, high), *map(p_value, p)]
-        for label, estimate, error, low, high, *p in rows
-    ]
-    header = ["Term", "Estimate", "Std. error", f"{result.spec.confidence * 100:g}% interval", "p"]
-    header += ["Robust p"] if result.nested.errors.calibrated else []
-    return blocks.table(title, header, [row[: len(header)] for row in cells])
+    fields = dict(zip(_FIELDS, zip(*rows, strict=True), strict=True))
+    confidence, calibrated = result.spec.confidence, result.nested.errors.calibrated
+    numbers = estimate_columns(fields, confidence, calibrated, BRIEF_ESTIMATES)
+    return blocks.table(Table(title, [Column("Term", fields["label"]), *numbers]))

@@ -12,6 +12,7 @@ from ...charts.points import Scatter, position_of, row_keys, row_names
 from ...data.row_names import row_names as table_row_names
 from ...diagnose.diagnosis import Diagnosis
 from ...diagnose.thinning import largest
+from ...table import Table
 from ...text import counted, listing, number, shortened
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
@@ -120,7 +121,7 @@ def _listed(ui: Context, label: str, positions: Ints) -> Blocks:
     keys = row_keys(positions[first])
     rest = len(positions) - len(first)
     return [
-        blocks.table(label, header, zip(*cells, strict=True), keys=keys),
+        blocks.table(Table.of_rows(label, header, zip(*cells, strict=True)), keys=keys),
         blocks.text(f"… and {rest:,} more.", "muted") if rest else None,
     ]
 

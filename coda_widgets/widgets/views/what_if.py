@@ -13,6 +13,7 @@ from ...interpret.outcome import Outcome
 from ...interpret.scenarios import contrast, level_contrast
 from ...interpret.sentences import ratio_texts
 from ...interpret.start import Start, position_used
+from ...table import Table
 from ...text import capitalised, listing, number
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
@@ -136,4 +137,4 @@ def _circumstances(outcome: Outcome, start: Start) -> str:
 def _amounts(outcome: Outcome, start: Start, amounts: Floats) -> Block:
     rows = zip(outcome.result.parts, start.amounts, amounts, strict=True)
     total = ("Sum", start.amounts.sum(), amounts.sum())
-    return blocks.table("Amounts", ["Part", "Start", "Scenario"], [*rows, total])
+    return blocks.table(Table.of_rows("Amounts", ["Part", "Start", "Scenario"], [*rows, total]))
