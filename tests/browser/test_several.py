@@ -46,7 +46,7 @@ def test_two_compositions_and_a_moderator_are_built_by_mouse(lab):
     assert lab.eval("[app.parts, app.by, app.explored]") == [parts, "sex", False]
     lab.execute(f"fresh = cw.fit(data, {parts}, 'bmi', sbp=app.sbp, by='sex')")
     slope = lab.eval("fresh.coefficients.estimate['food:y1']")
-    expect(app.plot("Coefficients")).to_contain_text(f"{slope:.3f}".replace("-", "−"))
+    expect(app.plot("Coefficients, by sex")).to_contain_text(f"{slope:.3f}".replace("-", "−"))
     assert lab.serious_violations() == []
 
     app.button("Remove: Depends on sex").click()

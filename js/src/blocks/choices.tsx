@@ -20,6 +20,8 @@ interface Choice {
 type Choosing<Value, Own = unknown> = Control<Value, Own & { choices: Choice[] }>;
 
 const SEARCH_FROM = 12;
+// A composition's tab cuts off a name of about this length.
+const LONG_LABEL = 16;
 
 const reasonOf = ({ disabled }: Choice) => (typeof disabled === "string" ? disabled : undefined);
 
@@ -123,6 +125,7 @@ export function Tabs({ block, label, value, choices }: Choosing<string>) {
           key={choice.value}
           type="button"
           role="tab"
+          title={choice.label && choice.label.length > LONG_LABEL ? choice.label : undefined}
           data-tab={choice.value.slice(1)}
           aria-selected={choice.value === shown}
           tabIndex={choice.value === shown ? 0 : -1}

@@ -123,7 +123,9 @@ export function Start({ spare }: { spare: string[] }) {
       <span class="cw-muted">
         {spare.length > 1
           ? "Click two or more below, or drag them here. Shift-click selects a range."
-          : "A composition needs at least two numeric columns."}
+          : editor.tabs.length
+            ? "Open another tab, and drag two or more of its parts onto this one."
+            : "A composition needs at least two numeric columns."}
       </span>
       {spare.length > 1 && (
         <div>
