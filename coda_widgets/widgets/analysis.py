@@ -15,7 +15,7 @@ from .base import STATE_LOCK
 from .history import History
 from .progress import Progress
 from .search import Search
-from .surface import Surface
+from .surface import BlockWidget
 
 # The arguments by which a user says whether they explored.
 _DECLARATIONS = frozenset({"explored", "scheffe"})
@@ -88,7 +88,7 @@ def refuse_idle_arguments(spec: Any, table: Any, stated: Collection[str]) -> Non
     refuse_idle(spec, table, stated)
 
 
-class Analysis(Surface):
+class Analysis(BlockWidget):
     """Keeps a specification fitted. `class Mine(Analysis, spec=MySpec)` gets a trait per field.
 
     `result` is None when there is no fit: `error` then says why, and `stale` whether the page still

@@ -8,12 +8,12 @@ import pandas as pd
 
 from ..text import number
 from .blocks import Block, Blocks
-from .surface import Surface
+from .surface import BlockWidget
 
 _MOST_TABLE_ROWS = 60
 
 
-class ChartDisplay(Surface):
+class ChartDisplay(BlockWidget):
     """Draws a Vega-Lite specification that holds its own data."""
 
     def __init__(self, spec: dict[str, Any]) -> None:

@@ -18,7 +18,7 @@ _encode = json.JSONEncoder(
 ).encode
 
 
-class Surface(Widget):
+class BlockWidget(Widget):
     """Subclasses say what to draw in `_blocks`, and call `redraw` when that may have changed."""
 
     _component = traitlets.Unicode("Blocks").tag(sync=True)

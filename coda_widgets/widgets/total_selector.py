@@ -12,13 +12,13 @@ from ..spec import Spec, column_names
 from . import blocks
 from .blocks import Blocks, Bound, Choice
 from .blocks.block import group
-from .surface import Surface
+from .surface import BlockWidget
 
 _KINDS: tuple[TotalKind, ...] = ("geometric", "sum", "subset", "none")
 _MOST_INLINE_PARTS = 8
 
 
-class TotalSelector(Surface):
+class TotalSelector(BlockWidget):
     """Geometric, sum, a subset of the parts, or none, each with its formula and consequence.
 
     `total` takes the values of `fit`'s argument. `automatic` is the kind that "auto" stands for,

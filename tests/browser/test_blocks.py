@@ -8,14 +8,14 @@ SURFACE = """
 import altair as alt
 from coda_widgets.charts.plot import Plot, source, template
 from coda_widgets.widgets import blocks
-from coda_widgets.widgets.surface import Surface
+from coda_widgets.widgets.surface import BlockWidget
 
 got = {}
 
 def bound(name, start):
     return blocks.Bound(got.get(name, start), lambda value: got.update({name: value}))
 
-class Drawn(Surface):
+class Drawn(BlockWidget):
     def _blocks(self):
         return [%s]
 
