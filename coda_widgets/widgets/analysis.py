@@ -11,11 +11,11 @@ import traitlets
 from ..errors import CodaError, Remedy
 from ..models.idle import refuse_idle, without_idle
 from ..spec import Specification
+from ..state.history import History
+from ..state.progress import Progress
+from ..state.search import Search
 from .base import STATE_LOCK
-from .history import History
-from .progress import Progress
-from .search import Search
-from .surface import BlockWidget
+from .block_widget import BlockWidget
 
 # The arguments by which a user says whether they explored.
 _DECLARATIONS = frozenset({"explored", "scheffe"})

@@ -12,6 +12,8 @@ from ..errors import CodaError
 from ..estimators.families import FAMILIES
 from ..spec import OF_EACH_COMPOSITION, Spec
 from ..state.amending import amended
+from ..state.progress import Progress
+from ..state.search import Search
 from ..text import did_you_mean
 from . import blocks
 from .analysis import StateTrait
@@ -19,8 +21,6 @@ from .blocks import Block, Blocks, Bound
 from .brushing import Brushing
 from .composition_tabs import composition_with
 from .context import Context
-from .progress import Progress
-from .search import Search
 from .views import BANNERS, FALLBACKS, MENUS, VIEWS
 from .views.model_line import model_line
 

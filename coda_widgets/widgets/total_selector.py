@@ -10,9 +10,9 @@ from ..errors import CodaError
 from ..geometry.totals import Total, TotalKind
 from ..spec import Spec, column_names
 from . import blocks
+from .block_widget import BlockWidget
 from .blocks import Blocks, Bound, Choice
 from .blocks.block import group
-from .surface import BlockWidget
 
 _KINDS: tuple[TotalKind, ...] = ("geometric", "sum", "subset", "none")
 _MOST_INLINE_PARTS = 8

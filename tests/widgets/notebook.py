@@ -4,7 +4,8 @@ from types import SimpleNamespace
 from unittest.mock import Mock
 from uuid import uuid4
 
-from coda_widgets.widgets.saving import cells, notebook
+from coda_widgets.state.saving import cells
+from coda_widgets.widgets.saving import notebook
 from tests.widgets.page import Page
 
 

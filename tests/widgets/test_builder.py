@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import coda_widgets as cw
-from coda_widgets.widgets.history import History
+from coda_widgets.state.history import History
 from tests.strategies import amounts, sbps
 
 PARTS = list("abcde")

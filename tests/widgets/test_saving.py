@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 import coda_widgets as cw
 from coda_widgets.geometry import edits
-from coda_widgets.widgets.saving.document import SPECIFICATIONS, VERSION, Document
-from coda_widgets.widgets.saving.snapshot import Snapshot
-from coda_widgets.widgets.saving.work import Work
+from coda_widgets.state.saving.document import SPECIFICATIONS, VERSION, Document
+from coda_widgets.state.saving.snapshot import Snapshot
+from coda_widgets.state.saving.work import Work
 from tests.widgets.page import Page
 
 DATA = cw.datasets.load("concrete")

@@ -14,9 +14,9 @@ from ...geometry.edits import in_order, with_parts
 from ...geometry.sbp import SBP, Balance
 from ...geometry.tree import part_names
 from ...spec import Spec
+from ...state.history import History
+from ...state.places import Places
 from ..base import Widget
-from ..history import History
-from ..places import Places
 from . import drawing
 from .lineage import Lineage
 from .suggestions import Sources

@@ -14,16 +14,16 @@ from ...geometry.edits import in_order
 from ...models.compositions.fitter import CompositionsFitter
 from ...models.compositions.pairing import scalar_obstacle
 from ...models.compositions.spec import CompositionsSpec
+from ...state.mates import Mates
+from ...state.progress import Progress
 from ..blocks import Blocks
 from ..builder import SBPBuilder
 from ..context import Context
-from ..progress import Progress
 from ..saving import SavingScreen
 from ..total_selector import TotalSelector
 from ..views.opening import corrected_file, start_compositions, upload_question
 from ..views.zeros import zero_pattern
 from . import controls
-from .mates import Mates
 from .views import MENUS, VIEWS
 
 _SETTINGS = {"view", "editing", "layout", "state", "expect"}

@@ -4,12 +4,12 @@ import re
 from functools import partial
 from typing import Any
 
+from ...state.saving.file import ConflictError, naming
+from ...state.saving.work import Work
 from ...text import counted, listing
 from .. import blocks
 from ..blocks import Block, Blocks
 from ..context import Context
-from .file import ConflictError, naming
-from .work import Work
 
 _WORDS = {
     "sbp": "partition",

@@ -10,6 +10,11 @@ import pandas as pd
 from ...errors import CodaError
 from ...export.files import PathLike
 from ...spec import CompositionSpec, Spec
+from ...state.progress import Progress
+from ...state.saving.document import damaged
+from ...state.saving.file import StateFile
+from ...state.saving.fingerprints import checksum, same_data
+from ...state.saving.work import AnswerSheet, Work
 from ...teaching.exercise import CONTROLS, Answers, Exercise
 from ...teaching.question import Feedback, Question
 from ...text import listing
@@ -18,11 +23,6 @@ from ..base import STATE_LOCK
 from ..blocks import Blocks
 from ..blocks.block import group
 from ..composition_tabs import Editor
-from ..progress import Progress
-from ..saving.document import damaged
-from ..saving.file import StateFile
-from ..saving.fingerprints import checksum, same_data
-from ..saving.work import AnswerSheet, Work
 from .card import question_card
 from .locking import LockedExplorer
 from .simulated import SimulationExplorer

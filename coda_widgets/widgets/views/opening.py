@@ -18,11 +18,11 @@ from ...data.reading.sources import Upload, file_name
 from ...data.tables import as_table
 from ...errors import CodaError, Remedy
 from ...export.escaping import python_literal
+from ...state.saving.snapshot import Snapshot
 from ...text import counted, listing
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
 from ..context import Context
-from ..saving.snapshot import Snapshot
 
 
 @dataclass(frozen=True)

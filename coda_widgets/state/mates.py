@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ...models.compositions.spec import CompositionsSpec
-from ..places import Places
+from ..models.compositions.spec import CompositionsSpec
+from .places import Places
 
 Parts = tuple[str, ...]
 

@@ -12,19 +12,19 @@ from weakref import WeakMethod
 from ...data.tables import as_table
 from ...errors import CodaError
 from ...export.files import PathLike, write_whole
-from ..analysis import Step, refuse_idle_arguments
-from ..base import after_reply
+from ...widgets.analysis import Step, refuse_idle_arguments
+from ...widgets.base import after_reply
+from ...widgets.saving.notebook import running_cell
 from .call import Call
 from .cells import Seat, cell_called
 from .document import Document
 from .file import StateFile, naming
 from .fingerprints import checksum, glimpse, rows_fingerprint
-from .notebook import running_cell
 from .snapshot import Snapshot
 from .work import AnswerSheet, Cause, Work, latest
 
 if TYPE_CHECKING:
-    from .screen import SavingScreen
+    from ...widgets.saving.screen import SavingScreen
 
 
 class Journal:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 from ...models.idle import without_idle
-from ..analysis import Step
+from ...widgets.analysis import Step
 from ..search import Search
 from .document import plain
 from .work import Work

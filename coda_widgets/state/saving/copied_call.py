@@ -11,9 +11,9 @@ import pandas as pd
 from ...errors import CodaError
 from ...export.escaping import python_literal
 from ...geometry.sbp import SBP
+from ...widgets.saving.notebook import variable_holding
 from .document import plain
 from .fingerprints import checksum
-from .notebook import variable_holding
 
 _ROWS_TO_TELL_VARIETY = 1000
 
