@@ -99,5 +99,5 @@ def test_each_composition_has_its_coordinates_and_its_chart(tmp_path):
 def test_a_note_says_why_a_row_is_unclear():
     result = fitted("by level")
     assert result.by_group().loc[("NA", "y2"), "verdict"] == "Unclear"
-    assert "Unclear for y2: a robust second opinion" in csv(result, "coefficients")["Notes"][0]
-    assert "Unclear for y2 where region is NA: a robust" in csv(result, "groups")["Notes"][0]
+    assert "Unclear for y2: p = 0.031, but a robust" in csv(result, "coefficients")["Notes"][0]
+    assert "Unclear for y2 where region is NA: p = 0.031" in csv(result, "groups")["Notes"][0]
