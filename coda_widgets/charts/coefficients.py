@@ -216,13 +216,7 @@ def forest_plot(
 
 def coefficient_scale(result: Regression) -> str:
     """What the coefficients are measured in."""
-    response = result.spec.response
-    return {
-        "identity": f"{response}",
-        "log": f"log of expected {response}",
-        "logit": f"log odds of {response}",
-        "probit": f"probit of {response}",
-    }[result.nested.family.link]
+    return result.nested.family.scale.unit.format(result.spec.response)
 
 
 def coefficient_plot(result: Regression, truth: Floats | None = None) -> Plot:

@@ -11,10 +11,11 @@ from scipy import special
 
 from ..arrays import Floats, Ints, row_blocks
 from ..cache import LruCache
+from ..estimators.distribution import Distribution
 from ..models.nested import NestedModels
 from ..models.regression import Regression
 from ..models.sample_fits import SampleFits
-from .distributions import Distribution, distribution, linear_predictor
+from .distributions import distribution
 from .groups import Groups, case_weights, plotting_positions
 from .influence import ALONE, Influence
 from .proportional_odds import Splits
@@ -63,7 +64,7 @@ class Diagnosis:
 
     @cached_property
     def eta(self) -> Floats:
-        return linear_predictor(self.nested)
+        return self.nested.main.linear_predictor()
 
     def by_row(self, measure: Callable[[Distribution], Floats]) -> Floats:
         """A measure of every row's fitted distribution."""
@@ -82,7 +83,7 @@ class Diagnosis:
     def fitted(self) -> Floats:
         """What residuals are drawn against: the mean, or an ordinal model's linear predictor."""
         family = self.nested.family
-        return self.eta if family.kind == "ordinal" else family.mean(self.eta)
+        return self.eta if family.has_thresholds else family.scale.mean(self.eta)
 
     @cached_property
     def groups(self) -> Groups:

@@ -46,14 +46,7 @@ class Finding:
 
 def applicable(diagnosis: Diagnosis) -> list[str]:
     """The names of the checks that suit the family."""
-    names = ["shape", "tails", "influence"]
-    if not diagnosis.discrete:
-        names.insert(1, "spread")
-    if tables.can_be_overdispersed(diagnosis):
-        names.append("overdispersion")
-    if len(diagnosis.nested.response.levels or ()) > 2:
-        names.append("proportional_odds")
-    return names
+    return list(diagnosis.nested.checks)
 
 
 def every_finding(diagnosis: Diagnosis) -> dict[str, Finding]:
@@ -205,8 +198,8 @@ def _overdispersion(diagnosis: Diagnosis) -> Finding:
 
 
 def _proportional_odds(diagnosis: Diagnosis) -> Finding:
-    is_logit = diagnosis.nested.family.link == "logit"
-    title = "Proportional odds" if is_logit else "Parallel slopes"
+    has_odds = diagnosis.nested.family.scale.ratio == "odds ratio"
+    title = "Proportional odds" if has_odds else "Parallel slopes"
     try:
         splits = diagnosis.splits
     except CodaError as error:

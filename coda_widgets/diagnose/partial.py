@@ -62,14 +62,13 @@ class Partial:
             return residual[rows], weight[rows]
         normal = diagnosis.cases.residual[: len(diagnosis.sample)][rows]
         tail = np.maximum(special.ndtr(-np.abs(normal)), 1e-300)
-        latent = -np.sign(normal) * diagnosis.nested.family.latent.quantile(tail)
+        latent = -np.sign(normal) * diagnosis.nested.family.scale.unseen.quantile(tail)
         return latent, case_weights(diagnosis.sample)[rows]
 
 
 def uses_latent_residuals(diagnosis: Diagnosis) -> bool:
     """Working residuals of single outcomes are too wild to draw: see Liu and Zhang (2018)."""
-    is_outcome = diagnosis.nested.family.kind in ("binary", "ordinal")
-    return is_outcome and diagnosis.sample.trials is None
+    return diagnosis.nested.family.scale.latent is not None and diagnosis.sample.trials is None
 
 
 def continuous_terms(model: Model) -> list[int]:

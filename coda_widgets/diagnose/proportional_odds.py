@@ -11,8 +11,8 @@ from scipy import linalg
 
 from ..arrays import Floats, row_blocks
 from ..errors import CodaError
+from ..estimators.binomial import Binomial
 from ..estimators.fitted import Fit
-from ..estimators.likelihoods import Binomial
 from ..estimators.newton import NotConvergedError, Problem, maximise
 from ..models.nested import NestedModels
 
@@ -26,7 +26,7 @@ class Splits:
     """
 
     def __init__(self, nested: NestedModels) -> None:
-        if nested.family.kind != "ordinal":
+        if not nested.family.has_thresholds:
             raise CodaError(
                 "Proportional odds are an assumption of the ordered families, not of "
                 f"{nested.family.name}."
@@ -77,7 +77,9 @@ class Splits:
     def _fit(self, cut: int) -> Fit | None:
         ordinal = self.nested.main
         above = (self.nested.response.values > cut).astype(np.float64)
-        problem = Problem(Binomial(above, self._sample, self.nested.family.latent), self._columns)
+        problem = Problem(
+            Binomial(above, self._sample, self.nested.family.scale.unseen), self._columns
+        )
         slopes = ordinal.point.parameters[: self._columns.width - 1]
         intercept = -ordinal.extras[cut] * self._columns.leading[0, 0]  # the constant is 1 or −1
         try:
@@ -99,7 +101,7 @@ class Splits:
 
     def _expected_meat(self) -> Floats:
         """The events of cuts j ≤ k have covariance (1 − π_j)·π_k, which factorises."""
-        latent, size = self.nested.family.latent, self._coefficients.size
+        latent, size = self.nested.family.scale.unseen, self._coefficients.size
         weights, meat = self._sample.weights, np.zeros((size, size))
         for rows in row_blocks(len(self._sample), size):
             root = 1.0 if weights is None else np.sqrt(weights[rows])

@@ -11,7 +11,7 @@ from ..arrays import Floats
 from ..errors import CodaError
 from ..models.model import Model
 from .diagnosis import Diagnosis
-from .distributions import Count, distribution, exceedance
+from .distributions import distribution, exceedance
 from .groups import Groups, case_weights, weighted_quantiles
 from .influence import ALONE
 
@@ -58,7 +58,7 @@ def residual_bands(diagnosis: Diagnosis) -> Columns:
     fitted = diagnosis.fitted[cases.rows]
     groups = Groups(fitted, cases.weight, cases.count, most=12)
     mean = groups.mean(cases.residual)
-    is_log = diagnosis.nested.family.link == "log"
+    is_log = diagnosis.nested.family.scale.is_log
     return {
         "fitted": np.exp(groups.mean(np.log(fitted))) if is_log else groups.mean(fitted),
         "mean": mean,
@@ -93,7 +93,7 @@ def calibration(diagnosis: Diagnosis, critical: float) -> Columns:
     """See `Result.calibration`. `critical` is the intervals' half-width in standard errors."""
     nested, groups = diagnosis.nested, diagnosis.groups
     y, levels = nested.response.values, nested.response.levels
-    if nested.family.kind == "ordinal":
+    if nested.family.has_thresholds:
         above = exceedance(nested, diagnosis.eta)
         outcomes = {
             f"{nested.response.name} > {level}": (y > cut, above[:, cut])
@@ -108,7 +108,7 @@ def calibration(diagnosis: Diagnosis, critical: float) -> Columns:
     tables = []
     for outcome, (observed, predicted) in outcomes.items():
         mean = groups.mean(np.asarray(observed, dtype=float))
-        if nested.family.kind in ("binary", "ordinal"):
+        if nested.family.scale.is_probability:
             low, high = _wilson(mean, groups.effective, critical)
         else:
             margin = critical * groups.std_error(observed - predicted)
@@ -118,7 +118,7 @@ def calibration(diagnosis: Diagnosis, critical: float) -> Columns:
                 "outcome": np.repeat(outcome, len(mean)),
                 "predicted": groups.mean(predicted),
                 "observed": mean,
-                "ci_low": np.maximum(low, 0) if nested.family.link == "log" else low,
+                "ci_low": np.maximum(low, 0) if nested.family.scale.is_log else low,
                 "ci_high": high,
                 "n": groups.total,
             }
@@ -141,7 +141,7 @@ def spread(diagnosis: Diagnosis) -> Columns:
 
 def can_be_overdispersed(diagnosis: Diagnosis) -> bool:
     """Whether the response is a count, whose family fixes its variance."""
-    return diagnosis.nested.family.kind == "count" or diagnosis.sample.trials is not None
+    return "overdispersion" in diagnosis.nested.checks
 
 
 def overdispersion(diagnosis: Diagnosis) -> dict[str, float]:
@@ -153,11 +153,6 @@ def overdispersion(diagnosis: Diagnosis) -> dict[str, float]:
         )
     fit, weights = diagnosis.fit, case_weights(diagnosis.sample)
     rows = distribution(diagnosis.nested, diagnosis.eta)
-    if isinstance(rows, Count):
-        zeros = rows.zero_probability
-    else:
-        assert diagnosis.sample.trials is not None
-        zeros = diagnosis.nested.family.mean(-diagnosis.eta) ** diagnosis.sample.trials
     statistic = fit.pearson_ratio * fit.df_resid
     return {
         "ratio": fit.pearson_ratio,
@@ -166,7 +161,7 @@ def overdispersion(diagnosis: Diagnosis) -> dict[str, float]:
         "p_value": float(special.chdtrc(fit.df_resid, statistic)),
         "tempered_ratio": diagnosis.nested.dispersion.ratio,
         "zeros_observed": float(weights @ (rows.observed == 0)),
-        "zeros_expected": float(weights @ zeros),
+        "zeros_expected": float(weights @ rows.zero_probability),
     }
 
 

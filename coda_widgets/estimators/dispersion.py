@@ -7,10 +7,10 @@ import numpy as np
 from scipy import special
 
 from .fitted import Fit
-from .likelihoods import Poisson
 from .negbin import NegativeBinomial
 from .newton import Problem
 from .peaks import highest_peak
+from .poisson import Poisson
 
 _HARMFUL = 1.1
 _UNLIKELY = 0.01

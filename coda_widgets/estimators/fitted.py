@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
+from ..data.sample import Sample
 from ..design.columns import Columns
 from ..inference import Estimates
 from ..inference.sandwich import Sandwich
@@ -15,7 +16,6 @@ from ..inference.scores import Tally
 from ..inference.units import Units
 from .fit_scores import FitScores
 from .likelihoods import Likelihood, deviance
-from .negbin import NegativeBinomial
 from .newton import Point, Problem, maximise, rough_maximum
 
 
@@ -30,6 +30,10 @@ class Fit:
     @property
     def likelihood(self) -> Likelihood:
         return self.problem.likelihood
+
+    @property
+    def sample(self) -> Sample:
+        return self.likelihood.sample
 
     @property
     def extras(self) -> Floats:
@@ -59,9 +63,28 @@ class Fit:
     @property
     def theta(self) -> float | None:
         """A negative binomial's θ: infinite if the counts are not overdispersed."""
-        if not isinstance(self.likelihood, NegativeBinomial):
-            return None
-        return float(np.exp(self.extras[0])) if len(self.extras) else np.inf
+        return self.likelihood.theta(self.extras)
+
+    @property
+    def deviance(self) -> float | None:
+        return deviance(self.point.kernel) if self.likelihood.has_dispersion else None
+
+    def linear_predictor(self) -> Floats:
+        """Of every row, offset included, as `predict(scale="link")` gives it."""
+        return self.problem.predictor(self.point.parameters) - self._hidden_intercept
+
+    @property
+    def thresholds(self) -> Floats:
+        """An ordinal fit's cut points on the scale of `linear_predictor`."""
+        return self.extras - self._hidden_intercept
+
+    @property
+    def _hidden_intercept(self) -> float:
+        """What centring an ordinal model's columns added to its predictor and its thresholds."""
+        if self.likelihood.has_intercept:
+            return 0.0
+        columns = self.problem.columns
+        return float(columns.to_features[0] @ self.point.parameters[: columns.width])
 
     @cached_property
     def pearson_ratio(self) -> float:
@@ -141,6 +164,15 @@ def fit_model(
     likelihood: Likelihood, columns: Columns, inner: Fit | None, tick: Callable[[], None]
 ) -> Fit:
     """Fit a model, starting from `inner`, the fit of its leading columns."""
+    problem, coefficients, extras = starting_point(likelihood, columns, inner)
+    start = rough_maximum(problem, np.append(coefficients, extras))
+    return Fit(problem, maximise(problem, start, tick))
+
+
+def starting_point(
+    likelihood: Likelihood, columns: Columns, inner: Fit | None
+) -> tuple[Problem, Floats, Floats]:
+    """The problem, and the coefficients and extras from which to search."""
     problem = Problem(
         likelihood, columns if likelihood.has_intercept else columns.without_constant()
     )
@@ -154,11 +186,4 @@ def fit_model(
         coefficients[:known] = inner.point.parameters[:known]
     elif likelihood.has_intercept:
         coefficients[0] = intercept * columns.leading[0, 0]  # the constant is 1 or −1
-    if not isinstance(likelihood, NegativeBinomial):
-        start = rough_maximum(problem, np.append(coefficients, extras))
-        return Fit(problem, maximise(problem, start, tick))
-    poisson = maximise(problem, rough_maximum(problem, coefficients), tick)
-    log_theta = likelihood.log_theta_guess(problem.predictor(poisson.parameters))
-    if log_theta is None:
-        return Fit(problem, poisson)
-    return Fit(problem, maximise(problem, np.append(poisson.parameters, log_theta), tick))
+    return problem, coefficients, extras

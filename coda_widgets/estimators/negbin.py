@@ -1,5 +1,7 @@
-"""The negative binomial likelihood, with variance μ + μ²/θ and ln θ as its extra parameter."""
+"""Negative binomial regression, with variance μ + μ²/θ and ln θ as its extra parameter."""
 
+import math
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -8,7 +10,15 @@ from scipy import special
 
 from ..arrays import Floats
 from ..data.sample import Sample
-from .likelihoods import Derivatives, Poisson
+from ..design.columns import Columns
+from .estimator import FixedVariance
+from .fitted import Fit, starting_point
+from .glm import SIMULATED_SHAPE, script_file
+from .handover import Handover
+from .likelihoods import Derivatives, Likelihood
+from .newton import maximise, rough_maximum
+from .peaks import highest_peak, safe_start
+from .poisson import Poisson, PoissonRegression
 
 _SUMMED_TERMS = 1024
 
@@ -72,6 +82,9 @@ class NegativeBinomial(Poisson):
     def loglik(self, kernel: float) -> float:
         return kernel
 
+    def theta(self, extras: Floats) -> float | None:
+        return float(np.exp(extras[0])) if len(extras) else np.inf
+
     def log_theta_guess(self, eta: Floats) -> float | None:
         """A moment estimate from a Poisson fit; None if the counts vary no more than Poisson's."""
         mean = np.exp(eta)
@@ -101,3 +114,53 @@ class NegativeBinomial(Poisson):
                 ]
             self._tabulated = (theta, terms)
         return self._tabulated[1]
+
+
+class NegativeBinomialRegression(PoissonRegression):
+    name, label = "negbin", "Negative binomial"
+    method = "negative binomial regression with a log link and a dispersion estimated in each model"
+    python_script, r_script = script_file("negbin.py"), script_file("negbin.R")
+
+    def likelihood(self, y: np.ndarray, sample: Sample) -> Likelihood:
+        return NegativeBinomial(y, sample)
+
+    def fit(
+        self, likelihood: Likelihood, columns: Columns, inner: Fit | None, tick: Callable[[], None]
+    ) -> Fit:
+        """Poisson's fit comes first, and stands if the counts are not overdispersed."""
+        assert isinstance(likelihood, NegativeBinomial)
+        problem, coefficients, _ = starting_point(likelihood, columns, safe_start(inner))
+        point = maximise(problem, rough_maximum(problem, coefficients), tick)
+        log_theta = likelihood.log_theta_guess(problem.predictor(point.parameters))
+        if log_theta is not None:
+            point = maximise(problem, np.append(point.parameters, log_theta), tick)
+        return highest_peak(Fit(problem, point), tick)
+
+    def fixed_variance(self, sample: Sample) -> FixedVariance | None:
+        return None
+
+    def notes(self, fit: Fit) -> list[str]:
+        if fit.theta != np.inf:
+            return []
+        return ["The counts are not overdispersed, so the negative binomial fit is Poisson's."]
+
+    def script_values(self, fits: Iterable[Fit]) -> dict[str, Any]:
+        """Where in ln θ to look for peaks, and whether any model is at Poisson's limit."""
+        logs = [math.log(fit.theta or math.inf) for fit in fits]
+        finite = [each for each in logs if math.isfinite(each)]
+        low, high = math.floor(min(finite, default=0)), math.ceil(max(finite, default=0))
+        return {"poisson_limit": len(finite) < len(logs), "theta_range": (low - 2, high + 2)}
+
+    def to_statsmodels(self, handover: Handover) -> Any:
+        from statsmodels.genmod import families
+
+        from .statsmodels_results import glm_results
+
+        theta = handover.fit.theta
+        if theta is None or theta == np.inf:
+            return super().to_statsmodels(handover)
+        return glm_results(handover, families.NegativeBinomial(alpha=1 / theta))
+
+    def draw(self, random: np.random.RandomState, effect: Floats, noise: float) -> Any:
+        mean = self.simulated_mean(effect)
+        return random.poisson(random.gamma(SIMULATED_SHAPE, mean / SIMULATED_SHAPE))

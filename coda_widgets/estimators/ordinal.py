@@ -1,14 +1,25 @@
-"""The cumulative link likelihood: P(y ≤ level j) = F(threshold j − η)."""
+"""Cumulative link regression: P(y ≤ level j) = F(threshold j − η)."""
 
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Floats
+from ..data import response as responses
+from ..data.response import Response
 from ..data.sample import Sample
+from ..errors import CodaError
+from ..spec import Spec
+from .distribution import Distribution, Tailed
+from .fitted import Fit
+from .glm import Glm, script_file
+from .handover import Handover
 from .likelihoods import Derivatives, Likelihood
 from .links import Latent
+from .scales import LOGIT, PROBIT, Scale
 
+_SIMULATED_CUTS = np.array([0.1, 0.35, 0.65, 0.9])  # as quantiles
 _FAR = 1e6  # stands for the infinite outer thresholds: the density there is exactly zero
 
 
@@ -82,3 +93,88 @@ def _by_threshold(y: np.ndarray, levels: int, at_lower: Floats, at_upper: Floats
     cells[lower] = at_lower
     cells[lower + rows] = at_upper
     return cells[rows:-rows].reshape(levels - 1, rows).T
+
+
+def exceedance(fit: Fit, scale: Scale, eta: Floats) -> Floats:
+    """Rows × cut points: the probability that the response lies above each."""
+    return scale.mean(eta[:, None] - fit.thresholds)
+
+
+class _Levels(Tailed):
+    """An ordinal response, whose mean and variance are those of the ranks 1, 2, …"""
+
+    def __init__(self, fit: Fit, scale: Scale, eta: Floats, rows: Any) -> None:
+        super().__init__(fit, scale, eta, rows)
+        self.codes = fit.likelihood.y[rows]
+        self.observed = self.codes + 1.0
+        self.cuts = padded(fit.thresholds)
+
+    @property
+    def mean(self) -> Floats:
+        return 1 + exceedance(self.fit, self.scale, self.eta).sum(axis=1)
+
+    @property
+    def variance(self) -> Floats:
+        above = exceedance(self.fit, self.scale, self.eta)
+        return above @ (2 * np.arange(above.shape[1]) + 1) - above.sum(axis=1) ** 2
+
+    @property
+    def deviance(self) -> Floats:
+        lower, upper = self.cuts[self.codes] - self.eta, self.cuts[self.codes + 1] - self.eta
+        return -2 * np.log(np.maximum(between(self.scale.unseen, lower, upper), 1e-320))
+
+    def tail(self, which: Any, step: int, upper: bool) -> Floats:
+        cut = self.cuts[self.codes[which] + step + 1] - self.eta[which]
+        return self.scale.unseen.cdf(-cut if upper else cut)
+
+
+class _OrdinalRegression(Glm):
+    takes = frozenset({"levels"})
+    has_thresholds = True
+    python_script, r_script = script_file("ordinal.py"), script_file("ordinal.R")
+
+    def read_response(self, sample: Sample, spec: Spec) -> Response:
+        return responses.ordinal(sample, spec)
+
+    def likelihood(self, y: np.ndarray, sample: Sample) -> Likelihood:
+        return Ordinal(y, sample, self.scale.unseen)
+
+    def distribution(self, fit: Fit, eta: Floats, rows: Any) -> Distribution:
+        return _Levels(fit, self.scale, eta, rows)
+
+    def checks(self, response: Response, sample: Sample) -> tuple[str, ...]:
+        always = ("shape", "tails", "influence")
+        return (*always, "proportional_odds") if len(response.levels or ()) > 2 else always
+
+    def to_statsmodels(self, handover: Handover) -> Any:
+        from statsmodels.miscmodels.ordinal_model import OrderedModel
+
+        from .statsmodels_results import ordered_results
+
+        if handover.weights is not None:
+            raise CodaError(
+                "statsmodels has no ordinal model with survey weights. The script from to_python() "
+                "builds one."
+            )
+        codes, levels = handover.y, pd.Index(handover.levels or ())
+        values = pd.Categorical.from_codes(codes.tolist(), levels, ordered=True)
+        y = pd.Series(values, codes.index, name=codes.name)
+        return ordered_results(handover, OrderedModel(y, handover.design, distr=self.scale.link))
+
+    def draw(self, random: np.random.RandomState, effect: Floats, noise: float) -> Any:
+        quantile = self.scale.unseen.quantile
+        unseen = effect + quantile(random.uniform(size=len(effect)))
+        codes = np.searchsorted(quantile(_SIMULATED_CUTS), unseen)
+        levels = pd.RangeIndex(1, len(_SIMULATED_CUTS) + 2)
+        return pd.Categorical.from_codes(codes, levels, ordered=True)
+
+
+class OrderedLogit(_OrdinalRegression):
+    name, label = "ordered_logit", "Ordered logit"
+    method = "cumulative logit (proportional odds) regression"
+    scale = LOGIT
+
+
+class OrderedProbit(_OrdinalRegression):
+    name, label, method = "ordered_probit", "Ordered probit", "cumulative probit regression"
+    scale = PROBIT

@@ -20,18 +20,18 @@ _OVERSHOOT = 3.0  # in ln μ
 
 
 def safe_start(inner: Fit | None) -> Fit | None:
-    """`inner`, unless it is negative binomial and has means far above any count.
+    """`inner`, unless it has means far above any count.
 
     That costs it little, but leaves no digits to the Poisson fit with which the search begins.
     """
-    if inner is None or inner.theta is None:
-        return inner
+    if inner is None:
+        return None
     highest = inner.problem.predictor(inner.point.parameters).max()
     return inner if highest < np.log(inner.likelihood.y.max()) + _OVERSHOOT else None
 
 
 def highest_peak(fit: Fit, tick: Callable[[], None]) -> Fit:
-    """`fit`, unless it is negative binomial and a smaller θ has a higher likelihood."""
+    """`fit`, unless a smaller θ has a higher likelihood."""
     if fit.theta is None or not _rests_on_few_rows(fit, fit.theta):
         return fit
     best, rising = fit, False

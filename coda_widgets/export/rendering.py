@@ -26,6 +26,14 @@ def render_code(template: str, **context: Any) -> str:
 
 
 @cache
+def with_blocks(template: str, blocks: str) -> jinja2.Template:
+    """A script's template, with some of its blocks replaced."""
+    # A template from a string has no suffix, and would be escaped as HTML.
+    environment = _environment().overlay(autoescape=False)
+    return environment.from_string(f'{{% extends "{template}.j2" %}}\n{blocks}')
+
+
+@cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),

@@ -90,8 +90,8 @@ def coefficient_table(analyses: Analyses) -> pd.DataFrame:
 def same_scale(first: Regression, second: Regression) -> bool:
     """Whether the two analyses' coefficients are in the same units."""
     one, other = first.nested, second.nested
-    return (one.family.link, one.response.name, one.response.levels) == (
-        other.family.link,
+    return (one.family.scale.link, one.response.name, one.response.levels) == (
+        other.family.scale.link,
         other.response.name,
         other.response.levels,
     )

@@ -107,7 +107,7 @@ def _as_probabilities(
     outcome: Outcome, link: Estimates, bounds: Terms, searched: list[int]
 ) -> dict[str, Any]:
     """By the delta method where intervals are symmetric; else each bound's own difference."""
-    main, mean = outcome.result.main, outcome.result.nested.family.mean
+    main, mean = outcome.result.main, outcome.result.nested.family.scale.mean
     if isinstance(main.method, Overfitted | Profile):
         return {
             name: mean(link.values[0] + x) - mean(link.values[:1]) for name, x in bounds.items()

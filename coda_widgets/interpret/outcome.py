@@ -15,7 +15,6 @@ from ..models.regression import Regression
 from ..text import number
 from .start import Start
 
-_RATIOS = {"count": "rate ratio", "positive": "ratio of means"}
 _median_levels: "WeakKeyDictionary[Response, int]" = WeakKeyDictionary()
 
 
@@ -30,7 +29,7 @@ class Outcome:
     def of(cls, result: Regression, level: Any = None) -> "Outcome":
         """By default, an ordinal response is cut where it splits the rows most evenly."""
         response = result.nested.response
-        if result.nested.family.kind != "ordinal":
+        if not result.nested.family.has_thresholds:
             if level is not None:
                 raise CodaError(f"level= is for ordinal responses, and '{response.name}' is not.")
             return cls(result)
@@ -48,13 +47,12 @@ class Outcome:
 
     @property
     def is_probability(self) -> bool:
-        return self.result.nested.family.kind in ("binary", "ordinal")
+        return self.result.nested.family.scale.is_probability
 
     @property
     def ratio(self) -> str | None:
         """What the exponential of a change in the linear predictor is called, if anything."""
-        family = self.result.nested.family
-        return "odds ratio" if family.link == "logit" else _RATIOS.get(family.kind)
+        return self.result.nested.family.scale.ratio
 
     @property
     def measure(self) -> str:
@@ -76,8 +74,7 @@ class Outcome:
         """`mean strength`, `expected defects`, `the probability that retail is 1`."""
         if self.is_probability:
             return f"the probability {self.event}"
-        is_count = self.result.nested.family.kind == "count"
-        return f"{'expected' if is_count else 'mean'} {self.result.spec.response}"
+        return f"{self.result.nested.family.mean_word} {self.result.spec.response}"
 
     @property
     def effect_title(self) -> str:
@@ -107,12 +104,10 @@ class Outcome:
 
     def mean(self, link: Estimates) -> Estimates:
         """The outcome at each value of the linear predictor, with errors by the delta method."""
-        family = self.result.nested.family
-        if family.link == "identity":
+        scale = self.result.nested.family.scale
+        if scale.is_linear:
             return link
-        mean = family.mean(link.values)
-        slope = mean if family.link == "log" else family.latent.density(link.values)
-        return Estimates(mean, slope[:, None] * link.root)
+        return Estimates(scale.mean(link.values), scale.slope(link.values)[:, None] * link.root)
 
     def interval(self, estimates: Estimates) -> Floats:
         """Rows of the estimate and its symmetric interval."""
@@ -122,7 +117,7 @@ class Outcome:
 
     def predicted(self, link: Estimates) -> Floats:
         """Rows of the outcome and its interval, as `predict` gives them."""
-        return self.result.nested.family.mean(self.interval(link))
+        return self.result.nested.family.scale.mean(self.interval(link))
 
     def difference(self, means: Estimates) -> Floats:
         """Rows of each mean's difference from the first, with its interval."""

@@ -67,5 +67,7 @@ def pair_terms(result: Regression, factor: float, among: Any = slice(None)) -> T
 
 def pair_measure(result: Regression) -> str:
     """What `pair_terms` estimates. A probit effect has no constant size as a probability."""
-    outcome = Outcome.of(result)
-    return "difference in probit" if result.nested.family.link == "probit" else outcome.measure
+    scale = result.nested.family.scale
+    if not scale.has_constant_effects:
+        return f"difference in {scale.link}"
+    return Outcome.of(result).measure

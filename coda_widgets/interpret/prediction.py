@@ -31,7 +31,7 @@ def predict(result: Regression, new_rows: Any, scale: str) -> pd.DataFrame:
     if new_rows is not None:
         inputs, offset, index = read_new_rows(new_rows, result)
     family = model.nested.family
-    by_level = family.kind == "ordinal" and scale == "response"
+    by_level = family.has_thresholds and scale == "response"
     levels = model.nested.response.levels or ()
     values = np.empty((len(index), 3 * len(levels) if by_level else 3))
     for rows in row_blocks(len(index), model.design.width * (len(levels) if by_level else 1)):
@@ -41,7 +41,7 @@ def predict(result: Regression, new_rows: Any, scale: str) -> pd.DataFrame:
             continue
         centre = eta.values if offset is None else eta.values + offset[rows]
         link = centre[:, None] + np.outer(model.method.margin(eta, model.confidence), [0, -1, 1])
-        values[rows] = family.mean(link) if scale == "response" else link
+        values[rows] = family.scale.mean(link) if scale == "response" else link
     columns = pd.MultiIndex.from_product([_COLUMNS, levels]) if by_level else pd.Index(_COLUMNS)
     return pd.DataFrame(values, index=index, columns=columns)
 
@@ -61,7 +61,7 @@ def read_new_rows(new_rows: Any, result: Regression) -> tuple[Inputs, Floats | N
 
 def level_probabilities(model: Model, eta: Estimates) -> list[Estimates]:
     """For each level of an ordinal response, its probability at each `eta` (delta method)."""
-    latent = model.nested.family.latent
+    latent = model.nested.family.scale.unseen
     thresholds = model.cuts
     cuts, roots = padded(thresholds.values), np.pad(thresholds.root, [(1, 1), (0, 0)])
 

@@ -40,7 +40,7 @@ def sentences(outcome: Outcome, effects: Terms, factor: float, start: Start) -> 
     """One for each row of `term_effects`. After exploring, they quote Scheffé's intervals."""
     result = outcome.result
     link = outcome.link(start.with_covariates_held(), effects["log_parts"])
-    ends = result.nested.family.mean(link.values)
+    ends = result.nested.family.scale.mean(link.values)
     place = {part: position for position, part in enumerate(result.parts)}
     found = []
     for row, log_parts in enumerate(effects["log_parts"]):

@@ -44,8 +44,7 @@ def notes(study: SampleFits, nested: NestedModels, spec: Spec) -> tuple[str, ...
     found += inference_notes(nested)
     if nested.errors.kind == "survey":
         found.append("AIC and BIC are not given, because survey weights leave no true likelihood.")
-    if nested.main.theta == np.inf:
-        found.append("The counts are not overdispersed, so the negative binomial fit is Poisson's.")
+    found += family.notes(nested.main)
     return tuple(found)
 
 
@@ -89,8 +88,14 @@ def inference_notes(nested: NestedModels) -> list[str]:
 
 def cautions(nested: NestedModels) -> tuple[Caution, ...]:
     """Reasons to distrust the intervals or tests."""
-    checks = overdispersion_caution, _negative_counts, _few_clusters, _exact_fit, _near_separation
-    return tuple(caution for check in checks if (caution := check(nested)))
+    found = [
+        overdispersion_caution(nested),
+        *nested.family.cautions(nested.main, nested.response),
+        _few_clusters(nested),
+        _exact_fit(nested),
+        _near_separation(nested),
+    ]
+    return tuple(filter(None, found))
 
 
 def unbounded(nested: NestedModels, terms: Terms) -> list[Caution]:
@@ -116,33 +121,14 @@ def data_cautions(nested: NestedModels, spec: Spec) -> list[Caution]:
 
 def overdispersion_caution(nested: NestedModels) -> Caution | None:
     """The caution for counts that vary more than their model-based errors assume, if they do."""
-    fit = nested.main
-    is_poisson = nested.family.name == "poisson"
-    if nested.errors.kind != "model" or not (
-        is_poisson or fit.likelihood.sample.trials is not None
-    ):
-        return None
-    if not (dispersion := nested.dispersion).is_harmful:
-        return None
-    negbin = [Remedy("Use negative binomial", {"family": "negbin"})] if is_poisson else []
-    return Caution(
-        f"The counts are overdispersed: they vary {number(dispersion.ratio, 2)} times as much as a "
-        f"{'Poisson' if is_poisson else 'binomial'} model allows, so these intervals are too "
-        "narrow and the p-values too small.",
-        (*negbin, Remedy("Use robust errors", {"cov_type": "HC3"})),
-    )
-
-
-def _negative_counts(nested: NestedModels) -> Caution | None:
-    fit, y = nested.main, nested.response.values
-    if nested.family.link != "identity" or y.min() < 0 or (y != np.round(y)).any():
-        return None
-    if not (below := int((fit.problem.predictor(fit.point.parameters) < -1e-9).sum())):
+    fixed = nested.family.fixed_variance(nested.sample)
+    if fixed is None or nested.errors.kind != "model" or not nested.dispersion.is_harmful:
         return None
     return Caution(
-        f"'{nested.response.name}' looks like a count, but this model predicts less than zero for "
-        f"{counted(below, 'row')}. A count family cannot.",
-        (Remedy("Use negative binomial", {"family": "negbin"}),),
+        f"The counts are overdispersed: they vary {number(nested.dispersion.ratio, 2)} times as "
+        f"much as a {fixed.distribution} model allows, so these intervals are too narrow and the "
+        "p-values too small.",
+        (*fixed.remedies, Remedy("Use robust errors", {"cov_type": "HC3"})),
     )
 
 

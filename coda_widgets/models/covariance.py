@@ -10,7 +10,7 @@ from ..arrays import Floats
 from ..data.checks import refuse_rows
 from ..data.sample import Sample
 from ..errors import CodaError, Remedy
-from ..estimators.families import Family
+from ..estimators.estimator import Estimator, Fitted
 from ..estimators.fitted import Fit
 from ..estimators.likelihoods import Derivatives
 from ..inference import Estimates, Reference
@@ -32,7 +32,7 @@ class StandardErrors:
     is_cr2: bool
 
     @classmethod
-    def of(cls, spec: Spec, sample: Sample, family: Family) -> Self:
+    def of(cls, spec: Spec, sample: Sample, family: Estimator) -> Self:
         if spec.cov_type not in COV_TYPES:
             raise CodaError(
                 f"There is no cov_type '{spec.cov_type}'. Use {listing(COV_TYPES, last='or')}; "
@@ -41,7 +41,7 @@ class StandardErrors:
         kind, description = _kind_and_description(spec, sample, family)
         calibrated = spec.inference == "calibrated"
         # An ordinal model has no hat matrix, on which CR2 is defined.
-        is_cr2 = calibrated and kind == "cluster" and family.kind != "ordinal"
+        is_cr2 = calibrated and kind == "cluster" and not family.has_thresholds
         return cls(kind, f"CR2, {description}" if is_cr2 else description, calibrated, is_cr2)
 
     def root(self, fit: Fit) -> Floats:
@@ -61,11 +61,11 @@ class StandardErrors:
     def textbook_estimates(self, fit: Fit) -> Estimates:
         return replace(self, is_cr2=False).estimates(fit)
 
-    def reference(self, fit: Fit) -> Reference:
+    def reference(self, fit: Fitted) -> Reference:
         """The textbook's distributions. A survey's are those of R's `svyglm`."""
-        clusters = fit.likelihood.sample.clusters
+        clusters = fit.sample.clusters
         if clusters is None:
-            has_scale = fit.likelihood.has_dispersion or self.kind == "survey"
+            has_scale = fit.deviance is not None or self.kind == "survey"
             return Reference(fit.df_resid if has_scale else None)
         if self.kind == "cluster":
             return Reference(int(clusters.max()), hotelling=True)
@@ -74,7 +74,7 @@ class StandardErrors:
 
     def score_variance(self, fit: Fit, blocks: Iterable[tuple[slice, Floats]], size: int) -> Floats:
         """The variance of the sum of `size` scores. It overwrites their blocks of rows."""
-        sample = fit.likelihood.sample
+        sample = fit.sample
         meat = np.zeros((size, size))
         totals = np.zeros((0 if sample.clusters is None else sample.clusters.max() + 1, size))
         for rows, scores in blocks:
@@ -101,7 +101,7 @@ class StandardErrors:
         return fit.information_root.T @ meat @ fit.information_root
 
     def _correction(self, fit: Fit) -> float:
-        n, clusters = fit.likelihood.sample.observations, fit.likelihood.sample.clusters
+        n, clusters = fit.sample.observations, fit.sample.clusters
         units = n if clusters is None else int(clusters.max()) + 1
         if self.kind == "cluster" and fit.likelihood.quadratic:
             return units / (units - 1) * (n - 1) / fit.df_resid
@@ -110,7 +110,7 @@ class StandardErrors:
         return n / fit.df_resid if self.kind == "HC1" else 1.0
 
 
-def _kind_and_description(spec: Spec, sample: Sample, family: Family) -> tuple[str, str]:
+def _kind_and_description(spec: Spec, sample: Sample, family: Estimator) -> tuple[str, str]:
     clusters = ""
     if sample.clusters is not None:
         clusters = f"clustered by '{spec.cluster}' ({sample.clusters.max() + 1:,} clusters)"
@@ -119,7 +119,7 @@ def _kind_and_description(spec: Spec, sample: Sample, family: Family) -> tuple[s
         return "survey", ", ".join(filter(None, [survey, clusters]))
     if clusters:
         return "cluster", clusters
-    if spec.cov_type == "HC3" and family.kind == "ordinal":
+    if spec.cov_type == "HC3" and family.has_thresholds:
         return "HC0", "robust (HC0, since an ordinal model has no leverages for HC3)"
     if spec.cov_type == "model":
         return "model", "model-based"
@@ -128,7 +128,7 @@ def _kind_and_description(spec: Spec, sample: Sample, family: Family) -> tuple[s
 
 def leverages(fit: Fit, rows: slice, terms: Derivatives) -> Floats:
     """The hat values of a block of rows, each for one observation if rows have frequencies."""
-    columns, frequencies = fit.problem.columns, fit.likelihood.sample.frequencies
+    columns, frequencies = fit.problem.columns, fit.sample.frequencies
     whitened = (
         columns.scaled(np.sqrt(terms.curvature), rows) @ fit.information_root[: columns.width]
     )
@@ -146,7 +146,7 @@ def _one_less_leverage(fit: Fit, rows: slice, terms: Derivatives) -> Floats:
     rest = 1 - leverages(fit, rows, terms)
     refuse_rows(
         rest < 1e-7,
-        fit.likelihood.sample.names[rows],
+        fit.sample.names[rows],
         "HC3 errors are undefined, because a coefficient rests on one row alone,",
         "This happens when a category has a single row: merge it with another, or use HC1.",
         [Remedy("Use HC1 errors", {"cov_type": "HC1"})],

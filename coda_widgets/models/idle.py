@@ -158,7 +158,7 @@ def _of_response(argument: str, spec: Spec, table: pd.DataFrame | None) -> Itera
     if spec.trials is not None:
         problem = f"{argument}= would do nothing: with trials=, the response counts the events."
         yield _Idle(argument, None, f"{problem} Leave out one or the other.")
-    elif (name := _family(spec, table)) is None or FAMILIES[name].kind == "binary":
+    elif (name := _family(spec, table)) is None or "event" in FAMILIES[name].takes:
         return
     elif argument == "event":
         yield _Idle(
@@ -168,7 +168,7 @@ def _of_response(argument: str, spec: Spec, table: pd.DataFrame | None) -> Itera
             f"the family is {name}. Leave it out, or use family='logit' with a response that has "
             "two values, such as whether the event happened.",
         )
-    elif FAMILIES[name].kind != "ordinal":
+    elif "levels" not in FAMILIES[name].takes:
         yield _Idle(
             argument,
             None,

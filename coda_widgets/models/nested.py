@@ -13,9 +13,8 @@ from ..data.sample import Sample
 from ..design.design import Design
 from ..design.terms import Balances
 from ..estimators.dispersion import Dispersion
-from ..estimators.families import Family
+from ..estimators.estimator import Estimator, Fitted
 from ..estimators.fitted import Fit
-from ..estimators.likelihoods import deviance
 from ..geometry.totals import Total
 from .calibration import Calibration
 from .covariance import StandardErrors
@@ -29,7 +28,7 @@ Value = TypeVar("Value")
 class NestedModels:
     """The fit of each model of a `hierarchy`, by name."""
 
-    family: Family
+    family: Estimator
     response: Response
     hierarchy: Hierarchy
     totals: dict[str, Total]  # by composition
@@ -47,7 +46,7 @@ class NestedModels:
 
     @property
     def sample(self) -> Sample:
-        return self.baseline.likelihood.sample
+        return self.baseline.sample
 
     @property
     def fits_exactly(self) -> bool:
@@ -67,6 +66,11 @@ class NestedModels:
     def design(self) -> Design:
         """Of the main model."""
         return self.hierarchy.designs[self.main_name]
+
+    @property
+    def checks(self) -> tuple[str, ...]:
+        """The names of the diagnostic findings that suit the family."""
+        return self.family.checks(self.response, self.sample)
 
     @property
     def r2_name(self) -> str:
@@ -141,12 +145,12 @@ class NestedModels:
         growth = 1 + self.dropped_parts / coordinates
         return math.ceil(df * growth ** (2 if self._is_curved else 1) - 1e-9)
 
-    def _measures(self, fit: Fit) -> dict[str, Any]:
-        n = fit.likelihood.sample.observations
+    def _measures(self, fit: Fitted) -> dict[str, Any]:
+        n = fit.sample.observations
         # A survey's weighted likelihood is no likelihood, so criteria built on it would mislead.
         misfit = np.nan if self.errors.kind == "survey" else -2 * fit.loglik
-        if fit.likelihood.has_dispersion:
-            unexplained = deviance(fit.point.kernel) / deviance(self.baseline.point.kernel)
+        if fit.deviance is not None and self.baseline.deviance is not None:
+            unexplained = fit.deviance / self.baseline.deviance
             adjusted = unexplained * self.baseline.df_resid / fit.df_resid
         else:
             unexplained = fit.loglik / self.baseline.loglik

@@ -13,10 +13,10 @@ from ..design.columns import CollinearError, Columns, extended, orthonormal_colu
 from ..design.design import Design, make_design
 from ..design.inputs import Inputs
 from ..errors import CodaError, Remedy
-from ..estimators.families import Family, choose_family
-from ..estimators.fitted import Fit, fit_model
+from ..estimators.estimator import Estimator
+from ..estimators.families import choose_family
+from ..estimators.fitted import Fit
 from ..estimators.newton import NotConvergedError
-from ..estimators.peaks import highest_peak, safe_start
 from ..geometry.totals import Total
 from ..spec import Spec
 from ..text import listing
@@ -65,7 +65,7 @@ class SampleFits:
         self._sizeless: dict[str, str | None] = {}
         self._shared: LruCache[Columns] = LruCache(2)
         self._columns: LruCache[Columns] = LruCache(16)
-        self._families: LruCache[tuple[Family, str | None]] = LruCache(32)
+        self._families: LruCache[tuple[Estimator, str | None]] = LruCache(32)
         self._responses: LruCache[_ResponseFits] = LruCache(8)
         self._nested: LruCache[NestedModels] = LruCache(32)
         self._widest = sum(len(each.parts) for each in sample.compositions.values())
@@ -106,7 +106,7 @@ class SampleFits:
                 )
         return found
 
-    def family(self, spec: Spec) -> tuple[Family, str | None]:
+    def family(self, spec: Spec) -> tuple[Estimator, str | None]:
         """The family that `spec` asks for, and the reason if it was chosen automatically."""
         key = (spec.family, spec.levels is None)
         return self._families.get(key, lambda: choose_family(self.sample, spec))
@@ -156,12 +156,10 @@ class SampleFits:
 class _ResponseFits:
     """The fits of one family to one coding of the response, by design."""
 
-    def __init__(self, sample: Sample, family: Family, spec: Spec) -> None:
+    def __init__(self, sample: Sample, family: Estimator, spec: Spec) -> None:
         self.response = family.read_response(sample, spec)
-        self._likelihood = family.likelihood(self.response.values, sample)
-        self.intercepts = 1
-        if not self._likelihood.has_intercept:
-            self.intercepts = len(self.response.levels or ()) - 1
+        self._fit = family.fitter(self.response, sample)
+        self.intercepts = len(self.response.levels or ()) - 1 if family.has_thresholds else 1
         self._fits: LruCache[Fit] = LruCache(32)
 
     def of(
@@ -185,7 +183,7 @@ class _ResponseFits:
             title = {"baseline": "null", "classical": "full"}.get(name, name).replace("_", "-")
             tick = partial(progress, f"Fitting the {title} model to {len(own):,} rows…")
             try:
-                return highest_peak(fit_model(self._likelihood, own, safe_start(inner), tick), tick)
+                return self._fit(own, inner, tick)
             except NotConvergedError as failure:
                 raise convergence_error(failure, design, own, spec) from None
 

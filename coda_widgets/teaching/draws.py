@@ -3,21 +3,14 @@
 import unicodedata
 from hashlib import sha256
 from numbers import Integral
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ..arrays import Floats
 from ..errors import CodaError
-from ..estimators.families import Family
 
 _SPREAD = 0.5  # of each log part on its own, and of the log size that all share
 _TYPICAL_AMOUNTS = 20.0, 80.0
-_GAUSSIAN_MEAN, _LOG_LINK_MEAN = 10.0, 8.0
-_SHAPE = 4.0  # of gamma responses, and the negative binomial's θ
-_CUT_QUANTILES = np.array([0.1, 0.35, 0.65, 0.9])
-_MOST_LOG_MEAN = 20
 
 
 def random_state(seed: str | int) -> np.random.RandomState:
@@ -45,27 +38,3 @@ def draw_parts(random: np.random.RandomState, n: int, count: int, drift: float) 
     growth = 1 + drift * np.linspace(1, -1, count)
     size = random.normal(0, _SPREAD, (n, 1))
     return np.exp(typical + size * growth + random.normal(0, _SPREAD, (n, count)))
-
-
-def draw_response(
-    random: np.random.RandomState, family: Family, effect: Floats, noise: float
-) -> Any:
-    """A response whose linear predictor is a constant plus `effect`."""
-    if family.kind == "continuous":
-        return random.normal(_GAUSSIAN_MEAN + effect, noise)
-    if family.kind == "binary":
-        return (random.uniform(size=len(effect)) < family.mean(effect)).astype(int)
-    if family.kind == "ordinal":
-        latent = effect + family.latent.quantile(random.uniform(size=len(effect)))
-        codes = np.searchsorted(family.latent.quantile(_CUT_QUANTILES), latent)
-        levels = pd.RangeIndex(1, len(_CUT_QUANTILES) + 2)
-        return pd.Categorical.from_codes(codes, levels, ordered=True)
-    if np.abs(effect).max() > _MOST_LOG_MEAN:
-        raise CodaError(
-            f"These effects are too large for the {family.name} family, whose mean is their "
-            "exponential. Try effects between −1 and 1."
-        )
-    mean = _LOG_LINK_MEAN * family.mean(effect)
-    if family.name != "poisson":
-        mean = random.gamma(_SHAPE, mean / _SHAPE)
-    return random.poisson(mean) if family.kind == "count" else mean

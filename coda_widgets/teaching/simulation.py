@@ -18,7 +18,7 @@ from ..geometry.sbp import SBP
 from ..geometry.totals import Total
 from ..spec import Spec
 from ..text import did_you_mean, listing
-from .draws import draw_effects, draw_parts, draw_response, random_state
+from .draws import draw_effects, draw_parts, random_state
 from .truth import Truth
 
 _MOST_CELLS = 10_000_000
@@ -131,7 +131,7 @@ def simulate(
     if family not in FAMILIES:
         raise CodaError(
             f"There is no family '{family}'.{did_you_mean(family, FAMILIES)} "
-            f"Use {listing(FAMILIES, most=8, last='or')}."
+            f"Use {listing(FAMILIES, most=len(FAMILIES), last='or')}."
         )
     if not isinstance(n, Integral) or not 1 <= int(n) <= _MOST_CELLS // count:
         raise CodaError(f"n must be a whole number from 1 to {_MOST_CELLS // count:,}, not {n!r}.")
@@ -149,7 +149,7 @@ def simulate(
     amounts = draw_parts(random, n, count, drift)
     effect = np.log(amounts) @ _log_slopes(partition, values)
     data = pd.DataFrame(amounts, columns=list(partition.parts))
-    data[str(response)] = draw_response(random, FAMILIES[family], effect - effect.mean(), noise)
+    data[str(response)] = FAMILIES[family].draw(random, effect - effect.mean(), noise)
     true = pd.Series(values, [*partition.ids, "t"], name="truth")
     return Simulation(data, partition, true, family, seed)
 

@@ -8,7 +8,7 @@ import pandas as pd
 from ..api.result import Result
 from ..arrays import Floats
 from ..errors import CodaError
-from ..estimators.families import Family
+from ..estimators.estimator import Estimator
 from ..text import listing
 
 _ROUNDING = 1e-10
@@ -21,7 +21,7 @@ class Truth:
 
     table: pd.DataFrame
     slopes: pd.Series
-    family: Family
+    family: Estimator
 
     def coefficients(self, result: Result) -> Floats:
         """The true values of the result's balances, then of its total if it has one."""
@@ -63,10 +63,10 @@ class Truth:
 
     def _direction(self, result: Result) -> int:
         """Families with one link share their coefficients, and reversed levels change the signs."""
-        link = result.nested.family.link
-        if link != self.family.link:
+        link = result.nested.family.scale.link
+        if link != self.family.scale.link:
             raise CodaError(
-                f"The data were simulated with the {self.family.link} link, and coefficients "
+                f"The data were simulated with the {self.family.scale.link} link, and coefficients "
                 f"under the {link} link are on another scale."
             )
         levels = list(result.nested.response.levels or ())

@@ -17,12 +17,12 @@ def simulated(parts, family="gaussian", seed=0, rows=300):
     signal = 0.5 * (signal - signal.mean()) / signal.std()
     noisy = signal + rng.logistic(size=rows)
     response = {
-        "continuous": noisy,
-        "binary": (noisy > 0).astype(int),
-        "count": rng.poisson(rng.gamma(3, np.exp(signal))),
-        "positive": rng.gamma(3, np.exp(signal)),
-        "ordinal": np.digitize(noisy, [-1, 0, 1.5]),
-    }[FAMILIES[family].kind]
+        "gaussian": noisy,
+        **dict.fromkeys(["logit", "probit"], (noisy > 0).astype(int)),
+        **dict.fromkeys(["poisson", "negbin"], rng.poisson(rng.gamma(3, np.exp(signal)))),
+        "gamma": rng.gamma(3, np.exp(signal)),
+        **dict.fromkeys(["ordered_logit", "ordered_probit"], np.digitize(noisy, [-1, 0, 1.5])),
+    }[family]
     return data.assign(
         age=rng.normal(40, 10, rows), group=rng.choice(["a", "b", "c"], rows), w=response
     )

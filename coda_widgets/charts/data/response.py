@@ -48,9 +48,9 @@ def legend_title() -> Any:
 
 def shade_params(result: Regression, shades: Floats) -> dict[str, Any]:
     """The title, range and any level names of a colour scale that suits these values."""
-    response, kind = result.nested.response, result.nested.family.kind
+    response = result.nested.response
     levels = [str(level) for level in response.levels or ()]
-    first = int(kind == "ordinal")
+    first = int(result.nested.family.has_thresholds)
     if levels:
         stops = np.linspace(first, first + len(levels) - 1, 3)
     else:

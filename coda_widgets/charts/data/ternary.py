@@ -119,9 +119,11 @@ def _headings(corners: Corners) -> dict[str, str]:
 
 
 def _names(result: Regression, corners: Corners, shade: dict[str, Any]) -> dict[str, Any]:
-    fitted = {"ordinal": "mean rank", "binary": "probability"}.get(result.nested.family.kind)
+    family, fitted = result.nested.family, shade["shade_title"]
+    if family.scale.is_probability:
+        fitted = "mean rank" if family.has_thresholds else "probability"
     return {
         "corners": corners.labels,
-        "fitted_title": fitted or shade["shade_title"],
+        "fitted_title": fitted,
         **points.crowding(result),
     }

@@ -41,12 +41,12 @@ def calibration_plot(result: Regression, height: int = points.HEIGHT) -> Plot:
     critical = result.main.reference.critical(result.spec.confidence)
     table = tables.calibration(Diagnosis.of(result), critical)
     x, outcomes = table["predicted"], table["outcome"]
-    kind = result.nested.family.kind
-    if kind == "ordinal":
+    family = result.nested.family
+    if family.has_thresholds:
         params = points.axes("Predicted probability", "Observed share")
     else:
         params = points.axes(
-            fitted_name(result), f"Observed {'share' if kind == 'binary' else 'mean'}"
+            fitted_name(result), f"Observed {'share' if family.scale.is_probability else 'mean'}"
         )
     rows = {"outcome": outcomes, "x": x, "y": table["observed"], "n": table["n"]}
     rows |= {"low": table["ci_low"], "high": table["ci_high"]}
@@ -55,7 +55,7 @@ def calibration_plot(result: Regression, height: int = points.HEIGHT) -> Plot:
     columns |= {"high": "High", "n": "Rows"}
     scale = fitted_scale(result, x) if table["ci_low"].min() > 0 else "linear"
     diagonal = {"x": points.span(x), "y": points.span(x)}
-    chart = _calibration(scale, kind == "ordinal", height)
+    chart = _calibration(scale, family.has_thresholds, height)
     return Plot(chart, rows, "Calibration", columns, params, {"diagonal": diagonal})
 
 

@@ -19,15 +19,15 @@ _MEAN_MARGIN = 2  # standard errors
 
 def residual_name(result: Regression) -> str:
     """What the charted residuals are."""
-    return "Standardised residual" if result.family == "gaussian" else "Quantile residual"
+    return result.nested.family.residual_name
 
 
 def fitted_name(result: Regression) -> str:
     """What `Diagnosis.fitted` is."""
-    response, kind = result.nested.response, result.nested.family.kind
-    if kind == "ordinal":
+    response, family = result.nested.response, result.nested.family
+    if family.has_thresholds:
         return "Linear predictor"
-    if kind == "binary":
+    if family.scale.is_probability:
         event = f" of {response.name} = {response.levels[1]}" if response.levels else ""
         return f"Fitted probability{event}"
     return f"Fitted {response.name}"
@@ -35,7 +35,7 @@ def fitted_name(result: Regression) -> str:
 
 def fitted_scale(result: Regression, values: Any) -> str:
     """Logarithmic for means with a log link that span more than a factor of ten."""
-    is_wide = result.nested.family.link == "log" and values.max() > 10 * values.min()
+    is_wide = result.nested.family.scale.is_log and values.max() > 10 * values.min()
     return "log" if is_wide else "linear"
 
 

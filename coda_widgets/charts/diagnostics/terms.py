@@ -60,7 +60,7 @@ def partial_scatter(result: Regression, term: str | None = None) -> Scatter:
     rows = diagnosis.shown_rows
     x, y = place(rows)
     scale = "latent scale" if uses_latent_residuals(diagnosis) else "link scale"
-    y_title = "Partial residual" + ("" if result.family == "gaussian" else f" ({scale})")
+    y_title = "Partial residual" + ("" if result.nested.family.scale.is_linear else f" ({scale})")
     params = points.scatter_params(result, partial["label"], y_title)
     plot = Plot(
         _partial(),

@@ -8,17 +8,6 @@ from ...text import capitalised, counted, listing, number
 from ..citations import SECOND_OPINION, data_sentences
 from .wording import of_composition
 
-_MODELS = {
-    "gaussian": "linear regression",
-    "logit": "logistic regression",
-    "probit": "probit regression",
-    "poisson": "Poisson regression with a log link",
-    "negbin": "negative binomial regression with a log link and a dispersion estimated in each "
-    "model",
-    "gamma": "gamma regression with a log link",
-    "ordered_logit": "cumulative logit (proportional odds) regression",
-    "ordered_probit": "cumulative probit regression",
-}
 _ERRORS = {"model": "", "cluster": " (Zeileis et al. 2020)", "survey": " (Lumley 2004)"}
 _ERRORS["CR2"] = " (Bell and McCaffrey 2002; Pustejovsky and Tipton 2018)"
 _TESTS = {"F": "F", "LR": "likelihood-ratio", "Wald": "Wald"}
@@ -48,7 +37,8 @@ def methods(result: Regression) -> list[str]:
     ]
     sentences.append(
         f"The response, {spec.response}, was related to "
-        f"{listing(predictors, most=30, quote=False)} by {_MODELS[result.family]}{''.join(extras)}."
+        f"{listing(predictors, most=30, quote=False)} by {result.nested.family.method}"
+        f"{''.join(extras)}."
     )
     sentences += result.nested.response.notes
     sentences += [*_transforms(result), *_products(result)]

@@ -1,24 +1,25 @@
-"""What the Python and R scripts of a `Result` need to know about it."""
+"""What the Python and R scripts of a `Regression` need to know about it."""
 
 import math
 from typing import Any
 
 import pandas as pd
 
-from ...api.result import Result
 from ...data.columns import categories, numbers
 from ...data.covariates import read_covariate
 from ...errors import CodaError
 from ...interpret.evidence import correction
+from ...models.regression import Regression
 from ..citations import NO_SECOND_OPINION
 from ..preparation import part_columns, parts_steps, table_as_read
+from ..rendering import with_blocks
 from ..script_data import ScriptData
 from .script_terms import Column, ScriptColumns
 
 MOST_CASES = 20_000_000
 
 
-def columns_used(result: Result) -> dict[str, Any]:
+def columns_used(result: Regression) -> dict[str, Any]:
     """Every column of the analysis over all rows of the table, as the fit read it."""
     table, spec = table_as_read(result), result.spec
     columns: dict[str, Any] = {}
@@ -37,7 +38,7 @@ def columns_used(result: Result) -> dict[str, Any]:
     return columns
 
 
-def require_few_cases(result: Result) -> None:
+def require_few_cases(result: Regression) -> None:
     """Other software gets one row per case, since it reads weights in too many ways."""
     if result.sample.observations > max(MOST_CASES, result.n):
         raise CodaError(
@@ -46,7 +47,7 @@ def require_few_cases(result: Result) -> None:
         )
 
 
-def script_context(result: Result, data: ScriptData) -> dict[str, Any]:
+def script_context(result: Regression, data: ScriptData) -> dict[str, Any]:
     """The values that the regression templates read."""
     require_few_cases(result)
     spec, nested, sample = result.spec, result.nested, result.sample
@@ -55,8 +56,7 @@ def script_context(result: Result, data: ScriptData) -> dict[str, Any]:
     named = {role: (name := getattr(spec, role)) and data.name(name) for role in roles}
     response, levels = sample.response_name, nested.response.levels
     columns = ScriptColumns.of(result.main, data)
-    thetas = [fit.theta for fit in nested.fits.values() if fit.theta is not None]
-    finite = [theta for theta in thetas if math.isfinite(theta)]
+    estimator = nested.family
     return named | {
         "nonzero": [name for role in roles[1:4] if (name := named[role]) and _zeros(result, role)],
         "compositions": [
@@ -65,25 +65,24 @@ def script_context(result: Result, data: ScriptData) -> dict[str, Any]:
         ],
         "columns": columns,
         "term_steps": columns.steps,
-        "family": nested.family,
+        "estimator": estimator,
+        "estimator_templates": {
+            "py": with_blocks("model.py", estimator.python_script),
+            "R": with_blocks("model.R", estimator.r_script),
+        },
+        "own": estimator.script_values(nested.fits.values()),
         "response": data.name(response),
         "levels": levels and data.levels(response, levels),
         "errors": nested.errors.kind,
         "cr2": nested.errors.is_cr2,
         "not_repeated": _not_repeated(result),
         "searched": _searched(result, columns),
-        "ordinal": nested.family.kind == "ordinal",
         "uses_t": result.main.reference.df is not None,
-        "poisson_limit": len(finite) < len(thetas),
-        "theta_range": (
-            math.floor(math.log(min(finite, default=1))) - 2,
-            math.ceil(math.log(max(finite, default=1))) + 2,
-        ),
         "tests": [name for name, test in nested.tests.items() if not math.isnan(test["p_value"])],
     }
 
 
-def _searched(result: Result, columns: ScriptColumns) -> dict[int, list[Column]]:
+def _searched(result: Regression, columns: ScriptColumns) -> dict[int, list[Column]]:
     """The columns that have Scheffé's p-value, by the dimension that it allows for."""
     found: dict[int, list[Column]] = {}
     terms = result.main.terms
@@ -95,7 +94,7 @@ def _searched(result: Result, columns: ScriptColumns) -> dict[int, list[Column]]
     return found
 
 
-def _not_repeated(result: Result) -> list[str]:
+def _not_repeated(result: Regression) -> list[str]:
     nested, method = result.nested, result.main.method.name
     if not nested.errors.calibrated:
         return []
@@ -109,5 +108,5 @@ def _not_repeated(result: Result) -> list[str]:
     return lines
 
 
-def _zeros(result: Result, role: str) -> bool:
+def _zeros(result: Regression, role: str) -> bool:
     return bool((numbers(table_as_read(result), getattr(result.spec, role), role) == 0).any())

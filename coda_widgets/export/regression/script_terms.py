@@ -6,6 +6,8 @@ from functools import singledispatch
 from itertools import combinations_with_replacement, product
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ...design.products import Curve, Moderated
 from ...design.terms import Balances, CovariateTerm, Intercept, Partitions, Size, Term
 from ...design.transforms import Logarithm, Spline
@@ -91,7 +93,7 @@ class ScriptColumns:
 def rows_by_term(model: Model) -> dict[Term, list[int]]:
     """Each term's rows in the table of coefficients, in that table's order."""
     rows = {
-        term: model.weights[:, place].any(axis=1).nonzero()[0].tolist()
+        term: np.flatnonzero(model.weights[:, place].any(axis=1)).tolist()
         for term, place in model.design.places.items()
     }
     return {term: rows[term] for term in sorted(rows, key=rows.__getitem__) if rows[term]}

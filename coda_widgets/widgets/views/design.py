@@ -88,7 +88,7 @@ def _response_coding(ui: Context) -> list[Block]:
     levels = result and result.nested.response.levels
     if not levels:
         return []
-    if result.nested.family.kind != "ordinal":
+    if not result.nested.family.has_thresholds:
         event = Bound(levels[1], ui.argument("event").set)
         return [blocks.select("Event", event, sorted(levels, key=str))]
     return [blocks.details("Order of the levels", [blocks.stack(*_order_editor(ui, [*levels]))])]

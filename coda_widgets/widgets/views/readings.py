@@ -48,7 +48,7 @@ def pairs(ui: Context) -> Blocks:
     unmoved = (result.subject, result.spec.confidence, factor)
     plot = ui.cached("plot", unmoved, lambda: pairwise_plot(result, factor))
     measure = Outcome.of(result).effect_title
-    if result.nested.family.link == "probit":
+    if not result.nested.family.scale.has_constant_effects:
         measure = f"Change in {coefficient_scale(result)}"
     legend = (
         f"{measure}: blue is up, orange is "

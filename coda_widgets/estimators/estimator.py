@@ -1,0 +1,114 @@
+"""What the rest of the package may ask of an estimator, and of a model that it has fitted."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from ..arrays import Floats
+from ..data.response import Response
+from ..data.sample import Sample
+from ..design.columns import Columns
+from ..errors import Caution, Remedy
+from ..inference import Estimates
+from ..spec import Spec
+from .distribution import Distribution
+from .fitted import Fit
+from .handover import Handover
+from .scales import Scale
+
+# Fits a design's columns. It may start from the fit of their first few, and ticks at every step.
+Fitter = Callable[[Columns, Fit | None, Callable[[], None]], Fit]
+
+
+class Fitted(Protocol):
+    """What tables of coefficients and of models need of a fit.
+
+    Calibrated inference and diagnostics also read its rows' scores, which `Fit` adds.
+    """
+
+    @property
+    def sample(self) -> Sample: ...
+
+    @property
+    def loglik(self) -> float: ...
+
+    @property
+    def n_coefficients(self) -> int:
+        """Coefficients and thresholds."""
+
+    @property
+    def n_params(self) -> int:
+        """The count in AIC and BIC."""
+
+    @property
+    def df_resid(self) -> int: ...
+
+    @property
+    def deviance(self) -> float | None:
+        """None unless a dispersion is estimated beside the coefficients."""
+
+    @property
+    def dispersion(self) -> float: ...
+
+    @property
+    def information_root(self) -> Floats:
+        """A root of the inverse information of the coefficients and thresholds."""
+
+    def over_features(self, root: Floats) -> Estimates:
+        """The estimates for the design's columns, then any thresholds, with this covariance."""
+
+
+class FixedVariance(NamedTuple):
+    """The distribution that fixes the variance of counts, and what to use if they vary more."""
+
+    distribution: str
+    remedies: tuple[Remedy, ...] = ()
+
+
+class Estimator(Protocol):
+    """A kind of regression. `Glm` has defaults for most of this."""
+
+    name: str  # what `family=` takes
+    label: str  # in menus and titles
+    method: str  # in the methods paragraph, after "was related to the balances by"
+
+    needs: frozenset[str]  # the arguments of `fit` that must name a column
+    takes: frozenset[str]  # which of exposure=, trials=, event= and levels= it can use
+
+    scale: Scale
+    mean_word: str  # "mean" strength, or "expected" defects
+    has_thresholds: bool  # in the place of an intercept: the response has ordered levels
+    residual_name: str
+
+    # Jinja blocks that replace those of export/templates/model.py.j2 and model.R.j2.
+    python_script: str
+    r_script: str
+
+    def read_response(self, sample: Sample, spec: Spec) -> Response:
+        """The response as it is fitted, or a CodaError that says why it does not suit."""
+
+    def fitter(self, response: Response, sample: Sample) -> Fitter: ...
+
+    def distribution(self, fit: Fit, eta: Floats, rows: Any) -> Distribution:
+        """The fitted distribution of some rows, given the linear predictor of all."""
+
+    def checks(self, response: Response, sample: Sample) -> tuple[str, ...]:
+        """The names of the diagnostic findings that suit it."""
+
+    def fixed_variance(self, sample: Sample) -> FixedVariance | None:
+        """None unless overdispersion would make its model-based errors too small."""
+
+    def notes(self, fit: Fit) -> list[str]:
+        """What a reader should know about this fit, a sentence each."""
+
+    def cautions(self, fit: Fit, response: Response) -> list[Caution]:
+        """Its own reasons to distrust this fit."""
+
+    def script_values(self, fits: Iterable[Fit]) -> dict[str, Any]:
+        """What its script text reads as `own`, given every model that the script fits."""
+
+    def to_statsmodels(self, handover: Handover) -> Any: ...
+
+    def draw(self, random: np.random.RandomState, effect: Floats, noise: float) -> Any:
+        """A simulated response whose linear predictor is a constant plus `effect`."""
