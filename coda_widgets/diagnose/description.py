@@ -9,8 +9,9 @@ import numpy as np
 from ..arrays import Floats, Ints, row_blocks
 from ..data.composition import Composition
 from ..data.sample import Sample
+from ..geometry.logs import centred, log_covariance
 from ..geometry.sbp import SBP
-from ..geometry.simplex import centred, log_covariance, variation_of
+from ..geometry.simplex import variation_of
 from ..models.regression import Regression
 from ..models.sample_fits import SampleFits
 from .groups import case_weights

@@ -1,7 +1,7 @@
 """A partition from a lookup table: a taxonomy, a chart of accounts, food groups."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from typing import Any
@@ -11,25 +11,19 @@ import pandas as pd
 from ..errors import CodaError
 from ..text import did_you_mean, listing
 from .balance import Balance, Group
-from .sbp import SBP
-from .suggest import Blocks, complete, joined
+from .suggest import Blocks, Splitter, joined
 from .tree import halved, part_names
 
 Path = tuple[str, ...]
 
 
-def hierarchy_partition(
-    table: Any,
-    parts: Iterable[object] | None,
-    levels: Sequence[object] | None,
-    part_column: object,
-    within: SBP | None,
-) -> SBP:
-    """See `SBP.from_hierarchy`."""
-    names = part_names(parts) if parts is not None else within.parts if within else None
+def hierarchy_splitter(
+    table: Any, names: Group | None, levels: Sequence[object] | None, part_column: object
+) -> tuple[Group, Splitter]:
+    """The parts, and what splits them along their groups. See `SBP.from_hierarchy`."""
     paths = _paths(_as_frame(table), names, levels, part_column)
     members = Counter(path[: depth + 1] for path in paths.values() for depth in range(len(path)))
-    return complete(part_names(paths), within, lambda blocks: _split(blocks, paths, members))
+    return part_names(paths), lambda blocks: _split(blocks, paths, members)
 
 
 def _as_frame(table: Any) -> pd.DataFrame:

@@ -1,21 +1,12 @@
 """Principal balances: each has the most variance that the ones before it allow."""
 
-from collections.abc import Iterable
-from typing import Any
-
 import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import CodaError
 from ..text import listing
 from .balance import Balance, Group
-from .labelled import Labelled
-from .sbp import SBP
-from .simplex import log_covariance
-from .suggest import Blocks, best_ends, best_first, complete, membership, ranked
-from .tree import part_names
-
-__all__ = ["EXACT_LIMIT", "METHODS", "log_covariance", "principal_balances", "principal_partition"]
+from .suggest import Blocks, Splitter, best_ends, best_first, membership
 
 METHODS = ("auto", "exact", "constrained", "ward")
 # D parts have about 3^D / 2 balances, so each further part triples the time.
@@ -24,18 +15,8 @@ _CANDIDATES_AT_ONCE = 250_000
 _FULL_EIGEN_LIMIT = 80
 
 
-def principal_balances(data: Any, method: str, within: SBP | None) -> SBP:
-    """See `SBP.principal`."""
-    rows = Labelled.of_parts(data)
-    covariance = log_covariance(np.atleast_2d(rows.values), logged=False)
-    return principal_partition(covariance, rows.names, method, within)
-
-
-def principal_partition(
-    covariance: Floats, parts: Iterable[object], method: str = "auto", within: SBP | None = None
-) -> SBP:
-    """Principal balances from the covariance of the parts' logs, or of their clr coordinates."""
-    names = part_names(parts)
+def principal_splitter(covariance: Floats, names: Group, method: str) -> Splitter:
+    """Takes first the balance of most variance. See `SBP.principal` for the methods."""
     if method not in METHODS:
         raise CodaError(f"There is no method '{method}'. Choose {listing(METHODS, last='or')}.")
 
@@ -54,11 +35,7 @@ def principal_partition(
             found = best_first(blocks, sums, _exact if exact else _constrained)
         return _in_column_order(found, names)
 
-    sbp = complete(names, within, split)
-    if within is not None:
-        return sbp
-    basis = sbp.contrasts()
-    return ranked(sbp, (basis * (covariance @ basis)).sum(axis=0))
+    return split
 
 
 def _in_column_order(balances: list[Balance], parts: Group) -> list[Balance]:

@@ -13,9 +13,15 @@ from ..arrays import Floats
 from ..errors import CodaError
 from ..text import listing
 from .balance import Balance, Group
+from .guided import associations, guided_splitter
+from .hierarchy import hierarchy_splitter
+from .labelled import Labelled
+from .logs import log_covariance
 from .naming import require_own_name, told_apart
+from .principal import principal_splitter
 from .sign_text import parse_signs
 from .signs import read_signs
+from .suggest import Splitter, completed, pivot_splitter
 from .tree import halved, level_order, part_names, read_nesting, write_nesting
 
 __all__ = ["SBP", "Balance"]
@@ -86,8 +92,6 @@ class SBP:
         names = part_names(parts)
         return cls.from_balances(halved([(name,) for name in names]), parts=names)
 
-    # The suggestions are built on this class, so they are imported when called.
-
     @staticmethod
     def pivot(parts: Iterable[object], first: object = None, within: "SBP | None" = None) -> "SBP":
         """Each part against all that follow it, starting with `first` if that is given.
@@ -95,9 +99,8 @@ class SBP:
         Here and in the other suggestions, `within` is a partition whose chosen balances are
         kept: only its provisional groups are split.
         """
-        from .suggest import pivot_partition
-
-        return pivot_partition(parts, first, within)
+        names = part_names(parts)
+        return _suggested(names, within, pivot_splitter(names, first))
 
     @staticmethod
     def principal(data: Any, method: str = "auto", within: "SBP | None" = None) -> "SBP":
@@ -107,9 +110,9 @@ class SBP:
         principal component; "ward" clusters the parts; "auto" is exact where it can be, else
         constrained (Martín-Fernández, Pawlowsky-Glahn, Egozcue and Tolosana-Delgado 2018).
         """
-        from .principal import principal_balances
-
-        return principal_balances(data, method, within)
+        rows = Labelled.of_parts(data)
+        covariance = log_covariance(np.atleast_2d(rows.values), logged=False)
+        return principal_partition(covariance, rows.names, method, within)
 
     @staticmethod
     def guided(data: Any, response: Any, within: "SBP | None" = None) -> "SBP":
@@ -117,9 +120,9 @@ class SBP:
 
         They are chosen by looking at the response: judge them by Scheffé's intervals.
         """
-        from .guided import guided_balances
-
-        return guided_balances(data, response, within)
+        rows = Labelled.of_parts(data)
+        scores = associations(np.log(np.atleast_2d(rows.values)), Labelled.of(response).values)
+        return guided_partition(scores, rows.names, within)
 
     @staticmethod
     def from_hierarchy(
@@ -135,9 +138,9 @@ class SBP:
         but decimal ones, by rising number of groups. Three or more groups side by side are split
         provisionally.
         """
-        from .hierarchy import hierarchy_partition
-
-        return hierarchy_partition(table, parts, levels, part_column, within)
+        wanted = part_names(parts) if parts is not None else within.parts if within else None
+        names, split = hierarchy_splitter(table, wanted, levels, part_column)
+        return _suggested(names, within, split)
 
     @property
     def parts(self) -> Group:
@@ -275,3 +278,41 @@ class SBP:
                 if SBP(nested, names) == self:
                     return f"cw.SBP({nested!r}{f', names={names!r}' if names else ''})"
         return f"cw.SBP.from_dict({self.to_dict()!r})"
+
+
+def principal_partition(
+    covariance: Floats, parts: Iterable[object], method: str = "auto", within: SBP | None = None
+) -> SBP:
+    """Principal balances from the covariance of the parts' logs, or of their clr coordinates."""
+    names = part_names(parts)
+    sbp = _suggested(names, within, principal_splitter(covariance, names, method))
+    if within is not None:
+        return sbp
+    basis = sbp.contrasts()
+    return _ranked(sbp, (basis * (covariance @ basis)).sum(axis=0))
+
+
+def guided_partition(scores: Any, parts: Iterable[object], within: SBP | None = None) -> SBP:
+    """The partition whose y1 points most nearly along `scores`, then y2, and so on.
+
+    The scores, one a part, are a fit's log-contrast or the parts' `associations`. The
+    higher-scoring side is the numerator. With a log-contrast, y1 therefore has the largest
+    coefficient that any balance can have.
+    """
+    names, values = part_names(parts), np.asarray(scores, dtype=float)
+    sbp = _suggested(names, within, guided_splitter(values, names))
+    return _ranked(sbp, values @ sbp.contrasts()) if within is None else sbp
+
+
+def _suggested(parts: Group, within: SBP | None, split: Splitter) -> SBP:
+    """The partition that `split` makes of all parts, or of each provisional group of `within`."""
+    if within is None:
+        return SBP.from_balances(split([(part,) for part in parts]), parts=parts)
+    within.contrasts(parts)  # Refuses a partition of other parts.
+    return SBP.from_balances(completed(within.balances, parts, split), parts=parts)
+
+
+def _ranked(sbp: SBP, merit: Floats) -> SBP:
+    """The same balances, numbered by falling merit."""
+    order = np.argsort(-merit, kind="stable")
+    return SBP.from_balances([sbp.balances[i] for i in order], keep_order=True, parts=sbp.parts)

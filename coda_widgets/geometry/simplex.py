@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, row_blocks
+from ..arrays import Floats
 from ..errors import CodaError
 from ..text import did_you_mean, listing
 from .labelled import Labelled
+from .logs import centred, log_covariance
 from .sbp import SBP
 
 
@@ -24,32 +25,6 @@ def shares_of(logs: Floats) -> Floats:
     np.exp(shares, out=shares)
     shares /= shares.sum(axis=-1, keepdims=True)
     return shares
-
-
-def centred(logs: Floats) -> Floats:
-    """The clr coordinates of a composition given by its logs."""
-    return logs - logs.mean(axis=-1, keepdims=True)
-
-
-def log_covariance(values: Floats, *, logged: bool = True) -> Floats:
-    """The covariance of the clr coordinates, over the rows that have no missing part."""
-    width = values.shape[1]
-    count, sums, products = 0, np.zeros(width), np.zeros((width, width))
-    origin = None
-    for rows in row_blocks(*values.shape):
-        block = centred(values[rows] if logged else np.log(values[rows]))
-        if (missing := np.isnan(block[:, 0])).any():
-            block = block[~missing]
-        if len(block):
-            # Sums of squares about a point inside the data lose no digits.
-            origin = block.mean(axis=0) if origin is None else origin
-            block -= origin
-            count += len(block)
-            sums += block.sum(axis=0)
-            products += block.T @ block
-    if count < 2:
-        raise CodaError("A variance needs at least two rows with no missing part.")
-    return (products - np.outer(sums, sums) / count) / (count - 1)
 
 
 def variation_of(covariance: Floats) -> Floats:

@@ -8,21 +8,18 @@ from ..arrays import Floats, Ints
 from ..errors import CodaError
 from ..text import did_you_mean
 from .balance import Balance, Group
-from .sbp import SBP
-from .tree import level_order, part_names
+from .tree import level_order
 
 # A block is a part, or a group whose splits are settled. Blocks are arranged, never opened.
 Blocks = Sequence[Group]
+Splitter = Callable[[Blocks], list[Balance]]  # makes the balances among some blocks
 
 
-def complete(parts: Group, within: SBP | None, split: Callable[[Blocks], list[Balance]]) -> SBP:
-    """The partition that `split` makes of all parts, or of each provisional group of `within`."""
-    if within is None:
-        return SBP.from_balances(split([(part,) for part in parts]), parts=parts)
-    within.contrasts(parts)  # Refuses a partition of other parts.
-    balances = [balance for balance in within.balances if not balance.provisional]
+def completed(steps: Sequence[Balance], parts: Group, split: Splitter) -> list[Balance]:
+    """The chosen ones among `steps`, and what `split` makes of each provisional group."""
+    balances = [balance for balance in steps if not balance.provisional]
     open_groups: dict[frozenset[str], list[Group]] = {}
-    for balance in reversed(level_order(within.balances, parts)):
+    for balance in reversed(level_order(steps, parts)):
         if balance.provisional:
             sides = balance.numerator, balance.denominator
             open_groups[frozenset(balance.parts)] = [
@@ -31,7 +28,7 @@ def complete(parts: Group, within: SBP | None, split: Callable[[Blocks], list[Ba
     position = {part: index for index, part in enumerate(parts)}
     for blocks in open_groups.values():
         balances += split(sorted(blocks, key=lambda block: min(map(position.__getitem__, block))))
-    return SBP.from_balances(balances, parts=parts)
+    return balances
 
 
 def joined(blocks: Iterable[Group]) -> Group:
@@ -46,12 +43,6 @@ def membership(blocks: Blocks, parts: Group) -> Floats:
     for row, block in zip(matrix, blocks, strict=True):
         row[[column[part] for part in block]] = 1
     return matrix
-
-
-def ranked(sbp: SBP, merit: Floats) -> SBP:
-    """The same balances, numbered by falling merit."""
-    order = np.argsort(-merit, kind="stable")
-    return SBP.from_balances([sbp.balances[i] for i in order], keep_order=True, parts=sbp.parts)
 
 
 def best_first(
@@ -98,9 +89,8 @@ def best_ends(
     return order[: top + 1], order[-bottom - 1 :]
 
 
-def pivot_partition(parts: Iterable[object], first: object, within: SBP | None) -> SBP:
+def pivot_splitter(names: Group, first: object) -> Splitter:
     """See `SBP.pivot`."""
-    names = part_names(parts)
     if first is not None and str(first) not in names:
         raise CodaError(f"'{first}' is not one of the parts.{did_you_mean(first, names)}")
 
@@ -108,4 +98,4 @@ def pivot_partition(parts: Iterable[object], first: object, within: SBP | None) 
         row = sorted(blocks, key=lambda block: first is None or str(first) not in block)
         return [Balance(row[i], joined(row[i + 1 :])) for i in range(len(row) - 1)]
 
-    return complete(names, within, split)
+    return split

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from coda_widgets import CodaError
 from coda_widgets.geometry.sbp import SBP
-from coda_widgets.geometry.sign_text import STYLES, format_signs
+from coda_widgets.geometry.sign_writing import STYLES, format_signs
 from tests.strategies import partitions_of
 
 PARTS = ["a", "b b", "c", "d"]

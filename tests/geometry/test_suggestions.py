@@ -9,8 +9,7 @@ from numpy.testing import assert_allclose
 from scipy.cluster.hierarchy import linkage
 
 import coda_widgets as cw
-from coda_widgets.geometry.guided import guided_partition
-from coda_widgets.geometry.sbp import SBP
+from coda_widgets.geometry.sbp import SBP, guided_partition
 from tests.reference import needs_reference, reference_case, reference_data
 from tests.strategies import amounts, seeds
 

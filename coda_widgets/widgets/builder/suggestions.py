@@ -14,10 +14,10 @@ from ...data.columns import categories, column_kind, numbers, require_columns
 from ...data.composition import composition_alone
 from ...data.tables import as_table
 from ...errors import CodaError
-from ...geometry.guided import associations, guided_partition
-from ...geometry.principal import EXACT_LIMIT, principal_partition
-from ...geometry.sbp import SBP
-from ...geometry.simplex import log_covariance
+from ...geometry.guided import associations
+from ...geometry.logs import log_covariance
+from ...geometry.principal import EXACT_LIMIT
+from ...geometry.sbp import SBP, guided_partition, principal_partition
 from ...spec import Spec
 
 DESCRIPTIONS = {

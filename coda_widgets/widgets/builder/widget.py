@@ -6,7 +6,7 @@ from ...data.reading import read_upload
 from ...errors import CodaError
 from ...geometry import edits
 from ...geometry.sbp import SBP, Balance
-from ...geometry.sign_text import format_signs
+from ...geometry.sign_writing import format_signs
 from ...text import listing
 from ..base import intent
 from .drawing import loss
