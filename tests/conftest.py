@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import settings
 
+from coda_widgets.page.base import _open_widgets
 from coda_widgets.state.saving.cells import cells
-from coda_widgets.widgets.base import _open_widgets
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..charts import checks, comparison, curves, pairwise, readings
 from ..design.terms import named
-from ..diagnose import findings, partial, tables
+from ..diagnose import check_data, findings, partial
 from ..diagnose.description import Description
 from ..diagnose.diagnosis import Diagnosis
 from ..diagnose.influence import changes
@@ -256,7 +256,7 @@ class Result(Regression):
         """
         if not isinstance(seed, Integral) or seed < 0:
             raise CodaError(f"The seed must be a whole number from 0 up, not {seed!r}.")
-        return tables.residuals(Diagnosis(self.nested, seed) if seed else Diagnosis.of(self))
+        return check_data.residuals(Diagnosis(self.nested, seed) if seed else Diagnosis.of(self))
 
     def influence(self) -> pd.DataFrame:
         """Each row's `leverage`, `std_residual` and `cooks_distance`.
@@ -264,7 +264,7 @@ class Result(Regression):
         `shift` is the most that leaving the row out moves any combination of the estimates, in
         model-based standard errors. `position` is what `refit(exclude=...)` takes.
         """
-        return tables.influence(Diagnosis.of(self))
+        return check_data.influence(Diagnosis.of(self))
 
     def dfbeta(self) -> pd.DataFrame:
         """Rows × terms: each estimate less what it would be without the row, to one Newton step."""
@@ -277,7 +277,7 @@ class Result(Regression):
         An ordinal response has an `outcome` for each cut: lying above that level.
         """
         critical = self.main.reference.critical(self.main.confidence)
-        return pd.DataFrame(tables.calibration(Diagnosis.of(self), critical))
+        return pd.DataFrame(check_data.calibration(Diagnosis.of(self), critical))
 
     def partial_residuals(self, term: str | None = None) -> pd.DataFrame:
         """Each row's `value` of a term, the term's `component`, and that plus the residual.
@@ -291,14 +291,14 @@ class Result(Regression):
 
         The verdicts rest on `tempered_ratio`, in which rows that expect few events count little.
         """
-        return pd.DataFrame([tables.overdispersion(Diagnosis.of(self))], index=[self.family])
+        return pd.DataFrame([check_data.overdispersion(Diagnosis.of(self))], index=[self.family])
 
     def proportional_odds(self) -> pd.DataFrame:
         """Brant's test that slopes are the same at every cut: `overall`, then for each term.
 
         Beside the model's `estimate` stands the slope of a binary model at each cut.
         """
-        return tables.proportional_odds(Diagnosis.of(self), self.main)
+        return check_data.proportional_odds(Diagnosis.of(self), self.main)
 
     def variation(self) -> pd.DataFrame:
         """The variance of the log-ratio of each pair of parts, over the rows used."""

@@ -13,8 +13,8 @@ from ..inference.verdicts import UNCLEAR, YES
 from ..interpret.evidence import interval
 from ..models.model import Terms
 from ..models.regression import Regression
+from ..page import theme
 from ..text import number, p_value, shortened
-from . import theme
 from .names import abbreviated
 from .plot import Plot, source, template
 from .rows import at, backdrop, heading, row_chart, text

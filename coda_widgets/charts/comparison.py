@@ -6,8 +6,8 @@ from typing import Any
 from ..interpret.comparing import Analyses, Row, coefficient_rows, same_scale
 from ..interpret.evidence import interval
 from ..models.regression import group_label
+from ..page import theme
 from ..text import number
-from . import theme
 from .coefficients import coefficient_scale
 from .names import abbreviated
 from .plot import Plot, source, template

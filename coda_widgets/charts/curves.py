@@ -11,8 +11,8 @@ from ..interpret.outcome import Outcome
 from ..interpret.parts import log_contrast
 from ..interpret.scenarios import COLUMNS
 from ..interpret.start import Start
+from ..page import theme
 from ..text import capitalised
-from . import theme
 from .plot import Plot, plain, source, template
 
 MOST_PANELS = 12

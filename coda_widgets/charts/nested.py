@@ -9,8 +9,8 @@ from ..interpret.evidence import evidence_text, statistic_text
 from ..interpret.questions import in_reading_order, model_label, question
 from ..models.doubts import Verdict
 from ..models.regression import Regression
+from ..page import theme
 from ..text import p_phrase, p_value, shortened, uncapitalised
-from . import theme
 from .plot import Plot, template
 from .rows import at, backdrop, heading, row_chart, text
 

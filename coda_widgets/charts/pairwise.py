@@ -10,8 +10,8 @@ from ..interpret.outcome import Outcome
 from ..interpret.parts import log_contrast, pair_measure, pair_terms
 from ..interpret.sentences import action
 from ..models.regression import Regression
+from ..page import theme
 from ..text import number
-from . import theme
 from .names import abbreviated
 from .plot import IS_LIT, Plot, source, template
 

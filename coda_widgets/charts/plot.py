@@ -13,7 +13,7 @@ from typing import Any, ParamSpec, cast
 
 import numpy as np
 
-from .theme import CONFIG
+from ..page.theme import CONFIG
 
 Arguments = ParamSpec("Arguments")
 Rows = Mapping[str, Any]  # field -> a list or array with one value for each row
@@ -98,7 +98,8 @@ class Plot:
         """An Altair chart with the data inside, which a notebook displays without a network."""
         from .standalone import standalone
 
-        return standalone(self)
+        values = LINK_PARAMETERS | dict(self.params)
+        return standalone(self.template.chart, self.tables, values, self.title, self.columns)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         return self.chart()._repr_mimebundle_(**options)

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..data.row_names import row_names as names_in
 from ..models.regression import Regression
-from . import theme
+from ..page import theme
 from .plot import Plot, Rows, source
 
 HEIGHT = 190

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from . import theme
+from ..page import theme
 from .plot import IS_LIT, IS_SELECTED, source
 
 

@@ -1,14 +1,15 @@
 """Plots as ordinary Altair charts. Altair's own display needs a network, so they bring ours."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
+from inspect import signature
 from typing import Any
 
 import altair as alt
 from altair.utils.schemapi import debug_mode
 
-from .plot import LINK_PARAMETERS, Plot
-from .theme import CONFIG
+from ..page.theme import CONFIG
 
 _WIDTH = 620
 
@@ -35,7 +36,7 @@ class _Offline:
         return _offline(alt.layer(*_parts(self, other)))
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        from ..widgets.chart import ChartDisplay
+        from ..page.chart import ChartDisplay
 
         return ChartDisplay(self.to_dict(validate=False))._repr_mimebundle_(**options)
 
@@ -44,7 +45,7 @@ def _parts(*charts: Any) -> list[Any]:
     """Without the description of the table view, which only a whole chart may have."""
     copies = [chart.copy(deep=False) for chart in charts]
     for copy in copies:
-        copy._kwds.pop("usermeta", None)
+        copy["usermeta"] = alt.Undefined
     return copies
 
 
@@ -58,6 +59,21 @@ def _offline(chart: Any) -> Any:
     return chart
 
 
+@cache
+def _property_names(kind: type) -> set[str]:
+    return {name for base in kind.__mro__[:-1] for name in signature(base).parameters}
+
+
+def _properties(node: alt.SchemaBase) -> dict[str, Any]:
+    """Those that are set."""
+    found = {}
+    for name in _property_names(node.__class__):
+        with suppress(KeyError):
+            if node[name] is not alt.Undefined:
+                found[name] = node[name]
+    return found
+
+
 def _filled(node: Any, records: dict[str, Any], params: Mapping[str, Any]) -> Any:
     """A copy with its data inside, and with titles written out, as Vega-Lite's schema demands."""
     if isinstance(node, alt.NamedData):
@@ -66,7 +82,8 @@ def _filled(node: Any, records: dict[str, Any], params: Mapping[str, Any]) -> An
         return [_filled(each, records, params) for each in node]
     if isinstance(node, alt.SchemaBase):
         copy = node.copy(deep=False)
-        copy._kwds.update(_filled(node._kwds, records, params))
+        for name, value in _filled(_properties(node), records, params).items():
+            copy[name] = value
         return copy
     if not isinstance(node, dict):
         return node
@@ -76,19 +93,24 @@ def _filled(node: Any, records: dict[str, Any], params: Mapping[str, Any]) -> An
     return filled
 
 
-def standalone(plot: Plot) -> Any:
-    """See `Plot.chart`."""
+def standalone(
+    template: Any,
+    tables: Mapping[str, Mapping[str, list[Any]]],
+    values: Mapping[str, Any],
+    title: str,
+    columns: Mapping[str, str],
+) -> Any:
+    """See `Plot.chart`. `values` are those of the template's parameters."""
     records = {
         name: [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
-        for name, table in plot.tables.items()
+        for name, table in tables.items()
     }
     with debug_mode(False):  # or every row is checked against the schema
-        chart = _filled(plot.template.chart, records, plot.params)
-    values = LINK_PARAMETERS | dict(plot.params)
+        chart = _filled(template, records, values)
     declared = [] if chart.params is alt.Undefined else chart.params
     chart.params = [*(alt.VariableParameter(name=k, value=v) for k, v in values.items()), *declared]
-    chart.description = plot.title
-    chart.usermeta = {"columns": dict(plot.columns)}
+    chart.description = title
+    chart.usermeta = {"columns": dict(columns)}
     if isinstance(chart, alt.Chart | alt.LayerChart) and chart.width is alt.Undefined:
         chart.width = _WIDTH
     return _offline(chart)

@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from ..arrays import Floats
-from . import theme
+from ..page import theme
 from .plot import Rows, source
 from .shares import percent
 

@@ -12,8 +12,8 @@ from ..data.zeros.pattern import ZeroPattern
 from ..interpret.questions import question
 from ..interpret.sensitivity import ZeroSensitivity
 from ..models.regression import Regression
+from ..page import theme
 from ..text import counted, number, p_value
-from . import theme
 from .plot import Plot, source, template
 from .rows import at, backdrop, heading, row_chart, text
 

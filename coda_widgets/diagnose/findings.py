@@ -14,7 +14,7 @@ from ..arrays import Floats
 from ..errors import CodaError, Remedy
 from ..models.advice import overdispersion_caution
 from ..text import counted, listing, number, p_phrase
-from . import tables
+from . import check_data
 from .diagnosis import Diagnosis
 from .groups import evenly_picked
 from .influence import ALONE
@@ -78,7 +78,7 @@ def _shape(diagnosis: Diagnosis) -> Finding:
     p_value = min(len(bends) * float(special.chdtrc(1, statistic)), 1.0)
     is_large = np.hypot(*correlations) > _HARMFUL_CURVE
     if is_large and p_value < _UNLIKELY:
-        first, last = tables.residual_bands(diagnosis)["mean"][[0, -1]]
+        first, last = check_data.residual_bands(diagnosis)["mean"][[0, -1]]
         how = f": the model predicts too {'low' if last > 0 else 'high'} at both ends"
         how = how if first * last > 0 else ", in a wave"
         text = (
@@ -142,7 +142,7 @@ def _spread(diagnosis: Diagnosis) -> Finding:
 def _tails(diagnosis: Diagnosis) -> Finding:
     cases, chance = diagnosis.cases, float(2 * special.ndtr(-_FAR_OUT))
     share = float(np.average(np.abs(cases.residual) > _FAR_OUT, weights=cases.weight))
-    size = tables.effective_size(diagnosis)
+    size = check_data.effective_size(diagnosis)
     p_value = float(special.gammainc(share * size, chance * size)) if share else 1.0
     furthest = float(np.abs(cases.residual).max())
     is_gross = furthest > _GROSS and 2 * size * float(special.ndtr(-furthest)) < _UNLIKELY
@@ -181,7 +181,7 @@ def influential_distance(diagnosis: Diagnosis) -> float:
 
 
 def _overdispersion(diagnosis: Diagnosis) -> Finding:
-    found, dispersion = tables.overdispersion(diagnosis), diagnosis.nested.dispersion
+    found, dispersion = check_data.overdispersion(diagnosis), diagnosis.nested.dispersion
     caution = overdispersion_caution(diagnosis.nested)
     text = f"The counts vary {number(dispersion.ratio, 2)} times as much as the model expects."
     if caution:

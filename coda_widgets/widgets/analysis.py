@@ -10,12 +10,12 @@ import traitlets
 
 from ..errors import CodaError, Remedy
 from ..models.idle import refuse_idle, without_idle
+from ..page.base import STATE_LOCK
+from ..page.block_widget import BlockWidget
 from ..spec import Specification
 from ..state.history import History
 from ..state.progress import Progress
 from ..state.search import Search
-from .base import STATE_LOCK
-from .block_widget import BlockWidget
 
 # The arguments by which a user says whether they explored.
 _DECLARATIONS = frozenset({"explored", "scheffe"})

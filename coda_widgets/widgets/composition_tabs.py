@@ -10,10 +10,10 @@ import traitlets
 from ..errors import CodaError
 from ..geometry.edits import in_order
 from ..geometry.sbp import SBP
+from ..page.block import group
 from ..spec import CompositionSpec
 from . import blocks
 from .blocks import Block, Blocks, Bound
-from .blocks.block import group
 from .builder import SBPBuilder
 from .total_selector import TotalSelector
 

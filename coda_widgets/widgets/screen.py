@@ -9,12 +9,12 @@ import traitlets
 
 from ..data.columns import column_kind
 from ..errors import CodaError
+from ..page.base import intent
+from ..page.block import group
 from ..text import did_you_mean, listing
 from . import blocks
 from .analysis import Analysis, unexpected
-from .base import intent
 from .blocks import Block, Blocks, Bound, Choice
-from .blocks.block import group
 from .context import Context, Draw, View
 
 

@@ -8,11 +8,11 @@ import traitlets
 from ..charts.nested import criterion_text
 from ..errors import CodaError
 from ..geometry.totals import Total, TotalKind
+from ..page.block import group
+from ..page.block_widget import BlockWidget
 from ..spec import Spec, column_names
 from . import blocks
-from .block_widget import BlockWidget
 from .blocks import Blocks, Bound, Choice
-from .blocks.block import group
 
 _KINDS: tuple[TotalKind, ...] = ("geometric", "sum", "subset", "none")
 _MOST_INLINE_PARTS = 8

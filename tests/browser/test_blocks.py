@@ -8,7 +8,7 @@ SURFACE = """
 import altair as alt
 from coda_widgets.charts.plot import Plot, source, template
 from coda_widgets.widgets import blocks
-from coda_widgets.widgets.block_widget import BlockWidget
+from coda_widgets.page.block_widget import BlockWidget
 
 got = {}
 

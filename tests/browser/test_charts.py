@@ -2,7 +2,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from coda_widgets.charts import theme
+from coda_widgets.page import theme
 from tests.browser.explorer_page import Explorer
 
 FIT = "Fit of the nested models"

@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[2]
 NOTEBOOKS = sorted(path.name for path in (ROOT / "examples").glob("*.ipynb"))
 
 FRESH = """
-from coda_widgets.widgets.base import _open_widgets
+from coda_widgets.page.base import _open_widgets
 for widget in list(_open_widgets):
     widget.close()
 get_ipython().run_line_magic("reset", "-f")
@@ -21,7 +21,7 @@ get_ipython().run_line_magic("reset", "-f")
 # An explorer may be without a fit only if it waits for data or for a prediction.
 NO_ERRORS = """
 from coda_widgets.widgets.analysis import Analysis
-from coda_widgets.widgets.base import _open_widgets
+from coda_widgets.page.base import _open_widgets
 from pytest import approx
 apps = [widget for widget in _open_widgets if isinstance(widget, Analysis)]
 for each in apps:

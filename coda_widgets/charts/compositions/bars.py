@@ -6,7 +6,7 @@ from typing import Any
 
 from ...models.compositions.pairing import short_names
 from ...models.compositions.result import CompositionsResult
-from .. import theme
+from ...page import theme
 from ..plot import Plot, template
 from ..rows import at, backdrop, heading, row_chart, text
 from ..shares import percent

@@ -12,8 +12,8 @@ from ...models.compositions.pairing import short_names
 from ...models.compositions.result import CompositionsResult
 from ...models.compositions.scalar import ScalarSolution
 from ...models.compositions.terms import Grid
+from ...page import theme
 from ...text import number, p_phrase
-from .. import theme
 from ..coefficients import forest_plot
 from ..plot import Plot, source, template
 from ..rows import at

@@ -9,8 +9,9 @@ from ...arrays import Floats
 from ...models.compositions import effects
 from ...models.compositions.pairing import short_names
 from ...models.compositions.result import CompositionsResult
+from ...page import theme
 from ...text import number
-from .. import ternary_frame, theme
+from .. import ternary_frame
 from ..plot import Plot, source, template
 from ..shares import percent
 from ..ternary_frame import Frame

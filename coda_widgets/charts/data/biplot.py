@@ -10,7 +10,8 @@ from ...diagnose.diagnosis import Diagnosis
 from ...diagnose.thinning import largest
 from ...errors import CodaError
 from ...models.regression import Regression
-from .. import points, theme
+from ...page import theme
+from .. import points
 from ..names import abbreviated
 from ..plot import IS_LIT, IS_SELECTED, Plot, source, template
 from ..points import Scatter

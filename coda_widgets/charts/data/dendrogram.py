@@ -6,8 +6,8 @@ import numpy as np
 
 from ...diagnose.description import QUANTILES, Description
 from ...models.regression import Regression
+from ...page import theme
 from ...text import number
-from .. import theme
 from ..names import abbreviated
 from ..plot import IS_LIT, IS_SELECTED, Plot, source, template
 from ..rows import at

@@ -9,7 +9,7 @@ from ...diagnose.description import Description
 from ...diagnose.diagnosis import Diagnosis
 from ...diagnose.surface import observed_response
 from ...models.regression import Regression
-from .. import theme
+from ...page import theme
 from ..plot import source
 from ..rows import at
 

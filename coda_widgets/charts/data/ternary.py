@@ -8,7 +8,8 @@ from ...arrays import Floats
 from ...diagnose.description import Description
 from ...diagnose.surface import Corners, fitted_surface
 from ...models.regression import Regression
-from .. import points, ternary_frame, theme
+from ...page import theme
+from .. import points, ternary_frame
 from ..names import abbreviated
 from ..plot import Plot, source, template
 from ..points import Scatter

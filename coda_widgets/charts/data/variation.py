@@ -7,8 +7,8 @@ import numpy as np
 from ...diagnose.description import Description
 from ...diagnose.thinning import largest
 from ...models.regression import Regression
+from ...page import theme
 from ...text import number
-from .. import theme
 from ..names import abbreviated
 from ..plot import IS_LIT, IS_SELECTED, Plot, source, template
 from .layout import tree_order

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ...diagnose import tables
+from ...diagnose import check_data
 from ...diagnose.diagnosis import Diagnosis
 from ...models.regression import Regression
-from .. import points, theme
+from ...page import theme
+from .. import points
 from ..plot import Plot, source, template
 from .residuals import fitted_name, fitted_scale
 
@@ -39,7 +40,7 @@ def _calibration(scale: str, by_outcome: bool, height: int) -> Any:
 def calibration_plot(result: Regression, height: int = points.HEIGHT) -> Plot:
     """The mean observed against the mean predicted, in tenths of the prediction."""
     critical = result.main.reference.critical(result.spec.confidence)
-    table = tables.calibration(Diagnosis.of(result), critical)
+    table = check_data.calibration(Diagnosis.of(result), critical)
     x, outcomes = table["predicted"], table["outcome"]
     family = result.nested.family
     if family.has_thresholds:
@@ -73,7 +74,7 @@ def _dispersion(x_scale: str, y_scale: str, height: int) -> Any:
 
 def dispersion_plot(result: Regression, height: int = points.HEIGHT) -> Plot:
     """The variance seen (points) and expected (line), in tenths of the fitted value."""
-    table = tables.spread(Diagnosis.of(result))
+    table = check_data.spread(Diagnosis.of(result))
     x, seen, expected = table["fitted"], table["observed"], table["expected"]
     low, high = points.span(seen, expected)
     y_scale = "log" if high > 20 * low > 0 else "linear"

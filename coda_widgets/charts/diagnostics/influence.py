@@ -8,7 +8,8 @@ from ...diagnose.diagnosis import Diagnosis
 from ...diagnose.findings import influential_distance
 from ...diagnose.thinning import largest
 from ...models.regression import Regression
-from .. import points, theme
+from ...page import theme
+from .. import points
 from ..plot import Plot, source, template
 from ..points import Scatter
 from .residuals import residual_name

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ...diagnose import tables
+from ...diagnose import check_data
 from ...diagnose.diagnosis import Diagnosis
 from ...models.regression import Regression
-from .. import points, theme
+from ...page import theme
+from .. import points
 from ..plot import Plot, source, template
 from ..points import Scatter
 
@@ -64,7 +65,7 @@ def residual_scatter(result: Regression) -> Scatter:
     diagnosis = Diagnosis.of(result)
     cases, shown = diagnosis.cases, diagnosis.shown
     rows = cases.rows[shown]
-    x, bands = diagnosis.fitted[rows], tables.residual_bands(diagnosis)
+    x, bands = diagnosis.fitted[rows], check_data.residual_bands(diagnosis)
     params = points.scatter_params(result, fitted_name(result), residual_name(result))
     plot = Plot(
         _residuals(fitted_scale(result, x)),
@@ -84,7 +85,7 @@ def residual_scatter(result: Regression) -> Scatter:
 
 def residual_bands_plot(result: Regression) -> Plot:
     """The mean residual in groups, in a band of ± one standard deviation. It shows no row."""
-    bands = tables.residual_bands(Diagnosis.of(result))
+    bands = check_data.residual_bands(Diagnosis.of(result))
     x, mean, spread = bands["fitted"], bands["mean"], bands["spread"]
     rows = {**_means(bands), "spread": spread, "below": mean - spread, "above": mean + spread}
     params = points.axes(fitted_name(result), "Mean residual ± 1 SD")
@@ -93,7 +94,7 @@ def residual_bands_plot(result: Regression) -> Plot:
     return Plot(_bands(fitted_scale(result, x)), rows, _TITLE, columns, params, {"zero": zero})
 
 
-def _means(bands: tables.Columns) -> Any:
+def _means(bands: check_data.Columns) -> Any:
     return points.mean_rows(bands["fitted"], bands["mean"], _MEAN_MARGIN * bands["std_error"])
 
 
@@ -128,7 +129,7 @@ def qq_scatter(result: Regression) -> Scatter:
 
 def qq_percentiles_plot(result: Regression) -> Plot:
     """The residuals' percentiles against a normal distribution's. It shows no row."""
-    x, y = tables.percentiles(Diagnosis.of(result))
+    x, y = check_data.percentiles(Diagnosis.of(result))
     params = points.axes(_NORMAL, residual_name(result))
     columns = {"x": _NORMAL, "y": params["y_title"]}
     return Plot(
@@ -138,5 +139,5 @@ def qq_percentiles_plot(result: Regression) -> Plot:
 
 def _band(result: Regression, normal: Any) -> dict[str, Any]:
     x = np.linspace(normal.min(), normal.max(), 41)
-    low, high = tables.order_band(Diagnosis.of(result), x)
+    low, high = check_data.order_band(Diagnosis.of(result), x)
     return {"x": x, "y": x, "low": low, "high": high}

@@ -9,7 +9,8 @@ from ...diagnose.groups import Groups, case_weights
 from ...diagnose.partial import Partial, uses_latent_residuals
 from ...diagnose.thinning import sampled
 from ...models.regression import Regression
-from .. import points, theme
+from ...page import theme
+from .. import points
 from ..plot import Plot, source, template
 from ..points import Scatter
 

@@ -7,8 +7,8 @@ import pandas as pd
 from ...models.regression import Regression
 from ..contents import Contents
 from .report import charts, document
+from .result_tables import tables
 from .script import columns_used, script_context
-from .tables import tables
 from .wording import title
 
 

@@ -12,8 +12,8 @@ from weakref import WeakMethod
 from ...data.tables import as_table
 from ...errors import CodaError
 from ...export.files import PathLike, write_whole
+from ...page.base import after_reply
 from ...widgets.analysis import Step, refuse_idle_arguments
-from ...widgets.base import after_reply
 from ...widgets.saving.notebook import running_cell
 from .call import Call
 from .cells import Seat, cell_called

@@ -4,8 +4,8 @@ A view is a function that returns blocks. It runs again after every change, and 
 the blocks that differ. `None` among blocks is skipped. Text is always shown as text.
 """
 
+from ...page.block import Block, Blocks, Bound
 from .actions import button, chip, copy, download, menu, upload
-from .block import Block, Blocks, Bound
 from .content import chart, code, details, heading, note, row, stack, table, text, widget
 from .controls import Choice, entry, multi_select, number, radios, select, slider, toggle
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from .block import Block, Blocks
+from ...page.block import Block, Blocks
 
 _UPLOAD_BYTES = 500_000_000
 

@@ -5,8 +5,8 @@ from itertools import takewhile
 from typing import Any, Literal
 
 from ...charts.plot import Plot, plain
+from ...page.block import Block, Blocks, group
 from ...table import AS_GIVEN, Table
-from .block import Block, Blocks, group
 
 Tone = Literal["info", "good", "caution", "error"]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from ...errors import CodaError
-from .block import Block, Bound
+from ...page.block import Block, Bound
 
 
 @dataclass(frozen=True)

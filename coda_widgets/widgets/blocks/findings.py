@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from .block import Block
+from ...page.block import Block
 
 
 def finding(

@@ -6,10 +6,10 @@ from typing import Any
 
 from ...api.result import Result
 from ...charts.names import abbreviated
-from ...charts.theme import css_colour
 from ...geometry.sbp import SBP, Balance
 from ...geometry.tree import level_order
 from ...interpret.evidence import interval
+from ...page.theme import css_colour
 from ...text import listing, number
 from .lineage import Lineage
 

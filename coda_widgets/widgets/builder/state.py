@@ -13,10 +13,10 @@ from ...data.tables import as_table, is_table
 from ...geometry.edits import in_order, with_parts
 from ...geometry.sbp import SBP, Balance
 from ...geometry.tree import part_names
+from ...page.base import Widget
 from ...spec import Spec
 from ...state.history import History
 from ...state.places import Places
-from ..base import Widget
 from . import drawing
 from .lineage import Lineage
 from .suggestions import Sources

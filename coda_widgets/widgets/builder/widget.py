@@ -7,8 +7,8 @@ from ...errors import CodaError
 from ...geometry import edits
 from ...geometry.sbp import SBP, Balance
 from ...geometry.sign_writing import format_signs
+from ...page.base import intent
 from ...text import listing
-from ..base import intent
 from .drawing import loss
 from .state import BuilderState
 from .suggestions import DESCRIPTIONS

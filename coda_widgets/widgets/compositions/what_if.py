@@ -10,10 +10,10 @@ from ...errors import CodaError
 from ...geometry.simplex import shares_of
 from ...models.compositions import effects
 from ...models.compositions.pairing import short_names
+from ...page.block import group
 from ...text import listing
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
-from ..blocks.block import group
 from ..context import Context
 
 _MOST_SLIDERS = 8

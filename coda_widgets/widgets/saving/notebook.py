@@ -11,7 +11,7 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display, update_display
 
 from ...interpret.summary import Summary
-from ..base import STATE_LOCK
+from ...page.base import STATE_LOCK
 
 _QUIET_SECONDS = 0.7
 # In a running JupyterLab the results wait a moment for the widget, which hides them.

@@ -13,12 +13,12 @@ from ...errors import CodaError
 from ...export.files import PathLike
 from ...interpret.summary import Summary
 from ...models.idle import without_idle
+from ...page.base import STATE_LOCK, after_reply, intent
 from ...state.saving.copied_call import call_text, data_expression, expectation, require_expected
 from ...state.saving.journal import Journal
 from ...state.saving.snapshot import Snapshot
 from ...state.saving.work import Work
 from ..analysis import Step
-from ..base import STATE_LOCK, after_reply, intent
 from ..blocks import Blocks
 from ..context import Context
 from ..screen import Screen

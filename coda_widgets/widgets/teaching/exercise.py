@@ -9,6 +9,8 @@ import pandas as pd
 
 from ...errors import CodaError
 from ...export.files import PathLike
+from ...page.base import STATE_LOCK
+from ...page.block import group
 from ...spec import CompositionSpec, Spec
 from ...state.progress import Progress
 from ...state.saving.document import damaged
@@ -19,9 +21,7 @@ from ...teaching.exercise import CONTROLS, Answers, Exercise
 from ...teaching.question import Feedback, Question
 from ...text import listing
 from .. import blocks
-from ..base import STATE_LOCK
 from ..blocks import Blocks
-from ..blocks.block import group
 from ..composition_tabs import Editor
 from .card import question_card
 from .locking import LockedExplorer

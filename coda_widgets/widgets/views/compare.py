@@ -5,11 +5,11 @@ from functools import partial
 from ...charts.coefficients import coefficient_plot
 from ...charts.comparison import comparison_plot
 from ...interpret.comparing import Analyses, fit_rows, same_scale, shifts, with_each_total
+from ...page.block import group
 from ...table import Table
 from ...text import listing
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
-from ..blocks.block import group
 from ..context import Context
 from .differences import changes_between
 

@@ -11,10 +11,10 @@ from ...charts.names import abbreviated
 from ...diagnose.description import Description
 from ...diagnose.surface import Corners
 from ...errors import CodaError
+from ...page.block import group
 from ...text import number
 from .. import blocks
 from ..blocks import Blocks, Bound
-from ..blocks.block import group
 from ..context import Context, View
 from .groups import in_chosen_group
 from .rows import picked, scatter

@@ -4,13 +4,13 @@ from dataclasses import replace
 from functools import partial
 
 from ...api.result import Result
-from ...charts.theme import css_colour
 from ...interpret.answers import answers
 from ...interpret.moves import natural_factor, term_effects
 from ...interpret.outcome import Outcome
 from ...interpret.questions import in_reading_order, question
 from ...interpret.sentences import preamble, sentences
 from ...interpret.start import Start
+from ...page.theme import css_colour
 from ...text import p_phrase
 from .. import blocks
 from ..blocks import Block, Blocks

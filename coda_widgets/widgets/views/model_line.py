@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from ...page.block import group
 from ...spec import Spec
 from ...text import listing
 from .. import blocks
 from ..blocks import Blocks
-from ..blocks.block import group
 from ..context import Context
 
 # A choice in words, and the changes that take it back.

@@ -4,10 +4,10 @@ from ...charts.coefficients import coefficient_plot, coefficient_scale
 from ...charts.pairwise import MOST_PARTS, pairwise_plot
 from ...charts.readings import classical_plot, effect_plot, part_plot
 from ...interpret.outcome import Outcome
+from ...page.block import group
 from ...text import number
 from .. import blocks
 from ..blocks import Blocks
-from ..blocks.block import group
 from ..context import Context
 from .groups import in_chosen_group
 from .intervals import factor_control, interval_controls, interval_legend

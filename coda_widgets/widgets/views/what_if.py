@@ -13,11 +13,11 @@ from ...interpret.outcome import Outcome
 from ...interpret.scenarios import contrast, level_contrast
 from ...interpret.sentences import ratio_texts
 from ...interpret.start import Start, position_used
+from ...page.block import group
 from ...table import Table
 from ...text import capitalised, listing, number
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
-from ..blocks.block import group
 from ..blocks.findings import figures
 from ..context import Context
 from .groups import in_chosen_group

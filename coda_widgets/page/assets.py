@@ -6,7 +6,7 @@ from pathlib import Path
 import anywidget
 import traitlets
 
-STATIC = Path(__file__).parent / "static"
+STATIC = Path(__file__).parents[1] / "widgets" / "static"
 _FILES = {"views": STATIC / "views.js", "css": STATIC / "views.css", "vega": STATIC / "vega.js"}
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from ..text import number
+from .block import Block, Blocks
 from .block_widget import BlockWidget
-from .blocks import Block, Blocks
 
 _MOST_TABLE_ROWS = 60
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import traitlets
 
-from ..charts.theme import DARK
 from ..errors import CodaError
 from .base import STATE_LOCK, Widget, intent
-from .blocks import Block, Blocks
+from .block import Block, Blocks
+from .theme import DARK
 
 _encode = json.JSONEncoder(
     separators=(",", ":"), allow_nan=False, default=lambda value: value.tolist()

@@ -1,0 +1,1 @@
+"""How anything reaches a notebook page: the bundle, blocks and intents. It knows no analysis."""
