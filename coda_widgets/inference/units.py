@@ -19,6 +19,7 @@ _MOST_UNITS = 5_000
 _SAMPLED_UNITS = 600  # of a large table, where leverage hardly matters
 _MOST_CELLS = 20_000_000
 _EXACT_WORK = 500_000
+_SLIGHT_LEVERAGE = 0.005  # below this, what rows share hardly changes the degrees of freedom
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +115,8 @@ class Units:
         shares = squares.sum(axis=1)
         own = self._fourth_moments @ shares**2
         units, _, size = self.axes.shape
-        if units * size**2 > _EXACT_WORK:
+        is_slight = not self.are_clusters and self.mean_leverage < _SLIGHT_LEVERAGE
+        if is_slight or units * size**2 > _EXACT_WORK:
             return _ratio((self.counts @ shares) ** 2, own + self._shared(squares))
         stretched = along * (self.stretch(0.5) * np.sqrt(self.counts)[:, None])[..., None]
         pulls = (stretched.transpose(0, 2, 1) @ self.axes).transpose(1, 0, 2).copy()

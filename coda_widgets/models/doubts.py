@@ -126,7 +126,13 @@ class Judge:
         joint = nested.calibration(nested.main_name).second_opinion(nested.design.tested(name))
         unit = "row" if nested.sample.clusters is None else "cluster"
         dispersion = nested.main.dispersion if nested.errors.kind == "model" else None
-        return second_opinion_doubt(joint, p_robust, unit, dispersion)
+        return second_opinion_doubt(joint, p_robust, unit, dispersion, self._name_of_unit)
+
+    def _name_of_unit(self, position: int) -> str:
+        sample = self._nested.sample
+        if sample.clusters is None:
+            return str(sample.names[[position]])
+        return f"the cluster with {sample.names[sample.clusters == position][:1]}"
 
     def _of_zeros(self, name: str) -> Doubt | None:
         nested, offer = self._nested, self.rivals.could_be_censored
