@@ -15,6 +15,7 @@ _DOMINANT = 6.0
 _NEGLIGIBLE = 0.01  # a share of a variance
 # The degrees of freedom for each dimension, below which Wald's joint statistic cannot be trusted.
 _LEAST_DF_OF_CLUSTERS, _LEAST_DF_OF_ROWS = 2, 6
+_MANY_DIMENSIONS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +88,8 @@ class JointTest:
         if self.rests_on_one:
             return 1.0
         if pooled or (hotelling := self.hotelling(dimensions)) is None:
-            return float(self.pooled.joint_p_value(gain / self.mean_variance, dimensions))
+            variance = self.mean_variance + self._hidden_variance
+            return float(self.pooled.joint_p_value(gain / variance, dimensions))
         chi_square = Estimates(self.values, invertible_root(self._covariance)).wald()
         return float(hotelling.joint_p_value(chi_square, dimensions))
 
@@ -137,6 +139,25 @@ class JointTest:
         size, (of_covariance, of_trace) = len(self.space), self._dfs
         counted = float(np.clip((np.trace(self._covariance) ** 2 - own) / squares, 1, size))
         return Reference(min(of_trace, counted * of_covariance), evenness=counted / size)
+
+    @property
+    def _hidden_variance(self) -> float:
+        """What `mean_variance` lacks if the noisiest rows have more leverage than the others.
+
+        A row's error spreads over all residuals, and is then corrected by their leverage and not
+        its own. Among dozens of dimensions, that small bias decides the test.
+        """
+        units = self.sandwich.units
+        if units.are_clusters or len(self.space) < _MANY_DIMENSIONS:
+            return 0.0
+        leverages = np.minimum(units.leverages[:, 0], ALONE)
+        is_ordinary = np.broadcast_to(self.sandwich.power, units.leverages.shape)[:, 0] <= 0.5
+        counts, odds = units.counts * is_ordinary, leverages / (1 - leverages)
+        usual = np.average(odds, weights=counts * leverages + 1e-300)
+        variances = self._unit_variances / len(self.space)
+        # A row gets the jackknife's further correction as far as the variance is its own.
+        jackknifed = counts @ (odds * variances**2) / self.mean_variance
+        return max(float((counts * (odds - usual)) @ variances), 0.0) + float(jackknifed)
 
     @cached_property
     def _covariance(self) -> Floats:
