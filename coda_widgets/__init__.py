@@ -4,8 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from .errors import CodaError
-
-__version__ = "0.1.0"
+from .version import __version__ as __version__
 
 # Public name -> its module. Loaded on first use, so that a fit imports no widget or chart library.
 _PUBLIC: dict[str, str] = {
@@ -41,8 +40,8 @@ _PUBLIC: dict[str, str] = {
     "read_table": ".data.reading",
     "replace_zeros": ".data.zeros.replacing",
     "copy_examples": ".teaching.examples",
-    "simulate": ".teaching.simulation",
-    "Simulation": ".teaching.simulation",
+    "simulate": ".simulation",
+    "Simulation": ".simulation",
     "ask": ".teaching.ask",
     "exercise": ".widgets.teaching",
 }

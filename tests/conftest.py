@@ -14,3 +14,12 @@ def _close_widgets():
     for widget in list(_open_widgets):
         widget.close()
     cells.clear()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """With -n, a file stays on one worker, and all browser tests share one and its JupyterLab."""
+    for item in items:
+        file = item.path.relative_to(config.rootpath)
+        group = "browser" if "browser" in file.parts else "-".join(file.with_suffix("").parts[1:])
+        item.add_marker(pytest.mark.xdist_group(group))

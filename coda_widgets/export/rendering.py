@@ -8,7 +8,7 @@ from typing import Any
 
 import jinja2
 
-from .. import __version__
+from ..version import __version__
 from .escaping import is_r_name, one_line, python_literal, r_literal
 
 _WIDTH = 100

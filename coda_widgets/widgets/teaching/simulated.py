@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...errors import CodaError
-from ...teaching.simulation import Simulation
+from ...teaching.simulated_data import SimulatedData
 from .. import blocks
 from ..blocks import Blocks
 from ..context import Context
@@ -39,7 +39,7 @@ class SimulationExplorer(Explorer):
     views = _VIEWS
 
     def __init__(self, data: Any, **arguments: Any) -> None:
-        self.simulation = data if isinstance(data, Simulation) else None
+        self.simulation = data if isinstance(data, SimulatedData) else None
         if self.simulation:
             data, arguments = data.data, data.arguments(**arguments)
         super().__init__(data, **arguments)

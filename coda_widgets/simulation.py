@@ -1,4 +1,4 @@
-"""Simulated data with known effects, and those effects as any fit should find them."""
+"""`simulate`, and what it returns. That opens an explorer, so it stands above the widgets."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -8,84 +8,31 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..api.fitting import fit
-from ..api.result import Result
-from ..arrays import Floats
-from ..data.limits import MAX_PARTS
-from ..errors import CodaError
-from ..estimators.families import FAMILIES
-from ..geometry.sbp import SBP
-from ..geometry.totals import Total
-from ..spec import Spec
-from ..text import did_you_mean, listing
-from .draws import draw_effects, draw_parts, random_state
-from .truth import Truth
+from .arrays import Floats
+from .data.limits import MAX_PARTS
+from .errors import CodaError
+from .estimators.families import FAMILIES
+from .geometry.sbp import SBP
+from .spec import Spec
+from .teaching.draws import draw_effects, draw_parts, random_state
+from .teaching.simulated_data import SimulatedData, log_slopes
+from .text import did_you_mean, listing
 
 _MOST_CELLS = 10_000_000
 
 
-class Simulation:
+class Simulation(SimulatedData):
     """Simulated `data`, and the model behind them. `simulate` makes one.
 
     `effects` are the true coefficients of `sbp`'s balances and of the geometric total, and
     `log_coefficients` the same model as coefficients of the log parts.
     """
 
-    def __init__(
-        self, data: pd.DataFrame, sbp: SBP, effects: pd.Series, family: str, seed: str | int
-    ) -> None:
-        self.seed = seed
-        self.data, self.sbp, self.effects, self.family = data, sbp, effects, family
-        self.parts, self.response = sbp.parts, str(data.columns[-1])
-        slopes = _log_slopes(sbp, effects.to_numpy())
-        self.log_coefficients = pd.Series(slopes, list(self.parts), name="truth")
-        self._truth = Truth(data.copy(), self.log_coefficients.copy(), FAMILIES[family])
-
-    def arguments(self, **changes: Any) -> dict[str, Any]:
-        """The arguments of `fit` for the model that made the data, with any `changes`."""
-        own: dict[str, Any] = {"response": self.response, "family": self.family}
-        if changes.get("parts") is None and changes.get("sbp") is None:
-            own |= {"parts": self.parts, "sbp": self.sbp}
-        return changes | {name: value for name, value in own.items() if changes.get(name) is None}
-
-    def fit(self, **changes: Any) -> Result:
-        """Fit the model that made the data, or with `changes` another."""
-        return fit(self.data, **self.arguments(**changes))
-
     def explore(self, **changes: Any) -> Any:
         """An explorer of the data whose coefficient chart marks the truth."""
-        from ..widgets.teaching import SimulationExplorer
+        from .widgets.teaching import SimulationExplorer
 
         return SimulationExplorer(self, **changes)
-
-    def true_values(self, result: Result) -> Floats:
-        """The `truth` column of `truth(result)`."""
-        return self._truth.coefficients(result)
-
-    def truth(self, result: Result | None = None) -> pd.DataFrame:
-        """Each balance and the total of a fit beside its `truth`, and whether that is `covered`.
-
-        Where the fitted model is not the one that made the data, a CodaError says why.
-        """
-        result = result or self.fit()
-        values = self.true_values(result)
-        terms = [*result.sbp.ids, "t"][: len(values)]
-        table = result.coefficients.loc[terms, ["label", "estimate", "ci_low", "ci_high"]]
-        table.insert(1, "truth", values)
-        return table.assign(covered=table.truth.between(table.ci_low, table.ci_high))
-
-    def plot(self, result: Result | None = None, scheffe: bool = False) -> Any:
-        """The coefficient chart of a fit, with a diamond at each true value."""
-        from ..charts.coefficients import coefficient_plot
-
-        result = result or self.fit()
-        return coefficient_plot(result.as_explored(scheffe), self.true_values(result)).chart()
-
-    def __repr__(self) -> str:
-        return (
-            f"<Simulation: {len(self.data):,} rows of {listing(self.parts)}, with the "
-            f"{self.family} response '{self.response}'>"
-        )
 
 
 def simulate(
@@ -147,7 +94,7 @@ def simulate(
     if effects is not None:
         values = _given_effects(effects, partition)
     amounts = draw_parts(random, n, count, drift)
-    effect = np.log(amounts) @ _log_slopes(partition, values)
+    effect = np.log(amounts) @ log_slopes(partition, values)
     data = pd.DataFrame(amounts, columns=list(partition.parts))
     data[str(response)] = FAMILIES[family].draw(random, effect - effect.mean(), noise)
     true = pd.Series(values, [*partition.ids, "t"], name="truth")
@@ -184,8 +131,3 @@ def _given_effects(effects: Mapping[str, float], sbp: SBP) -> Floats:
             raise CodaError(f"The effect of '{name}' must be a number, not {value!r:.60}.")
         values[place[name]] = value
     return values
-
-
-def _log_slopes(sbp: SBP, effects: Floats) -> Floats:
-    size = Total("geometric", sbp.parts).weights(sbp.parts)
-    return sbp.contrasts() @ effects[:-1] + size * effects[-1]
