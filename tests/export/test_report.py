@@ -3,6 +3,7 @@ import re
 from html import unescape
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import coda_widgets as cw
@@ -53,3 +54,13 @@ def test_charts_are_saved_as_images(tmp_path, suffix, mark):
     assert mark in result.export(tmp_path / f"chart{suffix}", chart="partition").read_bytes()
     with pytest.raises(cw.CodaError, match="Did you mean 'tests'"):
         result.export(tmp_path / f"chart{suffix}", chart="test")
+
+
+def test_the_row_behind_an_unclear_answer_is_named_only_when_rows_are_asked_for():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(np.exp(rng.normal(size=(40, 3))), columns=["a", "b", "c"])
+    data = data.assign(y=rng.normal(size=40))
+    data.loc[3, ["a", "y"]] = 1e7, 30
+    result = cw.fit(data.rename(index="patient{}".format), ["a", "b", "c"], "y")
+    assert "patient" not in readable(result.to_html())
+    assert "Check row patient3" in result.to_html(rows=True)
