@@ -8,7 +8,7 @@ from .version import __version__ as __version__
 
 # Public name -> its module. Loaded on first use, so that a fit imports no widget or chart library.
 _PUBLIC: dict[str, str] = {
-    "fit_compositions": ".models.compositions.fitter",
+    "fit_compositions": ".api.compositions",
     "fit": ".api.fitting",
     "Result": ".api.result",
     "Spec": ".spec",

@@ -4,11 +4,10 @@ import dataclasses
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import chain
 from numbers import Integral, Real
 from typing import Any, NoReturn, Self
 
-from .errors import CodaError
+from .errors import CodaError, Remedy
 from .geometry.edits import with_parts
 from .geometry.sbp import SBP
 from .text import did_you_mean, listing
@@ -240,6 +239,14 @@ class CompositionSpec:
     def replace(self, **changes: Any) -> Self:
         return dataclasses.replace(self, **changes)
 
+    def merged_parts(self) -> tuple[str, ...]:
+        """The parts, a merged one in the place of its sources, unless a partition names those."""
+        parts = self.parts
+        for name, sources in self.merge.items() if self.sbp is None else ():
+            if sources and set(sources) <= set(parts):
+                parts = tuple(dict.fromkeys(name if part in sources else part for part in parts))
+        return parts
+
     def partition(self) -> SBP:
         """The SBP, if it is one of these parts; without an SBP, a provisional one."""
         if self.sbp is None:
@@ -258,12 +265,71 @@ class CompositionSpec:
         return self.sbp
 
 
+class AnalysisSpec(Specification):
+    """What a sample and a design are made from, whether the response is a column or a composition.
+
+    The arguments with a value here are those that only a `Spec` offers.
+    """
+
+    covariates: tuple[str, ...]
+    categorical: tuple[str, ...]
+    references: Mapping[str, Any]
+    merge: Mapping[str, tuple[str, ...]]
+    cluster: str | None
+    weights: str | None
+    confidence: float
+    inference: str
+    by: str | None = None
+    curved: bool = False
+    transforms: Mapping[str, str] = FrozenDict()
+    exposure: str | None = None
+    trials: str | None = None
+    frequencies: str | None = None
+
+    @property
+    def compositions(self) -> dict[str, CompositionSpec]:
+        raise NotImplementedError
+
+    @property
+    def other_columns(self) -> tuple[str, ...]:
+        """Those in any role but that of a part."""
+        raise NotImplementedError
+
+    def for_composition(self, name: str, changes: Mapping[str, Any]) -> dict[str, Any]:
+        """Changes to one composition's arguments, as changes to this specification's."""
+        raise NotImplementedError
+
+    def remedy_for(self, name: str, remedy: Remedy) -> Remedy:
+        """A remedy for one composition, as one for the whole analysis."""
+        return Remedy(remedy.label, self.for_composition(name, remedy.changes))
+
+    @property
+    def all_parts(self) -> tuple[str, ...]:
+        return tuple(part for each in self.compositions.values() for part in each.parts)
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The columns behind the parts: for a merged part, those that it adds up."""
+        return tuple(name for part in self.all_parts for name in self.merge.get(part, (part,)))
+
+    @property
+    def all_covariates(self) -> tuple[str, ...]:
+        """With the moderator, which also has an effect of its own."""
+        is_listed = self.by is None or self.by in self.covariates
+        return self.covariates if is_listed else (*self.covariates, str(self.by))
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Every column that the analysis reads."""
+        return tuple(dict.fromkeys([*self.sources, *self.other_columns]))
+
+
 # The arguments of a `Spec` that may be a dict, with a value for each of several compositions.
 OF_EACH_COMPOSITION = ("parts", "sbp", "total", "closed", "zeros", "size")
 
 
 @dataclass(frozen=True)
-class Spec(Specification):
+class Spec(AnalysisSpec):
     """The arguments of `fit`, which describes them. It may be incomplete, and holds no data.
 
     Those in `OF_EACH_COMPOSITION` are as the user gave them: `compositions` has them typed.
@@ -307,7 +373,7 @@ class Spec(Specification):
             object.__setattr__(self, "parts", self._parts_of_partitions())
         self._require_known_compositions()
         if self.merge:
-            merged = {name: _with_merges(each) for name, each in self.compositions.items()}
+            merged = {name: each.merged_parts() for name, each in self.compositions.items()}
             object.__setattr__(self, "parts", merged.get("", FrozenDict(merged)))
 
     def _parts_of_partitions(self) -> Any:
@@ -371,30 +437,10 @@ class Spec(Specification):
         return self.replace(**followed | changes)
 
     @property
-    def all_parts(self) -> tuple[str, ...]:
-        return tuple(chain(*self.parts.values())) if self.is_named else self.parts
-
-    @property
     def parts_taken_out(self) -> tuple[str, ...]:
         """Those that were tried in a search, and are not in the model."""
         tried, kept = () if isinstance(self.explored, bool) else self.explored, set(self.all_parts)
         return tuple(part for part in tried if part not in kept)
-
-    @property
-    def sources(self) -> tuple[str, ...]:
-        """The columns behind the parts: for a merged part, those that it adds up."""
-        return tuple(name for part in self.all_parts for name in self.merge.get(part, (part,)))
-
-    @property
-    def all_covariates(self) -> tuple[str, ...]:
-        """With the moderator, which also has an effect of its own."""
-        is_listed = self.by is None or self.by in self.covariates
-        return self.covariates if is_listed else (*self.covariates, str(self.by))
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        """Every column that the analysis reads."""
-        return tuple(dict.fromkeys([*self.sources, *self.other_columns]))
 
     @property
     def other_columns(self) -> tuple[str, ...]:
@@ -403,15 +449,6 @@ class Spec(Specification):
         design = self.exposure, *sizes, self.trials, self.cluster, self.weights, self.frequencies
         named = (self.response, *self.all_covariates, *design)
         return tuple(dict.fromkeys(name for name in named if name is not None))
-
-
-def _with_merges(spec: CompositionSpec) -> tuple[str, ...]:
-    """The parts, with a merged part in the place of its sources, unless a partition names them."""
-    parts = spec.parts
-    for name, sources in spec.merge.items() if spec.sbp is None else ():
-        if sources and set(sources) <= set(parts):
-            parts = tuple(dict.fromkeys(name if part in sources else part for part in parts))
-    return parts
 
 
 def _following(sbp: SBP | None, parts: tuple[str, ...]) -> SBP | None:

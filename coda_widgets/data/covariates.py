@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..errors import Caution, CodaError, Remedy
-from ..spec import Spec
+from ..spec import AnalysisSpec, Spec
 from ..text import listing
 from .checks import refuse_rows, require_finite
 from .closed import spread_out
@@ -78,7 +78,7 @@ def read_covariate(
     return numbers(table, name, "covariate", notes)
 
 
-def make_covariate(name: str, values: Any, names: RowNames, spec: Spec) -> Covariate:
+def make_covariate(name: str, values: Any, names: RowNames, spec: AnalysisSpec) -> Covariate:
     """A covariate from the complete values of the rows used."""
     subject = f"The covariate '{name}'"
     remove = [without_covariate(spec, name)]
@@ -110,7 +110,7 @@ def make_covariate(name: str, values: Any, names: RowNames, spec: Spec) -> Covar
 
 
 def with_formulas(
-    covariates: tuple[Covariate, ...], compositions: Mapping[str, Composition], spec: Spec
+    covariates: tuple[Covariate, ...], compositions: Mapping[str, Composition], spec: AnalysisSpec
 ) -> tuple[tuple[Covariate, ...], list[Caution]]:
     """The covariates, those computed from the parts with their formula; and a caution for each."""
     found = [_with_formula(each, compositions) for each in covariates]
@@ -122,7 +122,7 @@ def with_formulas(
             "acts through it. What-if recomputes it."
         )
         remedies = [without_covariate(spec, each.name)]
-        if each.formula and each.formula.is_quadratic:
+        if each.formula and each.formula.is_quadratic and isinstance(spec, Spec):
             curved = {**remedies[0].changes, "curved": True}
             remedies.insert(0, Remedy("Fit a curve in its place", curved))
         cautions.append(Caution(text, tuple(remedies)))
@@ -140,9 +140,9 @@ def _with_formula(covariate: Covariate, compositions: Mapping[str, Composition])
     return covariate
 
 
-def without_covariate(spec: Spec, name: str) -> Remedy:
+def without_covariate(spec: AnalysisSpec, name: str) -> Remedy:
     """The remedy that takes a covariate, or the moderator, out of the model."""
     changes: dict[str, Any] = {"covariates": tuple(x for x in spec.covariates if x != name)}
-    if name == getattr(spec, "by", None):
+    if name == spec.by:
         changes["by"] = None
     return Remedy(f"Leave out {name}", changes)

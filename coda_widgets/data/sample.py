@@ -1,7 +1,7 @@
 """The rows and columns of a table that an analysis uses, checked once for all its models."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..errors import Caution, CodaError, Remedy
-from ..spec import Spec
+from ..spec import AnalysisSpec, Spec
 from ..text import counted, listing
 from .accounting import Accounting, RowFilter
 from .checks import refuse_rows, require_counts, require_finite
@@ -30,6 +30,7 @@ from .suspects.questions import settle_suspects
 # The arguments that a Sample does not depend on.
 _MODEL_ARGUMENTS = {"sbp", "total", "family", "levels", "event"}
 _MODEL_ARGUMENTS |= {"cov_type", "confidence", "inference", "explored", "curved", "transforms"}
+_MODEL_ARGUMENTS |= {"model", "sbps", "response_total", "totals"}
 _ROLES = {
     "exposure": "exposure",
     "trials": "number of trials",
@@ -45,10 +46,10 @@ class Sample:
     index: pd.Index
     names: RowNames  # for messages
     accounting: Accounting
-    compositions: Mapping[str, Composition]  # by name; that of a lone one is empty
+    compositions: Mapping[str, Composition]  # those that explain; a lone one's name is empty
     covariates: tuple[Covariate, ...]
-    response_name: str
-    response: Any  # floats or a Categorical; a family codes it as a Response
+    response_name: str  # empty for a composition
+    response: Any  # a Composition; or floats or a Categorical, which a family codes as a Response
     offset: Floats | None  # the log of the exposure
     trials: Floats | None
     frequencies: Floats | None
@@ -61,6 +62,18 @@ class Sample:
 
     def __len__(self) -> int:
         return len(self.index)
+
+    @property
+    def all_compositions(self) -> dict[str, Composition]:
+        """With the response first, if it is one."""
+        explained = {"": self.response} if isinstance(self.response, Composition) else {}
+        return {**explained, **self.compositions}
+
+    def of_whom(self, composition: str) -> str:
+        """What follows a word such as "total", to say whose it is; nothing for a lone one's."""
+        if composition:
+            return f" of {composition}"
+        return " of the response" if isinstance(self.response, Composition) else ""
 
     @cached_property
     def positions(self) -> Ints:
@@ -89,30 +102,26 @@ class Sample:
 _NO_ROWS = np.empty(0, dtype=np.intp)
 
 
-def sample_key(spec: Spec) -> tuple[Any, ...]:
+def sample_key(spec: AnalysisSpec) -> tuple[Any, ...]:
     """Equal for specifications that have the same Sample."""
     values = (value for name, value in vars(spec).items() if name not in _MODEL_ARGUMENTS)
-    return (*values, tuple(spec.parts))  # dicts are equal in any order
+    return (*values, tuple(spec.compositions))  # dicts are equal in any order
 
 
-def make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
+def make_sample(table: pd.DataFrame, spec: AnalysisSpec) -> Sample:
     """Read and check the columns that `spec` names, on the rows that all of them complete."""
     with excusing_excluded(table, spec) as readable:
         return _make_sample(readable, spec)
 
 
-def _make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
+def _make_sample(table: pd.DataFrame, spec: AnalysisSpec) -> Sample:
     notes: list[str] = []
     wanted, parts = spec.compositions, {}
-    _refuse_shared_columns(spec)
     for name, own in wanted.items():
         with _speaking_of(name, spec):
             parts[name] = read_parts(table, own, notes)
-    if spec.response is None:
-        raise CodaError("Choose the response: the column that the composition should explain.")
-    _check_roles(table, spec)
-    _refuse_identifiers(table, spec)
-    response = _read_response(table, spec.response, notes)
+    column = _read_response(table, spec, notes) if isinstance(spec, Spec) else {}
+    _check_covariates(table, spec)
     covariates = {
         name: read_covariate(table, name, name in spec.categorical, notes)
         for name in spec.all_covariates
@@ -127,19 +136,19 @@ def _make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
     rows.leave_out(position_mask(len(table), spec, "exclude"), "excluded by you")
     by_name = {named[role]: values for role, values in design.items()}
     amounts = {name: values for each in parts.values() for name, values in each.needed.items()}
-    needed = {spec.response: response, **amounts, **covariates, **by_name, **groups}
+    needed = {**column, **amounts, **covariates, **by_name, **groups}
     rows.leave_out_missing(needed)
     for role in [role for role in design if role != "exposure"]:
         rows.leave_out(design[role] == 0, f"with zero '{named[role]}'")
     sources = {name: values for each in parts.values() for name, values in each.sources.items()}
     sizes = {name: values for each in parts.values() for name, values in each.size.items()}
-    others = {spec.response: response, **sizes, **by_name, **covariates}
+    others = {**column, **sizes, **by_name, **covariates}
     if spec.cluster and table[spec.cluster].dtype.kind in "fi":
         others[spec.cluster] = numbers(table, spec.cluster, "cluster")
     notes += settle_suspects(table, sources, others, rows, spec)
     for name, own in wanted.items():
         drop_zero_rows(parts[name], rows, own)
-    require_kept_rows(rows)
+    _require_kept_rows(rows)
 
     compositions = {}
     for name, own in wanted.items():
@@ -147,7 +156,8 @@ def _make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
             compositions[name] = make_composition(table, parts[name], rows, own)
     index, names = rows.index, rows.names
     coded = tuple(make_covariate(name, rows.take(v), names, spec) for name, v in covariates.items())
-    coded, cautions = with_formulas(coded, compositions, spec)
+    explaining = {name: each for name, each in compositions.items() if name or column}
+    coded, cautions = with_formulas(coded, explaining, spec)
     check_size(len(index), len(spec.all_parts), sum(len(covariate.terms) for covariate in coded))
     used = {
         role: checked_design_column(rows.take(values), names, role, named[role])
@@ -156,10 +166,13 @@ def _make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
     survey = used.get("weights")
     if survey is not None:
         survey = survey / np.average(survey, weights=used.get("frequencies"))
-    response = _checked_response(rows.take(response), names, spec)
-    below = None if isinstance(response, pd.Categorical) else response_below_limit(response, spec)
-    if below:
-        notes.append(below.note(spec.response))
+    response: Any = compositions.get("")
+    below = None
+    if isinstance(spec, Spec):
+        (values,) = column.values()
+        response = _checked_response(rows.take(values), names, spec)
+        if isinstance(response, np.ndarray) and (below := response_below_limit(response, spec)):
+            notes.append(below.note(str(spec.response)))
     imputed = {part: count for x in compositions.values() for part, count in x.imputed.items()}
     methods = dict.fromkeys(x.zeros for x in wanted.values() if x.zeros)
     return Sample(
@@ -168,9 +181,9 @@ def _make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
         accounting=Accounting(
             len(table), tuple(rows.omissions), imputed, ", ".join(methods) or None
         ),
-        compositions=compositions,
+        compositions=explaining,
         covariates=coded,
-        response_name=spec.response,
+        response_name=next(iter(column), ""),
         response=response,
         offset=np.log(used["exposure"]) if "exposure" in used else None,
         trials=used.get("trials"),
@@ -184,36 +197,32 @@ def _make_sample(table: pd.DataFrame, spec: Spec) -> Sample:
 
 
 @contextmanager
-def _speaking_of(composition: str, spec: Spec) -> Iterator[None]:
+def _speaking_of(composition: str, spec: AnalysisSpec) -> Iterator[None]:
     """An error about one of several compositions names it, and its remedies change it alone."""
     try:
         yield
     except CodaError as error:
+        error.remedies = tuple(spec.remedy_for(composition, each) for each in error.remedies)
         if composition:
-            error.remedies = _for_composition(error.remedies, composition, spec)
             error.args = (f"{composition}: {error}",)
             error.on_screen = f"{composition}: {error.on_screen}"
         raise
-
-
-def _for_composition(remedies: Iterable[Remedy], name: str, spec: Spec) -> tuple[Remedy, ...]:
-    return tuple(Remedy(each.label, spec.for_composition(name, each.changes)) for each in remedies)
 
 
 def _notes(compositions: Mapping[str, Composition]) -> list[str]:
     """A note that every composition has is about the table, and is given once."""
     counts = Counter(note for each in compositions.values() for note in each.notes)
     named = (
-        note if counts[note] == len(compositions) else f"{name}: {note}"
+        note if counts[note] == len(compositions) else f"{name or 'Response'}: {note}"
         for name, each in compositions.items()
         for note in each.notes
     )
     return list(dict.fromkeys(named))
 
 
-def _cautions(compositions: Mapping[str, Composition], spec: Spec) -> list[Caution]:
+def _cautions(compositions: Mapping[str, Composition], spec: AnalysisSpec) -> list[Caution]:
     return [
-        Caution(caution.text, _for_composition(caution.remedies, name, spec))
+        Caution(caution.text, tuple(spec.remedy_for(name, remedy) for remedy in caution.remedies))
         for name, each in compositions.items()
         for caution in each.cautions
     ]
@@ -244,8 +253,6 @@ def checked_design_column(values: Floats, names: RowNames, role: str, name: str)
 
 def _check_roles(table: pd.DataFrame, spec: Spec) -> None:
     require_columns(table, [str(spec.response)], "response")
-    require_columns(table, spec.covariates, "covariate")
-    require_columns(table, [spec.by] if spec.by else [], "moderator")
     if spec.by == spec.response or spec.by in spec.sources:
         role = "the response" if spec.by == spec.response else "a part"
         raise CodaError(
@@ -268,34 +275,39 @@ def _check_roles(table: pd.DataFrame, spec: Spec) -> None:
             "Take it out of the covariates.",
             [without_covariate(spec, spec.response)],
         )
+
+
+def _check_covariates(table: pd.DataFrame, spec: AnalysisSpec) -> None:
+    require_columns(table, spec.covariates, "covariate")
+    require_columns(table, [spec.by] if spec.by else [], "moderator")
     if repeated := [name for name, count in Counter(spec.covariates).items() if count > 1]:
         raise CodaError(f"The covariates list {listing(repeated)} more than once. List each once.")
-
-
-def _refuse_identifiers(table: pd.DataFrame, spec: Spec) -> None:
-    """Reading millions of levels only to count them would take many seconds."""
-
-    def has_levels(name: str) -> bool:
-        return column_kind(table, name) == "category"
-
+    # Reading millions of levels only to count them would take many seconds.
     for name in spec.all_covariates:
-        if (name in spec.categorical or has_levels(name)) and is_identifier(table, name):
+        has_levels = name in spec.categorical or column_kind(table, name) == "category"
+        if has_levels and is_identifier(table, name):
             raise CodaError(
                 f"The covariate '{name}' has thousands of levels, and the limit is "
                 f"{MAX_CATEGORY_LEVELS}. If it identifies rows or groups, leave it out or use it "
                 "as cluster=.",
                 [without_covariate(spec, name)],
             )
-    if has_levels(response := str(spec.response)) and is_identifier(table, response):
+
+
+def _read_response(table: pd.DataFrame, spec: Spec, notes: list[str]) -> dict[str, Any]:
+    """The response's column under its name, once the columns' roles are known not to clash."""
+    _refuse_shared_columns(spec)
+    if (name := spec.response) is None:
+        raise CodaError("Choose the response: the column that the composition should explain.")
+    _check_roles(table, spec)
+    if column_kind(table, name) != "category":
+        return {name: numbers(table, name, "response", notes)}
+    if is_identifier(table, name):
         raise CodaError(
-            f"The response '{response}' has thousands of categories, and the limit is "
+            f"The response '{name}' has thousands of categories, and the limit is "
             f"{MAX_ORDINAL_LEVELS}. Choose another response."
         )
-
-
-def _read_response(table: pd.DataFrame, name: str, notes: list[str]) -> Any:
-    read = categories if column_kind(table, name) == "category" else numbers
-    return read(table, name, "response", notes)
+    return {name: categories(table, name, "response", notes)}
 
 
 def _checked_response(values: Any, names: RowNames, spec: Spec) -> Any:
@@ -314,7 +326,7 @@ def _checked_response(values: Any, names: RowNames, spec: Spec) -> Any:
     return values.copy()
 
 
-def require_kept_rows(rows: RowFilter) -> None:
+def _require_kept_rows(rows: RowFilter) -> None:
     if not len(rows.kept):
         raise CodaError("The table has no rows.")
     if not rows.kept.any():
@@ -325,7 +337,7 @@ def require_kept_rows(rows: RowFilter) -> None:
         )
 
 
-def _clusters(values: pd.Categorical, spec: Spec) -> Ints:
+def _clusters(values: pd.Categorical, spec: AnalysisSpec) -> Ints:
     values = used_levels(values)
     if len(values.categories) < 2:
         raise CodaError(

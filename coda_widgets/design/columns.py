@@ -16,7 +16,7 @@ from .terms import Balances, Size
 
 _COLLINEAR = 1e-7  # what may be left of a column beside its spread, as in R's lm
 _SAFE_FOR_CHOLESKY = 1e-4
-_LEAST_LOG_SPREAD = 1e-2
+LEAST_LOG_SPREAD = 1e-2
 
 
 class CollinearError(Exception):
@@ -139,7 +139,7 @@ def _spreads(design: Design, spreads: Floats, means: Floats) -> Floats:
     floored = np.maximum(spreads, np.where(means == 0, 1e-150, 1e-6 * np.abs(means)))
     for term, place in design.places.items():
         if isinstance(term, Balances | Size):
-            floored[place] = max(floored[place].max(), _LEAST_LOG_SPREAD)
+            floored[place] = max(floored[place].max(), LEAST_LOG_SPREAD)
     return floored
 
 
@@ -153,15 +153,23 @@ def _orthonormalise(
     rotation = np.hstack([own.placed(term, term.basis.T).T for term in own.terms])
     rotation /= spreads[:, None]
     triangle = _triangular_factor(matrix, gram, rotation)
-    if (weak := np.flatnonzero(np.abs(np.diag(triangle)) < _COLLINEAR)).size:
-        first, (design, to_matrix, all_spreads) = weak[0], whole
-        earlier = np.linalg.solve(triangle[:first, :first], triangle[:first, first])
-        weights = to_matrix @ rotation[:, : first + 1] @ np.append(earlier, -1)
-        raise CollinearError(design, _importance(weights, all_spreads))
+    if (constant := constant_combination(triangle)) is not None:
+        design, to_matrix, all_spreads = whole
+        raise CollinearError(design, _importance(to_matrix @ rotation @ constant, all_spreads))
     transform = rotation @ np.linalg.inv(triangle)
     for block in row_blocks(*matrix.shape):
         matrix[block, : own.rank] = np.dot(transform.T, matrix[block].T).T
     return transform
+
+
+def constant_combination(triangle: Floats) -> Floats | None:
+    """The weights of the first collinear columns, from R of the QR of columns with spread 1."""
+    if not (weak := np.flatnonzero(np.abs(np.diag(triangle)) < _COLLINEAR)).size:
+        return None
+    first, weights = weak[0], np.zeros(len(triangle))
+    weights[:first] = np.linalg.solve(triangle[:first, :first], triangle[:first, first])
+    weights[first] = -1
+    return weights
 
 
 def _importance(weights: Floats, spreads: Floats) -> Floats:

@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Floats, row_blocks
 from ..data.sample import Sample
 from ..geometry.totals import Total
-from ..spec import Spec
+from ..spec import AnalysisSpec
 from .inputs import Inputs
 from .products import Curve, Factor, Moderated, Moderator
 from .terms import Balances, Coefficient, Intercept, Partitions, Size, Term, coordinates
@@ -113,7 +113,7 @@ class Design:
         return rows, np.vstack([self.placed(term, weights) for term, _, weights in found])
 
 
-def make_design(sample: Sample, spec: Spec, totals: Mapping[str, Total]) -> Design:
+def make_design(sample: Sample, spec: AnalysisSpec, totals: Mapping[str, Total]) -> Design:
     """The largest model that `spec` asks for, with these totals."""
     factors: list[Factor] = [Balances(name, x.parts) for name, x in sample.compositions.items()]
     factors += [

@@ -32,7 +32,9 @@ class Inputs:
         return cls(log_parts, {each.name: each.on(table) for each in sample.covariates})
 
     def __len__(self) -> int:
-        return len(next(iter(self.log_parts.values())))
+        if self.log_parts:
+            return len(next(iter(self.log_parts.values())))
+        return len(next(iter(self.covariates.values())).values)
 
     def __getitem__(self, rows: Any) -> "Inputs":
         """A slice of the rows, or those at some positions."""

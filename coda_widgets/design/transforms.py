@@ -9,7 +9,7 @@ from ..data.checks import refuse_rows
 from ..data.covariates import Covariate
 from ..data.row_names import RowNames
 from ..errors import CodaError, Remedy
-from ..spec import Spec
+from ..spec import AnalysisSpec
 from ..text import number
 from .inputs import Inputs
 from .terms import Coefficient, CovariateTerm, Partitions, PlainColumns, Term
@@ -65,7 +65,7 @@ class Spline(PlainColumns):
 
 
 def covariate_term(
-    covariate: Covariate, spec: Spec, names: RowNames, counts: Floats | None
+    covariate: Covariate, spec: AnalysisSpec, names: RowNames, counts: Floats | None
 ) -> Term:
     """The term that `spec.transforms` asks for. `counts` are the rows' frequencies."""
     name, transform = covariate.name, spec.transforms.get(covariate.name)

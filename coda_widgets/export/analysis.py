@@ -1,12 +1,12 @@
 """The kinds of analysis that can be exported."""
 
-from ..models.compositions.result import CompositionsResult
+from ..models.compositions.regression import CompositionsRegression
 from ..models.regression import Regression
 from .compositions.contents import compositions_contents
 from .contents import Contents
 from .regression.contents import regression_contents
 
-Analysis = Regression | CompositionsResult
+Analysis = Regression | CompositionsRegression
 
 
 def contents_of(result: Analysis, scheffe: bool = False) -> Contents:

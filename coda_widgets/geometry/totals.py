@@ -87,6 +87,11 @@ class Total:
         """The total of each row of `log_parts` (rows × parts)."""
         return log_sum(log_parts) if self.kind == "sum" else log_parts @ self.weights(parts)
 
+    def matched(self, log_parts: Floats, parts: Sequence[str], totals: Floats) -> Floats:
+        """The log parts with the same ratios, but these values of the total."""
+        per_log = 1 if self.kind == "sum" else len(self.parts) ** 0.5
+        return log_parts + ((totals - self.values(log_parts, parts)) / per_log)[:, None]
+
 
 def log_sum(log_parts: Floats) -> Floats:
     """The log of each row's sum, one column at a time so that a long table is not copied."""

@@ -10,6 +10,7 @@ from ..arrays import Floats
 from .estimates import Estimates
 from .reference import Reference
 from .sandwich import JointTest, Sandwich
+from .units import Units
 
 # The textbook is kept while its true rate of false positives, at a stated 5%, stays under this.
 _TOLERATED_RATE = 0.06
@@ -45,6 +46,12 @@ def is_accurate(inflation: float, dimensions: int) -> bool:
     """Whether a χ² test is good enough, if its statistic is on average this much too large."""
     rate = special.chdtrc(dimensions, special.chdtri(dimensions, 0.05) / inflation)
     return bool(rate <= _TOLERATED_RATE)
+
+
+def is_ample(units: Units, df: Any, dimensions: int) -> Any:
+    """Whether the units are so many and so alike that the textbook needs no correction."""
+    is_even = units.mean_leverage <= _SLIGHT_LEVERAGE
+    return np.logical_and(is_even, df >= _AMPLE_DF * max(1, dimensions**1.5 / 4))
 
 
 def wald(
@@ -149,6 +156,4 @@ class Satterthwaite:
         return np.fmax(usual, Reference(self.searched.df).critical(confidence) * errors)
 
     def _is_ample(self, df: Any, dimensions: int) -> Any:
-        """Whether the units are so many and so alike that the textbook needs no correction."""
-        is_even = self.sandwich.units.mean_leverage <= _SLIGHT_LEVERAGE
-        return np.logical_and(is_even, df >= _AMPLE_DF * max(1, dimensions**1.5 / 4))
+        return is_ample(self.sandwich.units, df, dimensions)

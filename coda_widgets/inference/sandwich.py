@@ -15,6 +15,16 @@ _DOMINANT = 6.0
 _NEGLIGIBLE = 0.01  # a share of a variance
 # The degrees of freedom for each dimension, below which Wald's joint statistic cannot be trusted.
 _LEAST_DF_OF_CLUSTERS, _LEAST_DF_OF_ROWS = 2, 6
+# CR2 is too narrow if the largest cluster is this many times the average, or leverages this high.
+_LOPSIDED = 3.0
+_HIGH_LEVERAGE = 0.3
+
+
+def suits_cr2(sizes: np.ndarray, units: Units) -> bool:
+    """Whether clusters with these numbers of rows are alike enough to need no jackknife."""
+    return bool(sizes.max() <= _LOPSIDED * sizes.mean() and units.mean_leverage < _HIGH_LEVERAGE)
+
+
 _MANY_DIMENSIONS = 10
 
 
@@ -90,8 +100,17 @@ class JointTest:
         if pooled or (hotelling := self.hotelling(dimensions)) is None:
             variance = self.mean_variance + self._hidden_variance
             return float(self.pooled.joint_p_value(gain / variance, dimensions))
-        chi_square = Estimates(self.values, invertible_root(self._covariance)).wald()
-        return float(hotelling.joint_p_value(chi_square, dimensions))
+        return float(hotelling.joint_p_value(self.chi_square, dimensions))
+
+    @property
+    def size(self) -> int:
+        """The number of estimates."""
+        return len(self.space)
+
+    @property
+    def chi_square(self) -> float:
+        """Wald's statistic."""
+        return Estimates(self.values, invertible_root(self.covariance)).wald()
 
     @property
     def df(self) -> float:
@@ -100,7 +119,7 @@ class JointTest:
 
     @property
     def mean_variance(self) -> float:
-        return max(float(np.trace(self._covariance)) / len(self.space), 1e-300)
+        return max(float(np.trace(self.covariance)) / self.size, 1e-300)
 
     @property
     def rests_on_one(self) -> bool:
@@ -110,7 +129,7 @@ class JointTest:
     @property
     def largest_share(self) -> float:
         """How much of the variance comes from the unit that gives the most."""
-        return float(self._unit_variances.max() / (self.mean_variance * len(self.space)))
+        return float(self.unit_variances.max() / (self.mean_variance * self.size))
 
     @property
     def deciding_unit(self) -> int | None:
@@ -118,7 +137,7 @@ class JointTest:
         units = self.sandwich.units
         if units.positions is None:
             return None
-        weights = self._unit_variances
+        weights = self.unit_variances
         if self.rests_on_one:
             is_alone = units.leverages >= ALONE
             weights = (np.square(units.axes @ self.space.T).sum(axis=2) * is_alone).sum(axis=1)
@@ -134,10 +153,10 @@ class JointTest:
     def pooled(self) -> Reference:
         """The distribution of a sum of squares over the mean variance (Rao and Scott 1984)."""
         # Without each unit's product with itself, which would make any covariance look uneven.
-        own = float(self.sandwich.units.counts @ self._unit_variances**2)
-        squares = max(float(np.square(self._covariance).sum()) - own, 1e-300)
-        size, (of_covariance, of_trace) = len(self.space), self._dfs
-        counted = float(np.clip((np.trace(self._covariance) ** 2 - own) / squares, 1, size))
+        own = float(self.sandwich.units.counts @ self.unit_variances**2)
+        squares = max(float(np.square(self.covariance).sum()) - own, 1e-300)
+        size, (of_covariance, of_trace) = self.size, self._dfs
+        counted = float(np.clip((np.trace(self.covariance) ** 2 - own) / squares, 1, size))
         return Reference(min(of_trace, counted * of_covariance), evenness=counted / size)
 
     @property
@@ -154,17 +173,17 @@ class JointTest:
         is_ordinary = np.broadcast_to(self.sandwich.power, units.leverages.shape)[:, 0] <= 0.5
         counts, odds = units.counts * is_ordinary, leverages / (1 - leverages)
         usual = np.average(odds, weights=counts * leverages + 1e-300)
-        variances = self._unit_variances / len(self.space)
+        variances = self.unit_variances / len(self.space)
         # A row gets the jackknife's further correction as far as the variance is its own.
         jackknifed = counts @ (odds * variances**2) / self.mean_variance
         return max(float((counts * (odds - usual)) @ variances), 0.0) + float(jackknifed)
 
     @cached_property
-    def _covariance(self) -> Floats:
+    def covariance(self) -> Floats:
         return self.space @ self.sandwich.covariance @ self.space.T
 
     @cached_property
-    def _unit_variances(self) -> Floats:
+    def unit_variances(self) -> Floats:
         return np.square(self.sandwich.scores @ self.space.T).sum(axis=1)
 
     @cached_property

@@ -5,6 +5,7 @@ import numpy as np
 from ..errors import Caution, Remedy
 from ..spec import Spec
 from ..text import counted, listing, number
+from .evenness import total_cautions
 from .model import Terms
 from .nested import NestedModels
 from .sample_fits import SampleFits
@@ -110,13 +111,7 @@ def unbounded(nested: NestedModels, terms: Terms) -> list[Caution]:
 
 def data_cautions(nested: NestedModels, spec: Spec) -> list[Caution]:
     """Reasons to distrust the parts and covariates, or a total of them."""
-    found = list(nested.sample.cautions)
-    for name, composition in nested.sample.compositions.items():
-        if composition.nearly_closed and nested.totals[name].kind in ("geometric", "subset"):
-            text = f"This total{_of(name)} may measure how even the shares are, and not size"
-            remedy = Remedy("Use no total", spec.for_composition(name, {"total": None}))
-            found.append(Caution(f"{text}: {composition.sizeless}.", (remedy,)))
-    return found
+    return [*nested.sample.cautions, *total_cautions(nested.sample, nested.totals, spec)]
 
 
 def overdispersion_caution(nested: NestedModels) -> Caution | None:

@@ -10,16 +10,13 @@ from ..arrays import Floats
 from ..estimators.fitted import Fit
 from ..inference.methods import Method, Overfitted, Satterthwaite, Textbook, is_accurate
 from ..inference.profile import Profile
-from ..inference.sandwich import JointTest, Sandwich
+from ..inference.sandwich import JointTest, Sandwich, suits_cr2
 from ..inference.verdicts import Inference
 from .covariance import StandardErrors
 
 _NEAR_SEPARATION = 0.5  # the share of the rows' curvature that the fit has left
 _MOST_PROFILED_PARAMETERS = 20
 _MOST_PROFILED_CELLS = 200_000
-# CR2 is too narrow if the largest cluster is this many times the average, or leverages this high.
-_LOPSIDED = 3.0
-_HIGH_LEVERAGE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +70,7 @@ class Calibration:
         if self.errors.kind == "cluster" and clusters is not None:
             name, textbook = "cluster jackknife", None
             sizes = np.bincount(clusters, fit.scores.frequencies)
-            is_even = sizes.max() <= _LOPSIDED * sizes.mean()
-            if self.errors.is_cr2 and is_even and fit.cr2.units.mean_leverage < _HIGH_LEVERAGE:
+            if self.errors.is_cr2 and suits_cr2(sizes, fit.cr2.units):
                 name, sandwich = "CR2", fit.cr2
         searched = self._joint(sandwich, self.balances)
         return Satterthwaite(name, sandwich, self._to_directions(sandwich), searched, textbook)

@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, scattered
+from ..arrays import Floats
 from ..data.zeros.replacement import replacing_with
 from ..design.terms import Size, named
 from ..errors import CodaError, Remedy
-from ..geometry.totals import log_sum
 from ..inference.verdicts import (
     NO_EVIDENCE,
     SECOND_OPINION,
@@ -21,13 +20,11 @@ from ..inference.verdicts import (
     verdicts,
 )
 from ..text import p_phrase
+from .evenness import evenness_doubt, may_be_evenness, rows_to_judge
 from .model import Terms
 from .nested import NestedModels
 from .rivals import Rivals
 
-_ROWS_TO_JUDGE_EVENNESS = 5_000
-# Shares of the variance that a total adds to the balances, which its sum does not account for.
-_SOME_EVENNESS, _MOSTLY_EVENNESS = 0.05, 0.5
 _OF_EXACT_FIT = Doubt(
     "the model fits exactly",
     "With no noise to compare with, mere rounding looks like an effect.",
@@ -158,21 +155,10 @@ class Judge:
         try:
             other = self.rivals.fits.nested(spec.replace(**as_sum))
         except CodaError:
-            finding = "the sum of the parts does not vary"
-        else:
-            p_value = other.tests[named(composition, "total")]["p_value"]
-            if p_value >= self._level:
-                finding = f"the sum of the parts gives {p_phrase(p_value)}"
-            elif _size_slope(nested, composition) * _size_slope(other, composition) < 0:
-                finding = "the sum of the parts points the other way"
-            else:
-                return None
-        return Doubt(
-            finding,
-            "Here this total also measures how even the shares are, which is not size.",
-            "If the parts share a unit, use their sum as the total.",
-            (Remedy("Use the sum as total", as_sum),),
-        )
+            return evenness_doubt(None, self._level, as_sum)
+        p_value = other.tests[named(composition, "total")]["p_value"]
+        turns = _size_slope(nested, composition) * _size_slope(other, composition) < 0
+        return evenness_doubt(p_value, self._level, as_sum, turns=turns)
 
 
 def zeros_doubt(finding: str, could_be_censored: bool) -> Doubt:
@@ -192,16 +178,10 @@ def _size_slope(nested: NestedModels, composition: str) -> float:
 
 
 def _may_be_evenness(nested: NestedModels, composition: str) -> bool:
-    """Whether the total is mostly evenness, or that part of it suits the response better."""
     sizeless = nested.fits[nested.hierarchy.against[named(composition, "total")]]
-    rows: Any = scattered(len(sizeless.scores), _ROWS_TO_JUDGE_EVENNESS)
-    logs = nested.sample.compositions[composition].log_parts[rows]
-    given = sizeless.problem.columns.with_constant.matrix(rows)
-    sizes = np.column_stack([logs.mean(axis=1), log_sum(logs)])
-    total, size = (sizes - given @ np.linalg.lstsq(given, sizes)[0]).T
-    evenness = total - size * (size @ total) / max(size @ size, 1e-300)
-    share = (evenness @ evenness) / max(total @ total, 1e-300)
-    if not _SOME_EVENNESS < share < _MOSTLY_EVENNESS:
-        return bool(share >= _MOSTLY_EVENNESS)
-    residuals = sizeless.problem.terms(sizeless.point.parameters, rows).score
-    return bool((evenness @ residuals) ** 2 > share * (total @ residuals) ** 2)
+    rows: Any = rows_to_judge(len(sizeless.scores))
+    return may_be_evenness(
+        nested.sample.compositions[composition].log_parts[rows],
+        sizeless.problem.columns.with_constant.matrix(rows),
+        sizeless.problem.terms(sizeless.point.parameters, rows).score,
+    )

@@ -10,13 +10,13 @@ from ..design.design import Design
 from ..design.terms import Balances, Size
 from ..errors import CodaError, Remedy
 from ..estimators.newton import MAX_ITERATIONS, NotConvergedError
-from ..spec import Spec
+from ..spec import AnalysisSpec, Spec
 from ..text import counted, listing
 
 MOST_COEFFICIENTS_OF_PRODUCTS = 2_000
 
 
-def require_enough_rows(sample: Sample, parameters: int, spec: Spec) -> None:
+def require_enough_rows(sample: Sample, parameters: int, spec: AnalysisSpec) -> None:
     """Refuse a model that leaves no residual degree of freedom, or has too many products."""
     simpler = _simplifications(spec, {"curvature", "moderation"})
     parts = sum(len(each.parts) for each in sample.compositions.values())
@@ -36,7 +36,7 @@ def require_enough_rows(sample: Sample, parameters: int, spec: Spec) -> None:
         )
 
 
-def collinear_error(failure: CollinearError, spec: Spec) -> CodaError:
+def collinear_error(failure: CollinearError, spec: AnalysisSpec) -> CodaError:
     culprits = _Culprits.of(failure.design, failure.importance > 1e-4, spec)
     parts, terms, remedies = culprits.parts, culprits.covariates, culprits.remedies
     if culprits.products:
@@ -101,7 +101,7 @@ class _Culprits:
     remedies: list[Remedy] = field(default_factory=list)
 
     @classmethod
-    def of(cls, design: Design, is_guilty: Mask, spec: Spec) -> "_Culprits":
+    def of(cls, design: Design, is_guilty: Mask, spec: AnalysisSpec) -> "_Culprits":
         found, aspects = cls(), set[str]()
         for term, place in design.places.items():
             blamed = zip(term.sources, is_guilty[place], strict=True)
@@ -121,7 +121,7 @@ class _Culprits:
         return found
 
 
-def _simplifications(spec: Spec, aspects: set[str]) -> list[Remedy]:
+def _simplifications(spec: AnalysisSpec, aspects: set[str]) -> list[Remedy]:
     remedies = []
     if spec.curved and "curvature" in aspects:
         remedies.append(Remedy("Fit no curve", {"curved": False}))

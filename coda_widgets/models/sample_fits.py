@@ -18,7 +18,7 @@ from ..estimators.families import choose_family
 from ..estimators.fitted import Fit
 from ..estimators.newton import NotConvergedError
 from ..geometry.totals import Total
-from ..spec import Spec
+from ..spec import AnalysisSpec, Spec
 from ..text import listing
 from .covariance import StandardErrors
 from .failures import collinear_error, convergence_error, require_enough_rows
@@ -39,7 +39,7 @@ class TableFits:
         self.table, self.progress = table, progress
         self._samples: LruCache[SampleFits] = LruCache(8, _CACHED_BYTES, lambda each: each.nbytes)
 
-    def of_sample(self, spec: Spec) -> "SampleFits":
+    def of_sample(self, spec: AnalysisSpec) -> "SampleFits":
         def prepare() -> SampleFits:
             self.report(f"Checking {len(self.table):,} rows…")
             return SampleFits(self.table, make_sample(self.table, spec))
@@ -68,7 +68,7 @@ class SampleFits:
         self._families: LruCache[tuple[Estimator, str | None]] = LruCache(32)
         self._responses: LruCache[_ResponseFits] = LruCache(8)
         self._nested: LruCache[NestedModels] = LruCache(32)
-        self._widest = sum(len(each.parts) for each in sample.compositions.values())
+        self._widest = sum(len(each.parts) for each in sample.all_compositions.values())
 
     @property
     def nbytes(self) -> int:
@@ -78,7 +78,7 @@ class SampleFits:
     def sizeless(self, name: str) -> str | None:
         """Why `total="auto"` gives a composition no total, if so."""
         if name not in self._sizeless:
-            composition = self.sample.compositions[name]
+            composition = self.sample.all_compositions[name]
             reason, spec = composition.sizeless, composition.recipe.spec
             is_open = not reason and spec.size is None and spec.closed is None
             if is_open and (others := find_complement(self._table, spec.sources)):
@@ -89,20 +89,22 @@ class SampleFits:
             self._sizeless[name] = reason
         return self._sizeless[name]
 
-    def totals(self, spec: Spec) -> dict[str, Total]:
+    def totals(self, spec: AnalysisSpec) -> dict[str, Total]:
         """The total that `spec` asks for, for each composition."""
         found = {}
         for name, wanted in spec.compositions.items():
-            composition, choice = self.sample.compositions[name], wanted.total
+            composition, choice = self.sample.all_compositions[name], wanted.total
             if choice == "auto":
                 choice = None if self.sizeless(name) else "geometric"
             found[name] = Total.of(choice, composition.parts)
             if composition.closed and found[name].kind != "none":
                 raise CodaError(
-                    f"There is no size to put in a total{f' of {name}' if name else ''}, because "
+                    f"There is no size to put in a total{self.sample.of_whom(name)}, because "
                     f"{composition.sizeless}.",
                     [Remedy("Use no total", spec.for_composition(name, {"total": None}))],
-                    in_python="Use total=None, or closed=False if the rows' sums really vary.",
+                    in_python="Use total=None, or closed=False if the rows' sums really vary."
+                    if isinstance(spec, Spec)
+                    else "Use no total, or closed=False if the rows' sums really vary.",
                 )
         return found
 

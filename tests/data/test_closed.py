@@ -98,7 +98,7 @@ def test_a_predictor_that_is_nearly_closed_gets_no_total():
     predictors = {"shares": [*"abcd"], "amounts": ["a2", "b2"]}
     totals = dict.fromkeys(predictors, "auto")
     result = cw.fit_compositions(data, ["c2", "d2"], predictors, model="matrix", totals=totals)
-    kinds = {name: side.total.kind for name, side in result.solution.design.predictors.items()}
+    kinds = {name: result.totals[name].kind for name in predictors}
     assert kinds == {"shares": "none", "amounts": "geometric"}
 
 

@@ -262,6 +262,15 @@ COMPOSITIONS = {
         totals={"one": "sum", "two": ["g"]},
         covariates=["region", "income"],
     ),
+    "scalar-cluster": _case(fit_compositions, cluster="site"),
+    "scalar-survey": _case(fit_compositions, weights="count"),
+    "matrix-cluster": _case(fit_compositions, model="matrix", cluster="site", response_total="sum"),
+    "matrix-textbook": _case(
+        fit_compositions, model="matrix", cluster="site", inference="textbook", covariates=["flag"]
+    ),
+    "matrix-survey": _case(
+        fit_compositions, model="matrix", weights="weight", cluster="site", merge={"ab": ["a", "b"]}
+    ),
     "scalar-awkward": lambda: awkward_compositions("scalar"),
     "matrix-awkward": lambda: awkward_compositions("matrix"),
 }

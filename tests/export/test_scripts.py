@@ -32,7 +32,10 @@ def assert_same(result, coefficients, tests, measures):
     np.testing.assert_allclose(coefficients["estimate"], wanted["estimate"], 1e-6)
     np.testing.assert_allclose(coefficients["std_error"], wanted["std_error"], rests_on_errors)
     is_cr2 = isinstance(result, cw.Result) and result.nested.errors.is_cr2
-    if not is_cr2 or (result.main.method.name, result.family) == ("CR2", "gaussian"):
+    is_repeated = is_cr2 and (result.main.method.name, result.family) == ("CR2", "gaussian")
+    if hasattr(result, "q2") and result.is_calibrated and result.problem.sampling.has_cr2:
+        is_cr2, is_repeated = True, "jackknife" not in " ".join(result.tests["kind"])
+    if not is_cr2 or is_repeated:
         wanted = wanted if is_cr2 else coefficients_of(textbook)
         searched = isinstance(result, cw.Result) and wanted["p_scheffe"].notna().any()
         for column in ["p_value", "p_scheffe"] if searched and not is_cr2 else ["p_value"]:

@@ -4,8 +4,9 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from ...interpret.compositions.scenarios import what_if
 from ...models.compositions.pairing import short_names
-from ...models.compositions.result import CompositionsResult
+from ...models.compositions.regression import CompositionsRegression
 from ...page import theme
 from ..plot import Plot, template
 from ..rows import at, backdrop, heading, row_chart, text
@@ -45,13 +46,13 @@ def _fraction(value: float) -> str:
     return "–" if math.isnan(value) else f"{value:.3f}".replace("-", "−")
 
 
-def fit_plot(result: CompositionsResult) -> Plot:
+def fit_plot(result: CompositionsRegression) -> Plot:
     """R² and Q² of each model that applies, then of each of the response's balances."""
     rows = [
         (f"model:{name}", f"{name.title()} model", fit["r2"], fit["q2"])
         for name, fit in result.fits.items()
     ]
-    parts, sbp = result.spec.response, result.sbp
+    parts, sbp, unit = result.spec.response, result.sbp, result.problem.sampling.unit
     if len(parts) > 2:
         keys = (balance.key for balance in sbp.balances)
         labels = (
@@ -60,9 +61,7 @@ def fit_plot(result: CompositionsResult) -> Plot:
         r2, q2 = result.solution.fit_along(sbp.contrasts(parts)[:, :_MOST_BALANCES])
         rows += zip(keys, labels, r2.tolist(), q2.tolist(), strict=False)
     if result.r2_total is not None and result.q2_total is not None:
-        rows.append(
-            ("t", f"t  {result.solution.response.total.label}", result.r2_total, result.q2_total)
-        )
+        rows.append(("t", f"t  {result.totals[''].label}", result.r2_total, result.q2_total))
     table: dict[str, Any] = dict(
         zip(("key", "label", "first", "second"), zip(*rows, strict=True), strict=True)
     )
@@ -73,7 +72,7 @@ def fit_plot(result: CompositionsResult) -> Plot:
         "second_text": list(map(_fraction, table["second"])),
         "tip": [
             f"{label}\nR² is the part of the variation that the fit explains.\n"
-            "Q² is the same, when each row is predicted from the others."
+            f"Q² is the same, when each {unit} is predicted from the others."
             for label in table["label"]
         ],
     }
@@ -82,9 +81,9 @@ def fit_plot(result: CompositionsResult) -> Plot:
     return Plot(_paired_bars("R²", "Q²"), table, "Fit and prediction", columns, params)
 
 
-def what_if_plot(result: CompositionsResult, shares: Mapping[str, float]) -> Plot:
-    """The response's shares at the centre of the data, and once some predictor shares are set."""
-    before, after = result.what_if(shares).to_numpy().tolist()
+def what_if_plot(result: CompositionsRegression, changes: Mapping[str, Any]) -> Plot:
+    """The response's shares at the data's centre, and once some shares or covariates are set."""
+    before, after = what_if(result, changes).to_numpy().tolist()
     parts = result.spec.response
     rows = {
         "position": range(len(parts)),

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from ...inference.verdicts import UNCLEAR, YES
+from ...interpret.compositions.answers import judge_cells, judge_test
+from ...interpret.compositions.scenarios import elasticities
 from ...interpret.evidence import interval
-from ...models.compositions.answers import judge_cells, judge_test
+from ...models.compositions.grid import Grid
 from ...models.compositions.pairing import short_names
-from ...models.compositions.result import CompositionsResult
+from ...models.compositions.regression import CompositionsRegression
 from ...models.compositions.scalar import ScalarSolution
-from ...models.compositions.terms import Grid
 from ...page import theme
 from ...text import number, p_phrase
 from ..coefficients import forest_plot
@@ -142,7 +143,7 @@ def _short(value: float) -> str:
     return text.replace("-", "−")
 
 
-def coefficient_plot(result: CompositionsResult, by_column: bool = True) -> Plot:
+def coefficient_plot(result: CompositionsRegression, by_column: bool = True) -> Plot:
     """One interval a predictor for the scalar model; a heat map for the matrix model."""
     if isinstance(result.solution, ScalarSolution):
         terms = result.solution.terms(result.spec.confidence, result.is_calibrated)
@@ -161,7 +162,7 @@ def coefficient_plot(result: CompositionsResult, by_column: bool = True) -> Plot
     return _matrix_plot(result, result.grid, by_column)
 
 
-def _matrix_plot(result: CompositionsResult, grid: Grid, by_column: bool) -> Plot:
+def _matrix_plot(result: CompositionsRegression, grid: Grid, by_column: bool) -> Plot:
     spec = result.spec
     short: dict[str, str] = {}
     for name, sbp in result.sbps.items():
@@ -174,9 +175,8 @@ def _matrix_plot(result: CompositionsResult, grid: Grid, by_column: bool) -> Plo
     shown = {name: x[1 : MOST_ROWS + 1, :MOST_COLUMNS] for name, x in grid.numbers.items()}
 
     # Terms differ in unit, so cells are shaded by their partial correlation, which has none.
-    t = np.nan_to_num(shown["statistic"], posinf=1e9, neginf=-1e9)
-    heat = t / np.sqrt(t**2 + result.n - len(grid.terms))
-    is_log = [bool(term.source) for term in terms]
+    heat = grid.correlations[1 : MOST_ROWS + 1, :MOST_COLUMNS]
+    is_log = [term.composition is not None for term in terms]
     flat = {name: values.ravel().tolist() for name, values in shown.items()}
     verdicts = judge_cells(result, grid)[1 : MOST_ROWS + 1, :MOST_COLUMNS].ravel()
     clear = [verdict == YES for verdict in verdicts]
@@ -194,20 +194,22 @@ def _matrix_plot(result: CompositionsResult, grid: Grid, by_column: bool) -> Plo
     cells |= {"heat": heat.ravel(), "clear": clear, "tip": tips}
     marks = [{YES: "*", UNCLEAR: "?"}.get(verdict, "") for verdict in verdicts]
     cells["text"] = [text + mark for text, mark in zip(texts, marks, strict=True)]
-    rows = [(term.key, short.get(term.name, term.label)) for term in terms]
-    columns = [(each.key, own.get(each.name, each.label)) for each in responses]
+    rows = [(term.key, short.get(term.term, term.label)) for term in terms]
+    columns = [(each.key, own.get(each.term, each.label)) for each in responses]
     return _heat_plot("Coefficients, on the response's balances", rows, columns, cells, by_column)
 
 
-def elasticity_plot(result: CompositionsResult) -> Plot:
-    """The response's shares against the predictors', at the centre of the data."""
+def elasticity_plot(result: CompositionsRegression) -> Plot:
+    """The response's shares against the predictors' and numeric covariates, at the centre."""
     spec = result.spec
-    values = result.elasticities().to_numpy()[:MOST_ROWS, :MOST_COLUMNS]
+    table = elasticities(result)
+    values = table.to_numpy()[:MOST_ROWS, :MOST_COLUMNS]
     rows = [
         (f"part:{part}", f"{name}: {short}")
         for name, parts in spec.predictors.items()
         for part, short in zip(parts, short_names(parts), strict=True)
     ]
+    rows += [(f"covariate:{name}", name) for name, _ in table.index[len(rows) :]]
     columns = [
         (f"part:{part}", x)
         for part, x in zip(spec.response, short_names(spec.response), strict=True)
@@ -218,7 +220,7 @@ def elasticity_plot(result: CompositionsResult) -> Plot:
         "heat": values.ravel() / (np.abs(values).max() or 1),
         "text": [f"{_short(value)}%" for value in flat],
         "tip": [
-            f"1% more of the first share goes with {number(abs(value), 2)}% "
+            f"1% more of the first goes with {number(abs(value), 2)}% "
             f"{'less' if value < 0 else 'more'} of the second."
             for value in flat
         ],

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...models.compositions import effects
 from ...models.compositions.pairing import short_names
-from ...models.compositions.result import CompositionsResult
+from ...models.compositions.regression import CompositionsRegression
 from ...page import theme
 from ...text import number
 from .. import ternary_frame
@@ -24,19 +23,19 @@ _SHAPES = ["circle", "square", "triangle-up", "diamond", "cross"]
 _IS_LIT = "datum.key === lit"
 
 
-def drawn_rows(result: CompositionsResult) -> int:
+def drawn_rows(result: CompositionsRegression) -> int:
     """How many rows the charts draw."""
     return min(result.n, MOST_POINTS, max(_MOST_MARKS // len(result.spec.response), _WORST))
 
 
-def _rows(result: CompositionsResult) -> tuple[dict[str, Any], Floats, Floats]:
+def _rows(result: CompositionsRegression) -> tuple[dict[str, Any], Floats, Floats]:
     """The rows to draw, the worst fitted last and so on top, with observed and fitted shares."""
     solution, distances = result.solution, result.residual_distances.to_numpy()
     worst = np.argpartition(-distances, min(_WORST, result.n - 1))[: min(_WORST, result.n // 5)]
     spread = np.random.default_rng(0).choice(result.n, drawn_rows(result), replace=False)
     rows = np.append(worst, spread[~np.isin(spread, worst)])[: len(spread)]
     rows = rows[np.argsort(distances[rows])]
-    observed = solution.response.columns(rows)
+    observed = result.problem.observed(rows)
     table = {
         "key": [f"row:{row}" for row in rows.tolist()],
         "row": result.sample.names[rows].tolist(),
@@ -44,7 +43,7 @@ def _rows(result: CompositionsResult) -> tuple[dict[str, Any], Floats, Floats]:
         "worst": np.isin(rows, worst),
     }
     fitted = observed - solution.residuals[rows]
-    return table, effects.shares(solution, observed), effects.shares(solution, fitted)
+    return table, result.problem.shares_at(observed), result.problem.shares_at(fitted)
 
 
 @template
@@ -73,7 +72,7 @@ def _fitted(log: bool, legend: bool) -> Any:
     ).properties(height=_HEIGHT - 55)
 
 
-def fitted_plot(result: CompositionsResult) -> Plot:
+def fitted_plot(result: CompositionsRegression) -> Plot:
     """A point for each part of each row. The axes are logarithmic if some part is a trace."""
     table, observed, fitted = _rows(result)
     names = short_names(result.spec.response)
@@ -121,7 +120,7 @@ def _arrows() -> Any:
     ).properties(height=_HEIGHT)
 
 
-def ternary_plot(result: CompositionsResult, corners: Sequence[str] | None = None) -> Plot:
+def ternary_plot(result: CompositionsRegression, corners: Sequence[str] | None = None) -> Plot:
     """An arrow from each row's fitted shares to its observed ones, among three of the parts."""
     parts = result.spec.response
     chosen = [parts.index(part) for part in corners or parts[:3]]

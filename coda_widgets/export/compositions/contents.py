@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ...models.compositions.result import CompositionsResult
+from ...models.compositions.regression import CompositionsRegression
 from ..contents import Contents
 from .handover import coordinates
 from .report import charts, document
@@ -10,7 +10,7 @@ from .script import columns_used, script_context
 from .tables import tables, title
 
 
-def compositions_contents(result: CompositionsResult) -> Contents:
+def compositions_contents(result: CompositionsRegression) -> Contents:
     return Contents(
         title=title(result),
         tables=partial(tables, result),

@@ -1,18 +1,19 @@
-"""The tables of a `CompositionsResult`."""
+"""The tables of a `CompositionsRegression`."""
 
 import math
 
 from ...inference.verdicts import UNCLEAR
+from ...interpret.compositions.answers import answers, judge_cells
 from ...interpret.evidence import statistic_text
 from ...interpret.layouts import FULL_ESTIMATES, FULL_TESTS, estimate_columns, nested_test_columns
-from ...models.compositions.answers import judge_cells
-from ...models.compositions.result import CompositionsResult
+from ...models.compositions.advice import errors_description
+from ...models.compositions.regression import CompositionsRegression
 from ...table import COUNT, Column, Layout, Table, decimals, laid_out
 from ...text import listing, number, p_phrase
 from ..common_tables import accounting_table, partition_table
 
 
-def title(result: CompositionsResult) -> str:
+def title(result: CompositionsRegression) -> str:
     """`Scalar model of the shares of a, b and c on jobs`."""
     spec = result.spec
     response = listing(spec.response, most=4, quote=False)
@@ -20,7 +21,7 @@ def title(result: CompositionsResult) -> str:
     return f"{result.model.title()} model of the shares of {response} on {predictors}"
 
 
-def tables(result: CompositionsResult) -> list[Table]:
+def tables(result: CompositionsRegression) -> list[Table]:
     """The coefficients, the tests, the fit, the pairing or partitions, and the accounting."""
     return [
         _coefficients(result),
@@ -31,25 +32,28 @@ def tables(result: CompositionsResult) -> list[Table]:
     ]
 
 
-def _tests(result: CompositionsResult) -> Table:
-    tests, found = result.test_rows, result.answers()
-    answers = found["answer"][list(tests)]
-    numbers = nested_test_columns(tests.values(), answers, result.is_calibrated, FULL_TESTS)
+def _tests(result: CompositionsRegression) -> Table:
+    tests, found = result.test_rows, _answers(result)
+    numbers = nested_test_columns(tests.values(), found, result.is_calibrated, FULL_TESTS)
     columns = [Column("Term", list(tests)), *numbers]
     return Table("Tests of each term, given the others.", columns, _doubts(result), name="tests")
 
 
-def _doubts(result: CompositionsResult) -> list[str]:
-    rows = result.answers()[["answer", "evidence"]].itertuples()
-    return [f"Unclear for {term}: {why}" for term, answer, why in rows if answer == UNCLEAR]
+def _doubts(result: CompositionsRegression) -> list[str]:
+    unclear = {term: x for term, x in answers(result).items() if x["answer"] == UNCLEAR}
+    return [f"Unclear for {term}: {each['evidence']}" for term, each in unclear.items()]
 
 
-def _coefficients(result: CompositionsResult) -> Table:
+def _answers(result: CompositionsRegression) -> list[str]:
+    return [each["answer"] for each in answers(result).values()]
+
+
+def _coefficients(result: CompositionsRegression) -> Table:
     frame = result.coefficients
     if result.grid is None:
-        frame["verdict"] = result.answers()["answer"]
+        frame["verdict"] = _answers(result)
         names = [Column("Predictor", frame["label"].tolist())]
-        notes = ["Standard errors are clustered by row.", *_doubts(result)]
+        notes = _doubts(result)
     else:
         verdicts = judge_cells(result, result.grid)
         verdicts[0] = ""  # the intercepts
@@ -66,6 +70,8 @@ def _coefficients(result: CompositionsResult) -> Table:
             notes.append(
                 f"Unclear: a robust second opinion{zeros} does not confirm Scheffé's p-value."
             )
+    if errors := errors_description(result.solution, result.spec):
+        notes.insert(0, f"Standard errors are {errors}.")
     caption = f"{title(result)}. R² = {number(result.r2)}, Q² = {number(result.q2)}."
     confidence, calibrated = result.spec.confidence, result.is_calibrated
     columns = [*names, *estimate_columns(dict(frame), confidence, calibrated, FULL_ESTIMATES)]
@@ -76,7 +82,7 @@ def _named(label: str, term: str) -> str:
     return label if term == label or term.endswith("]") else f"{label} ({term})"
 
 
-def _models(result: CompositionsResult) -> Table:
+def _models(result: CompositionsRegression) -> Table:
     frame, notes = result.comparison, []
     layout: Layout = {
         "n_params": ("Parameters", COUNT),
@@ -89,16 +95,21 @@ def _models(result: CompositionsResult) -> Table:
         fit = f"R² = {number(result.r2_total)}, Q² = {number(result.q2_total)}"
         notes.append(f"For the response's total, {fit}.")
     columns = [Column("Model", frame.index.str.title().tolist()), *laid_out(dict(frame), layout)]
-    return Table("Fit of the shares. Q² leaves out one row at a time.", columns, notes, "models")
+    return Table(
+        f"Fit of the shares. Q² leaves out one {result.problem.sampling.unit} at a time.",
+        columns,
+        notes,
+        "models",
+    )
 
 
-def _pairing(result: CompositionsResult) -> Table:
+def _pairing(result: CompositionsRegression) -> Table:
     sides = [("Response", result.spec.response), *result.spec.predictors.items()]
     columns = [Column(*each) for each in sides]
     return Table("The parts that the model pairs.", columns, name="partition")
 
 
-def _partitions(result: CompositionsResult) -> Table:
+def _partitions(result: CompositionsRegression) -> Table:
     return partition_table(
         {"": result.sbp} | {f"{name}:": sbp for name, sbp in result.sbps.items()}
     )

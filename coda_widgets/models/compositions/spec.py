@@ -4,28 +4,21 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ...errors import CodaError
+from ...errors import CodaError, Remedy
 from ...geometry.edits import with_parts
 from ...geometry.sbp import SBP
-from ...spec import CompositionSpec, FrozenDict, Spec, Specification, argument, column_names
+from ...spec import AnalysisSpec, CompositionSpec, FrozenDict, Spec, argument, column_names
 from ...text import did_you_mean, listing
 
 MODELS = ("scalar", "matrix")
-# The arguments that mean the same as in `Spec`, and apply to every composition alike.
-SHARED = (
-    "covariates",
-    "categorical",
-    "references",
-    "closed",
-    "zeros",
-    "detection_limits",
-    "exclude",
-    "confidence",
-    "inference",
-    "missing_codes",
-    "real_rows",
-    "real_values",
-)
+RESPONSE = ""  # its name among the compositions
+# For each argument of one composition: that of the response, and the dict of the predictors'.
+_OWN_ARGUMENTS = {
+    "parts": ("response", "predictors"),
+    "sbp": ("sbp", "sbps"),
+    "total": ("response_total", "totals"),
+    "size": ("response_size", "size"),
+}
 
 
 def _like(name: str) -> Any:
@@ -45,6 +38,13 @@ def _per_predictor(name: str, example: str) -> Any:
     return argument(FrozenDict(), read)
 
 
+def _sizes(value: Any) -> str | FrozenDict | None:
+    sizes = Spec.__dataclass_fields__["size"].metadata["normalise"](value)
+    if not isinstance(sizes, Mapping):
+        return sizes
+    return FrozenDict({name: size for name, size in sizes.items() if size is not None}) or None
+
+
 def _model(value: Any) -> str:
     if (model := str(value).strip().lower()) not in MODELS:
         raise ValueError(f"give {listing(MODELS, last='or')}")
@@ -52,7 +52,7 @@ def _model(value: Any) -> str:
 
 
 @dataclass(frozen=True)
-class CompositionsSpec(Specification):
+class CompositionsSpec(AnalysisSpec):
     """The arguments of `fit_compositions`. It may be incomplete, and holds no data."""
 
     response: tuple[str, ...] = argument((), column_names)
@@ -76,43 +76,84 @@ class CompositionsSpec(Specification):
     missing_codes: Mapping[str, tuple[float, ...]] = _like("missing_codes")
     real_rows: tuple[int, ...] = _like("real_rows")
     real_values: Mapping[str, tuple[float, ...]] = _like("real_values")
+    merge: Mapping[str, tuple[str, ...]] = _like("merge")
+    size: str | Mapping[str, str] | None = argument(None, _sizes)
+    response_size: str | None = _like("cluster")
+    cluster: str | None = _like("cluster")
+    weights: str | None = _like("weights")
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if not self.response and self.sbp is not None:
             object.__setattr__(self, "response", self.sbp.parts)
-        for setting in ("sbps", "totals"):
-            for name in getattr(self, setting).keys() - self.predictors.keys():
+        if RESPONSE in self.predictors:
+            raise CodaError("Give each composition in predictors= a name.")
+        for setting in ("sbps", "totals", "size"):
+            value = getattr(self, setting)
+            for name in value.keys() - self.predictors.keys() if isinstance(value, Mapping) else ():
+                hint = " For the response, use response_size=." if setting == "size" else ""
                 raise CodaError(
                     f"{setting}= names '{name}', which is not one of the predictors."
-                    + did_you_mean(name, self.predictors)
+                    + (did_you_mean(name, self.predictors) or hint)
                 )
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        """Every column that the analysis reads."""
-        parts = (part for parts in self.predictors.values() for part in parts)
-        return tuple(dict.fromkeys([*self.response, *parts, *self.covariates]))
-
-    def side(self, predictor: str | None = None) -> Spec:
-        """One predictor, or with None the response, as the composition of an ordinary analysis."""
-        shared = {name: getattr(self, name) for name in SHARED}
-        if predictor is None:
-            return Spec(self.response, sbp=self.sbp, total=self.response_total, **shared)
-        sbp, total = self.sbps.get(predictor), self.totals.get(predictor)
-        return Spec(self.predictors[predictor], sbp=sbp, total=total, **shared)
+        if self.merge:
+            merged = {name: each.merged_parts() for name, each in self.compositions.items()}
+            object.__setattr__(self, "response", merged.pop(RESPONSE))
+            object.__setattr__(self, "predictors", FrozenDict(merged))
 
     @property
     def compositions(self) -> dict[str, CompositionSpec]:
         """The response, whose name is empty, and each predictor."""
-        return {name or "": self.side(name).compositions[""] for name in (None, *self.predictors)}
+        fields = CompositionSpec.__dataclass_fields__.keys() - _OWN_ARGUMENTS.keys()
+        shared = {name: getattr(self, name) for name in fields}
+        own = {RESPONSE: (self.response, self.sbp, self.response_total)}
+        for name, parts in self.predictors.items():
+            own[name] = parts, self.sbps.get(name), self.totals.get(name)
+        return {
+            name: CompositionSpec(*values, size=self._size_of(name), **shared)
+            for name, values in own.items()
+        }
+
+    def _size_of(self, name: str) -> str | None:
+        size = self.size.get(name) if isinstance(self.size, Mapping) else self.size
+        return (self.response_size or size) if name == RESPONSE else size
+
+    @property
+    def other_columns(self) -> tuple[str, ...]:
+        sizes = map(self._size_of, (RESPONSE, *self.predictors))
+        named = (*self.covariates, *sizes, self.cluster, self.weights)
+        return tuple(dict.fromkeys(name for name in named if name is not None))
+
+    def side(self, predictor: str | None = None) -> CompositionSpec:
+        """One predictor, or with None the response."""
+        return self.compositions[predictor or RESPONSE]
+
+    def for_composition(self, name: str, changes: Mapping[str, Any]) -> dict[str, Any]:
+        found = {key: value for key, value in changes.items() if key not in _OWN_ARGUMENTS}
+        for setting in changes.keys() & _OWN_ARGUMENTS.keys():
+            of_response, of_predictors = _OWN_ARGUMENTS[setting]
+            values = {other: getattr(each, setting) for other, each in self.compositions.items()}
+            values[name] = changes[setting]
+            both = {of_response: values.pop(RESPONSE), of_predictors: values}
+            # One size may stand for all, so a change of it has to spell out the others.
+            changed = of_response if name == RESPONSE else of_predictors
+            found |= both if setting == "size" else {changed: both[changed]}
+        return found
+
+    def remedy_for(self, name: str, remedy: Remedy) -> Remedy:
+        """With fewer parts in one composition, the scalar model could no longer pair them."""
+        lifted = super().remedy_for(name, remedy)
+        if self.model == "scalar" and "parts" in remedy.changes:
+            label = f"{lifted.label}, in the matrix model"
+            return Remedy(label, {**lifted.changes, "model": "matrix"})
+        return lifted
 
     def amend(self, **changes: Any) -> "CompositionsSpec":
         """Like `replace`, but partitions and totals follow a change of the parts or predictors."""
         if not changes.keys() & {"response", "predictors"}:
             return self.replace(**changes)
         cleared = {"sbp": None, "sbps": None, "response_total": None, "totals": None}
-        new = self.replace(**cleared | changes)
+        new = self.replace(**cleared | {"size": None} | changes)
         kept = [(name, parts) for name, parts in new.predictors.items() if name in self.predictors]
         followed = {
             "sbp": _follow_sbp(self.sbp, new.response),
@@ -120,6 +161,8 @@ class CompositionsSpec(Specification):
             "sbps": {name: _follow_sbp(self.sbps.get(name), parts) for name, parts in kept},
             "totals": {name: _follow_total(self.totals.get(name), parts) for name, parts in kept},
         }
+        if isinstance(self.size, Mapping):
+            followed["size"] = {name: self.size.get(name) for name, _ in kept}
         return self.replace(**followed | changes)
 
 

@@ -8,10 +8,10 @@ from uuid import uuid4
 
 import traitlets
 
+from ...api.compositions import CompositionsFitter
 from ...data.tables import as_table
 from ...errors import CodaError
 from ...geometry.edits import in_order
-from ...models.compositions.fitter import CompositionsFitter
 from ...models.compositions.pairing import scalar_obstacle
 from ...models.compositions.spec import CompositionsSpec
 from ...state.mates import Mates
@@ -171,7 +171,7 @@ class CompositionsExplorer(SavingScreen, spec=CompositionsSpec):
                 builder.data = self.data
                 builder.columns = controls.possible_parts(self, name)
                 try:
-                    builder.sbp = in_order(side.compositions[""].partition(), side.parts)
+                    builder.sbp = in_order(side.partition(), side.parts)
                 except CodaError:  # the panel says what is wrong with the parts
                     builder.sbp = None
                 builder.selected = self.selected
@@ -180,16 +180,14 @@ class CompositionsExplorer(SavingScreen, spec=CompositionsSpec):
                 selector.total = side.total
             selector.sizeless = self._why_no_total(name)
             if side.total == "auto" and self.result:
-                solution = self.result.solution
-                fitted = solution.response if name is None else solution.design.predictors[name]
-                selector.automatic = fitted.total.kind
+                selector.automatic = self.result.totals[name or ""].kind
 
     def _why_no_total(self, name: str | None) -> str | None:
         """Whether the composition, as last fitted, is shares of a whole."""
         result = self._state.last_result
-        if result is None or (name is not None and name not in result.sample.predictors):
+        if result is None or (name is not None and name not in result.compositions):
             return None
-        composition = result.sample.response if name is None else result.sample.predictors[name]
+        composition = result.compositions[name or ""]
         is_current = set(composition.parts) == set(self.spec.side(name).parts)
         are_shares = composition.closed or composition.nearly_closed
         return composition.sizeless if is_current and are_shares else None

@@ -1,6 +1,7 @@
 """What the panel shows of a fit with a composition as response."""
 
 from functools import partial
+from itertools import starmap
 
 import numpy as np
 
@@ -12,11 +13,13 @@ from ...charts.compositions.coefficients import (
     elasticity_plot,
 )
 from ...charts.compositions.residuals import drawn_rows, fitted_plot, ternary_plot
+from ...design.terms import Balances, Size, Term
 from ...inference.verdicts import UNCLEAR
+from ...interpret.compositions.answers import answers, readings
+from ...interpret.compositions.scenarios import has_elasticities
 from ...interpret.evidence import statistic_text
 from ...interpret.layouts import BRIEF_TESTS, nested_test_columns
-from ...models.compositions.answers import answers
-from ...models.compositions.result import CompositionsResult
+from ...models.compositions.regression import CompositionsRegression
 from ...table import Column, Table
 from ...text import p_phrase
 from .. import blocks
@@ -36,7 +39,7 @@ def coefficients(ui: Context) -> Blocks:
     select = partial(_select, ui)
     yield blocks.chart(plot, on_click=select, selected=app.selected, max_height=300)
     if result.grid is None:
-        for name, sentence in result.readings.items():
+        for name, sentence in readings(result).items():
             yield blocks.text(sentence, "muted", key=f"effect:{name}")
     else:
         yield blocks.text(
@@ -71,12 +74,16 @@ def _select(ui: Context, key: str) -> None:
             return ui.select(key)
 
 
-def _tests(result: CompositionsResult) -> Block:
-    words = {"shares": "Shares of {}", "total": "Total of {}", "covariate": "{}"}
-    found, effects = answers(result), result.solution.design.effects
-    subjects = Column("Does it matter?", [words[each.kind].format(each.source) for each in effects])
-    tests = [result.test_rows[effect.name] for effect in effects]
-    verdicts = [found[effect.name]["answer"] for effect in effects]
+def _subject(name: str, term: Term) -> str:
+    if isinstance(term, Size):
+        return f"Total of {term.composition}"
+    return f"Shares of {name}" if isinstance(term, Balances) else name
+
+
+def _tests(result: CompositionsRegression) -> Block:
+    found = answers(result)
+    subjects = Column("Does it matter?", list(starmap(_subject, result.problem.tested.items())))
+    tests, verdicts = result.test_rows.values(), [each["answer"] for each in found.values()]
     columns = [subjects, *nested_test_columns(tests, verdicts, result.is_calibrated, BRIEF_TESTS)]
     doubts = [
         blocks.text(f"{each['question']} Unclear: {each['evidence']}", "muted")
@@ -89,13 +96,20 @@ def _tests(result: CompositionsResult) -> Block:
 def elasticities(ui: Context) -> Blocks:
     result = ui.result
     plot = ui.cached("plot", result.solution, lambda: elasticity_plot(result))
-    cut = _cut(sum(map(len, result.spec.predictors.values())), len(result.spec.response))
+    numbers = sum(each.levels is None for each in result.sample.covariates)
+    cut = _cut(sum(map(len, result.spec.predictors.values())) + numbers, len(result.spec.response))
+    causes = ["a covariate"] if numbers else []
+    if result.spec.predictors:
+        causes.append(
+            "a predictor's share (say from 20% to 20.2%), as its other parts shrink in proportion "
+            "and any total stays fixed"
+        )
     return [
         blocks.chart(plot, max_height=380),
         blocks.text(
-            "The change in each share of the response that goes with 1% more of a predictor's "
-            "share (say from 20% to 20.2%), as its other parts shrink in proportion and any total "
-            f"stays fixed. They hold at the centre of the data, whatever the partitions.{cut}",
+            "The change in each share of the response that goes with 1% more of "
+            f"{', or of '.join(causes)}. They hold at the centre of the data, whatever the "
+            f"partitions.{cut}",
             "muted",
         ),
     ]
@@ -139,16 +153,12 @@ def design_menu(ui: Context) -> Blocks:
     return [inference_choice(ui)]
 
 
-def _has_predictors(result: CompositionsResult) -> bool:
-    return bool(result.spec.predictors)
-
-
 VIEWS: list[View] = [
     View("Coefficients", "Coefficients", coefficients),
     View("Pairing", "Pairing", pairing, lambda result: result.model == "scalar"),
-    View("Elasticities", "Elasticities", elasticities, _has_predictors),
+    View("Elasticities", "Elasticities", elasticities, has_elasticities),
     View("Residuals", "Residuals", residuals),
-    View("What if", "What if", what_if, _has_predictors),
+    View("What if", "What if", what_if),
 ]
 
 # The toolbar's menus, by the label of their buttons.

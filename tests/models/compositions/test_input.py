@@ -21,16 +21,20 @@ CLOSED = DATA.assign(**cw.closure(DATA[JOBS], 100))
         (DATA, {"predictors": None}, "Choose what explains"),
         (DATA, {"predictors": JOBS}, "give a dict"),
         (DATA, {"predictors": {"own": OUTPUT}}, "explain itself"),
-        (DATA, {"predictors": {"a": JOBS, "b": JOBS}}, "'a' and the shares of 'b' are collinear"),
+        (DATA, {"predictors": {"a": JOBS, "b": JOBS}}, "shares of 'a' and 'b' are collinear"),
         (DATA, {"totals": {"job": "sum"}}, "Did you mean 'jobs'"),
         (DATA, {"model": "vector"}, "'scalar' or 'matrix'"),
         (DATA, {"sbps": {"jobs": OUTPUT}}, "partition lacks 'jobs_farming'"),
         (DATA[:5], MATRIX, "at least 6, but has 5 rows"),
-        (DATA.assign(jobs_farming=DATA["jobs_industry"] * 3), MATRIX, "'jobs' have a ratio"),
+        (
+            DATA.assign(jobs_farming=DATA["jobs_industry"] * 3),
+            MATRIX,
+            "'jobs_industry' are collinear: a ratio",
+        ),
         (DATA.assign(x=0.1), MATRIX | {"covariates": ["x"]}, "'x' is constant"),
         (DATA.assign(**dict.fromkeys(OUTPUT, 2.0)), {}, "nothing to explain"),
         (DATA.assign(jobs_farming=-1), {}, "'jobs_farming' is negative"),
-        (CLOSED, MATRIX | {"totals": {"jobs": "geometric"}}, "'jobs' has no size"),
+        (CLOSED, MATRIX | {"totals": {"jobs": "geometric"}}, "no size to put in a total of jobs"),
     ],
 )
 def test_bad_input_is_named(data, changes, message):
@@ -96,7 +100,7 @@ def test_a_row_that_the_fit_cannot_spare_leaves_no_q2(changes):
 def test_too_few_rows_for_a_multivariate_test_are_not_hidden():
     result = fit(DATA[:6], **MATRIX)
     assert result.tests["p_value"].isna().all()
-    assert "no multivariate tests" in result.summary()
+    assert "Some terms have no test" in result.summary()
 
 
 def test_partitions_and_totals_follow_the_parts():
