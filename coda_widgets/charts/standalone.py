@@ -66,8 +66,9 @@ def _property_names(kind: type) -> set[str]:
 
 def _properties(node: alt.SchemaBase) -> dict[str, Any]:
     """Those that are set."""
+    kind: type = type(node)
     found = {}
-    for name in _property_names(node.__class__):
+    for name in _property_names(kind):
         with suppress(KeyError):
             if node[name] is not alt.Undefined:
                 found[name] = node[name]

@@ -74,7 +74,10 @@ def document(result: Regression, tables: Mapping[str, Table], options: Options) 
         *([_zeros(result)] if result.rivals.has_unmeasured_values else []),
         _diagnostics(result, options.rows),
     ]
-    found = [Finding(*answer.values()) for answer in answers(result).values()]
+    found = [
+        Finding(each["question"], each["answer"], each["evidence"])
+        for each in answers(result).values()
+    ]
     return Document(research_question(result), found, sections, methods(result))
 
 

@@ -43,7 +43,9 @@ def free_columns(ui: Context, current: str | None, *kinds: str) -> dict[str | No
 def _preview(table: pd.DataFrame) -> Block:
     corner = table.iloc[:_PREVIEW_ROWS, :_PREVIEW_COLUMNS].astype(object)
     cells = [[_cell_text(cell) for cell in row] for row in corner.itertuples(index=False)]
-    return blocks.table(Table.of_rows("The first rows", list(corner), cells, text_columns=0))
+    return blocks.table(
+        Table.of_rows("The first rows", list(corner.columns), cells, text_columns=0)
+    )
 
 
 def _cell_text(cell: Any) -> str:

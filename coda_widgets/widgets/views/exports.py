@@ -1,11 +1,14 @@
 """The Export menu of both explorers. Files are made in the kernel, and saved by the browser."""
 
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING
 
 from .. import blocks
 from ..blocks import Block, Blocks
 from ..context import Context
+
+if TYPE_CHECKING:
+    from ...export.analysis import Analysis
 
 
 def export_menu(ui: Context) -> Blocks:
@@ -30,25 +33,35 @@ def export_menu(ui: Context) -> Blocks:
         blocks.download(
             "Table with coordinates",
             "coordinates.csv",
-            lambda: _formats().coordinates_csv(result),
+            partial(_coordinates, result),
             "Every row, with its balances and total",
         ),
         blocks.text("To save a chart as SVG or PNG, use the arrow above it.", "muted"),
     ]
 
 
-def _formats() -> Any:
-    from ...export import formats  # not needed until something is exported
-
-    return formats
+# The exports are slow to import, so each of these loads them only when its button is pressed.
 
 
-def _file(result: Any, label: str, name: str) -> Block:
-    return blocks.download(label, name, lambda: _formats().files(result, name)[name])
+def _coordinates(result: "Analysis") -> bytes:
+    from ...export.formats import coordinates_csv
+
+    return coordinates_csv(result)
 
 
-def _script(result: Any, language: str, name: str) -> Block:
+def _file(result: "Analysis", label: str, name: str) -> Block:
+    def content() -> bytes:
+        from ...export.formats import files
+
+        return files(result, name)[name]
+
+    return blocks.download(label, name, content)
+
+
+def _script(result: "Analysis", language: str, name: str) -> Block:
     def archive() -> bytes:
-        return _formats().zipped(_formats().files(result, name))
+        from ...export.formats import files, zipped
+
+        return zipped(files(result, name))
 
     return blocks.download(language, f"analysis-{language}.zip", archive)
