@@ -23,7 +23,7 @@ _NUMBERS = ("estimate", "std_error", "ci_low", "ci_high", "scheffe_low", "scheff
 MOST_GROUPS = 8
 _LABELS_END = "clamp(width * 0.4, 110, 300)"
 _LINE_LENGTH = 30
-_IS_WIDE = "width > 440"
+_IS_WIDE = "width > 440 + 2 * group_room"
 _HALF = "M0,-1A1,1 0 0 1 0,1Z"
 
 

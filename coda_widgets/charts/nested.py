@@ -65,7 +65,7 @@ def nested_tests_plot(result: Regression) -> Plot:
         "position": range(len(tests)),
         "key": [f"test:{name}" for name in tests],
         "links": [[f"model:{against[name]}", *_tested_terms(result, name)] for name in tests],
-        "question": [question(result, name) for name in tests],
+        "question": [_short_question(result, name) for name in tests],
         "answer": answers,
         "room": [24 + 7 * len(answer) for answer in answers],
         "clear": [answer == YES for answer in answers],
@@ -95,6 +95,15 @@ def _tested_terms(result: Regression, test: str) -> list[str]:
         if test in ("global", named(each.focus, "composition")) and not each.focus:
             keys.append("balance")
     return keys
+
+
+def _short_question(result: Regression, test: str) -> str:
+    """The composition comes first, so that a narrow chart does not cut it off."""
+    composition, _, aspect = test.rpartition(":")
+    if not composition:
+        return question(result, test)
+    asked = "does size" if aspect == "total" else "do shares"
+    return f"{shortened(composition, 12)}: {asked} matter?"
 
 
 def _short_label(model: str) -> str:

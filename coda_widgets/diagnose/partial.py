@@ -51,8 +51,13 @@ class Partial:
         return pd.DataFrame(columns, index=sample.index)
 
     def component(self, values: Floats, centre: float) -> Floats:
-        """The term's contribution to the linear predictor, measured from `centre`."""
-        return self["estimate"] * (values - centre)
+        """The term's contribution to the linear predictor, measured from `centre`.
+
+        In a curved model it takes in the term's own square, but no product with another.
+        """
+        terms, away = self.model.terms, values - centre
+        estimates = dict(zip(terms["term"], terms["estimate"], strict=True))
+        return self["estimate"] * away + estimates.get(f"{self['term']}^2", 0.0) * away**2
 
     def residuals(self, rows: Any) -> tuple[Floats, Floats]:
         """Residuals on the scale of the linear predictor, and their weights in a mean."""

@@ -58,10 +58,10 @@ def _reading_notes(nested: NestedModels) -> list[str]:
     found, moderator = [], nested.design.moderator
     if moderator and moderator.coding.levels:
         where = f"{moderator.name} is {moderator.groups[0]}"
-        found.append(f"The balances' coefficients are those where {where}; the others add to them.")
+        found.append(f"A balance's own coefficient is its slope where {where}.")
     elif moderator:
         where = f"the mean of {moderator.name}, {number(moderator.mean, 4)}"
-        found.append(f"The balances' coefficients are those at {where}.")
+        found.append(f"A balance's own coefficient is its slope at {where}.")
     if "curvature" in nested.design.aspects:
         found.append(
             "The model is curved, so the coefficients are slopes at the centre of the data."

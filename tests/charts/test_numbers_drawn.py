@@ -80,3 +80,11 @@ def test_a_curved_surface_is_shaded_by_the_predictions():
     to_shares = np.linalg.lstsq(points[["x", "y"]].assign(one=1), shares)[0]
     at_cells = pd.DataFrame(cells[["x", "y"]].assign(one=1).to_numpy() @ to_shares, columns=parts)
     assert cells.shade.tolist() == pytest.approx(result.predict(at_cells).estimate, abs=0.01)
+
+
+def test_partial_residuals_of_a_curved_model_keep_the_bend():
+    data = forest()
+    ratio = np.log(data.oak / data.ash) / np.sqrt(2)
+    data["height"] = 3 * (ratio - ratio.mean()) ** 2 + 0.01 * data.height
+    table = cw.fit(data, ["oak", "ash"], "height", curved=True).partial_residuals("y1")
+    assert table.partial_residual.tolist() == pytest.approx(data.height.tolist(), abs=0.06)

@@ -60,6 +60,7 @@ def partial_scatter(result: Regression, term: str | None = None) -> Scatter:
     means = partial.component(middles, centre) + groups.mean(residual)
     rows = diagnosis.shown_rows
     x, y = place(rows)
+    line = np.linspace(x.min(), x.max(), 41 if result.spec.curved else 2)
     scale = "latent scale" if uses_latent_residuals(diagnosis) else "link scale"
     y_title = "Partial residual" + ("" if result.nested.family.scale.is_linear else f" ({scale})")
     params = points.scatter_params(result, partial["label"], y_title)
@@ -70,7 +71,7 @@ def partial_scatter(result: Regression, term: str | None = None) -> Scatter:
         points.headings(params),
         {**params, "colour": _colour_index(partial["kind"], partial["key"])},
         {
-            "fit": {"x": points.span(x), "y": partial.component(points.span(x), centre)},
+            "fit": {"x": line, "y": partial.component(line, centre)},
             "means": points.mean_rows(middles, means, 2 * groups.std_error(residual)),
         },
     )

@@ -194,7 +194,7 @@ def test_a_partition_edit_reuses_the_diagnosis():
     result = cw.fit(true_model("gaussian"), PARTS, "w")
     other = result.refit(sbp=("c", ("a", "b")))
     assert Diagnosis.of(other) is Diagnosis.of(result)
-    assert other.description is Description.of(result)
+    assert Description.of(other) is Description.of(result)
 
 
 @pytest.mark.parametrize(
