@@ -1,15 +1,28 @@
 """A result as the little that rebuilds it. Columns that it does not use may name people."""
 
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Ints
 from ..errors import CodaError
+from ..spec import AnalysisSpec
+
+if TYPE_CHECKING:
+    from ..export.analysis import Analysis
+
+SpecKind = TypeVar("SpecKind", bound=AnalysisSpec, contravariant=True)
 
 
-def reduced(result: Any) -> tuple[Any, ...]:
+class _Fitter(Protocol[SpecKind]):
+    table: pd.DataFrame
+
+    def fit(self, spec: SpecKind) -> "Analysis": ...
+
+
+def reduced(result: "Analysis") -> tuple[Any, ...]:
     """What `__reduce__` returns."""
     spec, table = result.spec, result.fitter.table
     explored = getattr(spec, "explored", ())
@@ -18,7 +31,7 @@ def reduced(result: Any) -> tuple[Any, ...]:
     return rebuilt, (fitter, spec, _left_out(result))
 
 
-def rebuilt(fitter: Any, spec: Any, left_out: Ints) -> Any:
+def rebuilt(fitter: _Fitter[SpecKind], spec: SpecKind, left_out: Ints) -> "Analysis":
     """The fit to the same rows, also where a column that is gone had marked one as a total."""
     with suppress(CodaError):
         result = fitter.fit(spec)
@@ -28,6 +41,6 @@ def rebuilt(fitter: Any, spec: Any, left_out: Ints) -> Any:
     return fitter.fit(spec.replace(exclude=left_out, real_rows=others))
 
 
-def _left_out(result: Any) -> Ints:
+def _left_out(result: "Analysis") -> Ints:
     rows = [omission.rows for omission in result.accounting.omissions]
     return np.sort(np.concatenate([np.empty(0, np.intp), *rows]))

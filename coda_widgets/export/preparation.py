@@ -14,6 +14,8 @@ from ..data.covariates import Covariate
 from ..data.exclusions import without_excluded_text
 from ..data.parts import read_parts
 from ..data.zeros.replacement import COUNT_METHODS
+from ..models.compositions.regression import CompositionsRegression
+from ..models.regression import Regression
 from .script_data import ScriptData
 
 
@@ -32,7 +34,7 @@ def row_status(accounting: Accounting) -> "pd.Categorical[Any]":
     return pd.Categorical.from_codes(codes, dtype=pd.CategoricalDtype(list(reasons)))
 
 
-def table_as_read(result: Any) -> pd.DataFrame:
+def table_as_read(result: Regression | CompositionsRegression) -> pd.DataFrame:
     """The result's table, without any spoiled cells in its excluded rows."""
     return without_excluded_text(result.fitter.table, result.spec)
 

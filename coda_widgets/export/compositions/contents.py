@@ -6,8 +6,8 @@ from ...models.compositions.regression import CompositionsRegression
 from ..contents import Contents
 from .handover import coordinates
 from .report import charts, document
+from .result_tables import tables, title
 from .script import columns_used, script_context
-from .tables import tables, title
 
 
 def compositions_contents(result: CompositionsRegression) -> Contents:
