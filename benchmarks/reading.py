@@ -1,4 +1,4 @@
-"""Reading a million clean rows, in CPU time."""
+"""Reading a million clean rows."""
 
 import csv
 import time
@@ -17,10 +17,10 @@ from .measuring import Rows, ms, ratio, verdict
 _ROWS, _RUNS, _TARGET = 1_000_000, 5, 1.5
 
 
-def _cpu_seconds(read: Callable[..., object], path: Path, **options: Any) -> float:
-    start = time.process_time()
+def _seconds(read: Callable[..., object], path: Path, **options: Any) -> float:
+    start = time.perf_counter()
     read(path, **options)
-    return time.process_time() - start
+    return time.perf_counter() - start
 
 
 def _files() -> Iterator[tuple[str, pd.DataFrame, dict[str, Any]]]:
@@ -46,7 +46,7 @@ def rows() -> Rows:
             marks = {key: value for key, value in style.items() if key != "quoting"}
             # In turns, so that both meet the same load on the machine.
             runs = [
-                (_cpu_seconds(pd.read_csv, path, **marks), _cpu_seconds(cw.read_table, path))
+                (_seconds(pd.read_csv, path, **marks), _seconds(cw.read_table, path))
                 for _ in range(_RUNS)
             ]
             theirs, ours = np.median(runs, axis=0)

@@ -1,6 +1,7 @@
 """Columns of text as numbers, wherever that keeps apart all that was written apart."""
 
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from .layout import Body
 from .words import NaEvidence, no_value_rows, read_words, trimmed
 
 _SAMPLED_CELLS = 200
+_MANY_ROWS = 20_000
 
 
 def typed_table(body: Body, decimal: str | None, notes: list[str]) -> pd.DataFrame:
@@ -29,17 +31,23 @@ def typed_table(body: Body, decimal: str | None, notes: list[str]) -> pd.DataFra
     # A workbook's own numbers are written with a point, and prove nothing about its text.
     written = texts | {name: texts[name].filter(_are_text(cells)) for name, cells in stored.items()}
     decimal = decimal or find_decimal(written, body.doubt_points)
-    table: dict[str, Any] = {}
-    others = {}
-    for name, cells in texts.items():
-        text = cells.combine_chunks()
+
+    def at_first_sight(name: str) -> tuple[pa.StringArray, Any]:
+        """A column's text, and its values if they need no reading cell by cell."""
+        text = texts[name].combine_chunks()
         if name in stored and decimal == ",":
             text = pc.if_else(_are_text(stored[name]), text, swap_marks(text))
-        table[name] = _dates_or_truths(stored[name]) if name in stored else None
-        if table[name] is None:
-            table[name] = _plain(text, decimal)
-        if table[name] is None:
-            others[name] = text
+        values = _dates_or_truths(stored[name]) if name in stored else None
+        return text, _plain(text, decimal) if values is None else values
+
+    table: dict[str, Any] = {}
+    others = {}
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow parses without Python's lock
+        columns = (pool.map if len(body.lines) > _MANY_ROWS else map)(at_first_sight, names)
+        for name, (text, values) in zip(names, columns, strict=True):
+            table[name] = values
+            if values is None:
+                others[name] = text
     marked = (
         pd.isna(column).sum() > texts[name].null_count
         for name, column in table.items()
