@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from ..data.tables import as_table
+from ..data.given import as_table
 from ..export.files import PathLike
 from ..interpret.compositions import scenarios
 from ..interpret.compositions.answers import answers, readings

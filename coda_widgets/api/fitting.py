@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from ..data.tables import as_table
+from ..data.given import as_table
 from ..models.idle import refuse_idle
 from ..models.sample_fits import TableFits
 from ..spec import Spec

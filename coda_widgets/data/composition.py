@@ -18,13 +18,13 @@ from ..text import number
 from .accounting import RowFilter
 from .closed import Closure, NearClosure, find_closure, find_near_closure
 from .exclusions import position_mask, without_excluded_text
+from .frames import READING_NOTES
 from .parts import Parts, given_limits, read_parts
 from .recoding import recoded
 from .sizes import log_sizes, whole_of
 from .suspects.limits import require_possible_limits
 from .suspects.questions import leave_out_summaries
 from .suspects.total_column import check_total_column
-from .tables import READING_NOTES
 from .zeros.advice import earlier_replacement, replacement_advice, zeros_error
 from .zeros.replacement import COUNT_METHODS, Replacement, require_method, zero_cells
 

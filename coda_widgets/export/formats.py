@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..data.given import as_table
 from ..data.reading import read_upload
-from ..data.tables import as_table
 from ..errors import CodaError
 from ..models.regression import Regression
 from ..spec import column_names

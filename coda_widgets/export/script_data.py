@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from ..data.tables import unique_names
+from ..data.frames import unique_names
 from ..errors import CodaError
 from ..text import listing
 from .escaping import one_line, spreadsheet_text

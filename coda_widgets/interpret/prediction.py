@@ -7,10 +7,10 @@ import pandas as pd
 
 from ..arrays import Floats, row_blocks
 from ..data.columns import numbers
+from ..data.given import as_new_rows
 from ..data.recoding import recoded
 from ..data.row_names import row_names
 from ..data.sample import checked_design_column
-from ..data.tables import as_new_rows
 from ..design.inputs import Inputs
 from ..errors import CodaError
 from ..estimators.links import LOGISTIC

@@ -7,7 +7,7 @@ import traitlets
 
 from ..api.fitting import Fitter
 from ..api.result import Result
-from ..data.tables import as_table
+from ..data.given import as_table
 from ..errors import CodaError
 from ..estimators.families import FAMILIES
 from ..spec import OF_EACH_COMPOSITION, Spec

@@ -10,7 +10,7 @@ import pytest
 import coda_widgets as cw
 from coda_widgets import CodaError
 from coda_widgets.data.columns import categories, column_kind, measurements, numbers
-from coda_widgets.data.tables import as_table
+from coda_widgets.data.given import as_table
 
 
 def table(values, dtype=None):

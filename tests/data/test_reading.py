@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import coda_widgets as cw
 from coda_widgets.data.columns import measurements, numbers
+from coda_widgets.data.given import as_table
 from coda_widgets.data.numerals import read_numerals
-from coda_widgets.data.tables import as_table
 
 CLEAN = """town,people,glass,paper
 Llançà,12125,0.25,1.5

@@ -7,11 +7,11 @@ import pandas as pd
 
 from ...arrays import Ints
 from ...errors import CodaError
+from ..frames import READING_NOTES, as_frame
 from ..origin import Reading, reading_of, remember_origin, source_files
 from ..row_names import row_names
 from ..suspects.labels import Labels
 from ..suspects.summaries import certain_summaries
-from ..tables import READING_NOTES, as_table
 from .cells import typed_table
 from .delimited import read_delimited
 from .joining import joined
@@ -77,7 +77,7 @@ def read_table(
     files = list(filter(None, [path_of(path)]))
     other = None
     if join is not None:
-        other = read_table(join) if is_open(join) else as_table(join)
+        other = read_table(join) if is_open(join) else as_frame(join)
         table = joined(table, other, _joined_name(join, other), options.notes)
         files += source_files(other)
     if options.notes:

@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 from ...text import listing
 from ..cell_bytes import emptied
 from ..columns import has_worded_level, mostly_numbers
+from ..frames import unique_names
 from ..numerals import Numerals, plain_numbers, read_numerals, swap_marks
-from ..tables import unique_names
 from .decimals import find_decimal
 from .distinctness import EXACT_INTEGERS, keeps_apart
 from .layout import Body

@@ -9,8 +9,8 @@ import pandas as pd
 from ...arrays import Ints
 from ...errors import CodaError
 from ...text import counted, listing
+from ..frames import READING_NOTES
 from ..row_names import row_names
-from ..tables import READING_NOTES
 
 _LEADING_COLUMNS = 3
 

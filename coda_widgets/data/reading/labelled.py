@@ -6,7 +6,7 @@ import pandas as pd
 
 from ...errors import CodaError
 from ...text import listing
-from ..tables import unique_names
+from ..frames import unique_names
 from .options import Options
 from .sources import extra_module
 

@@ -6,8 +6,8 @@ import pandas as pd
 import pyarrow as pa
 
 from ...errors import CodaError
+from ..frames import as_frame
 from ..limits import require_cells
-from ..tables import as_table
 from .options import Options
 
 
@@ -18,6 +18,6 @@ def read_parquet(stream: IO[bytes], suffix: str, options: Options) -> pd.DataFra
     try:
         file = ParquetFile(stream)
         require_cells(file.metadata.num_rows, file.metadata.num_columns)
-        return as_table(file.read(use_pandas_metadata=True))
+        return as_frame(file.read(use_pandas_metadata=True))
     except pa.ArrowException as error:
         raise CodaError(f"It is damaged or in another format ({error}). Save it again.") from error

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...errors import CodaError
-from ..tables import as_table
+from ..frames import as_frame
 from .options import Options
 from .sources import extra_module
 
@@ -39,10 +39,10 @@ def read_r(stream: IO[bytes], suffix: str, options: Options) -> pd.DataFrame:
     if isinstance(chosen, np.ndarray):
         chosen = pd.DataFrame(chosen).rename(columns=lambda i: f"column {i + 1}")
     table = chosen.to_pandas() if hasattr(chosen, "to_pandas") else chosen
-    table = as_table(table.rename_axis(columns=None))
+    table = as_frame(table.rename_axis(columns=None))
     if table.index.dtype.kind in "iu":
         return table.reset_index(drop=True)
-    return as_table(table.rename_axis("row name").reset_index(allow_duplicates=True))
+    return as_frame(table.rename_axis("row name").reset_index(allow_duplicates=True))
 
 
 def read_codapack(stream: IO[bytes], suffix: str, options: Options) -> pd.DataFrame:

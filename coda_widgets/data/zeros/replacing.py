@@ -12,9 +12,9 @@ from ...spec import CompositionSpec, Spec, column_names
 from ...text import did_you_mean
 from ..accounting import RowFilter
 from ..closed import find_closure
+from ..given import as_table
 from ..parts import given_limits, read_parts
 from ..recoding import recoded
-from ..tables import as_table
 from .advice import REPLACED
 from .replacement import COUNT_METHODS, Replacement, require_method, zero_cells
 

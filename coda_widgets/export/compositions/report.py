@@ -67,7 +67,10 @@ def document(
 
 
 def _answers(result: CompositionsRegression) -> list[Finding]:
-    found = [Finding(*each.values()) for each in answers(result).values()]
+    found = [
+        Finding(each["question"], each["answer"], each["evidence"])
+        for each in answers(result).values()
+    ]
     unit = result.problem.sampling.unit
     left_out = (
         ""

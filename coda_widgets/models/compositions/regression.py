@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Floats
+from ...data.given import as_new_rows
 from ...data.recoding import recoded
-from ...data.tables import as_new_rows
 from ...design.inputs import Inputs
 from ...errors import Caution, CodaError
 from ..idle import refuse_idle

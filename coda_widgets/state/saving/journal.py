@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from weakref import WeakMethod
 
-from ...data.tables import as_table
+from ...data.given import as_table
 from ...errors import CodaError
 from ...export.files import PathLike, write_whole
 from ...page.base import after_reply

@@ -8,8 +8,9 @@ import traitlets
 
 from ...api.result import Result
 from ...data.columns import column_kind, require_columns
+from ...data.frames import is_table
+from ...data.given import as_table
 from ...data.limits import check_size
-from ...data.tables import as_table, is_table
 from ...geometry.edits import in_order, with_parts
 from ...geometry.sbp import SBP, Balance
 from ...geometry.tree import part_names

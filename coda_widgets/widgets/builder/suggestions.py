@@ -12,7 +12,7 @@ from ...arrays import Floats
 from ...data.accounting import RowFilter
 from ...data.columns import categories, column_kind, numbers, require_columns
 from ...data.composition import composition_alone
-from ...data.tables import as_table
+from ...data.given import as_table
 from ...errors import CodaError
 from ...geometry.guided import associations
 from ...geometry.logs import log_covariance

@@ -9,7 +9,7 @@ from uuid import uuid4
 import traitlets
 
 from ...api.compositions import CompositionsFitter
-from ...data.tables import as_table
+from ...data.given import as_table
 from ...errors import CodaError
 from ...geometry.edits import in_order
 from ...models.compositions.pairing import scalar_obstacle

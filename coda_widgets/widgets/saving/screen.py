@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import traitlets
 from IPython.display import display
 
-from ...data.tables import as_table
+from ...data.given import as_table
 from ...errors import CodaError
 from ...export.files import PathLike
 from ...interpret.summary import Summary

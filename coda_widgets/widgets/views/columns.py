@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...data.tables import READING_NOTES
+from ...data.frames import READING_NOTES
 from ...table import Table
 from ...text import counted
 from .. import blocks

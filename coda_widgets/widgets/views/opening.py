@@ -12,10 +12,10 @@ import pandas as pd
 from ...data import datasets
 from ...data.columns import CellError, are_rows
 from ...data.datasets.catalogue import Dataset
+from ...data.given import as_table
 from ...data.origin import OTHER_SHEETS, Reading, reading_of
 from ...data.reading import SUFFIXES, read_table
 from ...data.reading.sources import Upload, file_name
-from ...data.tables import as_table
 from ...errors import CodaError, Remedy
 from ...export.escaping import python_literal
 from ...state.saving.snapshot import Snapshot

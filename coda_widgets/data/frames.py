@@ -1,6 +1,5 @@
 """Whatever the user calls a table, as a pandas DataFrame with unique text column names."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -18,8 +17,8 @@ READING_NOTES = "reading_notes"
 _COPIES_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
 
 
-def as_table(data: Any, wanted: Iterable[str] = ()) -> pd.DataFrame:
-    """A pandas, Polars or Arrow table, a dict of columns or a path, as a new DataFrame.
+def as_frame(data: Any, wanted: Iterable[str] = ()) -> pd.DataFrame:
+    """A pandas, Polars or Arrow table, or a dict of columns, as a new DataFrame.
 
     The caller's table is left as it is, and later edits of it do not reach this one.
     A column that differs from a `wanted` name only in case, spaces or underscores gets that name.
@@ -39,7 +38,7 @@ def as_table(data: Any, wanted: Iterable[str] = ()) -> pd.DataFrame:
 
 
 def is_table(data: Any) -> bool:
-    """Whether it already has the form that `as_table` gives."""
+    """Whether it already has the form that `as_frame` gives."""
     if not isinstance(data, pd.DataFrame):
         return False
     names = data.columns.tolist()
@@ -48,16 +47,6 @@ def is_table(data: Any) -> bool:
 
 def _name_key(name: str) -> str:
     return level_key(name.replace("_", " "))
-
-
-def as_new_rows(new_rows: Any, names: Iterable[str] = ()) -> pd.DataFrame:
-    """Like `as_table`, but also takes one row as a Series or a dict, or a list of dicts."""
-    if isinstance(new_rows, pd.Series):
-        new_rows = pd.DataFrame([new_rows.to_dict()], index=[new_rows.name or 0])
-    elif isinstance(new_rows, Mapping) and all(map(pd.api.types.is_scalar, new_rows.values())):
-        new_rows = [new_rows]
-    new_rows = pd.DataFrame(new_rows) if isinstance(new_rows, list) else new_rows
-    return as_table(new_rows, names)
 
 
 def unique_names(labels: Iterable[object]) -> list[str]:
@@ -78,10 +67,6 @@ def unique_names(labels: Iterable[object]) -> list[str]:
 def _to_pandas(data: Any) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
         return data.copy(deep=not _COPIES_ON_WRITE)
-    if isinstance(data, str | os.PathLike):
-        from .reading import read_table
-
-        return read_table(data)
     if type(data).__module__.startswith("polars") and hasattr(data, "lazy"):
         return _from_polars(data.lazy().collect())
     if isinstance(data, pa.Table | pa.RecordBatch):
