@@ -77,7 +77,7 @@ def read_table(
     files = list(filter(None, [path_of(path)]))
     other = None
     if join is not None:
-        other = read_table(join) if is_open(join) else as_frame(join)
+        other = read_table(join) if path_of(join) or is_open(join) else as_frame(join)
         table = joined(table, other, _joined_name(join, other), options.notes)
         files += source_files(other)
     if options.notes:
