@@ -57,7 +57,9 @@ def continuous(sample: Sample, spec: Spec) -> Response:
 def positive(sample: Sample, spec: Spec) -> Response:
     """Numbers above zero."""
     values = _numbers(sample)
-    advice = "The gamma family needs positive numbers: choose another, or leave out those rows."
+    advice = (
+        f"The {spec.family} family needs positive numbers: choose another, or leave out those rows."
+    )
     problem = f"{_subject(sample)} is zero or negative"
     refuse_rows(values <= 0, sample.names, problem, advice, [_GAUSSIAN])
     return Response(sample.response_name, values)

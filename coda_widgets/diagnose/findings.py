@@ -198,8 +198,8 @@ def _overdispersion(diagnosis: Diagnosis) -> Finding:
 
 
 def _proportional_odds(diagnosis: Diagnosis) -> Finding:
-    has_odds = diagnosis.nested.family.scale.ratio == "odds ratio"
-    title = "Proportional odds" if has_odds else "Parallel slopes"
+    what = diagnosis.nested.family.scale.multiplies
+    title = f"Proportional {what}" if what else "Parallel slopes"
     try:
         splits = diagnosis.splits
     except CodaError as error:

@@ -36,20 +36,17 @@ class Binomial(Likelihood):
         if self.sample.trials is None:
             sign = 2 * y - 1
             kernel, slope, curvature = self.latent.log_cdf_terms(sign * eta)
-            return self._terms(rows, kernel, sign * slope, curvature)
+            return self.row_terms(rows, kernel, sign * slope, curvature)
         event, other = self.latent.log_cdf_terms(eta), self.latent.log_cdf_terms(-eta)
-        return self._terms(
+        return self.row_terms(
             rows,
             y * event[0] + (1 - y) * other[0],
             y * event[1] - (1 - y) * other[1],
             y * event[2] + (1 - y) * other[2],
         )
 
-    def information(self, rows: Any, eta: Floats, extras: Floats) -> Derivatives:
-        terms = self.derivatives(rows, eta, extras)
-        expected = self.latent.log_cdf_terms(eta)[1] * self.latent.log_cdf_terms(-eta)[1]
-        (terms.curvature,) = self.weighted(rows, expected)
-        return terms
+    def expected_curvature(self, eta: Floats) -> Floats:
+        return self.latent.log_cdf_terms(eta)[1] * self.latent.log_cdf_terms(-eta)[1]
 
     def count_variance(self, rows: Any, eta: Floats) -> Floats:
         trials = 1 if self.sample.trials is None else self.sample.trials[rows]
@@ -59,11 +56,11 @@ class Binomial(Likelihood):
         if self.sample.trials is None:
             return 1.0
         trials = float(np.average(self.sample.trials, weights=self.sample.case_weights))
-        rarer = min(self._mean(), 1 - self._mean())
+        rarer = min(self.mean_response(), 1 - self.mean_response())
         return 1 / (1 + 4 * rarer * (trials - 1))
 
     def start(self) -> tuple[float, Floats]:
-        return float(self.latent.quantile(np.clip(self._mean(), 1e-9, 1 - 1e-9))), NO_EXTRAS
+        return float(self.latent.quantile(np.clip(self.mean_response(), 1e-9, 1 - 1e-9))), NO_EXTRAS
 
     def loglik(self, kernel: float) -> float:
         trials = self.sample.trials
@@ -71,7 +68,7 @@ class Binomial(Likelihood):
             return kernel
         events = self.y * trials
         log_ways = -np.log1p(trials) - special.betaln(events + 1, trials - events + 1)
-        return kernel + self._sum(log_ways / trials)
+        return kernel + self.weighted_sum(log_ways / trials)
 
 
 class _Binomial(Tailed):

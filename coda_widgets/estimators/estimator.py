@@ -99,6 +99,9 @@ class Estimator(Protocol):
     def fixed_variance(self, sample: Sample) -> FixedVariance | None:
         """None unless overdispersion would make its model-based errors too small."""
 
+    def other_parameters(self, fit: Fit) -> list[str]:
+        """What it estimated beside coefficients and thresholds, to print under their table."""
+
     def notes(self, fit: Fit) -> list[str]:
         """What a reader should know about this fit, a sentence each."""
 

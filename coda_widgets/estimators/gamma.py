@@ -32,24 +32,22 @@ class Gamma(Likelihood):
     def derivatives(self, rows: Any, eta: Floats, extras: Floats) -> Derivatives:
         log_ratio = self._log_y[rows] - eta
         ratio = np.exp(log_ratio)
-        return self._terms(rows, log_ratio - (ratio - 1), ratio - 1, ratio)
+        return self.row_terms(rows, log_ratio - (ratio - 1), ratio - 1, ratio)
 
-    def information(self, rows: Any, eta: Floats, extras: Floats) -> Derivatives:
-        terms = self.derivatives(rows, eta, extras)
-        (terms.curvature,) = self.weighted(rows, np.ones(len(eta)))
-        return terms
+    def expected_curvature(self, eta: Floats) -> Floats:
+        return np.ones(len(eta))
 
     def roughness(self, extras: Floats, dispersion: float) -> float:
         return min(dispersion, 1.0)
 
     def start(self) -> tuple[float, Floats]:
-        return self._log_rate(), NO_EXTRAS
+        return self.log_rate(), NO_EXTRAS
 
     def loglik(self, kernel: float) -> float:
         n = self.sample.observations
         shape = n / deviance(kernel)
         constant = shape * np.log(shape) - special.gammaln(shape) - shape
-        return float(n * (constant - 0.5) - self._sum(self._log_y))
+        return float(n * (constant - 0.5) - self.weighted_sum(self._log_y))
 
 
 class _Gamma(Tailed):

@@ -33,13 +33,13 @@ class Gaussian(Likelihood):
 
     def derivatives(self, rows: Any, eta: Floats, extras: Floats) -> Derivatives:
         residual = self.y[rows] - eta
-        return self._terms(rows, -0.5 * residual**2, residual, np.ones(len(eta)))
+        return self.row_terms(rows, -0.5 * residual**2, residual, np.ones(len(eta)))
 
     def roughness(self, extras: Floats, dispersion: float) -> float:
         return 0.0
 
     def start(self) -> tuple[float, Floats]:
-        return self._mean(), NO_EXTRAS
+        return self.mean_response(), NO_EXTRAS
 
     def loglik(self, kernel: float) -> float:
         n = self.sample.observations

@@ -71,6 +71,9 @@ class Glm(ABC):
     def fixed_variance(self, sample: Sample) -> FixedVariance | None:
         return None
 
+    def other_parameters(self, fit: Fit) -> list[str]:
+        return []
+
     def notes(self, fit: Fit) -> list[str]:
         return []
 

@@ -24,7 +24,7 @@ class Derivatives:
 
     kernel: float
     score: Floats  # ∂/∂η, by row
-    curvature: Floats  # −∂²/∂η², by row
+    curvature: Floats  # −∂²/∂η², by row, and never negative
     extra_score: Floats | None = None  # rows × extras
     cross: Floats = field(default_factory=lambda: NO_EXTRAS)  # −∂²/∂η∂extra, rows × extras
     extra_curvature: Floats = field(default_factory=lambda: NO_EXTRAS)  # extras × extras
@@ -58,7 +58,14 @@ class Likelihood(ABC):
 
     def information(self, rows: Any, eta: Floats, extras: Floats) -> Derivatives:
         """The terms behind standard errors."""
-        return self.derivatives(rows, eta, extras)
+        terms = self.derivatives(rows, eta, extras)
+        if (expected := self.expected_curvature(eta)) is not None:
+            (terms.curvature,) = self.weighted(rows, expected)
+        return terms
+
+    def expected_curvature(self, eta: Floats) -> Floats | None:
+        """Of each row. None if standard errors rest on the observed curvature."""
+        return None
 
     def count_variance(self, rows: Any, eta: Floats) -> Floats:
         """The variance of each case's count of events; infinite if it counts none."""
@@ -77,20 +84,20 @@ class Likelihood(ABC):
         weights = self.sample.weights
         return terms if weights is None else tuple(weights[rows] * term for term in terms)
 
-    def _terms(self, rows: Any, *terms: Floats) -> Derivatives:
+    def row_terms(self, rows: Any, *terms: Floats) -> Derivatives:
         kernel, score, curvature = self.weighted(rows, *terms)
         return Derivatives(float(kernel.sum()), score, curvature)
 
-    def _sum(self, values: Floats) -> float:
+    def weighted_sum(self, values: Floats) -> float:
         return float(self.weighted(slice(None), values)[0].sum())
 
-    def _mean(self) -> float:
+    def mean_response(self) -> float:
         return float(np.average(self.y, weights=self.sample.weights))
 
-    def _log_rate(self) -> float:
+    def log_rate(self) -> float:
         offset = self.sample.offset
         exposure = np.ones(len(self.y)) if offset is None else np.exp(offset)
-        return float(np.log(self._sum(self.y) / self._sum(exposure)))
+        return float(np.log(self.weighted_sum(self.y) / self.weighted_sum(exposure)))
 
 
 def deviance(kernel: float) -> float:

@@ -11,6 +11,7 @@ from scipy import special
 from ..arrays import Floats
 from ..data.sample import Sample
 from ..design.columns import Columns
+from ..text import number
 from .estimator import FixedVariance
 from .fitted import Fit, starting_point
 from .glm import SIMULATED_SHAPE, script_file
@@ -88,10 +89,10 @@ class NegativeBinomial(Poisson):
     def log_theta_guess(self, eta: Floats) -> float | None:
         """A moment estimate from a Poisson fit; None if the counts vary no more than Poisson's."""
         mean = np.exp(eta)
-        excess = self._sum((self.y - mean) ** 2 - self.y)
-        if excess <= 1e-7 * self._sum(mean):
+        excess = self.weighted_sum((self.y - mean) ** 2 - self.y)
+        if excess <= 1e-7 * self.weighted_sum(mean):
             return None
-        return float(np.log(self._sum(mean**2) / excess))
+        return float(np.log(self.weighted_sum(mean**2) / excess))
 
     def _count_terms(self, theta: float) -> Floats:
         """For each distinct count y, sums over j < y: ln((θ + j)/(1 + j)), θ/(θ + j), its square.
@@ -138,6 +139,9 @@ class NegativeBinomialRegression(PoissonRegression):
 
     def fixed_variance(self, sample: Sample) -> FixedVariance | None:
         return None
+
+    def other_parameters(self, fit: Fit) -> list[str]:
+        return [f"θ = {number(fit.theta or np.inf, 4)}, for the variance μ + μ²/θ."]
 
     def notes(self, fit: Fit) -> list[str]:
         if fit.theta != np.inf:

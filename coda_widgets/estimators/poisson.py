@@ -24,20 +24,20 @@ from .scales import log_scale
 class Poisson(Likelihood):
     def derivatives(self, rows: Any, eta: Floats, extras: Floats) -> Derivatives:
         y, mean = self.y[rows], np.exp(eta)
-        return self._terms(rows, y * eta - mean, y - mean, mean)
+        return self.row_terms(rows, y * eta - mean, y - mean, mean)
 
     def count_variance(self, rows: Any, eta: Floats) -> Floats:
         return np.exp(eta)
 
     def roughness(self, extras: Floats, dispersion: float) -> float:
-        return 1 / (1 + 4 * self._mean())
+        return 1 / (1 + 4 * self.mean_response())
 
     def start(self) -> tuple[float, Floats]:
-        return self._log_rate(), NO_EXTRAS
+        return self.log_rate(), NO_EXTRAS
 
     @cached_property
     def _constant(self) -> float:
-        return -self._sum(special.gammaln(self.y + 1))
+        return -self.weighted_sum(special.gammaln(self.y + 1))
 
     def loglik(self, kernel: float) -> float:
         return kernel + self._constant

@@ -1,7 +1,7 @@
 """How the linear predictor gives the outcome, and the words for its effects."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +18,7 @@ class Scale:
     slope: Callable[[Floats], Floats]  # its derivative
     unit: str  # of the coefficients, with {} for the response's name
     ratio: str | None = None  # what the exponential of a coefficient is called, if anything
+    multiplies: str | None = None  # if the mean is a probability, what that ratio is of: "odds"
     is_linear: bool = False  # the linear predictor is the mean
     is_log: bool = False  # it is the log of the mean
     is_probability: bool = False
@@ -39,10 +40,12 @@ def log_scale(ratio: str) -> Scale:
     return Scale("log", np.exp, np.exp, "log of expected {}", ratio, is_log=True)
 
 
-def _cuts_of(latent: Latent, link: str, unit: str, ratio: str | None = None) -> Scale:
-    return Scale(link, latent.cdf, latent.density, unit, ratio, is_probability=True, latent=latent)
+def _cuts_of(latent: Latent, link: str, unit: str) -> Scale:
+    return Scale(link, latent.cdf, latent.density, unit, is_probability=True, latent=latent)
 
 
 IDENTITY = Scale("identity", np.asarray, np.ones_like, "{}", is_linear=True)
-LOGIT = _cuts_of(LOGISTIC, "logit", "log odds of {}", "odds ratio")
+LOGIT = replace(
+    _cuts_of(LOGISTIC, "logit", "log odds of {}"), ratio="odds ratio", multiplies="odds"
+)
 PROBIT = _cuts_of(NORMAL, "probit", "probit of {}")

@@ -77,6 +77,12 @@ class Outcome:
         return f"{self.result.nested.family.mean_word} {self.result.spec.response}"
 
     @property
+    def multiplied(self) -> str:
+        """What a `ratio` multiplies: `expected defects`, `the odds that retail is 1`."""
+        what = self.result.nested.family.scale.multiplies
+        return f"the {what} {self.event}" if what else self.name
+
+    @property
     def effect_title(self) -> str:
         """`measure`, saying of what: `Odds ratio that retail is 1`, `Change in mean strength`."""
         if self.ratio is None:

@@ -109,7 +109,7 @@ def finding(outcome: Outcome, estimate: float) -> str:
     if not outcome.ratio:
         size = _size(outcome, estimate) + " percentage points" * outcome.is_probability
         return f"a {'rise' if estimate >= 0 else 'fall'} of {size} in {outcome.name}"
-    subject = f"the odds {outcome.event}" if outcome.is_probability else outcome.name
+    subject = outcome.multiplied
     if (exposure := outcome.result.spec.exposure) is not None:
         subject += f" relative to {exposure}"
     if estimate >= 3:

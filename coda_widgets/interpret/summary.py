@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..models.regression import Regression
 from ..table import COUNT, Column, Layout, Table, by_field, decimals, digits, laid_out
-from ..text import capitalised, number
+from ..text import capitalised
 from .evidence import doubt_text
 from .layouts import BRIEF_ESTIMATES, BRIEF_TESTS, estimate_columns, nested_test_columns
 from .questions import model_label, question
@@ -128,8 +128,7 @@ def summarise(result: Regression) -> Summary:
         if verdict.doubt
     ]
     items.append(_models_section(result))
-    if result.main.theta is not None:
-        items.append(f"θ = {number(result.main.theta, 4)}, for the variance μ + μ²/θ.")
+    items += result.nested.family.other_parameters(result.nested.main)
     items += [note for note in result.notes if note != str(result.accounting)]
     trust = (
         "The balances were found by exploring, so trust Scheffé's intervals."

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -36,6 +38,27 @@ def test_statsmodels_results_agree(name):
         np.testing.assert_allclose(cuts, result.thresholds["estimate"], rtol=1e-6)
     if result.family != "gamma" and not result.spec.weights:
         assert found.llf == pytest.approx(result.main.loglik)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("family", RESPONSES)
+def test_a_joint_test_under_clusters_is_hotellings(family):
+    result = analysis(f"{family}-cluster").refit(inference="textbook")
+    found = result.to_statsmodels().wald_test("y1 = 0, y2 = 0, y3 = 0", scalar=True)
+    wanted = result.tests.loc["composition"]
+    assert (found.df_num, found.df_denom) == (3, 23 - 3)
+    assert found.statistic == pytest.approx(wanted["statistic"], rel=1e-6)
+    assert found.pvalue == pytest.approx(wanted["p_value"], rel=1e-6)
+
+
+@pytest.mark.parametrize(("family", "scales"), [("gaussian", 1), ("negbin", 1), ("probit", 0)])
+def test_criteria_count_a_dispersion(family, scales):
+    result = analysis(f"{family}-geometric")
+    found, count = result.to_statsmodels(), len(result.coefficients) + scales
+    assert found.aic == pytest.approx(-2 * found.llf + 2 * count)
+    assert found.bic == pytest.approx(-2 * found.llf + np.log(result.n) * count)
+    assert found.aic == result.comparison.loc["full", "aic"]
+    assert pickle.loads(pickle.dumps(found)).aic == found.aic
 
 
 def test_ordinal_errors_are_those_that_statsmodels_finds_itself():

@@ -1,13 +1,9 @@
 import ast
 import csv
-import json
 import runpy
-import shutil
-import subprocess
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -17,45 +13,9 @@ from coda_widgets.export.escaping import python_literal
 from coda_widgets.export.rendering import _folded
 
 from .analyses import COMPOSITIONS, PARTS, REGRESSIONS, analysis, fit, table
+from .running import assert_python_agrees, assert_r_agrees, run_in_r
 
 NAMES = [*REGRESSIONS, *COMPOSITIONS]
-
-
-def coefficients_of(result):
-    return pd.concat([result.coefficients, getattr(result, "thresholds", None)])
-
-
-def assert_same(result, coefficients, tests, measures):
-    textbook, wanted = result.refit(inference="textbook"), coefficients_of(result)
-    ordinal = getattr(result, "family", "").startswith("ordered")
-    rests_on_errors = 1e-4 if ordinal else 1e-6
-    np.testing.assert_allclose(coefficients["estimate"], wanted["estimate"], 1e-6)
-    np.testing.assert_allclose(coefficients["std_error"], wanted["std_error"], rests_on_errors)
-    is_cr2 = isinstance(result, cw.Result) and result.nested.errors.is_cr2
-    is_repeated = is_cr2 and (result.main.method.name, result.family) == ("CR2", "gaussian")
-    if hasattr(result, "q2") and result.is_calibrated and result.problem.sampling.has_cr2:
-        is_cr2, is_repeated = True, "jackknife" not in " ".join(result.tests["kind"])
-    if not is_cr2 or is_repeated:
-        wanted = wanted if is_cr2 else coefficients_of(textbook)
-        searched = isinstance(result, cw.Result) and wanted["p_scheffe"].notna().any()
-        for column in ["p_value", "p_scheffe"] if searched and not is_cr2 else ["p_value"]:
-            np.testing.assert_allclose(coefficients[column], wanted[column], atol=rests_on_errors)
-        for column in ("ci_low", "ci_high"):
-            gap = np.abs(coefficients[column].to_numpy() - wanted[column]) / wanted["std_error"]
-            assert gap.max() < 10 * rests_on_errors
-    if getattr(result, "model", None) != "scalar":
-        wanted = textbook.tests.dropna(subset="p_value")
-        tolerance = rests_on_errors if set(wanted["kind"]) == {"Wald"} else 1e-6
-        np.testing.assert_allclose(tests["statistic"], wanted["statistic"], tolerance)
-        np.testing.assert_allclose(tests["p_value"], wanted["p_value"], atol=tolerance)
-        assert tests["df"].tolist() == wanted["df"].tolist()
-    if hasattr(result, "q2"):
-        assert measures == pytest.approx({"r2": result.r2, "q2": result.q2}, rel=1e-6)
-
-
-def assert_python_agrees(result, script):
-    scope = runpy.run_path(script)
-    assert_same(result, scope["coefficients"], scope.get("tests"), scope["fit"])
 
 
 @pytest.mark.filterwarnings("error")
@@ -75,24 +35,14 @@ def test_python_script_gives_the_same_numbers(name, tmp_path, monkeypatch):
 
 @pytest.fixture(scope="module")
 def from_r(tmp_path_factory, request):
-    if not shutil.which("Rscript"):
-        pytest.skip("R is not installed")
-    folder = tmp_path_factory.mktemp("r")
     selected = [item for item in request.session.items if "from_r" in item.fixturenames]
-    for name in (item.callspec.params["name"] for item in selected):
-        analysis(name).export(folder / f"{name}.R")
-    subprocess.run(["Rscript", Path(__file__).with_name("run_scripts.R")], cwd=folder, check=True)
-    return json.loads((folder / "found.json").read_text("utf-8"))
+    names = [item.callspec.params["name"] for item in selected if item.path == request.path]
+    return run_in_r({name: analysis(name) for name in names}, tmp_path_factory.mktemp("r"))
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_r_script_gives_the_same_numbers(name, from_r):
-    found = from_r[f"{name}.R"]
-    assert not found["problems"]
-    coefficients = pd.DataFrame(found["coefficients"], found["terms"])
-    thresholds_last = np.argsort(["|" in term for term in found["terms"]], kind="stable")
-    tests = pd.DataFrame(found["tests"])
-    assert_same(analysis(name), coefficients.iloc[thresholds_last], tests, found["fit"])
+    assert_r_agrees(analysis(name), from_r[name])
 
 
 def test_a_script_can_read_the_users_own_file(tmp_path, monkeypatch):

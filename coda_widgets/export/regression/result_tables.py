@@ -81,8 +81,7 @@ def _coefficients(result: Regression) -> Table:
         notes.append(f"The offset is the log of '{result.spec.exposure}'.")
     if "spline" in result.spec.transforms.values():
         notes.append("A spline's coefficients are its heights at the knots, above the lowest.")
-    if result.main.theta is not None:
-        notes.append(f"θ = {number(result.main.theta, 4)}, for the variance μ + μ²/θ.")
+    notes += result.nested.family.other_parameters(result.nested.main)
     notes += [*inference_notes(result.nested), _SCHEFFE]
     if result.spec.explored:
         notes.append("These balances were, so their verdicts rest on it.")
