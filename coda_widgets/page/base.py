@@ -1,8 +1,6 @@
 """What all our widgets share: a tiny loader, and intents from the page."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from threading import RLock
+from collections.abc import Callable
 from typing import Any, TypeVar
 from weakref import WeakSet
 
@@ -10,38 +8,12 @@ import anywidget
 import traitlets
 
 from ..errors import CodaError
+from ..scheduling import replying
 from .assets import STATIC, shared_assets
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
-# JupyterLab delivers intents on a thread of their own while a cell is running.
-STATE_LOCK = RLock()
-
 _open_widgets: "WeakSet[Widget]" = WeakSet()
-# What waits for the reply to the intent that is running; None outside one.
-_deferred: dict[Callable[[], None], None] | None = None
-
-
-def after_reply(action: Callable[[], None]) -> None:
-    """Do something that the page need not wait for: once the running intent is answered, or now."""
-    with STATE_LOCK:
-        if _deferred is None:
-            action()
-        else:
-            _deferred[action] = None
-
-
-@contextmanager
-def _deferring() -> Iterator[None]:
-    global _deferred
-    with STATE_LOCK:
-        _deferred = {}
-        try:
-            yield
-        finally:
-            actions, _deferred = _deferred, None
-            for action in actions:
-                action()
 
 
 def intent(method: Method) -> Method:
@@ -73,7 +45,7 @@ class Widget(anywidget.AnyWidget):
         _open_widgets.add(self)
         self.on_msg(type(self)._receive)
 
-    @_deferring()
+    @replying()
     def _receive(self, message: dict[str, Any], buffers: list[memoryview]) -> None:
         """Run an intent and always answer, since the page waits for it."""
         reply: dict[str, Any] = {"reply": message.get("id")}

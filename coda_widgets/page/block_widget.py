@@ -9,7 +9,8 @@ from typing import Any
 import traitlets
 
 from ..errors import CodaError
-from .base import STATE_LOCK, Widget, intent
+from ..scheduling import STATE_LOCK
+from .base import Widget, intent
 from .block import Block, Blocks
 from .theme import DARK
 

@@ -3,34 +3,38 @@
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Generic, TypeVar
 
-import traitlets
+Value = TypeVar("Value")
 
 _DEPTH = 200
 
 
-class History(traitlets.HasTraits):
+class History(Generic[Value]):
     """The values that something has had. `restore` is called with the value to go back to."""
 
-    can_undo = traitlets.Bool(False)
-    can_redo = traitlets.Bool(False)
-
-    def __init__(self, initial: Any, restore: Callable[[Any], object]) -> None:
-        super().__init__()
+    def __init__(self, initial: Value, restore: Callable[[Value], object]) -> None:
         self._current = initial
         self._restore = restore
-        self._past: deque[Any] = deque(maxlen=_DEPTH)
-        self._future: deque[Any] = deque()
+        self._past: deque[Value] = deque(maxlen=_DEPTH)
+        self._future: deque[Value] = deque()
 
-    def record(self, value: Any) -> None:
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def record(self, value: Value) -> None:
         """Add a step. Recording the current value does nothing, so `restore` may record too."""
         if value != self._current:
             self._future.clear()
             self._past.append(self._current)
-            self._arrive(value)
+            self._current = value
 
-    def amend(self, value: Any) -> None:
+    def amend(self, value: Value) -> None:
         """Replace the current value, with no step to undo."""
         self._current = value
 
@@ -45,11 +49,11 @@ class History(traitlets.HasTraits):
                 past.append(start)
                 self._past = past
 
-    def reset(self, value: Any) -> None:
+    def reset(self, value: Value) -> None:
         """Forget every step, and start again from `value`."""
         self._past.clear()
         self._future.clear()
-        self._arrive(value)
+        self._current = value
 
     def undo(self) -> None:
         """Go back one step, if there is one."""
@@ -59,12 +63,8 @@ class History(traitlets.HasTraits):
         """Take back an undo, if there was one."""
         self._step(self._future, self._past)
 
-    def _step(self, source: deque[Any], sink: deque[Any]) -> None:
+    def _step(self, source: deque[Value], sink: deque[Value]) -> None:
         if source:
             sink.append(self._current)
-            self._arrive(source.pop())
+            self._current = source.pop()
             self._restore(self._current)
-
-    def _arrive(self, value: Any) -> None:
-        self._current = value
-        self.can_undo, self.can_redo = bool(self._past), bool(self._future)

@@ -27,13 +27,13 @@ class Mates:
         self._mate_of |= {part: mate for part, mate in remembered.items() if mate is not None}
 
     def changes(
-        self, spec: CompositionsSpec, members: Mapping[str | None, Iterable[str]]
+        self, spec: CompositionsSpec, members: Mapping[str, Iterable[str]]
     ) -> dict[str, Any]:
-        """The `response` and `predictors` once these (None is the response) have these parts."""
+        """The `response` and `predictors` once these ("" is the response) have these parts."""
         self._note(spec)
-        compositions: dict[str | None, Iterable[str]] = {None: spec.response}
+        compositions: dict[str, Iterable[str]] = {"": spec.response}
         compositions.update([*spec.predictors.items(), *members.items()])
-        response = self._places.arranged(compositions.pop(None))
+        response = self._places.arranged(compositions.pop(""))
         predictors = {name: self._paired(response, parts) for name, parts in compositions.items()}
         self._arranged = {"response": response, "predictors": predictors}
         return dict(self._arranged)

@@ -9,8 +9,8 @@ _PATIENCE_SECONDS = 0.5
 class Progress:
     """A fitter's progress callback. `show` gets the latest text once half a second has passed."""
 
-    def __init__(self, show: Callable[[str], None]) -> None:
-        self._show = show
+    def __init__(self) -> None:
+        self.show: Callable[[str], None] = lambda text: None
         self._lock = Lock()
         self._timer: Timer | None = None
         self._text = self._shown = ""
@@ -31,7 +31,7 @@ class Progress:
         with self._lock:
             if self._text != self._shown:
                 self._shown = self._text
-                self._show(self._text)
+                self.show(self._text)
 
     def __enter__(self) -> None:
         self._listening = True

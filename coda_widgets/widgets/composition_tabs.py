@@ -12,6 +12,7 @@ from ..geometry.edits import in_order
 from ..geometry.sbp import SBP
 from ..page.block import group
 from ..spec import CompositionSpec
+from ..state.kinds import ModelSpec
 from . import blocks
 from .blocks import Block, Blocks, Bound
 from .builder import SBPBuilder
@@ -38,6 +39,11 @@ class Owner(Protocol):
 
     @property
     def tab_labels(self) -> Mapping[str, str]: ...
+
+    @property
+    def edited(self) -> str: ...
+
+    def set_trait(self, name: str, value: Any) -> None: ...
 
     def new_editor(self, name: str) -> Editor: ...
 
@@ -115,9 +121,11 @@ class CompositionTabs:
         if not self._filling and editor in self._editors.values():
             self._owner.edit_composition(editor, change.name, change.new)
 
-    def bar(self, in_view: Bound, *tools: Block | None) -> Block:
+    def bar(self, *tools: Block | None) -> Block:
         """The row of tabs, on which parts can be dropped."""
-        tabs = blocks.radios("Composition", in_view, self._owner.tab_labels, style="tabs")
+        owner = self._owner
+        in_view = Bound(owner.edited, lambda name: owner.set_trait("editing", name or None))
+        tabs = blocks.radios("Composition", in_view, owner.tab_labels, style="tabs")
         return group("compositions", [tabs, *tools])
 
     def close_retired(self) -> None:
@@ -143,10 +151,19 @@ def edit_menu(name: str, rename: Callable[[str], None], remove: Callable[[], Non
     return blocks.menu("Edit", content, closes=True)
 
 
+def possible_parts(
+    spec: ModelSpec, composition: CompositionSpec, column_kinds: Mapping[str, str]
+) -> list[str]:
+    """A composition's parts, and the numeric columns and merged parts that have no other role."""
+    taken = {*spec.columns, *spec.all_parts}.difference(composition.parts)
+    numeric = [name for name, kind in column_kinds.items() if kind == "number"]
+    return [name for name in [*numeric, *spec.merge] if name not in taken]
+
+
 def composition_with(compositions: Mapping[str, CompositionSpec], key: str | None) -> str | None:
     """The name of the composition that has the balance with this key."""
     for name, composition in compositions.items():
-        sbp = _as_listed(composition)
+        sbp = composition.sbp or _as_listed(composition)
         if sbp and any(balance.key == key for balance in sbp.balances):
             return name
     return None

@@ -3,20 +3,49 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
-from ..errors import Remedy
+from ..errors import CodaError, Remedy
+from ..state.kinds import ResultT, SpecT
 from . import blocks
 from .blocks import Block, Blocks, Bound
 
-if TYPE_CHECKING:
-    from .screen import Screen
-
 Value = TypeVar("Value")
+_Spec = TypeVar("_Spec", covariant=True)
+_Result = TypeVar("_Result", covariant=True)
+
+
+class App(Protocol[_Spec, _Result]):
+    """An explorer or a model panel, as its views see it."""
+
+    @property
+    def spec(self) -> _Spec: ...
+
+    @property
+    def result(self) -> _Result | None: ...
+
+    @property
+    def failure(self) -> CodaError | None: ...
+
+    @property
+    def edited(self) -> str: ...
+
+    def column_kinds(self) -> dict[str, str]: ...
+
+    def is_complete(self) -> bool: ...
+
+    def bound(self, name: str) -> Bound: ...
+
+    def update(self, **changes: Any) -> None: ...
+
+    def __getattr__(self, name: str) -> Any:
+        """Any other trait, such as an argument of the analysis."""
+
+    def __setattr__(self, name: str, value: Any) -> None: ...
 
 
 @dataclass(frozen=True)
-class Context:
+class Context(Generic[SpecT, ResultT]):
     """A view's window on its analysis, `app`.
 
     `result` is the fit to draw, speaking of the composition in view. It is the last good one while
@@ -24,8 +53,8 @@ class Context:
     redraws, and belong to this view.
     """
 
-    app: "Screen"
-    result: Any
+    app: App[SpecT, ResultT]
+    result: ResultT
     options: dict[str, Any]
 
     def option(self, name: str, default: Any, among: Collection[Any] | None = None) -> Bound:
@@ -62,7 +91,7 @@ Draw = Callable[[Context], Blocks]
 
 
 @dataclass(frozen=True)
-class View:
+class View(Generic[ResultT]):
     """A page of the panel. A tab with several views shows their titles as a second row.
 
     `count(result, wait)` is a number to show on the tab, of what `counted` names; 0 shows nothing.
@@ -73,6 +102,6 @@ class View:
     tab: str
     title: str
     draw: Draw
-    applies: Callable[[Any], bool] = lambda result: True
-    count: Callable[[Any, bool], int | None] = lambda result, wait: 0
+    applies: Callable[[ResultT], bool] = lambda result: True
+    count: Callable[[ResultT, bool], int | None] = lambda result, wait: 0
     counted: str = "to look at"

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from typing import Any
 from uuid import uuid4
 
@@ -12,23 +11,23 @@ from ..errors import CodaError
 from ..spec import OF_EACH_COMPOSITION, CompositionSpec, Spec
 from ..state import regrouping
 from . import blocks
-from .blocks import Block, Blocks, Bound
+from .blocks import Block, Blocks
 from .builder import SBPBuilder
-from .composition_tabs import CompositionTabs, Editor, edit_menu
+from .composition_tabs import CompositionTabs, Editor, edit_menu, possible_parts
 from .context import Context
 from .model_panel import ModelPanel
-from .saving import SavingScreen
 from .total_selector import TotalSelector
 
 # Up to this many cells, fitting the totals that were not chosen costs nothing that a user notices.
 _CELLS_TO_TRY_ALL_TOTALS = 50_000
 
 
-class Explorer(ModelPanel, SavingScreen):
-    """A `ModelPanel` beside a `builder` and `total_selector` for each composition."""
+class Explorer(ModelPanel):
+    """A `ModelPanel` that keeps its work, beside a builder and a total for each composition."""
 
-    opened_by = "explore"
+    keeps_work = True
     _settings = ModelPanel._settings | {"state", "expect"}
+    _tabs: CompositionTabs
 
     def __init__(self, *args: Any, lookup: Any = None, **arguments: Any) -> None:
         self._lookup = lookup
@@ -47,7 +46,7 @@ class Explorer(ModelPanel, SavingScreen):
 
     @property
     def tab_labels(self) -> dict[str, str]:
-        return {name: name for name in self.parts} if self.spec.is_named else {}
+        return {name: name for name in self.spec.parts} if self.spec.is_named else {}
 
     def new_editor(self, name: str) -> Editor:
         builder = SBPBuilder(history=self.history, lookup=self._lookup, _group=self._group)
@@ -66,17 +65,14 @@ class Explorer(ModelPanel, SavingScreen):
     def add_composition(self) -> None:
         """Add an empty composition, and open its tab."""
         self.update(**regrouping.with_another(self.spec))
-        self.editing = list(self.parts)[-1]
+        self.editing = list(self.spec.parts)[-1]
 
     def move_parts(self, parts: Sequence[str], source: str, target: str) -> None:
         """Move parts from one composition to another, as one step to undo."""
         members = regrouping.members_after_move(self.spec.compositions, parts, source, target)
-        self.parts = {**self.parts, **members}
+        self.update(parts={**self.spec.parts, **members})
 
-    def _composition_choice(self) -> None:
-        """The tabs do that."""
-
-    def _sidebar(self, ui: Context) -> Blocks:
+    def sidebar(self, ui: Context) -> Blocks:
         if self.data is None:
             return []
         bar = self._tab_bar() if self.spec.is_named else None
@@ -85,7 +81,6 @@ class Explorer(ModelPanel, SavingScreen):
     def _tab_bar(self) -> Block:
         name = self.edited
         return self._tabs.bar(
-            Bound(name, partial(setattr, self, "editing")),
             blocks.button("Add another composition", self.add_composition, icon="plus"),
             edit_menu(
                 name,
@@ -94,23 +89,10 @@ class Explorer(ModelPanel, SavingScreen):
             ),
         )
 
-    def _show(self) -> None:
-        if self.comm is None:
-            return
-        compositions = self.spec.compositions
-        renamed = self._tabs.follow_names(compositions)
-        if self.editing in renamed:
-            self.editing = renamed[self.editing] or None
-        self._tabs.fill(compositions, self.edited)
-        super()._show()
-        self._tabs.close_retired()
-
     def fill_editor(self, editor: Editor, composition: CompositionSpec) -> None:
         spec, builder, selector = self.spec, editor.builder, editor.total_selector
-        taken = {*spec.other_columns, *spec.sources, *spec.all_parts}.difference(composition.parts)
-        numeric = [name for name, kind in self.column_kinds().items() if kind == "number"]
         builder.data = self.data
-        builder.columns = tuple(name for name in [*numeric, *spec.merge] if name not in taken)
+        builder.columns = possible_parts(spec, composition, self.column_kinds())
         builder.spec = _alone(spec, composition)
         builder.result = result = self._result_of(editor.name)
         builder.stale, builder.scheffe = self.stale, self.scheffe
@@ -122,13 +104,9 @@ class Explorer(ModelPanel, SavingScreen):
         if composition.total == "auto":
             selector.automatic = result.total.kind
         if editor.name == self.edited:
-            totals = self._context(f"totals of {editor.name}")
-            selector.aic = totals.cached("aic", result.nested, lambda: _aic(result))
-
-    def close(self) -> None:
-        """Remove the explorer from the page, and let go of its table and fits."""
-        super().close()
-        self._tabs.close()
+            selector.aic = self._page.cached(
+                f"AIC of {editor.name}", result.nested, lambda: _aic(result)
+            )
 
 
 def _alone(spec: Spec, composition: CompositionSpec) -> Spec:

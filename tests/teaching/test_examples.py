@@ -20,10 +20,10 @@ get_ipython().run_line_magic("reset", "-f")
 """
 # An explorer may be without a fit only if it waits for data or for a prediction.
 NO_ERRORS = """
-from coda_widgets.widgets.analysis import Analysis
+from coda_widgets.widgets.analysis_widget import AnalysisWidget
 from coda_widgets.page.base import _open_widgets
 from pytest import approx
-apps = [widget for widget in _open_widgets if isinstance(widget, Analysis)]
+apps = [widget for widget in _open_widgets if isinstance(widget, AnalysisWidget)]
 for each in apps:
     assert not each.error or each.data is None or getattr(each, "hidden", False), each.error
 """

@@ -32,7 +32,7 @@ class Notebook:
 
     def _settle(self):
         for app in self._open:
-            app._publishing.flush()
+            app._keeper.flush()
         for app in sorted(self._open, key=lambda app: app._draft.get("number", 0)):
             self.tab |= dict.fromkeys(app._tab_keys if app._draft else (), app._draft)
 

@@ -59,9 +59,9 @@ def test_renaming_or_removing_a_predictor_takes_its_settings_along(app):
     page.choose("Name", "work")
     assert list(app.result.tests.index) == ["work", "work:t", "investment"]
     assert app.builder.sbp == cw.SBP.pivot(JOBS)
-    assert old.comm is None
+    assert app.builder is old
     page.click("Remove work")
-    assert (list(app.predictors), app.totals, app.edited) == (["investment"], {}, None)
+    assert (list(app.predictors), app.totals, app.edited) == (["investment"], {}, "")
 
 
 def test_a_model_can_be_chosen_from_the_data_alone():

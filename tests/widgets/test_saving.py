@@ -181,8 +181,16 @@ def test_a_file_of_version_2_with_several_compositions_opens_whole(tmp_path):
     assert (app.error, app.pinned.spec.by, app.pinned.spec.parts) == (None, None, app.parts)
 
 
+def test_a_file_of_version_2_with_a_clustered_compositional_response_opens_whole(tmp_path):
+    folder = shutil.copytree(SAVED, tmp_path / "saved")
+    table = DATA.assign(batch=DATA.index // 10)
+    app = cw.explore_compositions(table, state=folder / "version-2-clustered.json")
+    assert (app.error, app.response, app.predictors) == (None, PARTS[2:], {"paste": ("b", "water")})
+    assert (app.merge, app.cluster, app.weights) == ({"b": ("cement", "slag")}, "batch", "age_days")
+
+
 @pytest.mark.parametrize(
-    ("kind", "suffix"), [("explore", "-several"), ("explore_compositions", "-compositions")]
+    ("kind", "suffix"), [("explore", "-several"), ("explore_compositions", "-clustered")]
 )
 def test_a_new_argument_needs_a_new_version(kind, suffix):
     """If this fails: raise VERSION, extend migration.py, and add files for the new version."""

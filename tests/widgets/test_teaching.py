@@ -47,7 +47,10 @@ def test_no_result_reaches_the_page_before_every_prediction_is_made():
     page, builder, selector = pages = [Page(w) for w in (app, app.builder, app.total_selector)]
 
     def sent():
-        return json.dumps([[p.state, p.updates] for p in pages], default=str) + app._summary().html
+        return (
+            json.dumps([[p.state, p.updates] for p in pages], default=str)
+            + app._keeper.summary().html
+        )
 
     for menu in ("Export", "Prepare", "Design", "Save"):
         page.open(menu)

@@ -4,8 +4,10 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 from ...models.idle import without_idle
-from ...widgets.analysis import Step
+from ...spec import Spec
+from ..kinds import ModelSpec
 from ..search import Search
+from ..step import Step
 from .document import plain
 from .work import Work
 
@@ -17,7 +19,10 @@ class Call:
     """
 
     def __init__(
-        self, spec: Any, given: Iterable[str], change: Callable[[Any, Mapping[str, Any]], Any]
+        self,
+        spec: ModelSpec,
+        given: Iterable[str],
+        change: Callable[[ModelSpec, Mapping[str, Any]], ModelSpec],
     ) -> None:
         self.spec, self._change = spec, change
         self.given = {name: getattr(spec, name) for name in given}
@@ -70,14 +75,12 @@ class Call:
             before = without_idle(before, table)
         spec = self._change(before, {**work.analysis.moved_rows(table), **changes})
         work.analysis.require_columns(table, spec.columns)
-        if not hasattr(spec, "explored"):
+        if not isinstance(before, Spec):
             return Step(spec)
-        seen = {before.response: dict.fromkeys(before.all_parts, True)}
+        seen = {before.response: dict.fromkeys(before.all_parts, True)} if before.response else {}
         search = work.search.copy() if work.search else Search.of(before.explored, seen)
-        search = search.following(before, spec)
-        if "explored" in changes and "explored" in self.given:
-            search = search.declaring(spec)
-        return Step(spec, search)
+        declares = "explored" in changes and "explored" in self.given
+        return Step(before, search).followed_by(spec, declares)
 
 
 def _essentials(arguments: Collection[str]) -> set[str]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 from weakref import WeakMethod
 
@@ -12,6 +12,13 @@ from .document import Document
 
 _MOST_SEATS = 100
 _THIS_KERNEL = uuid4().hex
+
+
+class CellRun(NamedTuple):
+    """The ids of a notebook's cell and of one run of it, where the host tells them."""
+
+    cell: str | None
+    run: str | None
 
 
 @dataclass(eq=False)

@@ -1,7 +1,6 @@
 """An analysis as the code that opens it again."""
 
 import json
-import os
 from collections.abc import Collection, Mapping
 from typing import Any
 from zlib import crc32
@@ -11,21 +10,30 @@ import pandas as pd
 from ...errors import CodaError
 from ...export.escaping import python_literal
 from ...geometry.sbp import SBP
-from ...widgets.saving.notebook import variable_holding
+from ...models.idle import without_idle
+from ..kinds import Kind, ModelSpec
 from .document import plain
 from .fingerprints import checksum
+from .snapshot import Snapshot
 
 _ROWS_TO_TELL_VARIETY = 1000
 
 
-def data_expression(data: Any) -> str:
-    """How the user would write the data: their path, their variable, or else `data`."""
-    if isinstance(data, str | os.PathLike):
-        return python_literal(os.fspath(data))
-    return variable_holding(data) or "data"
+def copied_call(
+    kind: Kind, spec: ModelSpec, table: pd.DataFrame | None, data_code: str, is_unnamed: bool
+) -> str:
+    """`data_code` is how the user would write the table; one that `is_unnamed` is checked."""
+    spec = without_idle(spec, table)
+    stated = {*spec.arguments(), *kind.always_stated}
+    arguments = {name: value for name, value in vars(spec).items() if name in stated}
+    columns = Snapshot.of(spec, table).columns
+    if table is not None and columns and (is_unnamed or spec.exclude or spec.real_rows):
+        arguments["expect"] = _expectation(table, columns)
+    lines = [data_code, *(f"{name}={_literal(value)}" for name, value in arguments.items())]
+    return f"cw.{kind.opened_by}(\n" + "".join(f"    {line},\n" for line in lines) + ")"
 
 
-def expectation(table: pd.DataFrame, columns: Collection[str]) -> str:
+def _expectation(table: pd.DataFrame, columns: Collection[str]) -> str:
     """The value of `expect=`: these rows, by their most varied column, then all these columns."""
     top = table.head(_ROWS_TO_TELL_VARIETY)
     name = max(columns, key=lambda name: top[name].astype(str).nunique())
@@ -65,11 +73,6 @@ def _digest(texts: list[str]) -> str:
 
 def _described(column: pd.Series) -> str:
     return f"{len(column):,} rows, {checksum(column)}"
-
-
-def call_text(function: str, data: str, arguments: Mapping[str, Any]) -> str:
-    lines = [data, *(f"{name}={_literal(value)}" for name, value in arguments.items())]
-    return f"cw.{function}(\n" + "".join(f"    {line},\n" for line in lines) + ")"
 
 
 def _literal(value: Any) -> str:

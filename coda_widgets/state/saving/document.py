@@ -9,8 +9,9 @@ from typing import Any
 from ...errors import CodaError
 from ...geometry.sbp import SBP
 from ...models.compositions.spec import CompositionsSpec
-from ...spec import Spec, Specification
+from ...spec import Spec
 from ...text import listing
+from ..kinds import ModelSpec
 from ..search import Search
 from .migration import upgraded
 from .snapshot import Snapshot
@@ -18,7 +19,7 @@ from .work import AnswerSheet, Work
 
 FORMAT = "coda_widgets analysis"
 VERSION = 2
-SPECIFICATIONS: dict[str, type[Specification]] = {
+SPECIFICATIONS: dict[str, type[ModelSpec]] = {
     "explore": Spec,
     "explore_compositions": CompositionsSpec,
 }
@@ -122,7 +123,7 @@ def _work_entry(work: Work) -> dict[str, Any]:
     }
 
 
-def _work(entry: Mapping[str, Any], kind: type[Specification]) -> Work:
+def _work(entry: Mapping[str, Any], kind: type[ModelSpec]) -> Work:
     exercise, search = entry.get("exercise") or {}, entry.get("search")
     sheet = AnswerSheet(
         {question: [*tries] for question, tries in entry.get("answers", {}).items()},
@@ -151,7 +152,7 @@ def _snapshot_entry(snapshot: Snapshot) -> dict[str, Any]:
     }
 
 
-def _snapshot(entry: Mapping[str, Any], kind: type[Specification]) -> Snapshot:
+def _snapshot(entry: Mapping[str, Any], kind: type[ModelSpec]) -> Snapshot:
     arguments = dict(entry["arguments"])
     if unknown := sorted(arguments.keys() - kind.__dataclass_fields__.keys()):
         raise NewerFileError(f"it sets {listing(unknown)}, which this release does not know")

@@ -1,43 +1,78 @@
 """An explorer's work, on screen and earlier. Whatever takes work off the screen lands it here."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 from weakref import WeakMethod
 
 from ...data.given import as_table
 from ...errors import CodaError
 from ...export.files import PathLike, write_whole
-from ...page.base import after_reply
-from ...widgets.analysis import Step, refuse_idle_arguments
-from ...widgets.saving.notebook import running_cell
+from ...scheduling import after_reply
+from ..failures import refuse_idle_arguments
+from ..kinds import Kind, ModelResult, ModelSpec
+from ..search import Search
+from ..step import Step
 from .call import Call
-from .cells import Seat, cell_called
+from .cells import Cell, CellRun, Seat, cell_called
 from .document import Document
 from .file import StateFile, naming
 from .fingerprints import checksum, glimpse, rows_fingerprint
 from .snapshot import Snapshot
 from .work import AnswerSheet, Cause, Work, latest
 
-if TYPE_CHECKING:
-    from ...widgets.saving.screen import SavingScreen
+
+class _Analysis(Protocol):
+    """What a journal needs of the `AnalysisState` that holds it."""
+
+    @property
+    def kind(self) -> Kind: ...
+
+    @property
+    def spec(self) -> ModelSpec: ...
+
+    @property
+    def data(self) -> Any: ...
+
+    @property
+    def search(self) -> Search | None: ...
+
+    @property
+    def pinned(self) -> ModelResult | None: ...
+
+    def amended(self, spec: ModelSpec, changes: Mapping[str, Any]) -> ModelSpec: ...
+
+    def load(self, data: Any, spec: ModelSpec) -> None: ...
+
+    def begin(self, data: Any, step: Step) -> None: ...
+
+    def take(self, step: Step) -> None: ...
+
+    def update(self) -> None: ...
+
+    def pin_fit_of(self, spec: ModelSpec) -> None: ...
+
+    def approve_work(self, work: Work) -> None: ...
 
 
 class Journal:
-    """Records every change with the explorer's `cell`, and in its state `file` if it has one.
+    """Records every change with the notebook's `cell`, and in the state `file` if there is one.
 
     `error` says why the file could not be written, and `notice` what could not be restored.
+    `on_news` is called when these or the offers change, and `on_record` with every record.
     """
 
-    def __init__(self, app: "SavingScreen", state: PathLike | None) -> None:
-        self._app = app
-        self.file = None if state is None else StateFile(state)
-        self.cell_id, self._run = running_cell()
-        self.cell = cell_called(self.cell_id)
+    def __init__(self, analysis: _Analysis, path: PathLike | None, run: CellRun | None) -> None:
+        self._analysis = analysis
+        self.file = None if path is None else StateFile(path)
+        self.cell_id, self._run = run or CellRun(None, None)
+        self.cell = cell_called(self.cell_id) if run else Cell()
+        self.on_news: Callable[[], None] = lambda: None
+        self.on_record: Callable[[], None] = lambda: None
         self.sheet = AnswerSheet()
         self.earlier: tuple[Work, ...] = ()
         self.error: CodaError | None = None
@@ -49,53 +84,57 @@ class Journal:
 
     def _forget_table(self) -> None:
         # Both read many cells of a large table, and are asked for after every change.
-        self._checksum = cache(lambda name: checksum(self._app.data[name]))
-        self._fingerprint = lru_cache(8)(lambda *where: rows_fingerprint(self._app.data, *where))
+        self._checksum = cache(lambda name: checksum(self._analysis.data[name]))
+        self._fingerprint = lru_cache(8)(
+            lambda *where: rows_fingerprint(self._analysis.data, *where)
+        )
 
-    def _snapshot(self, spec: Any) -> Snapshot:
-        return Snapshot.of(spec, self._app.data, self._fingerprint)
+    def _snapshot(self, spec: ModelSpec) -> Snapshot:
+        return Snapshot.of(spec, self._analysis.data, self._fingerprint)
 
-    def open(self, data: Any, spec: Any, given: Iterable[str]) -> None:
+    def open(self, data: Any, spec: ModelSpec, given: Iterable[str]) -> None:
         """Show what the call says, with the file's work on top, and offer what the cell left."""
-        self._call = Call(spec, given, self._app._changed)
+        self._call = Call(spec, given, self._analysis.amended)
         if self.file is not None:
             with self.file.reading("open") as content:
                 if content:
                     saved = self.parse(content)
                     self._saved, self.earlier = saved.work, saved.earlier
         self._file_had_work = self._saved is not None
-        self._app.load(data, spec)
+        self._analysis.load(data, spec)
         if self.file is not None and self._saved is None:
             self.file.write(self.document().text())
         now = self.work()
-        self._seat = Seat(self._left_behind(now), glimpse(self._app.data, now.analysis.columns))
+        self._seat = Seat(
+            self._left_behind(now), glimpse(self._analysis.data, now.analysis.columns)
+        )
         self._seat.filed, self._seat.inherit = self.file is not None, WeakMethod(self._inherit)
         self.cell.join(self._seat, self._run)
 
     def work(self) -> Work:
         """What is on screen."""
-        app, pinned = self._app, getattr(self._app, "pinned", None)
-        if pinned is not None and pinned.fitter.table is not app.data:
+        analysis, pinned = self._analysis, self._analysis.pinned
+        if pinned is not None and pinned.fitter.table is not analysis.data:
             pinned = None  # refitted on this table, it would give other numbers
         return Work(
-            self._snapshot(app.spec),
-            pinned and self._snapshot(pinned.spec),
+            self._snapshot(analysis.spec),
+            None if pinned is None else self._snapshot(pinned.spec),
             self.sheet,
-            app.search and app.search.copy(),
+            analysis.search and analysis.search.copy(),
             self._call.as_json,
-            app._pairs(),
+            analysis.kind.mates.remembered(),
         )
 
     def document(self) -> Document:
         """What saving would write now."""
         work = self.work()
         checksums = {name: self._checksum(name) for name in work.analysis.columns}
-        return Document(self._app.opened_by, work, self.earlier, checksums)
+        return Document(self._analysis.kind.opened_by, work, self.earlier, checksums)
 
     def parse(self, content: str | bytes) -> Document:
         """A saved file's content, if it is one for this explorer."""
-        saved = Document.parse(content, self._app.opened_by)
-        self._app._require_own(saved.work)
+        saved = Document.parse(content, self._analysis.kind.opened_by)
+        self._analysis.approve_work(saved.work)
         return saved
 
     # Work leaves the screen.
@@ -109,7 +148,7 @@ class Journal:
 
     def _left_behind(self, now: Work) -> Document:
         work = self._offered_if_edited(self._saved or now, "rerun")
-        return Document(self._app.opened_by, work, self.earlier)
+        return Document(self._analysis.kind.opened_by, work, self.earlier)
 
     def _inherit(self, forerunners: list[Seat]) -> None:
         """Take over what earlier runs left, in place of what was taken over before."""
@@ -123,8 +162,8 @@ class Journal:
         self._inherited = [work for work in works if work not in own]
         if works or len(own) < len(self.earlier):
             self.earlier = latest([*works, *own])
-            self._app._note_change()
-            self._app.redraw()
+            self.record()
+            self.on_news()
 
     def _may_follow(self, seat: Seat) -> bool:
         """One file's work stays out of another. Without cells, only a new file takes any."""
@@ -134,7 +173,7 @@ class Journal:
 
     def change_table(self, data: Any, step: Step) -> None:
         """Start on a table, from the file's work if that waits for one, and else from `step`."""
-        app, saved, in_the_call = self._app, self._saved, self._seat is None
+        analysis, saved, in_the_call = self._analysis, self._saved, self._seat is None
         stated = self._call.changes_since(saved) if saved else self._call.given
         if data is not None and (saved or in_the_call):
             data = as_table(data, (*(saved.analysis.columns if saved else ()), *step.spec.columns))
@@ -149,14 +188,14 @@ class Journal:
                 self._saved = None
             if in_the_call:
                 refuse_idle_arguments(step.spec, data, stated)
-        elif app.data is not None:
+        elif analysis.data is not None:
             self._leave_table(step.spec)
         self._forget_table()
-        app._show_table(data, step)
+        analysis.begin(data, step)
         if saved and data is not None:
             self._pin(saved.pinned)
 
-    def _leave_table(self, following: Any) -> None:
+    def _leave_table(self, following: ModelSpec) -> None:
         last = self.work()
         carried_over = following.replace(exclude=(), real_rows=())
         if carried_over != last.analysis.spec.replace(exclude=(), real_rows=()):
@@ -170,7 +209,7 @@ class Journal:
         with naming("open", self.file.path.name if self.file else ""):
             step = call.resume(saved, table)
         self.sheet = self.sheet.after(saved.sheet)
-        self._app._recall_pairs(saved.pairs)
+        self._analysis.kind.mates.recall(saved.pairs)
         if changed and step.counted().spec != saved.analysis.spec:
             self._set_aside(replace(saved, called_with=call.as_json, offered_after="call"))
         return step
@@ -180,12 +219,12 @@ class Journal:
     def offers(self) -> Iterator[tuple[Work, Work]]:
         """Each work on offer that suits this table, with what taking it back would show."""
         for work in self.earlier:
-            if work.offered_after and self._app.data is not None:
+            if work.offered_after and self._analysis.data is not None:
                 with suppress(CodaError):
-                    self._app._require_own(work)
-                    step = self._call.beneath(work, self._app.data)
-                    analysis = self._snapshot(step.spec)
-                    yield work, replace(work, analysis=analysis, search=step.search)
+                    self._analysis.approve_work(work)
+                    step = self._call.beneath(work, self._analysis.data)
+                    shown = self._snapshot(step.spec)
+                    yield work, replace(work, analysis=shown, search=step.search)
 
     def withdraw(self, works: Iterable[Work]) -> None:
         """Stop offering these. They stay among the earlier ones."""
@@ -197,45 +236,45 @@ class Journal:
 
     def restore(self, work: Work, offer: Work | None = None) -> None:
         """Go over to other work on this table, as one step to undo. This ends its `offer`."""
-        app, last = self._app, self.work()
+        analysis, last = self._analysis, self.work()
         try:
-            app._require_own(work)
-            work.analysis.require_rows(app.data)
-            step = self._call.step(work, app.data, {})
+            self._analysis.approve_work(work)
+            work.analysis.require_rows(analysis.data)
+            step = self._call.step(work, analysis.data, {})
         except CodaError as error:
             raise CodaError(f"That analysis does not suit this table. {error}") from error
-        search = app.search.resuming(step.search) if app.search and step.search else None
-        app._recall_pairs(work.pairs)
-        app._take(Step(step.spec, search))
+        search = analysis.search.resuming(step.search) if analysis.search and step.search else None
+        analysis.kind.mates.recall(work.pairs)
+        analysis.take(Step(step.spec, search))
         self.notice = None
         self.withdraw([offer or work])
         self._set_aside(last)
         self.answer(self.sheet.after(work.sheet))
         self._pin(work.pinned)
-        app.redraw()
+        self.on_news()
 
     def _pin(self, pinned: Snapshot | None) -> None:
-        app = self._app
-        if pinned is not None and app.has_trait("pinned"):
+        analysis = self._analysis
+        if pinned is not None:
             try:
-                app.set_trait("pinned", app._state.fitter.fit(pinned.spec_for(app.data)))
+                analysis.pin_fit_of(pinned.spec_for(analysis.data))
             except CodaError as error:
                 self._set_aside(Work(pinned))
                 self.notice = f"The pinned analysis could not be fitted again. {error}"
-                app.redraw()
+                self.on_news()
 
     def answer(self, sheet: AnswerSheet) -> None:
         """Go over to these answers."""
         changed, self.sheet = sheet != self.sheet, sheet
         if changed:
-            self._app.update()  # they may end the wait for a prediction
-        after_reply(self._app._note_change)
+            self._analysis.update()  # they may end the wait for a prediction
+        after_reply(self.record)
 
     def adopt(self, saved: Document) -> None:
         """Go over to a file's work, and take in its earlier work."""
         self.restore(saved.work)
         self.earlier = latest([*self.earlier, *saved.earlier])
-        after_reply(self._app._note_change)
+        after_reply(self.record)
 
     # Work is written down.
 
@@ -243,6 +282,7 @@ class Journal:
         """Bring the cell and the file up to date."""
         if self._seat is None:
             return
+        self.on_record()
         before, now = self.error, self.work()
         self.withdraw(work for work, shown in self.offers() if not shown.adds_to(now))
         if self.file is not None and self._saved is None:
@@ -255,19 +295,23 @@ class Journal:
         self._seat.filed = self.file is not None and self.error is None
         self.cell.touch(self._seat)
         if str(before) != str(self.error):
-            self._app.redraw()
+            self.on_news()
             if self.error:
                 warnings.warn(f"Changes are not being saved. {self.error}", stacklevel=1)
 
-    def save(self, path: PathLike, overwrite: bool) -> Path:
+    def save(self, path: PathLike | None, overwrite: bool) -> Path:
         """Write to a file, keeping the work that it holds among the earlier."""
+        if path is None:
+            if self.file is None:
+                raise CodaError("Say where to save: app.save('analysis.json').")
+            path = self.file.path
         file, document = StateFile(path), self.document()
         if overwrite:
             write_whole(file.path, document.text())
         with file.reading("save to") as content:
             if content:
                 found = self.parse(content)
-                found.work.analysis.require_columns(self._app.data, needed=())
+                found.work.analysis.require_columns(self._analysis.data, needed=())
                 work = replace(document.work, sheet=self.sheet.after(found.work.sheet))
                 others = [found.work] if found.work != work else []
                 earlier = latest([*others, *self.earlier, *found.earlier])
@@ -276,7 +320,7 @@ class Journal:
         if self.file is not None and file.path.resolve() == self.file.path.resolve():
             self.file, self.earlier, self.error = file, document.earlier, None
             self.answer(document.work.sheet)
-            self._app.redraw()
+            self.on_news()
         return file.path
 
     def reload(self) -> None:
@@ -286,9 +330,13 @@ class Journal:
         file = StateFile(self.file.path)
         with file.reading("open") as content:
             saved = self.parse(content)
-            saved.work.analysis.spec_for(self._app.data)
+            saved.work.analysis.spec_for(self._analysis.data)
         self.file = file
         self.adopt(saved)
+
+    def close(self) -> None:
+        """Record nothing more. What the cell has stays there for its next run."""
+        self._seat = None
 
     def awaited_columns(self) -> tuple[str, ...]:
         """The columns of the table for which some work is waiting."""

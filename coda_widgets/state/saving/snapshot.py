@@ -7,6 +7,7 @@ from typing import Any
 
 from ...errors import CodaError
 from ...text import counted, listing
+from ..kinds import ModelSpec
 from .fingerprints import rows_fingerprint
 
 Fingerprint = Callable[[tuple[int, ...], tuple[str, ...]], str | None]
@@ -19,13 +20,13 @@ class Snapshot:
     `spec` knows rows only by position, so the fingerprints say what those rows held.
     """
 
-    spec: Any
+    spec: ModelSpec
     columns: tuple[str, ...] = ()
     excluded_rows_fingerprint: str | None = None
     real_rows_fingerprint: str | None = None
 
     @classmethod
-    def of(cls, spec: Any, table: Any, fingerprint: Fingerprint | None = None) -> "Snapshot":
+    def of(cls, spec: ModelSpec, table: Any, fingerprint: Fingerprint | None = None) -> "Snapshot":
         """`fingerprint` may be a cached `rows_fingerprint` of this table."""
         fingerprint = fingerprint or partial(rows_fingerprint, table)
         columns = () if table is None else tuple(c for c in spec.columns if c in table.columns)
@@ -65,7 +66,7 @@ class Snapshot:
                 "exclude=[] to use all rows, or exclude= with the positions that they have now."
             )
 
-    def spec_for(self, table: Any) -> Any:
+    def spec_for(self, table: Any) -> ModelSpec:
         """The specification, unless it would be another analysis of this table.
 
         Rows that were confirmed as data and have moved are simply asked about again.

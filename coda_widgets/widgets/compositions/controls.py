@@ -6,21 +6,13 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-from ...errors import CodaError
 from ...models.compositions.pairing import paired_by_name
 from ...text import listing
 from .. import blocks
-from ..blocks import Blocks, Bound
+from ..blocks import Blocks
 from ..context import Context
 
 _MOST_OFFERS = 8
-
-
-def possible_parts(app: Any, name: str | None) -> list[str]:
-    """The numeric columns that no covariate or other composition uses."""
-    own = app.response if name is None else app.predictors.get(name, ())
-    taken = set(app.spec.columns).difference(own)
-    return [c for c, kind in app.column_kinds().items() if kind == "number" and c not in taken]
 
 
 def _named_alike(app: Any) -> dict[str, list[str]]:
@@ -80,45 +72,3 @@ def toolbar(ui: Context) -> Blocks:
         blocks.menu("Add predictor", additions, closes=True),
         blocks.multi_select("Covariates", ui.argument("covariates"), free),
     ]
-
-
-def sidebar(ui: Context) -> Blocks:
-    app: Any = ui.app
-    name = app.edited
-    # A predictor's name is never empty, so "" can stand for the response.
-    editing = Bound(name or "", lambda choice: setattr(app, "editing", choice or None))
-    tabs = {"": "Response"} | {each: each for each in app.predictors}
-    parts = Bound(app.spec.side(name).parts, partial(app.set_members, name))
-    others = []
-    if name is not None:
-        rest = {key: value for key, value in app.predictors.items() if key != name}
-        settings = [
-            blocks.entry("Name", Bound(name, partial(_rename, app, name))),
-            blocks.button(f"Remove {name}", partial(app.update, predictors=rest)),
-        ]
-        others = [blocks.menu("Edit", lambda: settings)]
-    hint = (
-        "In the scalar model, a partition changes no coefficient: the response's shows which "
-        "balances are fitted well. The matrix model has a coefficient for each pair of balances."
-    )
-    return [
-        blocks.radios("Composition", editing, tabs, style="tabs"),
-        blocks.row(blocks.multi_select("Parts", parts, possible_parts(app, name)), *others),
-        blocks.widget(app.builder),
-        blocks.widget(app.total_selector) if app.model == "matrix" else blocks.text(hint, "muted"),
-    ]
-
-
-def _rename(app: Any, old: str, new: str) -> None:
-    new = new.strip()
-    if not new or (new != old and new in (*app.predictors, *app.covariates)):
-        raise CodaError("A predictor needs a name that no other predictor or covariate has.")
-    app.update(
-        **{
-            setting: {
-                new if key == old else key: value for key, value in getattr(app, setting).items()
-            }
-            for setting in ("predictors", "sbps", "totals")
-        }
-    )
-    app.editing = new

@@ -1,33 +1,33 @@
 """A builder and a total selector for each composition, beside the fit that they describe."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 from uuid import uuid4
 
-import traitlets
-
-from ...api.compositions import CompositionsFitter
-from ...data.given import as_table
+from ...api.compositions import CompositionsResult
 from ...errors import CodaError
-from ...geometry.edits import in_order
 from ...models.compositions.pairing import scalar_obstacle
 from ...models.compositions.spec import CompositionsSpec
-from ...state.mates import Mates
-from ...state.progress import Progress
-from ..blocks import Blocks
+from ...spec import CompositionSpec
+from ...state.kinds import CompositionsKind
+from ...state.regrouping import members_after_move
+from .. import blocks
+from ..analysis_widget import AnalysisWidget
+from ..blocks import Blocks, Bound
 from ..builder import SBPBuilder
+from ..composition_tabs import CompositionTabs, Editor, edit_menu, possible_parts
 from ..context import Context
-from ..saving import SavingScreen
 from ..total_selector import TotalSelector
 from ..views.opening import corrected_file, start_compositions, upload_question
 from ..views.zeros import zero_pattern
 from . import controls
 from .views import MENUS, VIEWS
 
-_SETTINGS = {"view", "editing", "layout", "state", "expect"}
-_MATRIX_ONLY = {"covariates", "totals", "response_total"}
+_SCALAR_HINT = (
+    "In the scalar model, a partition changes no coefficient: the response's shows which "
+    "balances are fitted well. The matrix model has a coefficient for each pair of balances."
+)
 _RESPONSE_TOTALS = {
     "geometric": "Also explains size, giving every part the same weight.",
     "sum": "Also explains the sum of the parts, which must share a unit.",
@@ -36,7 +36,9 @@ _RESPONSE_TOTALS = {
 }
 
 
-class CompositionsExplorer(SavingScreen, spec=CompositionsSpec):
+class CompositionsExplorer(
+    AnalysisWidget[CompositionsSpec, CompositionsResult], spec=CompositionsSpec
+):
     """Every argument of `fit_compositions` is a trait: set one and the page follows.
 
     `result` is the current fit, or None with the reason in `error`. `editing` is the predictor
@@ -45,170 +47,108 @@ class CompositionsExplorer(SavingScreen, spec=CompositionsSpec):
 
     views, menus, banners = VIEWS, MENUS, (upload_question,)
     fallbacks = (start_compositions, controls.offer_groups, zero_pattern, corrected_file)
-    opened_by, always_stated = "explore_compositions", ("model",)
-
-    editing = traitlets.Unicode(None, allow_none=True)
+    _tabs: CompositionTabs
 
     def __init__(
         self, data: Any = None, response: Any = None, predictors: Any = None, **arguments: Any
     ) -> None:
-        traits = {name: arguments.pop(name) for name in _SETTINGS & arguments.keys()}
         arguments |= {} if response is None else {"response": response}
         arguments |= {} if predictors is None else {"predictors": predictors}
-        spec = CompositionsSpec().replace(**arguments)
-        if "model" not in arguments and scalar_obstacle(spec) and spec.response:
-            spec = spec.replace(model="matrix")
-        # One pair for each composition, so that a late gesture still reaches the one it was for.
-        self._editors: dict[str | None, tuple[SBPBuilder, TotalSelector]] = {}
-        self._updating_editors = False
-        self._mates = Mates()
-        super().__init__(_group=uuid4().hex, **traits)
-        self.observe(lambda change: self._show(), "editing")
-        try:
-            self._start(data, spec, arguments)
-        except BaseException:
-            self.close()
-            raise
+        self._tabs = CompositionTabs(self)
+        super().__init__(CompositionsKind(), data, arguments, _group=uuid4().hex)
 
-    @property
-    def edited(self) -> str | None:
-        """`editing`, or None while there is no such predictor."""
-        return self.editing if self.editing in self.predictors else None
+    def _called_for(self, arguments: Mapping[str, Any]) -> CompositionsSpec:
+        spec = CompositionsSpec().replace(**arguments)
+        needs_matrix = "model" not in arguments and scalar_obstacle(spec) and spec.response
+        return spec.replace(model="matrix") if needs_matrix else spec
 
     @property
     def builder(self) -> SBPBuilder:
         """The builder in view."""
-        return self._editors[self.edited][0]
+        return self._tabs[self.edited].builder
 
     @property
     def total_selector(self) -> TotalSelector:
         """The total selector of the composition in view."""
-        return self._editors[self.edited][1]
+        return self._tabs[self.edited].total_selector
 
-    def _new_fitter(
-        self, data: Any, spec: CompositionsSpec, progress: Progress
-    ) -> CompositionsFitter:
-        return CompositionsFitter(as_table(data, spec.columns), progress)
+    @property
+    def tab_labels(self) -> dict[str, str]:
+        return {name: name or "Response" for name in self.spec.compositions}
 
-    def _changed(self, spec: CompositionsSpec, changes: Mapping[str, Any]) -> CompositionsSpec:
-        new = spec.amend(**changes)
-        # A partition with other parts brings them, as one dragged from the tray does.
-        brought: dict[str | None, Any] = {}
-        if "sbp" in changes and "response" not in changes:
-            brought[None] = new.sbp
-        if "sbps" in changes and "predictors" not in changes:
-            brought.update(new.sbps.items())
-        members = {
-            name: sbp.parts
-            for name, sbp in brought.items()
-            if sbp and set(sbp.parts) != set(new.side(name).parts)
-        }
-        if members:
-            new = new.amend(**self._with_members(new, members))
-        if "model" not in changes and any(getattr(new, x) for x in _MATRIX_ONLY & changes.keys()):
-            new = new.replace(model="matrix")
-        return new
+    def new_editor(self, name: str) -> Editor:
+        builder = SBPBuilder(history=self.history, guidable=False, _group=self._group)
+        hints = {} if name else _RESPONSE_TOTALS
+        return Editor(name, builder, TotalSelector(compact=True, hints=hints, _group=self._group))
+
+    def fill_editor(self, editor: Editor, composition: CompositionSpec) -> None:
+        editor.builder.data = self.data
+        editor.builder.columns = possible_parts(self.spec, composition, self.column_kinds())
+        selector, result = editor.total_selector, self.drawn_result()
+        selector.sizeless = None
+        if result is None or (fitted := result.compositions.get(editor.name)) is None:
+            return
+        if set(fitted.parts) == set(composition.parts) and (fitted.closed or fitted.nearly_closed):
+            selector.sizeless = fitted.sizeless
+        if composition.total == "auto" and not self.stale:
+            selector.automatic = result.totals[editor.name].kind
+
+    def edit_composition(self, editor: Editor, setting: str, value: Any) -> None:
+        changes = self.spec.for_composition(editor.name, {setting: value})
+        if setting == "sbp" and value and set(value.parts) != set(editor.total_selector.parts):
+            changes |= self._with_members({editor.name: value.parts})
+        self.update(**changes)
 
     def set_members(self, name: str | None, parts: tuple[str, ...]) -> None:
         """Give a predictor, or with None the response, these parts. The others keep their pairs."""
-        self.update(**self._with_members(self.spec, {name: parts}))
+        self.update(**self._with_members({name or "": parts}))
 
-    def _with_members(
-        self, spec: CompositionsSpec, members: Mapping[str | None, tuple[str, ...]]
-    ) -> dict[str, Any]:
-        changes = self._mates.changes(spec, members)
-        for name in members.keys() & self._editors.keys() if spec.model == "matrix" else ():
-            subset = self._editors[name][1].subset_among(members[name])
-            if subset and spec.side(name).total == self.spec.side(name).total:
-                totals = {**changes.get("totals", spec.totals), name: subset}
-                changes |= {"response_total": subset} if name is None else {"totals": totals}
+    def move_parts(self, parts: Sequence[str], source: str, target: str) -> None:
+        """Move parts from one composition to another, as one step to undo."""
+        members = members_after_move(self.spec.compositions, parts, source, target)
+        self.update(**self._with_members(members))
+
+    def _with_members(self, members: Mapping[str, tuple[str, ...]]) -> dict[str, Any]:
+        """A part that comes back gets its mate again, and its place in a subset total."""
+        spec = self.spec
+        changes = self.analysis.kind.mates.changes(spec, members)
+        for editor in self._tabs:
+            if spec.model == "matrix" and len(members) == 1 and editor.name in members:
+                subset = editor.total_selector.subset_among(members[editor.name])
+                changes |= spec.for_composition(editor.name, {"total": subset}) if subset else {}
         return changes
 
-    def _pairs(self) -> Mapping[str, str | None]:
-        return self._mates.remembered()
-
-    def _recall_pairs(self, pairs: Mapping[str, str | None]) -> None:
-        self._mates.recall(pairs)
+    def _rename(self, old: str, new: str) -> None:
+        spec = self.spec
+        if not new or (new != old and new in (*spec.predictors, *spec.covariates)):
+            raise CodaError("A predictor needs a name that no other predictor or covariate has.")
+        changes = {}
+        for setting in ("predictors", "sbps", "totals", "size"):
+            if isinstance(values := getattr(spec, setting), Mapping):
+                changes[setting] = {new if name == old else name: x for name, x in values.items()}
+        self.update(**changes)
 
     def is_complete(self) -> bool:
-        compositions = (self.response, *self.predictors.values())
-        chosen = all(len(parts) > 1 for parts in compositions)
-        return self.data is not None and chosen and bool(self.predictors or self.covariates)
+        return super().is_complete() and bool(self.spec.predictors or self.spec.covariates)
 
-    def _toolbar(self, ui: Context) -> Blocks:
+    def toolbar(self, ui: Context) -> Blocks:
         return [] if self.data is None else controls.toolbar(ui)
 
-    def _sidebar(self, ui: Context) -> Blocks:
-        return [] if self.data is None else controls.sidebar(ui)
-
-    def _show(self) -> None:
-        if self.comm is None:
-            return
-        was_updating, self._updating_editors = self._updating_editors, True
-        try:
-            self._update_editors()
-        finally:
-            self._updating_editors = was_updating
-        super()._show()
-        for name in self._editors.keys() - {None, *self.predictors}:
-            for widget in self._editors.pop(name):
-                widget.close()
-
-    def _update_editors(self) -> None:
-        name = self.edited
-        if name not in self._editors:
-            builder = SBPBuilder(history=self.history, guidable=False, _group=self._group)
-            hints = _RESPONSE_TOTALS if name is None else {}
-            selector = TotalSelector(compact=True, hints=hints, _group=self._group)
-            builder.observe(partial(self._follow_editor, name), ["sbp", "selected"])
-            selector.observe(partial(self._follow_editor, name), "total")
-            self._editors[name] = builder, selector
-        for name, (builder, selector) in self._editors.items():
-            if name is not None and name not in self.predictors:
-                continue
-            side = self.spec.side(name)
-            with builder.hold_sync():
-                builder.data = self.data
-                builder.columns = controls.possible_parts(self, name)
-                try:
-                    builder.sbp = in_order(side.partition(), side.parts)
-                except CodaError:  # the panel says what is wrong with the parts
-                    builder.sbp = None
-                builder.selected = self.selected
-            selector.parts = side.parts
-            with suppress(CodaError):
-                selector.total = side.total
-            selector.sizeless = self._why_no_total(name)
-            if side.total == "auto" and self.result:
-                selector.automatic = self.result.totals[name or ""].kind
-
-    def _why_no_total(self, name: str | None) -> str | None:
-        """Whether the composition, as last fitted, is shares of a whole."""
-        result = self._state.last_result
-        if result is None or (name is not None and name not in result.compositions):
-            return None
-        composition = result.compositions[name or ""]
-        is_current = set(composition.parts) == set(self.spec.side(name).parts)
-        are_shares = composition.closed or composition.nearly_closed
-        return composition.sizeless if is_current and are_shares else None
-
-    def _follow_editor(self, name: str | None, change: Any) -> None:
-        if self._updating_editors:
-            return
-        if change.name == "selected":
-            self.selected = change.new
-        elif name is None:
-            self.update(**{"sbp" if change.name == "sbp" else "response_total": change.new})
-        else:
-            setting = f"{change.name}s"
-            self.update(**{setting: {**getattr(self, setting), name: change.new}})
-
-    def close(self) -> None:
-        """Remove the explorer from the page, and let go of its table and fits."""
-        super().close()
-        for editors in self._editors.values():
-            for widget in editors:
-                widget.close()
+    def sidebar(self, ui: Context) -> Blocks:
+        if self.data is None:
+            return []
+        name, spec = self.edited, self.spec
+        composition = spec.compositions[name]
+        parts = Bound(composition.parts, partial(self.set_members, name))
+        rest = {other: each for other, each in spec.predictors.items() if other != name}
+        edit = edit_menu(name, partial(self._rename, name), partial(self.update, predictors=rest))
+        is_matrix = spec.model == "matrix"
+        return [
+            self._tabs.bar(edit if name else None),
+            blocks.multi_select("Parts", parts, self.builder.columns),
+            blocks.widget(self.builder),
+            blocks.widget(self.total_selector) if is_matrix else blocks.text(_SCALAR_HINT, "muted"),
+        ]
 
 
 def explore_compositions(

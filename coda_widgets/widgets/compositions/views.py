@@ -34,7 +34,7 @@ from .what_if import what_if
 
 def coefficients(ui: Context) -> Blocks:
     result, app = ui.result, ui.app
-    by_column = getattr(app, "edited", None) is None
+    by_column = not app.edited
     plot = coefficient_plot(result, by_column)
     select = partial(_select, ui)
     yield blocks.chart(plot, on_click=select, selected=app.selected, max_height=300)

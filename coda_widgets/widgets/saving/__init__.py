@@ -1,5 +1,1 @@
-"""Work that leaves the screen is offered back. `Journal` does that, for a `SavingScreen`."""
-
-from .screen import SavingScreen
-
-__all__ = ["SavingScreen"]
+"""Saving, as the page and the notebook see it. The journal in state/saving does the work."""

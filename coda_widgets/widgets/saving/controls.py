@@ -2,14 +2,13 @@
 
 import re
 from functools import partial
-from typing import Any
 
 from ...state.saving.file import ConflictError, naming
 from ...state.saving.work import Work
 from ...text import counted, listing
 from .. import blocks
 from ..blocks import Block, Blocks
-from ..context import Context
+from ..context import App, Context
 
 _WORDS = {
     "sbp": "partition",
@@ -30,20 +29,24 @@ _ADVICE = (
 
 
 def tools(ui: Context) -> Blocks:
-    app: Any = ui.app
+    app = ui.app
     if app.data is None:
         return []
     label = "Save" if app.state is None else "Not saved" if app.save_error else "Saved"
     return [
-        blocks.copy("Copy call", app.call, f"Copy the cw.{app.opened_by}(…) that restores this"),
+        blocks.copy(
+            "Copy call",
+            app.call,
+            f"Copy the cw.{app.analysis.kind.opened_by}(…) that restores this",
+        ),
         blocks.menu(label, partial(_menu, app)),
     ]
 
 
-def _menu(app: Any) -> Blocks:
+def _menu(app: App) -> Blocks:
     journal, now = app.journal, app.journal.work()
     earlier = [work for work in journal.earlier if work.adds_to(now)]
-    name = re.sub(r"\W+", "-", app._download_name()).strip("-")
+    name = re.sub(r"\W+", "-", app.download_name()).strip("-")
     return [
         blocks.text(f"Kept in '{app.state.name}'." if app.state else _ADVICE, "muted"),
         blocks.download(
@@ -65,7 +68,7 @@ def _menu(app: Any) -> Blocks:
     ]
 
 
-def _open(app: Any, name: str, content: bytes) -> None:
+def _open(app: App, name: str, content: bytes) -> None:
     with naming("open", name):
         saved = app.journal.parse(content)
         saved.work.analysis.spec_for(app.data)
@@ -93,11 +96,11 @@ def _done_in(work: Work, now: Work) -> str:
 
 
 def banners(ui: Context) -> Blocks:
-    app: Any = ui.app
+    app = ui.app
     return [_failure(app), _notice(app), _awaited_table(app) if app.data is None else _offer(app)]
 
 
-def _failure(app: Any) -> Block | None:
+def _failure(app: App) -> Block | None:
     if app.save_error is None:
         return None
     actions = [blocks.button("Try again", app.save)]
@@ -109,12 +112,12 @@ def _failure(app: Any) -> Block | None:
     return blocks.note(f"Changes are not being saved. {app.save_error}", *actions, tone="error")
 
 
-def _notice(app: Any) -> Block | None:
+def _notice(app: App) -> Block | None:
     dismiss = blocks.button("Dismiss", partial(setattr, app.journal, "notice", None))
     return blocks.note(app.journal.notice, dismiss) if app.journal.notice else None
 
 
-def _offer(app: Any) -> Block | None:
+def _offer(app: App) -> Block | None:
     journal = app.journal
     if not journal.earlier:
         return None
@@ -135,7 +138,7 @@ def _offer(app: Any) -> Block | None:
 
     def dismiss() -> None:
         journal.withdraw(work for work, _ in offers)
-        app._note_change()
+        journal.record()
 
     return blocks.note(
         text,
@@ -144,7 +147,7 @@ def _offer(app: Any) -> Block | None:
     )
 
 
-def _awaited_table(app: Any) -> Block | None:
+def _awaited_table(app: App) -> Block | None:
     if not (columns := app.journal.awaited_columns()):
         return None
     return blocks.note(

@@ -11,7 +11,8 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display, update_display
 
 from ...interpret.summary import Summary
-from ...page.base import STATE_LOCK
+from ...scheduling import STATE_LOCK
+from ...state.saving.cells import CellRun
 
 _QUIET_SECONDS = 0.7
 # In a running JupyterLab the results wait a moment for the widget, which hides them.
@@ -43,10 +44,12 @@ def notebook_names() -> list[str]:
     return [name for name in (kernel, os.environ.get("JPY_SESSION_NAME")) if name] or [""]
 
 
-def running_cell() -> tuple[str | None, str | None]:
+def running_cell() -> CellRun:
     """The id of the cell that is running, and the id of this run, where the notebook tells."""
     request = getattr(get_ipython(), "parent_header", None) or {}
-    return request.get("metadata", {}).get("cellId"), request.get("header", {}).get("msg_id")
+    return CellRun(
+        request.get("metadata", {}).get("cellId"), request.get("header", {}).get("msg_id")
+    )
 
 
 class Debounced:

@@ -5,13 +5,13 @@ from typing import Any
 
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
-from ..context import Context
+from ..context import App, Context
 
 _MOST_INLINE_CHARACTERS = 60
 
 
 def question_card(ui: Context) -> Blocks:
-    app: Any = ui.app
+    app = ui.app
     numbers = range(1, len(app.exercise.questions) + 1)
     waiting = [each for each in numbers if not app.is_closed(each)]
     # Remembered at once, or a right answer would turn the page before its feedback is read.
@@ -45,7 +45,7 @@ def question_card(ui: Context) -> Blocks:
 
 def _picked(ui: Context, number: int) -> Bound:
     """The answer that the page shows now."""
-    app: Any = ui.app
+    app = ui.app
     question = app.exercise.questions[number - 1]
     last = (app.answers.get(question.text) or [None])[-1]
     if app.is_closed(number):
@@ -55,7 +55,7 @@ def _picked(ui: Context, number: int) -> Bound:
     return ui.option(f"picked {number}", last)
 
 
-def _mark(app: Any, number: int) -> str:
+def _mark(app: App, number: int) -> str:
     question = app.exercise.questions[number - 1]
     if not app.is_closed(number):
         return ""
@@ -64,7 +64,7 @@ def _mark(app: Any, number: int) -> str:
     return "✓" if app.exercise.feedback(question, app.answers).right else "✗"
 
 
-def _note(app: Any, number: int, picked: Any) -> Block | None:
+def _note(app: App, number: int, picked: Any) -> Block | None:
     question = app.exercise.questions[number - 1]
     feedback = app.exercise.feedback(question, app.answers)
     if feedback is None:

@@ -1,30 +1,32 @@
 """An explorer that asks questions, and checks the answers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 import pandas as pd
 
+from ...api.fitting import Fitter
+from ...data.given import as_table
 from ...errors import CodaError
 from ...export.files import PathLike
-from ...page.base import STATE_LOCK
 from ...page.block import group
+from ...scheduling import STATE_LOCK
 from ...spec import CompositionSpec, Spec
-from ...state.progress import Progress
+from ...state.kinds import ModelSpec
 from ...state.saving.document import damaged
 from ...state.saving.file import StateFile
 from ...state.saving.fingerprints import checksum, same_data
 from ...state.saving.work import AnswerSheet, Work
-from ...teaching.exercise import CONTROLS, Answers, Exercise
+from ...teaching.exercise import CONTROLS, Answers, Exercise, control_of
 from ...teaching.question import Feedback, Question
 from ...text import listing
 from .. import blocks
-from ..blocks import Blocks
+from ..blocks import Blocks, Bound
 from ..composition_tabs import Editor
+from ..context import Context
 from .card import question_card
-from .locking import LockedExplorer
 from .simulated import SimulationExplorer
 
 _HIDDEN = "The results are hidden until you have made your prediction."
@@ -34,13 +36,15 @@ _OTHER_DATA = (
 )
 _USUALLY_LOCKED = tuple(name for name in CONTROLS if name not in ("partition", "total"))
 _BANNERS = [question_card, *SimulationExplorer.banners]
+_DESIGN_MENUS = ("Prepare", "Design")
 _NO_HINTS = dict.fromkeys(("geometric", "sum", "subset", "none"), "")
 
 
-class ExerciseExplorer(SimulationExplorer, LockedExplorer):
+class ExerciseExplorer(SimulationExplorer):
     """See `exercise`. Questions are numbered from 1.
 
-    While `hidden`, the explorer holds no fit, so no view, export or output can show its numbers.
+    `locked` names the controls that neither the page nor Python can change. It supervises its
+    own analysis: while `hidden`, it holds no fit, so nothing can show its numbers.
     """
 
     banners = _BANNERS
@@ -50,14 +54,19 @@ class ExerciseExplorer(SimulationExplorer, LockedExplorer):
         self._own_start = arguments.get("sbp") is not None
         super().__init__(data, **arguments)
 
-    def _start(self, data: Any, spec: Any, given: Iterable[str]) -> None:
-        fitter = self._new_fitter(data, spec, Progress(lambda text: None))
+    def _start(self, data: Any, spec: Spec, given: Iterable[str]) -> None:
+        _require_one_composition(spec)
+        fitter = Fitter(as_table(data, spec.columns))
         self.exercise = Exercise(fitter.fit(spec), *self._set, own_start=self._own_start)
         self.journal.sheet = AnswerSheet(
             questions=tuple(question.text for question in self.exercise.questions),
             checksums={name: checksum(fitter.table[name]) for name in spec.columns},
         )
-        self._lock(self.exercise.locked)
+        self.locked = self.exercise.locked
+        self.builder.locked = next((c for c in ("partition", "parts") if c in self.locked), None)
+        if "design" in self.locked:
+            self.menus = {name: x for name, x in self.menus.items() if name not in _DESIGN_MENUS}
+        self.analysis.supervisor = self
         super()._start(data, spec.replace(sbp=self.exercise.start.sbp), given)
 
     @property
@@ -103,7 +112,10 @@ class ExerciseExplorer(SimulationExplorer, LockedExplorer):
         if path is None:
             return self.exercise.marks(self.spec, self.answers, withhold=self.hidden)
         saved = self._read(path)
-        return self.exercise.marks(saved.analysis.spec, saved.sheet.tries)
+        spec = saved.analysis.spec
+        _require_one_composition(spec)
+        assert isinstance(spec, Spec)  # the other explorer's files are refused on reading
+        return self.exercise.marks(spec, saved.sheet.tries)
 
     def _read(self, path: PathLike) -> Work:
         with StateFile(path).reading("mark") as content:
@@ -119,7 +131,7 @@ class ExerciseExplorer(SimulationExplorer, LockedExplorer):
                 raise CodaError(f"It is from another exercise, which asks “{asked[0]}”")
         return work
 
-    def _require_own(self, work: Work) -> None:
+    def approve_work(self, work: Work) -> None:
         sheet = work.sheet
         if sheet.tries and not same_data(sheet.checksums, self.journal.sheet.checksums):
             raise CodaError(_OTHER_DATA)
@@ -128,11 +140,11 @@ class ExerciseExplorer(SimulationExplorer, LockedExplorer):
         except (AttributeError, TypeError, ValueError) as error:
             raise damaged("its answers do not suit their questions") from error
 
-    def _download_name(self) -> str:
+    def download_name(self) -> str:
         whose = self.simulation.seed if self.simulation else self.response
         return f"{whose} answers {datetime.now():%Y-%m-%d %H%M}"
 
-    def _reopening_call(self) -> None:
+    def reopening_call(self) -> None:
         """None, because `call` opens a plain explorer, without the questions."""
 
     def _question(self, number: int) -> Question:
@@ -150,19 +162,40 @@ class ExerciseExplorer(SimulationExplorer, LockedExplorer):
             raise CodaError(f"Set the {question.control} first, and give only the number.")
         return question.read(self.spec, self.exercise.start)
 
-    def _fit(self, state: Any) -> None:
-        if self.hidden:
-            self._commit(replace(state, failure=CodaError(_HIDDEN)))
-        else:
-            super()._fit(state)
+    def reason_to_withhold(self) -> CodaError | None:
+        return CodaError(_HIDDEN) if self.hidden else None
 
-    def _panel(self) -> Blocks:
-        if self.hidden:
-            questions = self.exercise.questions
-            due = [n for n, q in enumerate(questions, 1) if q.predict and not self.is_closed(n)]
-            where = f" See question {due[0]}." if questions[1:] else ""
-            return [group("scroll", [blocks.note(_HIDDEN + where)], label="Messages")]
-        return super()._panel()
+    def approve(self, before: ModelSpec, after: ModelSpec) -> None:
+        try:
+            _require_one_composition(after)
+            new = vars(after)
+            changed = {control_of(name) for name, old in vars(before).items() if new[name] != old}
+            if refused := sorted(self.locked.intersection(changed)):
+                raise CodaError(f"This exercise locks the {listing(refused, quote=False)}.")
+        except CodaError:
+            self.refresh()  # the builder or the selector may already hold the refused value
+            raise
+
+    def bound(self, name: str) -> Bound:
+        bound = super().bound(name)
+        return replace(bound, set=None) if control_of(name) in self.locked else bound
+
+    def sidebar(self, ui: Context) -> Blocks:
+        if "total" not in self.locked:
+            return super().sidebar(ui)
+        chosen = f"{self.total_selector.kind.title()} (locked)"
+        if isinstance(self.spec.total, tuple):
+            chosen += f": {listing(self.spec.total, quote=False)}"
+        total = blocks.stack(blocks.heading("Total"), blocks.text(chosen))
+        return [blocks.widget(self.builder), total]
+
+    def in_place_of_results(self, ui: Context) -> Blocks:
+        if not self.hidden:
+            return []
+        questions = self.exercise.questions
+        due = [n for n, q in enumerate(questions, 1) if q.predict and not self.is_closed(n)]
+        where = f" See question {due[0]}." if questions[1:] else ""
+        return [group("scroll", [blocks.note(_HIDDEN + where)], label="Messages")]
 
     def fill_editor(self, editor: Editor, composition: CompositionSpec) -> None:
         # The selector's own sentences would answer a question about totals.
@@ -178,13 +211,12 @@ class ExerciseExplorer(SimulationExplorer, LockedExplorer):
         if self.hidden:  # a partition guided by the response would give the signs away
             editor.builder.data = None
 
-    def _changed(self, spec: Spec, changes: Mapping[str, Any]) -> Spec:
-        new = super()._changed(spec, changes)
-        if new.is_named:
-            raise CodaError(
-                f"An exercise has one composition, not {listing(new.parts)}. Give parts= as a list."
-            )
-        return new
+
+def _require_one_composition(spec: ModelSpec) -> None:
+    if names := [name for name in spec.compositions if name]:
+        raise CodaError(
+            f"An exercise has one composition, not {listing(names)}. Give parts= as a list."
+        )
 
 
 def exercise(

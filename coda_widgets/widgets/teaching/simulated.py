@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...errors import CodaError
+from ...spec import Spec
 from ...teaching.simulated_data import SimulatedData
 from .. import blocks
 from ..blocks import Blocks
@@ -15,7 +16,7 @@ from ..views.overview import overview
 
 
 def _overview(ui: Context) -> Blocks:
-    app: Any = ui.app
+    app = ui.app
     if app.simulation is None:
         return overview(ui)
     shown = ui.option("truth", True)
@@ -44,7 +45,7 @@ class SimulationExplorer(Explorer):
             data, arguments = data.data, data.arguments(**arguments)
         super().__init__(data, **arguments)
 
-    def _start(self, data: Any, spec: Any, given: Iterable[str]) -> None:
+    def _start(self, data: Any, spec: Spec, given: Iterable[str]) -> None:
         super()._start(data, spec, given)
         if name := variable_holding(self.simulation):
             self.data_code = f"{name}.data"

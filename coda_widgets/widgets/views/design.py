@@ -85,8 +85,7 @@ def ask_for_order(ui: Context) -> Blocks:
 
 def _response_coding(ui: Context) -> list[Block]:
     result = ui.app.result
-    levels = result and result.nested.response.levels
-    if not levels:
+    if result is None or not (levels := result.nested.response.levels):
         return []
     if not result.nested.family.has_thresholds:
         event = Bound(levels[1], ui.argument("event").set)

@@ -22,7 +22,7 @@ from ...state.saving.snapshot import Snapshot
 from ...text import counted, listing
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
-from ..context import Context
+from ..context import App, Context
 
 
 @dataclass(frozen=True)
@@ -30,14 +30,14 @@ class _Question:
     """What an upload left to be decided. An answer is called with the explorer."""
 
     text: str
-    answers: dict[str, Callable[[Any], object]]
+    answers: dict[str, Callable[[App], object]]
     dismissal: str = "Cancel"
     joinable: Reading | None = None  # a file that a second one could complete
 
 
 _READER = "cw.read_table"
 _MOST_SHEETS = 12
-_QUESTIONS: WeakKeyDictionary[Any, _Question] = WeakKeyDictionary()
+_QUESTIONS: WeakKeyDictionary[App, _Question] = WeakKeyDictionary()
 
 
 def start(ui: Context) -> Blocks:
@@ -114,7 +114,7 @@ def upload_question(ui: Context) -> Blocks:
     if (question := _QUESTIONS.get(ui.app)) is None:
         return []
 
-    def answer(action: Callable[[Any], object] | None) -> None:
+    def answer(action: Callable[[App], object] | None) -> None:
         del _QUESTIONS[ui.app]
         if action:
             action(ui.app)
@@ -143,17 +143,17 @@ def _upload(label: str, on_file: Callable[[Upload], object], primary: bool = Fal
     return blocks.upload(label, receive, ",".join(SUFFIXES), primary=primary)
 
 
-def _join_button(app: Any, reading: Reading) -> Block:
+def _join_button(app: App, reading: Reading) -> Block:
     return _upload(
         "Join a second file…", lambda upload: _open(app, replace(reading, join=Reading(upload)))
     )
 
 
-def _opener(reading: Reading) -> Callable[[Any], None]:
+def _opener(reading: Reading) -> Callable[[App], None]:
     return partial(_open, reading=reading)
 
 
-def _turning(reading: Reading) -> tuple[str, Callable[[Any], None]]:
+def _turning(reading: Reading) -> tuple[str, Callable[[App], None]]:
     """Turning changes what a row is, so a joined file no longer applies."""
     alone = replace(reading, join=None)
     if reading.options.get("parts_in_rows"):
@@ -161,7 +161,7 @@ def _turning(reading: Reading) -> tuple[str, Callable[[Any], None]]:
     return "Turn the table", _opener(alone.changed(parts_in_rows=True))
 
 
-def _other_sheets(reading: Reading, table: pd.DataFrame) -> dict[str, Callable[[Any], None]]:
+def _other_sheets(reading: Reading, table: pd.DataFrame) -> dict[str, Callable[[App], None]]:
     return {
         sheet: _opener(reading.changed(sheet=sheet, header=None))
         for sheet in table.attrs.get(OTHER_SHEETS, ())
@@ -203,7 +203,7 @@ def _amended(error: CodaError, amend: Callable[[Any], Reading]) -> CodaError:
     return CodaError(error.on_screen, remedies)
 
 
-def _open(app: Any, reading: Reading) -> None:
+def _open(app: App, reading: Reading) -> None:
     _QUESTIONS.pop(app, None)
     try:
         table = _read(reading)
@@ -249,7 +249,7 @@ def _open(app: Any, reading: Reading) -> None:
         app.redraw()
 
 
-def _load(table: pd.DataFrame, code: str, app: Any, **arguments: Any) -> None:
+def _load(table: pd.DataFrame, code: str, app: App, **arguments: Any) -> None:
     app.load(table, **arguments)
     app.data_code = code
     app.redraw()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,8 +16,7 @@ from ...table import Table
 from ...text import counted, listing, number, shortened
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
-from ..brushing import Brushing
-from ..context import Context
+from ..context import App, Context
 
 _MOST_ROWS = 50
 _MOST_CHOICES = 500
@@ -26,7 +25,7 @@ _MOST_COLUMNS = 14
 
 def scatter(ui: Context, drawn: Scatter) -> Block:
     """A chart in which a drag picks out rows, and a click adds or removes one."""
-    app = cast(Brushing, ui.app)
+    app = ui.app
 
     def brush(ranges: Mapping[str, list[Any]]) -> None:
         app.brushed = drawn.within(ranges)
@@ -43,12 +42,12 @@ def scatter(ui: Context, drawn: Scatter) -> Block:
 
 def picked(ui: Context) -> Blocks:
     """What is brushed and what is left out, with the buttons that move rows between the two."""
-    app = cast(Brushing, ui.app)
+    app = ui.app
     state = (ui.result.nested, app.brushed, app.spec.exclude)
     return ui.cached("picked", state, lambda: [*_brushed(ui, app), *_left_out(ui, app)])
 
 
-def _brushed(ui: Context, app: Brushing) -> Blocks:
+def _brushed(ui: Context, app: App) -> Blocks:
     positions = app.brushed_positions
     if not len(positions):
         shown, rows = len(Diagnosis.of(ui.result).shown_rows), ui.result.n
@@ -68,7 +67,7 @@ def _brushed(ui: Context, app: Brushing) -> Blocks:
     return [bar, *_listed(ui, "Selected rows", positions)]
 
 
-def _left_out(ui: Context, app: Brushing) -> Blocks:
+def _left_out(ui: Context, app: App) -> Blocks:
     excluded = app.spec.exclude
     if not excluded:
         return []

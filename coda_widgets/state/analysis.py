@@ -1,0 +1,290 @@
+"""The state of an analysis: a table, a frozen specification, and what fitting them gave."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Generic
+
+import pandas as pd
+
+from ..data.columns import column_kind
+from ..data.given import as_table
+from ..errors import CodaError, Remedy
+from ..export.files import PathLike
+from ..models.idle import without_idle
+from ..scheduling import STATE_LOCK, after_reply
+from ..spec import Spec
+from .failures import refuse_idle_arguments, unexpected
+from .history import History
+from .kinds import Kind, ModelSpec, ResultT, SpecT, TableFitter
+from .progress import Progress
+from .saving.cells import CellRun
+from .saving.copied_call import require_expected
+from .saving.journal import Journal
+from .saving.snapshot import Snapshot
+from .saving.work import Work
+from .search import Search
+from .step import Step
+from .supervisor import Supervisor
+
+# The arguments by which a user says whether they explored.
+_DECLARATIONS = frozenset({"explored", "scheffe"})
+
+
+@dataclass(frozen=True, eq=False)
+class Status(Generic[SpecT, ResultT]):
+    """An analysis at one moment. It is replaced as a whole, so no part of it lags behind another.
+
+    `result` is None when there is no fit: `failure` then says why, and `last_result` is the last
+    that there was on this table. `pinned` is a result to compare with.
+    """
+
+    spec: SpecT
+    search: Search | None = None
+    fitter: TableFitter[SpecT, ResultT] | None = None
+    result: ResultT | None = None
+    failure: CodaError | None = None
+    last_result: ResultT | None = None
+    pinned: ResultT | None = None
+
+    @property
+    def data(self) -> pd.DataFrame | None:
+        return None if self.fitter is None else self.fitter.table
+
+    @property
+    def error(self) -> str | None:
+        return None if self.failure is None else str(self.failure)
+
+    @property
+    def stale(self) -> bool:
+        return self.result is None and self.last_result is not None
+
+    @property
+    def scheffe(self) -> bool:
+        return isinstance(self.spec, Spec) and bool(self.spec.explored)
+
+
+class AnalysisState(Generic[SpecT, ResultT]):
+    """Keeps a specification fitted to a table, and a `journal` of the work. Begin with `open`.
+
+    With a `path`, that file follows every change. With a `run`, the work that earlier runs of the
+    notebook's cell left is offered back. `expect` describes the first table's rows.
+    """
+
+    def __init__(
+        self,
+        kind: Kind[SpecT, ResultT],
+        path: PathLike | None = None,
+        run: CellRun | None = None,
+        expect: str | None = None,
+    ) -> None:
+        self.kind, self._expect = kind, expect
+        self.now: Status[SpecT, ResultT] = Status(kind.spec_type())
+        self.history = History(Step(self.spec), self._go_to)
+        self.supervisor: Supervisor | None = None
+        self.progress = Progress()
+        self.journal = Journal(self, path, run)
+        self._subscribers: list[Callable[[Status[SpecT, ResultT]], object]] = []
+        self._column_kinds: dict[str, str] | None = None
+
+    @property
+    def spec(self) -> SpecT:
+        return self.now.spec
+
+    @property
+    def data(self) -> pd.DataFrame | None:
+        return self.now.data
+
+    @property
+    def search(self) -> Search | None:
+        """The parts tried so far on this table, where the analysis counts them."""
+        return self.now.search
+
+    @property
+    def pinned(self) -> ResultT | None:
+        return self.now.pinned
+
+    def column_kinds(self) -> dict[str, str]:
+        """Whether each column of the table is a "number", a "category" or "other"."""
+        if (table := self.data) is None:
+            return {}
+        if self._column_kinds is None:
+            self._column_kinds = {name: column_kind(table, name) for name in table.columns}
+        return self._column_kinds
+
+    def subscribe(self, callback: Callable[[Status[SpecT, ResultT]], object]) -> None:
+        """After every change, `callback` gets the status that `now` has replaced."""
+        self._subscribers.append(callback)
+
+    def amended(self, spec: ModelSpec, changes: Mapping[str, Any]) -> SpecT:
+        """`spec` with these changes, and any others that they entail."""
+        return self.kind.amended(self._own(spec), changes)
+
+    def _own(self, spec: object) -> SpecT:
+        if not isinstance(spec, self.kind.spec_type):
+            raise CodaError(f"spec must be a {self.kind.spec_type.__name__}, not {spec!r:.60}.")
+        return spec
+
+    # Tables.
+
+    def open(self, data: Any, spec: SpecT, given: Iterable[str] = ()) -> None:
+        """Start from the `spec` of a call that named the arguments `given`, and any saved work."""
+        with STATE_LOCK:
+            self.journal.open(data, spec, given)
+
+    def load(self, data: Any, spec: ModelSpec | None = None, **arguments: Any) -> None:
+        """Start again on another table, from `spec` or from nothing, changed by `arguments`."""
+        with STATE_LOCK:
+            if spec and (spec.exclude or spec.real_rows) and self.data is not None:
+                data = None if data is None else as_table(data, spec.columns)
+                arguments = self._moved_rows(spec, data, arguments) | arguments
+            spec = self.amended(spec or self.kind.spec_type(), arguments)
+            if self._expect is not None and data is not None:
+                data = as_table(data, spec.columns)
+                require_expected(data, spec.columns, self._expect)
+                self._expect = None
+            self.journal.change_table(data, Step(spec, self._first_search(spec, arguments)))
+
+    def _moved_rows(
+        self, spec: ModelSpec, table: pd.DataFrame | None, stated: Collection[str]
+    ) -> dict[str, Any]:
+        moved = Snapshot.of(self.spec, self.data).moved_rows(table)
+        carried = [name for name in moved if getattr(spec, name) == getattr(self.spec, name)]
+        if "exclude" in carried and "exclude" not in stated:
+            raise CodaError(
+                "Rows are excluded by position, and the new table has other values there. "
+                "Set app.exclude = [] first."
+            )
+        return dict.fromkeys(carried, ())
+
+    def _first_search(self, spec: ModelSpec, stated: Collection[str]) -> Search | None:
+        before: ModelSpec = self.spec
+        if not (isinstance(spec, Spec) and isinstance(before, Spec)):
+            return None
+        carried_over = spec.explored == before.explored and "explored" not in stated
+        return Search(self.search.declared if self.search and carried_over else spec.explored)
+
+    def begin(self, data: Any, step: Step) -> None:
+        """The journal's part of `load`: fit the first step on a table, with nothing to undo."""
+        fitter = None
+        if data is not None:
+            fitter = self.kind.fitter(as_table(data, step.spec.columns), self.progress)
+        step = step.counted()
+        self.history.reset(step)
+        self._fit(Status(self._own(step.spec), step.search, fitter, pinned=self.pinned))
+
+    # Changes.
+
+    def update(self, **changes: Any) -> None:
+        """Change several arguments at once, with one fit and one step to undo."""
+        with STATE_LOCK:
+            spec = self.amended(self.spec, changes)
+            self._refuse_newly_idle(spec, changes)
+            declares = not _DECLARATIONS.isdisjoint(changes)
+            if spec != self.spec or not changes or declares:
+                self.take(Step(self.spec, self.search).followed_by(spec, declares))
+
+    def _refuse_newly_idle(self, spec: SpecT, stated: Collection[str]) -> None:
+        for name in stated:
+            try:
+                refuse_idle_arguments(spec, self.data, [name])
+            except CodaError:
+                # An entry that an earlier edit left idle is sent again with the rest of its dict.
+                if getattr(without_idle(self.spec, self.data), name) == getattr(self.spec, name):
+                    raise
+
+    def go_over_to(self, spec: ModelSpec) -> None:
+        """Change the whole specification, as one step to undo."""
+        with STATE_LOCK:
+            self.take(Step(self.spec, self.search).followed_by(self.amended(spec, {}), False))
+
+    def take(self, step: Step) -> None:
+        """Fit this step, which undo can take back."""
+        if self.supervisor:
+            self.supervisor.approve(self.spec, step.spec)
+        step = step.counted()
+        if step.spec != self.spec:
+            self.history.record(step)
+        self._go_to(step)
+
+    def undo(self) -> None:
+        """Go back to the analysis before the last change."""
+        with STATE_LOCK:
+            self.history.undo()
+
+    def redo(self) -> None:
+        """Take back an undo."""
+        with STATE_LOCK:
+            self.history.redo()
+
+    def pin(self, result: ResultT | None) -> None:
+        """Keep a result to compare with."""
+        with STATE_LOCK:
+            self._commit(replace(self.now, pinned=result))
+
+    def pin_fit_of(self, spec: ModelSpec) -> None:
+        if self.now.fitter is not None:
+            self.pin(self.now.fitter.fit(self._own(spec)))
+
+    def _go_to(self, step: Step) -> None:
+        with STATE_LOCK:
+            step = step.counted()
+            self.history.amend(step)
+            spec = self._own(step.spec)
+            self._fit(replace(self.now, spec=spec, search=step.search, result=None, failure=None))
+
+    def _fit(self, status: Status[SpecT, ResultT]) -> None:
+        """Whatever the fit does, the user's choices are kept."""
+        with self.progress:
+            try:
+                status = self._fitted(status)
+            except CodaError as error:
+                # A traceback would keep the failed fit's arrays alive.
+                error.__context__ = error.__cause__ = None
+                status = replace(status, failure=error.with_traceback(None))
+            except KeyboardInterrupt:
+                failure = CodaError("The fit was interrupted.", [Remedy("Fit again", {})])
+                self._commit(replace(status, failure=failure))
+                raise
+            except Exception as error:
+                status = replace(status, failure=unexpected(error, "fit the model"))
+            self._commit(status)
+
+    def _fitted(self, status: Status[SpecT, ResultT]) -> Status[SpecT, ResultT]:
+        if self.supervisor and (withheld := self.supervisor.reason_to_withhold()):
+            raise withheld
+        if status.fitter is None:
+            raise CodaError("There are no data yet.")
+        result = status.fitter.fit(status.spec)
+        if status.search is not None and isinstance(status.spec, Spec):
+            status.search.note(status.spec.response, status.spec.all_parts)
+        return replace(status, result=result, last_result=result)
+
+    def _commit(self, status: Status[SpecT, ResultT]) -> None:
+        before, self.now = self.now, status
+        if status.fitter is not before.fitter:
+            self._column_kinds = None
+        try:
+            for callback in self._subscribers:
+                callback(before)
+        finally:
+            after_reply(self.journal.record)
+
+    # Files.
+
+    def approve_work(self, work: Work) -> None:
+        """Refuse saved work that this analysis in particular cannot use."""
+        if self.supervisor:
+            self.supervisor.approve_work(work)
+
+    def save(self, path: PathLike | None = None, *, overwrite: bool = False) -> Path:
+        """Write the analysis, without its data, to `path` or else to the file that it follows."""
+        with STATE_LOCK:
+            return self.journal.save(path, overwrite)
+
+    def close(self) -> None:
+        """Let go of the table and the fits."""
+        self.journal.close()
+        self._subscribers.clear()
+        self.now = Status(self.spec)
+        self.history.reset(Step(self.spec))

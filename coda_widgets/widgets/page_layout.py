@@ -1,0 +1,200 @@
+"""How an analysis is laid out: toolbar, sidebar, tabs of views, and the notes at the foot."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
+from typing import Any, Protocol, cast
+
+from ..errors import CodaError
+from ..page.block import group
+from ..state.analysis import AnalysisState
+from ..state.failures import unexpected
+from ..state.kinds import ModelResult, ResultT
+from ..text import did_you_mean, listing
+from . import blocks
+from .blocks import Block, Blocks, Bound, Choice
+from .context import App, Context, Draw, Value, View
+
+
+class Contents(Protocol):
+    """What an explorer puts on its page. Whatever has nothing to say returns no blocks."""
+
+    analysis: AnalysisState
+    views: Sequence[View]
+    menus: Mapping[str, Draw]
+    fallbacks: Sequence[Draw]
+    banners: Sequence[Draw]
+
+    def bound(self, name: str) -> Bound: ...
+
+    def is_complete(self) -> bool: ...
+
+    def drawn_result(self) -> ModelResult | None: ...
+
+    def toolbar(self, ui: Context) -> Blocks: ...
+
+    def tools(self, ui: Context) -> Blocks: ...
+
+    def subtitle(self, ui: Context) -> Blocks: ...
+
+    def sidebar(self, ui: Context) -> Blocks: ...
+
+    def in_place_of_results(self, ui: Context) -> Blocks: ...
+
+
+class PageLayout:
+    """Arranges an explorer's contents and keeps its views' options. It computes what shows."""
+
+    def __init__(self, app: Contents) -> None:
+        self._app, self._analysis = app, app.analysis
+        self._options: defaultdict[Hashable, dict[str, Any]] = defaultdict(dict)
+        self._last_in_tab: dict[str, str] = {}
+
+    def forget(self) -> None:
+        """Drop the views' options, and whatever they have cached."""
+        self._options.clear()
+
+    def cached(self, name: str, key: object, compute: Callable[[], Value]) -> Value:
+        """`compute()`, kept while `key` stays equal."""
+        return self._context(None, None).cached(name, key, compute)
+
+    def _context(self, owner: Hashable, result: ModelResult | None) -> Context:
+        # Only what is drawn without a fit gets None, and the views need not check for it.
+        return Context(cast(App, self._app), cast(ModelResult, result), self._options[owner])
+
+    def _draw(self, draw: Draw) -> list[Block]:
+        """A view's blocks. If it fails it says so, and the rest of the page carries on."""
+        ui = self._context(draw, self._app.drawn_result())
+        try:
+            return list(filter(None, draw(ui) or ()))
+        except CodaError as error:
+            return [blocks.note(error.on_screen, *ui.remedies(error.remedies))]
+        except Exception as error:
+            return [blocks.note(str(unexpected(error, "draw this view")), tone="error")]
+
+    def frame(self, number: int) -> Block:
+        """The whole page. `number` tells this drawing of it from the last."""
+        app, analysis, history = self._app, self._analysis, self._analysis.history
+        tools = [
+            blocks.button("Undo", analysis.undo if history.can_undo else None, icon="undo"),
+            blocks.button("Redo", analysis.redo if history.can_redo else None, icon="redo"),
+            *(blocks.menu(name, partial(self._draw, draw)) for name, draw in app.menus.items()),
+            *self._draw(app.tools),
+        ]
+        toolbar = [group("flow", self._draw(app.toolbar)), group("tools", tools)]
+        banners = [block for draw in app.banners for block in self._draw(draw)]
+        sidebar = self._draw(app.sidebar)
+        panel = self._draw(app.in_place_of_results) or self._panel()
+        body = [group("sidebar", sidebar) if sidebar else None, group("panel", panel)]
+        sections = [
+            group("toolbar", toolbar),
+            *self._draw(app.subtitle),
+            group("banners", banners) if banners else None,
+            group("body", body),
+            self._footer(),
+        ]
+        # The page asks for missing counts once this number has stopped changing.
+        props = {"uncounted": number} if self._uncounted() else {}
+        return Block("screen", props, sections, {"undo": analysis.undo, "redo": analysis.redo})
+
+    def _counts(self) -> dict[View, int | None]:
+        """Each view's count for the current fit, or None while it is not known."""
+        result, views = self._app.drawn_result(), self._app.views
+        if result is None or self._analysis.now.stale:
+            return {}
+        return self.cached(
+            "counts",
+            result,
+            lambda: {v: _count(v, result, wait=False) for v in views if v.applies(result)},
+        )
+
+    def _uncounted(self) -> list[View]:
+        return [view for view, count in self._counts().items() if count is None]
+
+    def finish_counts(self) -> None:
+        """Wait for the counts that take a while."""
+        if (result := self._app.drawn_result()) is not None:
+            for view in self._uncounted():
+                self._counts()[view] = _count(view, result, wait=True) or 0
+
+    def _choice(self, label: str, views: Sequence[View]) -> Choice:
+        """A tab, or a title in the second row, with the sum of its views' counts."""
+        counts = {view: count for view in views if (count := self._counts().get(view))}
+        counted = " and ".join(dict.fromkeys(view.counted for view in counts))
+        return Choice(label, label, count=sum(counts.values()), counted=counted)
+
+    def _panel(self) -> Blocks:
+        app, now, result = self._app, self._analysis.now, self._app.drawn_result()
+        ui, chosen = self._context(None, result), app.bound("view")
+        messages = []
+        if now.failure is not None:
+            remedies = ui.remedies(now.failure.remedies)
+            tone: Any = "error" if app.is_complete() else "info"
+            messages.append(blocks.note(now.failure.on_screen, *remedies, tone=tone))
+            messages += [block for draw in app.fallbacks for block in self._draw(draw)]
+        if result is None:
+            return [group("scroll", messages, label="Messages")]
+
+        views = [view for view in app.views if view.applies(result)]
+        shown = next((view for view in views if view.title == chosen.value), views[0])
+        self._last_in_tab[shown.tab] = shown.title
+        tabs = [
+            self._choice(tab, [view for view in views if view.tab == tab])
+            for tab in dict.fromkeys(view.tab for view in views)
+        ]
+        siblings = [self._choice(view.title, [view]) for view in views if view.tab == shown.tab]
+        choice = Bound(shown.title, chosen.set)
+        content = [
+            blocks.radios("View", choice, siblings) if len(siblings) > 1 else None,
+            group("stack", self._draw(shown.draw), label=shown.title),
+        ]
+        if now.stale:
+            messages.append(
+                blocks.text("Out of date: below is the last fit that worked.", "strong")
+            )
+        cautions = [
+            blocks.note(caution.text, *ui.remedies(caution.remedies), tone="caution")
+            for caution in (() if now.stale else result.cautions)
+        ]
+        return [
+            blocks.radios(
+                "Results", Bound(shown.tab, partial(self._open_tab, views)), tabs, style="tabs"
+            ),
+            group("cautions", cautions) if cautions else None,
+            group("scroll", [*messages, group("view", content, stale=now.stale)], label="Results"),
+        ]
+
+    def _open_tab(self, views: Sequence[View], tab: str) -> None:
+        titles = [view.title for view in views if view.tab == tab]
+        last = self._last_in_tab.get(tab)
+        cast(App, self._app).view = last if last in titles else titles[0]
+
+    def _footer(self) -> Block | None:
+        if (result := self._analysis.now.result) is None:
+            return None
+        accounting = str(result.accounting)
+        notes = [blocks.text(note, "muted") for note in result.notes if note != accounting]
+        return group("footer", [blocks.text(accounting, "strong"), *notes])
+
+
+def view_title(views: Sequence[View], name: str) -> str:
+    """The title of the view with this title, or of the first in the tab with this name."""
+    titles = {view.tab: view.title for view in reversed(views)}
+    titles |= {view.title: view.title for view in views}
+    if name not in titles:
+        raise CodaError(
+            f"There is no view '{name}'.{did_you_mean(name, titles)} "
+            f"Choose among {listing([view.title for view in views], most=40)}."
+        )
+    return titles[name]
+
+
+def _count(view: View[ResultT], result: ResultT, *, wait: bool) -> int | None:
+    """A count that fails shows nothing: the view says why when it is opened."""
+    try:
+        return view.count(result, wait)
+    except CodaError:
+        return 0
+    except Exception as error:
+        unexpected(error, f"count for {view.title}")
+        return 0
