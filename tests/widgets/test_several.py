@@ -124,3 +124,27 @@ def test_differences_name_their_composition():
 def test_an_exercise_refuses_several_compositions():
     with pytest.raises(cw.CodaError, match="one composition, not 'food' and 'drink'"):
         cw.exercise(DATA, BOTH, "bmi", ask=cw.ask.sign("tea", "juice"))
+
+
+def test_a_compositional_response_has_the_same_menus_and_moves():
+    table = DATA.assign(town=DATA.index % 30)
+    app = cw.explore_compositions(table, FOOD, {"drink": DRINK}, covariates=["sex"])
+    page = Page(app)
+    page.open("Design")
+    page.choose("Clusters", "town")
+    page.choose("Reference for sex", "male")
+    assert [chip.props["label"] for chip in page.blocks("chip")] == [
+        "Clusters: town",
+        "Reference for sex: male",
+    ]
+    assert "and milk on drink, adjusted for sex; clustered" in page.text
+    app.builder._hand_over(["milk"], "drink")
+    app.editing = "drink"
+    page.open("Prepare")
+    page.choose("Parts to merge", "tea")
+    page.choose("Parts to merge", "juice")
+    page.click("Merge")
+    assert (app.error, app.response) == (None, FOOD[:3])
+    assert set(app.predictors["drink"]) == {"tea + juice", "water", "milk"}
+    page.choose("Multiply shares by", "age")
+    assert (app.size, app.response_size) == ({"drink": "age"}, None)

@@ -19,6 +19,7 @@ from ..builder import SBPBuilder
 from ..composition_tabs import CompositionTabs, Editor, edit_menu, possible_parts
 from ..context import Context
 from ..total_selector import TotalSelector
+from ..views.model_line import model_line
 from ..views.opening import corrected_file, start_compositions, upload_question
 from ..views.zeros import zero_pattern
 from . import controls
@@ -133,6 +134,9 @@ class CompositionsExplorer(
 
     def toolbar(self, ui: Context) -> Blocks:
         return [] if self.data is None else controls.toolbar(ui)
+
+    def subtitle(self, ui: Context) -> Blocks:
+        return model_line(ui)
 
     def sidebar(self, ui: Context) -> Blocks:
         if self.data is None:

@@ -25,9 +25,9 @@ from ...text import p_phrase
 from .. import blocks
 from ..blocks import Block, Blocks
 from ..context import Context, Draw, View
-from ..views.design import inference_choice
+from ..views.design import compositions_design_menu
 from ..views.exports import export_menu
-from ..views.prepare import table_tools, zero_method
+from ..views.prepare import prepare_menu
 from .pairing import pairing
 from .what_if import what_if
 
@@ -145,14 +145,6 @@ def residuals(ui: Context) -> Blocks:
     yield blocks.text(" ".join(notes), "muted")
 
 
-def prepare_menu(ui: Context) -> Blocks:
-    return [blocks.heading("Zeros"), *zero_method(ui), *table_tools(ui)]
-
-
-def design_menu(ui: Context) -> Blocks:
-    return [inference_choice(ui)]
-
-
 VIEWS: list[View] = [
     View("Coefficients", "Coefficients", coefficients),
     View("Pairing", "Pairing", pairing, lambda result: result.model == "scalar"),
@@ -162,4 +154,8 @@ VIEWS: list[View] = [
 ]
 
 # The toolbar's menus, by the label of their buttons.
-MENUS: dict[str, Draw] = {"Prepare": prepare_menu, "Design": design_menu, "Export": export_menu}
+MENUS: dict[str, Draw] = {
+    "Prepare": prepare_menu,
+    "Design": compositions_design_menu,
+    "Export": export_menu,
+}

@@ -12,6 +12,7 @@ from ..context import App, Context
 
 _WORDS = {
     "sbp": "partition",
+    "response_size": "size of the response",
     "by": "moderator",
     "curved": "curvature",
     "sbps": "predictors' partitions",

@@ -5,6 +5,7 @@ from typing import Any
 
 from ...data.columns import categories
 from ...data.response import UnorderedError
+from ...spec import Spec
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
 from ..context import Context
@@ -24,10 +25,6 @@ def design_menu(ui: Context) -> Blocks:
     if ui.app.data is None:
         return [blocks.text("Open some data first.", "muted")]
 
-    def column(label: str, role: str, *kinds: str) -> Block:
-        bound = ui.argument(role)
-        return blocks.select(label, bound, free_columns(ui, bound.value, "number", *kinds))
-
     spec = ui.app.spec
     closed = "Rows add up to a constant" + (f" in {ui.app.edited}" if spec.is_named else "")
     return [
@@ -36,17 +33,40 @@ def design_menu(ui: Context) -> Blocks:
         *_shape_of_effects(ui),
         blocks.heading("Sampling"),
         _errors_choice(ui),
-        column("Clusters", "cluster", "category", "other"),
-        column("Survey weights", "weights"),
-        column("Frequencies", "frequencies"),
+        *_clusters_and_weights(ui),
+        _column(ui, "Frequencies", "frequencies"),
         blocks.select(closed, ui.argument("closed"), _CLOSED),
-        inference_choice(ui),
+        _inference_choice(ui),
         blocks.heading("Response"),
-        column("Successes out of", "trials"),
-        column("Exposure", "exposure"),
+        _column(ui, "Successes out of", "trials"),
+        _column(ui, "Exposure", "exposure"),
         *_response_coding(ui),
-        blocks.heading("Covariates") if spec.all_covariates else None,
         *_covariate_coding(ui),
+    ]
+
+
+def compositions_design_menu(ui: Context) -> Blocks:
+    """The same, where the response is a composition."""
+    if ui.app.data is None:
+        return [blocks.text("Open some data first.", "muted")]
+    return [
+        blocks.text(in_one_line(ui.app.spec), "muted") if ui.app.is_complete() else None,
+        blocks.heading("Sampling"),
+        *_clusters_and_weights(ui),
+        _inference_choice(ui),
+        *_covariate_coding(ui),
+    ]
+
+
+def _column(ui: Context, label: str, role: str, *kinds: str) -> Block:
+    bound = ui.argument(role)
+    return blocks.select(label, bound, free_columns(ui, bound.value, "number", *kinds))
+
+
+def _clusters_and_weights(ui: Context) -> list[Block]:
+    return [
+        _column(ui, "Clusters", "cluster", "category", "other"),
+        _column(ui, "Survey weights", "weights"),
     ]
 
 
@@ -61,7 +81,7 @@ def _shape_of_effects(ui: Context) -> Blocks:
     ]
 
 
-def inference_choice(ui: Context) -> Block:
+def _inference_choice(ui: Context) -> Block:
     return blocks.select("P-values and intervals", ui.argument("inference"), _INFERENCE)
 
 
@@ -114,7 +134,9 @@ def _covariate_coding(ui: Context) -> list[Block]:
     coded = {each.name: each.levels for each in app.result.sample.covariates} if app.result else {}
 
     def as_codes(name: str, is_code: bool) -> None:
-        changes = without_coding(app.spec, name, "categorical", "references", "transforms")
+        changes = without_coding(app.spec, name, "categorical", "references")
+        if name in app.spec.transforms:
+            changes |= without_coding(app.spec, name, "transforms")
         if is_code:
             changes["categorical"] += (name,)
         app.update(**changes)
@@ -129,7 +151,8 @@ def _covariate_coding(ui: Context) -> list[Block]:
     controls = []
     for name in app.spec.all_covariates:
         is_number = kinds.get(name) == "number" and name not in app.categorical
-        if name in app.transforms or (is_number and name != app.by):
+        can_transform = isinstance(app.spec, Spec) and is_number and name != app.spec.by
+        if can_transform or name in app.spec.transforms:
             entered = Bound(app.transforms.get(name), partial(transform, name))
             controls.append(blocks.select(f"Use {name}", entered, _TRANSFORMS))
         if kinds.get(name) == "number":
@@ -138,4 +161,4 @@ def _covariate_coding(ui: Context) -> list[Block]:
         if levels := coded.get(name):
             reference = Bound(levels[0], partial(refer, name))
             controls.append(blocks.select(f"Reference for {name}", reference, sorted(levels)))
-    return controls
+    return [blocks.heading("Covariates"), *controls] if controls else []

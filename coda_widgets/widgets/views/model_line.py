@@ -1,11 +1,12 @@
 """The model in one line, and a chip for each choice in force from the Design menu."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 from ...page.block import group
 from ...spec import Spec
+from ...state.kinds import ModelSpec
 from ...text import listing
 from .. import blocks
 from ..blocks import Blocks
@@ -27,19 +28,24 @@ _WORDS = {
     "levels": "Order of the levels",
 }
 _TRANSFORMED = {"log": "log of {}", "spline": "spline of {}"}
+_CLOSED = {True: "Shares only", False: "Size varies"}
 _DEFAULTS = Spec()
 
 
-def in_one_line(spec: Spec) -> str:
+def in_one_line(spec: ModelSpec) -> str:
     """`BMI on diet, by sex, adjusted for age`."""
-    predictors = list(spec.compositions) if spec.is_named else spec.parts
-    clauses = [f"{spec.response} on {listing(predictors, most=4, quote=False)}"]
+    response = spec.response if isinstance(spec, Spec) else f"Shares of {_few(spec.response)}"
+    predictors = [name for name in spec.compositions if name]
+    if isinstance(spec, Spec) and not predictors:
+        predictors = spec.parts
+    clauses = [f"{response} on {_few(predictors or spec.covariates)}"]
     if spec.curved:
         clauses.append("curved")
     if spec.by:
         clauses.append(f"by {spec.by}")
-    if covariates := [_as_entered(spec, name) for name in spec.covariates if name != spec.by]:
-        clauses.append(f"adjusted for {listing(covariates, most=4, quote=False)}")
+    covariates = [_as_entered(spec, name) for name in spec.covariates if name != spec.by]
+    if predictors and covariates:
+        clauses.append(f"adjusted for {_few(covariates)}")
     sampling = "; survey design" if spec.weights else "; clustered" if spec.cluster else ""
     return ", ".join(clauses) + sampling
 
@@ -50,33 +56,39 @@ def model_line(ui: Context) -> Blocks:
     if app.data is None or "Design" not in app.menus:
         return []
     chips = [blocks.chip(words, partial(app.update, **undo)) for words, undo in _chips(spec)]
-    if not chips and not spec.is_named:
+    if not chips and not (isinstance(spec, Spec) and spec.is_named):
         return []
     line = blocks.text(in_one_line(spec), "strong") if spec.response and spec.all_parts else None
     return [group("model", [line, *chips])]
 
 
-def _as_entered(spec: Spec, covariate: str) -> str:
+def _few(names: Sequence[str]) -> str:
+    return listing(names, most=4, quote=False)
+
+
+def _as_entered(spec: ModelSpec, covariate: str) -> str:
     transform = spec.transforms.get(covariate)
     return _TRANSFORMED[transform].format(covariate) if transform else covariate
 
 
-def _chips(spec: Spec) -> Iterator[_Chip]:
+def _chips(spec: ModelSpec) -> Iterator[_Chip]:
     for name, words in _WORDS.items():
-        if (value := getattr(spec, name)) != (default := getattr(_DEFAULTS, name)):
+        default = getattr(_DEFAULTS, name)
+        if (value := getattr(spec, name, default)) != default:
             yield words.format(value), {name: default}
-    if spec.cov_type != "model" and not (spec.cluster or spec.weights):
+    if isinstance(spec, Spec) and spec.cov_type != "model" and not (spec.cluster or spec.weights):
         yield f"Robust errors ({spec.cov_type})", {"cov_type": "model"}
-    for name, composition in spec.compositions.items():
-        if composition.closed is not None:
-            words = "Shares only" if composition.closed else "Size varies"
-            undo = spec.for_composition(name, {"closed": None})
-            yield f"{words}: {name}" if name else words, undo
+    if isinstance(spec.closed, Mapping):
+        for name, closed in spec.closed.items():
+            if closed is not None:
+                yield f"{_CLOSED[closed]}: {name}", spec.for_composition(name, {"closed": None})
+    elif spec.closed is not None:
+        yield _CLOSED[spec.closed], {"closed": None}
     for name in spec.all_covariates:
         yield from _covariate_chips(spec, name)
 
 
-def _covariate_chips(spec: Spec, name: str) -> Iterator[_Chip]:
+def _covariate_chips(spec: ModelSpec, name: str) -> Iterator[_Chip]:
     if name in spec.transforms:
         words = f"{spec.transforms[name].title()} of {name}"
         yield words, without_coding(spec, name, "transforms")
@@ -87,7 +99,7 @@ def _covariate_chips(spec: Spec, name: str) -> Iterator[_Chip]:
         yield words, without_coding(spec, name, "references")
 
 
-def without_coding(spec: Spec, covariate: str, *arguments: str) -> dict[str, Any]:
+def without_coding(spec: ModelSpec, covariate: str, *arguments: str) -> dict[str, Any]:
     """The changes that take a covariate out of these arguments."""
     rest = {
         "categorical": tuple(name for name in spec.categorical if name != covariate),

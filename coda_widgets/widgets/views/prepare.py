@@ -10,6 +10,7 @@ from ...data.row_names import row_names
 from ...data.suspects.labels import is_called_total
 from ...data.zeros.replacement import COUNT_METHODS, METHODS
 from ...errors import CodaError
+from ...spec import Spec
 from ...text import counted, exact, listing
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
@@ -30,22 +31,22 @@ def prepare_menu(ui: Context) -> Blocks:
     app = ui.app
     if app.data is None:
         return [upload_button(ui, "Upload a file…")]
-    size = ui.argument("size")
+    size, has_several = ui.argument("size"), len(app.spec.compositions) > 1
+    share_zeros = has_several and not isinstance(app.spec, Spec)
     return [
-        blocks.text(f"For {app.edited}", "strong") if app.spec.is_named else None,
+        blocks.text(f"For {app.edited or 'the response'}", "strong") if has_several else None,
         blocks.heading("Shares plus a size"),
         blocks.select("Multiply shares by", size, free_columns(ui, size.value, "number")),
-        blocks.heading("Zeros"),
+        blocks.heading("Zeros, in every composition" if share_zeros else "Zeros"),
         *zero_method(ui),
         *detection_limits(ui),
         blocks.heading("Merged parts"),
         *_merging(ui),
-        *table_tools(ui),
+        *_table_tools(ui),
     ]
 
 
-def table_tools(ui: Context) -> Blocks:
-    """The end of either explorer's Prepare menu."""
+def _table_tools(ui: Context) -> Blocks:
     return [
         *_rows_left_out(ui),
         *_answers(ui),
@@ -101,7 +102,7 @@ def zero_method(ui: Context) -> list[Block]:
 def detection_limits(ui: Context) -> list[Block]:
     """A box for each part with replaced zeros, unless its cells state their own limits."""
     app = ui.app
-    composition = app.result and ui.result.composition
+    composition = app.result and app.result.sample.compositions[app.edited]
     if not composition or not composition.imputed or ui.argument("zeros").value in COUNT_METHODS:
         return []
     replacement = composition.recipe.replacement
