@@ -18,7 +18,7 @@ _COPIES_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
 
 
 def as_frame(data: Any, wanted: Iterable[str] = ()) -> pd.DataFrame:
-    """A pandas, Polars or Arrow table, or a dict of columns, as a new DataFrame.
+    """A table of any library that narwhals knows, or a dict of columns, as a new DataFrame.
 
     The caller's table is left as it is, and later edits of it do not reach this one.
     A column that differs from a `wanted` name only in case, spaces or underscores gets that name.
@@ -67,10 +67,10 @@ def unique_names(labels: Iterable[object]) -> list[str]:
 def _to_pandas(data: Any) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
         return data.copy(deep=not _COPIES_ON_WRITE)
-    if type(data).__module__.startswith("polars") and hasattr(data, "lazy"):
-        return _from_polars(data.lazy().collect())
     if isinstance(data, pa.Table | pa.RecordBatch):
         return _from_arrow(pa.table(data))
+    if (arrow := _through_narwhals(data)) is not None:
+        return _from_arrow(arrow)
     if hasattr(data, "column_names") and hasattr(data, "to_pandas"):
         return data.to_pandas()
     if isinstance(data, Mapping) or getattr(getattr(data, "dtype", None), "names", None):
@@ -84,12 +84,17 @@ def _to_pandas(data: Any) -> pd.DataFrame:
     )
 
 
-def _from_polars(data: Any) -> pd.DataFrame:
-    import polars as pl
+def _through_narwhals(data: Any) -> pa.Table | None:
+    import narwhals as nw  # only now, since most tables are pandas'
 
+    frame = nw.from_native(data, pass_through=True)
+    if isinstance(frame, nw.LazyFrame):
+        frame = frame.collect()
+    if not isinstance(frame, nw.DataFrame):
+        return None
     # Arrow has no integers of 128 bits. As text they keep every digit, and still read as numbers.
-    wide = [name for name, kind in data.schema.items() if str(kind) in ("Int128", "UInt128")]
-    return _from_arrow(data.with_columns(pl.col(wide).cast(pl.String)).to_arrow())
+    wide = [name for name, kind in frame.schema.items() if kind in (nw.Int128, nw.UInt128)]
+    return frame.with_columns(nw.col(name).cast(nw.String) for name in wide).to_arrow()
 
 
 def _from_arrow(data: pa.Table) -> pd.DataFrame:
