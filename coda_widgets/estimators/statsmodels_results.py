@@ -20,11 +20,11 @@ from statsmodels.regression.linear_model import (
 from statsmodels.stats.contrast import ContrastResults
 
 from ..arrays import Floats
-from .handover import Handover
+from .handover import Findings, Handover
 
 
 class _AsAnalysed(LikelihoodModelResults):
-    def adopt(self, handover: Handover, covariance: Floats) -> None:
+    def adopt(self, handover: Findings, covariance: Floats) -> None:
         self.reference, self.criteria = handover.reference, (handover.aic, handover.bic)
         self.cov_params_default, self.use_t = covariance, self.reference.df is not None
         self.df_resid_inference = self.reference.df or self.df_resid
@@ -71,7 +71,7 @@ class _Ordered(_AsAnalysed, OrderedResults):
     pass
 
 
-def least_squares_results(handover: Handover) -> Any:
+def least_squares_results(handover: Findings) -> Any:
     y, design, weights = handover.y, handover.design, handover.weights
     model = OLS(y, design) if weights is None else WLS(y, design, weights)
     kind = _Ordinary if weights is None else _Weighted

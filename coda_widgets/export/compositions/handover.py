@@ -7,7 +7,8 @@ import pandas as pd
 
 from ...arrays import Floats
 from ...design.terms import named
-from ...inference.estimates import invertible_root
+from ...estimators.handover import Findings
+from ...inference.estimates import Estimates, invertible_root
 from ...models.compositions.advice import errors_description
 from ...models.compositions.clustered import SampledErrors
 from ...models.compositions.matrix import MatrixSolution
@@ -36,53 +37,69 @@ def statsmodels_results(result: CompositionsRegression) -> Any:
 
 
 def _of_scalar(result: CompositionsRegression, solution: ScalarSolution) -> Any:
+    import statsmodels.api as sm
+
     sampling, m, p = result.problem.sampling, len(result.sbp.ids), len(result.spec.predictors)
     basis = result.sbp.contrasts(result.spec.response)
     y, *slopes = ((each.log_parts @ basis).ravel() for each in result.compositions.values())
     names = [*result.spec.predictors, *(f"intercept of {name}" for name in result.sbp.ids)]
-    stacked = np.column_stack([*slopes, np.tile(np.eye(m), (result.n, 1))])
+    design = pd.DataFrame(
+        np.column_stack([*slopes, np.tile(np.eye(m), (result.n, 1))]), None, names
+    )
     weights = None if sampling.weights is None else np.repeat(sampling.weights, m)
-    model = _least_squares(y, pd.DataFrame(stacked, None, names), weights)
+    model = sm.OLS(y, design) if weights is None else sm.WLS(y, design, weights)
     groups = {"groups": np.repeat(sampling.unit_of_rows, m)}
     results = model.fit(cov_type="cluster", cov_kwds=groups, use_t=True)
     if sampling.is_simple:
         return results
-    # The slopes get our covariance. The intercepts keep statsmodels', and so their correlations.
-    covariance = np.asarray(results.cov_params())
-    theirs, ours = covariance[:p, :p], solution.covariance(result.is_calibrated)
-    stretch = np.eye(len(covariance))
-    stretch[:p, :p] = invertible_root(ours) @ np.linalg.inv(invertible_root(theirs))
-    return _with_errors(results, stretch @ covariance @ stretch.T, result, solution.n_params)
+    # The slopes get our covariance. The intercepts keep statsmodels', as near as can be.
+    root = invertible_root(np.asarray(results.cov_params()))
+    ours = invertible_root(solution.covariance(result.is_calibrated))
+    left, _, right = np.linalg.svd(ours.T @ root[:p], full_matrices=False)
+    root[:p] = ours @ left @ right
+    return _as_analysed(result, results, pd.Series(y), design, weights, root)
 
 
 def _of_matrix(result: CompositionsRegression, solution: MatrixSolution) -> dict[str, Any]:
+    import statsmodels.api as sm
+
     assert result.grid is not None
     table, responses, cells = coordinates(result), len(result.grid.responses), result.grid.cells
     covariates = [covariate.columns(slice(None)) for covariate in result.sample.covariates]
     matrix = np.hstack([np.ones((result.n, 1)), table.iloc[:, responses:].to_numpy(), *covariates])
     design = pd.DataFrame(matrix, table.index, [term.term for term in result.grid.terms])
-    found = {}
+    found, weights = {}, result.sample.survey_weights
     for name, response in zip(table.columns[:responses], cells.responses, strict=True):
-        found[name] = _least_squares(table[name], design, result.sample.survey_weights).fit()
+        y = table[name]
+        found[name] = (sm.OLS(y, design) if weights is None else sm.WLS(y, design, weights)).fit()
         if isinstance(solution.errors, SampledErrors):
-            root = solution.errors.root(result.is_calibrated) @ response @ cells.directions.T
-            _with_errors(found[name], root.T @ root, result, design.shape[1])
+            root = cells.directions @ (solution.errors.root(result.is_calibrated) @ response).T
+            found[name] = _as_analysed(result, found[name], y, design, weights, root)
     return found
 
 
-def _least_squares(y: Any, design: pd.DataFrame, weights: Floats | None) -> Any:
-    import statsmodels.api as sm
-
-    return sm.OLS(y, design) if weights is None else sm.WLS(y, design, weights)
-
-
-def _with_errors(
-    results: Any, covariance: Floats, result: CompositionsRegression, coefficients: int
+def _as_analysed(
+    result: CompositionsRegression,
+    plain: Any,
+    y: pd.Series,
+    design: pd.DataFrame,
+    weights: Floats | None,
+    root: Floats,
 ) -> Any:
-    description = errors_description(result.solution, result.spec)
-    df = result.problem.sampling.reference(coefficients).df
-    kind = "cluster" if result.spec.weights is None else "survey"
-    inner = results._results
-    inner.cov_params_default, inner.use_t, inner.df_resid_inference = covariance, True, df
-    inner.cov_type, inner.cov_kwds = kind, {"description": f"Standard errors are {description}."}
-    return results
+    """statsmodels' `plain` results, with this root of the covariance."""
+    from ...estimators.statsmodels_results import least_squares_results
+
+    # Survey weights leave no true likelihood.
+    deviance, count = -2 * plain.llf if weights is None else np.nan, design.shape[1] + 1
+    findings = Findings(
+        y=y,
+        design=design,
+        weights=weights,
+        estimates=Estimates(np.asarray(plain.params), root),
+        reference=result.problem.sampling.reference(design.shape[1]),
+        cov_type="cluster" if weights is None else "survey",
+        errors=str(errors_description(result.solution, result.spec)),
+        aic=deviance + 2 * count,
+        bic=deviance + np.log(len(y)) * count,
+    )
+    return least_squares_results(findings)

@@ -81,17 +81,20 @@ class SampledErrors:
         test = as_test(chi_square * factor, df, df_resid, usual, "Wald")
         if not calibrated:
             return test
-        name, sandwich = self._calibration
-        joint = self._joint(sandwich, block)
+        name, joint = self._calibration[0], self.calibrated(block)
         p_value = _p_value(joint)
         if np.isnan(usual):
             # Too many slopes for their covariance to be inverted; their mean variance is known.
             statistic = joint.values @ joint.values / (df * joint.mean_variance)
-            return as_test(statistic, df, joint.pooled.df, p_value, f"F, {name} Rao–Scott")
+            return as_test(float(statistic), df, joint.pooled.df, p_value, f"F, {name} Rao–Scott")
         if self._keeps_textbook(joint.df, df) or (usual >= p_value and not self.sampling.has_cr2):
             return test
         method = name if joint.hotelling(df) else f"{name} Rao–Scott"
         return test | {"p_value": p_value, "kind": f"Wald, {method}"}
+
+    def calibrated(self, block: Block) -> BlockTest:
+        """What lies behind a calibrated test."""
+        return self._joint(self._calibration[1], block)
 
     def p_robust(self, block: Block) -> float:
         return np.nan if block.values is None else _p_value(self.second_opinion(block))
@@ -116,7 +119,7 @@ class SampledErrors:
         if not calibrated or block.values is None:
             return usual
         sandwich = self._calibration[1]
-        joint, (alone, df) = self._joint(sandwich, block), self._corrected(cells, confidence)
+        joint, (alone, df) = self.calibrated(block), self._corrected(cells, confidence)
         if reference := joint.hotelling(size):
             errors = sandwich.errors(cells)
         else:

@@ -47,6 +47,11 @@ def test_joint_tests_agree_with_r():
     hotelling = R["chi_square"]["textbook"] * 16 / (4 * 19)
     assert_allclose(clustered.loc["jobs", ["statistic", "df_resid"]].tolist(), [hotelling, 16])
     assert survey.loc["jobs", "statistic"] == pytest.approx(R["chi_square"]["both"] / 4)
+    solution = fit(PANEL, **MATRIX, cluster="group").solution
+    cr2 = solution.errors.calibrated(solution.block("jobs", slice(None)))
+    assert cr2.chi_square == pytest.approx(R["chi_square"]["cr2"])
+    # Ours are approximate, and shared by the response's balances.
+    assert cr2.df == pytest.approx(R["htz_df"], rel=0.05)
 
 
 @pytest.mark.parametrize("design", [{"cluster": "group"}, {"weights": "weight"}])
