@@ -29,6 +29,12 @@ class Coefficient(NamedTuple):
     label: str
     composition: str | None = None
 
+    @property
+    def search_kind(self) -> str:
+        """What decides its Scheffé interval. No partition picks a total's product with a group."""
+        of_total = self.term.startswith(f"{named(self.composition or '', 't')}:")
+        return "total" if self.kind == "moderation" and of_total else self.kind
+
 
 class Term(Protocol):
     """It is hashable, and equal terms give equal columns on one sample."""

@@ -3,7 +3,6 @@
 import json
 import platform
 import re
-from dataclasses import replace
 from datetime import date
 from importlib import metadata, resources
 from textwrap import fill
@@ -27,7 +26,6 @@ MOST_LISTED_ROWS = 2_000
 
 _LIBRARIES = ("numpy", "pandas", "scipy", "altair")
 _NAMES_ROWS = re.compile(r"\b(in|without) rows? (?!used).*", re.DOTALL)
-_NAMES_CULPRIT = re.compile(r"\bCheck (?:the )?(row|cluster) .*(?=, and see whether)", re.DOTALL)
 _CELL = Style("{:.6g}".format, ESTIMATE.spreadsheet)
 
 
@@ -35,11 +33,6 @@ def report_html(result: Analysis, contents: Contents, options: Options) -> str:
     """See `Result.to_html`."""
     title, rows = options.title, options.rows
     tables = {table.name: table for table in contents.tables()}
-    if not rows:
-        tables = {
-            name: replace(table, notes=list(map(_without_culprit, table.notes)))
-            for name, table in tables.items()
-        }
     document = contents.document(tables, options)
     answers = document.answers
     accounting = str(result.accounting)
@@ -47,7 +40,6 @@ def report_html(result: Analysis, contents: Contents, options: Options) -> str:
     cautions = [caution.text for caution in result.cautions]
     if not rows:
         notes, cautions = ([_without_rows(text) for text in each] for each in (notes, cautions))
-        answers = [replace(each, text=_without_culprit(each.text)) for each in answers]
     methods = " ".join(document.methods)
     static = resources.files("coda_widgets") / "widgets" / "static"
     return render(
@@ -106,11 +98,6 @@ def chart_image(result: Analysis, contents: Contents, name: str, png: bool) -> b
 def _without_rows(text: str) -> str:
     """A note up to where it starts to name rows, whose labels may identify people."""
     return _NAMES_ROWS.sub(r"\1 some rows.", text)
-
-
-def _without_culprit(text: str) -> str:
-    """A doubt that does not name the row or cluster that it rests on."""
-    return _NAMES_CULPRIT.sub(r"Check that \1", text)
 
 
 def _listing(result: Analysis, contents: Contents) -> Table:

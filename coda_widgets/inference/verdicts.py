@@ -22,12 +22,17 @@ _MARKED_EXCESS = 1.2  # of a robust variance over the model's
 
 @dataclass(frozen=True)
 class Doubt:
-    """`finding` follows "p = 0.01, but". `reason` and `advice` are sentences."""
+    """`finding` follows "p = 0.01, but". `reason` and `advice` are sentences.
+
+    `culprit` names the row or cluster that it rests on. That may identify a person, so it is no
+    part of the text, which reaches reports.
+    """
 
     finding: str
     reason: str
     advice: str
     remedies: tuple[Remedy, ...] = ()
+    culprit: str = ""
 
     @property
     def of_variance(self) -> bool:
@@ -51,9 +56,9 @@ def second_opinion_doubt(
     finding = f"{SECOND_OPINION} {p_phrase(p_robust)}"
     if joint.rests_on_one or joint.largest_share > 0.5:
         position = joint.deciding_unit
-        culprit = f"that {unit}" if name is None or position is None else name(position)
-        advice = f"Check {culprit}, and see whether the answer holds without it."
-        return Doubt(finding, f"The evidence rests largely on one {unit}.", advice)
+        culprit = "" if name is None or position is None else name(position)
+        advice = f"Check that {unit}, and see whether the answer holds without it."
+        return Doubt(finding, f"The evidence rests largely on one {unit}.", advice, (), culprit)
     if dispersion is not None and (excess := joint.mean_variance / dispersion) > _MARKED_EXCESS:
         return Doubt(
             finding,

@@ -97,7 +97,7 @@ class Model:
     def table(self, rows: Sequence[Coefficient], weights: Floats) -> dict[str, Any]:
         """These coefficients, which `weights` reads off the fit, in the form of `terms`."""
         names = {name: [getattr(row, name) for row in rows] for name in Coefficient._fields}
-        searched = [self.nested.searched(row.kind, row.composition) for row in rows]
+        searched = [self.nested.searched(row.search_kind, row.composition) for row in rows]
         return names | self.columns(self.estimates.combine(weights), searched)
 
     @property

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import coda_widgets as cw
+from tests.widgets.page import Page
 
 from .analyses import analysis
 
@@ -56,11 +57,12 @@ def test_charts_are_saved_as_images(tmp_path, suffix, mark):
         result.export(tmp_path / f"chart{suffix}", chart="test")
 
 
-def test_the_row_behind_an_unclear_answer_is_named_only_when_rows_are_asked_for():
+def test_the_row_behind_an_unclear_answer_is_named_on_screen_but_not_in_a_report():
     rng = np.random.default_rng(0)
     data = pd.DataFrame(np.exp(rng.normal(size=(40, 3))), columns=["a", "b", "c"])
     data = data.assign(y=rng.normal(size=40))
     data.loc[3, ["a", "y"]] = 1e7, 30
     result = cw.fit(data.rename(index="patient{}".format), ["a", "b", "c"], "y")
-    assert "patient" not in readable(result.to_html())
-    assert "Check row patient3" in result.to_html(rows=True)
+    assert "patient" not in result.to_html()
+    assert result.verdict("global").doubt.culprit == "row patient3"
+    assert "It is row patient3." in Page(cw.explore(result.fitter.table, result.parts, "y")).text

@@ -49,7 +49,8 @@ def doubt_notes(ui: Context) -> list[Block]:
         if doubt := result.verdict(name).doubt:
             first = p_phrase(result.nested.tests[name]["p_value"])
             text = f"{question(result, name)} Unclear: {first}, but {doubt.finding}."
-            return [blocks.note(f"{text} {doubt}", *ui.remedies(doubt.remedies))]
+            culprit = f" It is {doubt.culprit}." if doubt.culprit else ""
+            return [blocks.note(f"{text} {doubt}{culprit}", *ui.remedies(doubt.remedies))]
     return []
 
 

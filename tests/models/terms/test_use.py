@@ -72,3 +72,9 @@ def test_the_terms_of_a_result_cannot_be_changed():
 def test_what_cannot_be_fitted_is_named(arguments, message):
     with pytest.raises(cw.CodaError, match=message):
         cw.fit(forest(), response="height", **({"parts": PARTS} | arguments))
+
+
+def test_only_what_a_partition_picks_has_a_scheffe_interval():
+    table = fitted("by_group").coefficients
+    assert table.p_scheffe[["y1", "y1:soil[sand]"]].notna().all()
+    assert table.p_scheffe[["t", "t:soil[sand]"]].isna().all()
