@@ -19,10 +19,8 @@ def coefficients_of(result):
 
 def assert_same(result, coefficients, tests, measures):
     textbook, wanted = result.refit(inference="textbook"), coefficients_of(result)
-    ordinal = getattr(result, "family", "").startswith("ordered")
-    rests_on_errors = 1e-4 if ordinal else 1e-6
     np.testing.assert_allclose(coefficients["estimate"], wanted["estimate"], 1e-6)
-    np.testing.assert_allclose(coefficients["std_error"], wanted["std_error"], rests_on_errors)
+    np.testing.assert_allclose(coefficients["std_error"], wanted["std_error"], 1e-6)
     is_cr2 = isinstance(result, cw.Result) and result.nested.errors.is_cr2
     is_repeated = is_cr2 and (result.main.method.name, result.family) == ("CR2", "gaussian")
     if hasattr(result, "q2") and result.is_calibrated and result.problem.sampling.has_cr2:
@@ -31,15 +29,14 @@ def assert_same(result, coefficients, tests, measures):
         wanted = wanted if is_cr2 else coefficients_of(textbook)
         searched = isinstance(result, cw.Result) and wanted["p_scheffe"].notna().any()
         for column in ["p_value", "p_scheffe"] if searched and not is_cr2 else ["p_value"]:
-            np.testing.assert_allclose(coefficients[column], wanted[column], atol=rests_on_errors)
+            np.testing.assert_allclose(coefficients[column], wanted[column], atol=1e-6)
         for column in ("ci_low", "ci_high"):
             gap = np.abs(coefficients[column].to_numpy() - wanted[column]) / wanted["std_error"]
-            assert gap.max() < 10 * rests_on_errors
+            assert gap.max() < 1e-5
     if getattr(result, "model", None) != "scalar":
         wanted = textbook.tests.dropna(subset="p_value")
-        tolerance = rests_on_errors if set(wanted["kind"]) == {"Wald"} else 1e-6
-        np.testing.assert_allclose(tests["statistic"], wanted["statistic"], tolerance)
-        np.testing.assert_allclose(tests["p_value"], wanted["p_value"], atol=tolerance)
+        np.testing.assert_allclose(tests["statistic"], wanted["statistic"], 1e-6)
+        np.testing.assert_allclose(tests["p_value"], wanted["p_value"], atol=1e-6)
         assert tests["df"].tolist() == wanted["df"].tolist()
     if hasattr(result, "q2"):
         assert measures == pytest.approx({"r2": result.r2, "q2": result.q2}, rel=1e-6)
