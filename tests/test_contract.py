@@ -212,6 +212,20 @@ def test_the_simulator_draws_what_the_estimator_fits(name):
     assert ((found["estimate"] - simulation.effects).abs() < 4 * found["std_error"]).all()
 
 
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"by": "half"}, "do not depend on 'half'"),
+        ({"parts": {"one": ["x1", "x2"], "two": ["x3", "x4"]}, "sbp": None}, "one composition"),
+    ],
+)
+def test_a_simulation_has_no_truth_for_terms_that_it_lacks(changes, words):
+    simulation = cw.simulate(seed=1)
+    data = simulation.data.assign(half=np.arange(len(simulation.data)) % 2)
+    with pytest.raises(cw.CodaError, match=words):
+        simulation.plot(cw.fit(data, **simulation.arguments(**changes)))
+
+
 def test_a_toys_scripts_are_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     designs = {

@@ -46,6 +46,10 @@ class Truth:
         spec, response = result.spec, self.table.columns[-1]
         if spec.response != response:
             raise CodaError(f"The simulated response is '{response}', not '{spec.response}'.")
+        if len(result.partitions) > 1:
+            raise CodaError("The simulated parts form one composition, not several.")
+        if spec.by is not None:
+            raise CodaError(f"The simulated effects do not depend on '{spec.by}'.")
         if used := [name for name in _DESIGN if getattr(spec, name)]:
             raise CodaError(f"The simulated model has no {listing(used, quote=False, last='or')}.")
         if strangers := [part for part in result.parts if part not in self.slopes.index]:
