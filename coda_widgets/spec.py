@@ -291,6 +291,10 @@ class AnalysisSpec(Specification):
         raise NotImplementedError
 
     @property
+    def composition_names(self) -> list[str]:
+        return list(self.compositions)
+
+    @property
     def other_columns(self) -> tuple[str, ...]:
         """Those in any role but that of a part."""
         raise NotImplementedError
@@ -401,7 +405,11 @@ class Spec(AnalysisSpec):
     @property
     def compositions(self) -> dict[str, CompositionSpec]:
         """Each by its name. That of a lone composition is empty."""
-        return {name: self._composition(name) for name in (self.parts if self.is_named else [""])}
+        return {name: self._composition(name) for name in self.composition_names}
+
+    @property
+    def composition_names(self) -> list[str]:
+        return list(self.parts) if self.is_named else [""]
 
     def _composition(self, name: str) -> CompositionSpec:
         values = {each: getattr(self, each) for each in CompositionSpec.__dataclass_fields__}

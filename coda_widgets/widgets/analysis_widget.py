@@ -153,8 +153,8 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
     @property
     def edited(self) -> str:
         """The name of the composition in view. That of a lone one, or of a response, is empty."""
-        names = self.spec.compositions
-        return self.editing if self.editing and self.editing in names else next(iter(names))
+        names = self.spec.composition_names
+        return self.editing if self.editing and self.editing in names else names[0]
 
     @traitlets.validate("editing")
     def _known_composition(self, proposal: traitlets.Bunch) -> str | None:

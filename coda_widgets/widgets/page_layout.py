@@ -119,7 +119,8 @@ class PageLayout:
 
     def _choice(self, label: str, views: Sequence[View]) -> Choice:
         """A tab, or a title in the second row, with the sum of its views' counts."""
-        counts = {view: count for view in views if (count := self._counts().get(view))}
+        known = self._counts()
+        counts = {view: count for view in views if (count := known.get(view))}
         counted = " and ".join(dict.fromkeys(view.counted for view in counts))
         return Choice(label, label, count=sum(counts.values()), counted=counted)
 
