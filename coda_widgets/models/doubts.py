@@ -25,7 +25,7 @@ from .model import Terms
 from .nested import NestedModels
 from .rivals import Rivals
 
-_OF_EXACT_FIT = Doubt(
+OF_EXACT_FIT = Doubt(
     "the model fits exactly",
     "With no noise to compare with, mere rounding looks like an effect.",
     "Check whether the response was computed from the predictors.",
@@ -70,7 +70,7 @@ class Judge:
             if not self._nested.errors.calibrated:
                 return None
             if self._nested.fits_exactly:
-                return _OF_EXACT_FIT
+                return OF_EXACT_FIT
             composition, _, aspect = name.rpartition(":")
             doubt = self._of_variance(name) or self._of_zeros(name)
             return doubt or (self._of_size(composition) if aspect == "total" else None)
@@ -101,7 +101,7 @@ class Judge:
         for row in rows_with(UNCLEAR):
             doubt(row, f"{SECOND_OPINION} {p_phrase(second[row])}")
         for row in rows_with(YES) if self._nested.fits_exactly else ():
-            doubt(row, _OF_EXACT_FIT.finding)
+            doubt(row, OF_EXACT_FIT.finding)
         for how, rival in self.rivals.for_verdicts().items() if YES in found else ():
             rows = rows_with(YES)
             theirs = rival.terms(model, weights[rows], dimensions[rows], 1 - level)

@@ -9,7 +9,7 @@ from ...models.compositions.grid import Grid
 from ...models.compositions.regression import CompositionsRegression
 from ...models.compositions.scalar import ScalarSolution
 from ...models.compositions.solution import Solution
-from ...models.doubts import Verdict, zeros_doubt
+from ...models.doubts import OF_EXACT_FIT, Verdict, zeros_doubt
 from ...models.evenness import evenness_doubt, may_be_evenness, rows_to_judge
 from ...models.rivals import RIVALS_OF_CENSORED
 from ...text import number, p_phrase
@@ -48,6 +48,8 @@ def judge_test(result: CompositionsRegression, name: str) -> Verdict:
 
 def _doubt(result: CompositionsRegression, name: str) -> Doubt | None:
     level = 1 - result.spec.confidence
+    if result.solution.is_exact:
+        return OF_EXACT_FIT
     if (p_robust := result.test_rows[name]["p_robust"]) >= level:
         joint = result.solution.second_opinion(name)
         return second_opinion_doubt(joint, p_robust, result.problem.sampling.unit)
@@ -97,7 +99,7 @@ def judge_cells(result: CompositionsRegression, grid: Grid) -> np.ndarray:
         agrees = (its["p_scheffe"] < level) & (its["estimate"] * numbers["estimate"] > 0)
         found[(found == YES) & ~agrees] = UNCLEAR
     for name, rows in result.problem.places.items() if result.is_calibrated else ():
-        if YES in found[rows] and _of_evenness(result, name):
+        if YES in found[rows] and (result.solution.is_exact or _of_evenness(result, name)):
             found[rows][found[rows] == YES] = UNCLEAR
     return found
 

@@ -64,7 +64,13 @@ def cautions(solution: Solution, spec: CompositionsSpec) -> tuple[Caution, ...]:
     units = counted(sampling.units, sampling.unit)
     if errors_description(solution, spec) and sampling.units < _FEW_UNITS and not is_calibrated:
         found.append(Caution(f"With only {units}, the textbook's errors tend to be too small."))
-    if any(np.isnan(test["p_value"]) for test in solution.tests(is_calibrated).values()):
+    if solution.is_exact:
+        text = (
+            "The response's shares follow exactly from the predictors, so the intervals and tests "
+            "mean nothing. Were they computed from them?"
+        )
+        found.append(Caution(text))
+    elif any(np.isnan(test["p_value"]) for test in solution.tests(is_calibrated).values()):
         text = (
             f"Some terms have no test: the model has more slopes than {units} can support, or one "
             "of the response's ratios is fitted exactly. Merge some parts."

@@ -49,6 +49,11 @@ class Solution:
             fit |= {f"{name}_total": value for name, value in self._measures(-1).items()}
         return fit
 
+    @property
+    def is_exact(self) -> bool:
+        """Whether the residuals are no more than rounding, which then decides every test."""
+        return self.fit["sse"] <= 1e-14 * self.fit["sst"]
+
     @cached_property
     def _error_products(self) -> list[Floats]:
         return [self.problem.sampling.products(x) for x in (self.residuals, self.loo_residuals)]

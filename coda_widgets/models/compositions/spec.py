@@ -124,10 +124,6 @@ class CompositionsSpec(AnalysisSpec):
         named = (*self.covariates, *sizes, self.cluster, self.weights)
         return tuple(dict.fromkeys(name for name in named if name is not None))
 
-    def side(self, predictor: str | None = None) -> CompositionSpec:
-        """One predictor, or with None the response."""
-        return self.compositions[predictor or RESPONSE]
-
     def for_composition(self, name: str, changes: Mapping[str, Any]) -> dict[str, Any]:
         found = {key: value for key, value in changes.items() if key not in _OWN_ARGUMENTS}
         for setting in changes.keys() & _OWN_ARGUMENTS.keys():

@@ -1,4 +1,4 @@
-"""The toolbar and the sidebar: which columns make which composition."""
+"""The toolbar, and the offers of columns that could make a composition."""
 
 import re
 from collections import defaultdict

@@ -118,6 +118,6 @@ def _of_number(ui: Context, covariate: Covariate, mean: float) -> _Levers:
     bound = Bound(value, partial(ui.options.__setitem__, setting))
     step = 10.0 ** np.floor(np.log10((high - low) / _SLIDER_STEPS))
     ends = float(np.floor(low / step) * step), float(np.ceil(high / step) * step)
-    slider = blocks.slider(name, bound, *ends, float(step), typed=bound)
+    slider = blocks.slider(name, bound, *ends, float(step), readout="", typed=bound)
     beyond = "" if low <= value <= high else f"such a value of '{name}'"
     return _Levers(setting, {name: value}, [slider], beyond)

@@ -116,3 +116,12 @@ def test_the_summary_reads_the_coefficient_and_escapes_names():
     result = pickle.loads(pickle.dumps(fit(predictors={"<b>": JOBS})))
     assert f"about {result.coefficients['estimate'].iloc[0]:.2f}% higher" in result.summary()
     assert "of &lt;b&gt; is 1% higher" in result._repr_html_()
+
+
+@pytest.mark.parametrize("changes", [{}, MATRIX])
+def test_rounding_is_never_called_an_effect(changes):
+    result = fit(
+        DATA.assign(**dict(zip(OUTPUT, DATA[JOBS].to_numpy().T ** 0.5, strict=True))), **changes
+    )
+    assert "Yes" not in result.answers()["answer"].tolist()
+    assert "follow exactly" in result.cautions[0].text
