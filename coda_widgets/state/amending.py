@@ -15,7 +15,11 @@ def amended(spec: Spec, changes: Mapping[str, Any]) -> Spec:
     new = spec.amend(**changes) if changes else spec
     before = spec.compositions
     for name, composition in new.compositions.items():
-        if entailed := _entailed(composition, before.get(name), changes):
+        entailed = _entailed(composition, before.get(name), changes)
+        if name not in before and "sbp" not in changes:  # it may only have got another name
+            same = [x.sbp for x in before.values() if set(x.parts) == set(composition.parts)]
+            entailed |= {"sbp": same[0]} if any(same) else {}
+        if entailed:
             new = new.replace(**new.for_composition(name, entailed))
     if new.response != spec.response and spec.response is not None:
         new = new.replace(**{name: None for name in ("levels", "event") if name not in changes})

@@ -19,13 +19,15 @@ from ..state.analysis import AnalysisState, Status
 from ..state.kinds import Kind, ResultT, SpecT
 from ..text import did_you_mean
 from .blocks import Blocks, Bound
-from .composition_tabs import CompositionTabs, composition_with
+from .builder import SBPBuilder
+from .composition_tabs import CompositionTabs, Editor, composition_with
 from .context import Context, Draw, View
 from .page_layout import PageLayout, view_title
 from .saving import controls
 from .saving.keeper import Keeper
 from .saving.notebook import running_cell
 from .state_traits import StateTrait, notify
+from .total_selector import TotalSelector
 
 # The arguments of which each composition has its own, and which controls set for the one in view.
 _OF_THE_TAB = ("size", "zeros", "closed", "total")
@@ -155,6 +157,21 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
         """The name of the composition in view. That of a lone one, or of a response, is empty."""
         names = self.spec.composition_names
         return self.editing if self.editing and self.editing in names else names[0]
+
+    @property
+    def builder(self) -> SBPBuilder:
+        """The builder in view."""
+        return self._editor_in_view().builder
+
+    @property
+    def total_selector(self) -> TotalSelector:
+        """The total selector of the composition in view."""
+        return self._editor_in_view().total_selector
+
+    def _editor_in_view(self) -> Editor:
+        if self._tabs is None:
+            raise AttributeError("A model panel has no builder or total selector: use cw.explore.")
+        return self._tabs[self.edited]
 
     @traitlets.validate("editing")
     def _known_composition(self, proposal: traitlets.Bunch) -> str | None:

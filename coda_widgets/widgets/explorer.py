@@ -35,16 +35,6 @@ class Explorer(ModelPanel):
         super().__init__(*args, _group=uuid4().hex, **arguments)
 
     @property
-    def builder(self) -> SBPBuilder:
-        """The builder in view."""
-        return self._tabs[self.edited].builder
-
-    @property
-    def total_selector(self) -> TotalSelector:
-        """The total selector of the composition in view."""
-        return self._tabs[self.edited].total_selector
-
-    @property
     def tab_labels(self) -> dict[str, str]:
         return {name: name for name in self.spec.parts} if self.spec.is_named else {}
 

@@ -7,7 +7,7 @@ import traitlets
 from ..api.result import Result
 from ..errors import CodaError
 from ..state.analysis import AnalysisState, Status
-from ..state.kinds import ResultT, SpecT
+from ..state.kinds import ModelSpec, ResultT, SpecT
 
 # Those that are no argument of the specification, in the order in which observers hear of them.
 _OF_STATUS = ("scheffe", "spec", "error", "stale", "result", "pinned")
@@ -17,7 +17,7 @@ _COMPARED_BY_IDENTITY = ("data", "result", "pinned")
 class _Holder(Protocol):
     analysis: AnalysisState
 
-    def load(self, data: Any, spec: Any) -> None: ...
+    def load(self, data: Any, spec: ModelSpec) -> None: ...
 
 
 def _read(status: Status[SpecT, ResultT], name: str) -> Any:

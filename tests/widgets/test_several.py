@@ -148,3 +148,20 @@ def test_a_compositional_response_has_the_same_menus_and_moves():
     assert set(app.predictors["drink"]) == {"tea + juice", "water", "milk"}
     page.choose("Multiply shares by", "age")
     assert (app.size, app.response_size) == ({"drink": "age"}, None)
+
+
+def test_parts_that_get_a_name_keep_their_partition():
+    app = cw.explore(DATA, sbp=cw.SBP.pivot(FOOD), response="bmi")
+    app.parts = BOTH
+    assert app.sbp["food"] == cw.SBP.pivot(FOOD)
+
+
+@pytest.mark.parametrize("make", [cw.explore, cw.ModelPanel])
+def test_the_last_fit_stays_in_view_while_a_new_composition_is_empty(make):
+    app = make(DATA, BOTH, "bmi", by="sex")
+    page = Page(app)
+    app.parts = {"meals": FOOD, "drink": DRINK, "other": []}
+    for name, drawn in {"meals": "food", "drink": "drink", "other": "food"}.items():
+        app.editing = name
+        assert (app.stale, app.drawn_result().focus) == (True, drawn)
+        assert "Out of date" in page.text

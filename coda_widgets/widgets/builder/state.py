@@ -196,7 +196,7 @@ class BuilderState(Widget):
         return Sources(result, self.data, response, lookup, spec)
 
 
-def _first_partition(parts: Iterable[object] | None, sbp: Any, result: Any) -> SBP | None:
+def _first_partition(parts: Iterable[object] | None, sbp: Any, result: Result | None) -> SBP | None:
     if isinstance(parts, SBP):
         parts, sbp = None, parts
     if sbp is None:

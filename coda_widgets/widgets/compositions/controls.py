@@ -10,12 +10,12 @@ from ...models.compositions.pairing import paired_by_name
 from ...text import listing
 from .. import blocks
 from ..blocks import Blocks
-from ..context import Context
+from ..context import App, Context
 
 _MOST_OFFERS = 8
 
 
-def _named_alike(app: Any) -> dict[str, list[str]]:
+def _named_alike(app: App) -> dict[str, list[str]]:
     """Unused columns that share a stem, as `jobs_farming` and `jobs_industry` do."""
     groups = defaultdict(list)
     used = set(app.spec.columns)
@@ -27,14 +27,14 @@ def _named_alike(app: Any) -> dict[str, list[str]]:
     return dict(offers[:_MOST_OFFERS])
 
 
-def _add_predictor(app: Any, stem: str, parts: list[str]) -> None:
+def _add_predictor(app: App, stem: str, parts: list[str]) -> None:
     names = (stem if number == 1 else f"{stem} {number}" for number in count(1))
     name = next(x for x in names if x not in app.predictors and x not in app.covariates)
     app.predictors = {**app.predictors, name: paired_by_name(app.response, parts)}
     app.editing = name
 
 
-def _offers(app: Any, prefix: str, choose: Any) -> Blocks:
+def _offers(app: App, prefix: str, choose: Any) -> Blocks:
     return [
         blocks.button(
             f"{prefix}{stem}",

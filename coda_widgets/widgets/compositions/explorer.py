@@ -64,16 +64,6 @@ class CompositionsExplorer(
         return spec.replace(model="matrix") if needs_matrix else spec
 
     @property
-    def builder(self) -> SBPBuilder:
-        """The builder in view."""
-        return self._tabs[self.edited].builder
-
-    @property
-    def total_selector(self) -> TotalSelector:
-        """The total selector of the composition in view."""
-        return self._tabs[self.edited].total_selector
-
-    @property
     def tab_labels(self) -> dict[str, str]:
         return {name: name or "Response" for name in self.spec.compositions}
 

@@ -1,12 +1,11 @@
 """The view that shows, and changes, which parts the scalar model pairs."""
 
 from functools import partial
-from typing import Any
 
 from ...table import Column, Table
 from .. import blocks
 from ..blocks import Blocks, Bound
-from ..context import Context
+from ..context import App, Context
 
 _MOST_PAIRING_CHOICES = 12
 
@@ -38,7 +37,7 @@ def pairing(ui: Context) -> Blocks:
     yield blocks.row(*columns, fill=True)
 
 
-def _swap(app: Any, name: str, at: int, part: str) -> None:
+def _swap(app: App, name: str, at: int, part: str) -> None:
     parts = list(app.predictors[name])
     parts[parts.index(part)], parts[at] = parts[at], part
     # Left to itself, the provisional partition would follow the new order.
