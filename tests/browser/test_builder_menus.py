@@ -64,8 +64,11 @@ def test_in_an_explorer_the_tray_refits_and_the_history_and_intervals_are_shared
     assert lab.eval("app.result.parts") == list("abc")
     app.get_by_role("button", name="Suggest").click()
     app.get_by_role("button", name="Guided by the response").click()
-    expect(app).to_contain_text("Scheffé intervals hold for all balances at once")
+    expect(app.locator(".cw-builder")).to_contain_text("95% Scheffé")
     assert lab.eval("app.scheffe")
+    # A part was tried and left out, which the banner says, so there is no way back in the builder.
+    expect(app).to_contain_text("allow for all 4 parts tried, including e")
+    expect(app.get_by_role("button", name="Show ordinary intervals")).to_have_count(0)
 
 
 def test_a_hierarchy_from_pasted_text_or_a_file(lab, builder):
