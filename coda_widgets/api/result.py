@@ -140,7 +140,7 @@ class Result(Regression):
     def by_group(self) -> pd.DataFrame:
         """The slope of each balance and total in each group of the moderator.
 
-        For a number, the groups are its mean and one standard deviation either side of it.
+        For a number, the groups are its mean, and a low and a high value.
         """
         if self.moderator is None:
             raise CodaError("This model has no groups. Name a moderator with by=.")
@@ -157,19 +157,20 @@ class Result(Regression):
         the balance of the part against all the others would have.
         """
         table = self._of_each(lambda each: as_table(parts.part_terms(each, kind), "part"))
-        return table.drop(columns=["label", "verdict"])
+        return self._naming_group(table.drop(columns=["label", "verdict"]))
 
     def pairwise(self, factor: float = 2) -> pd.DataFrame:
         """For every two parts, what goes with multiplying their ratio by `factor`.
 
-        It is the effect that their balance has in any partition that pairs them.
+        It is the effect that their balance has in any partition that pairs them; in a curved
+        model, from the centre of the data.
         `attrs["measure"]` says what the estimates are.
         """
         factor = checked_factor(factor)
         table = self._of_each(lambda each: pd.DataFrame(parts.pair_terms(each, factor)))
         table = table.drop(columns=["verdict", "verdict_explored"])
         table.attrs["measure"] = parts.pair_measure(self)
-        return table.set_index(["numerator", "denominator"])
+        return self._naming_group(table.set_index(["numerator", "denominator"]))
 
     def compare(self, other: "Result | Mapping[str, Result]") -> pd.DataFrame:
         """The coefficients beside those of another result, or of a dict of named results.
@@ -214,9 +215,8 @@ class Result(Regression):
         An ordinal response has a row for each level's probability. `outside` marks extrapolation,
         `attrs["outside"]` explains it, and `attrs["amounts"]` holds the scenario.
         """
-        return scenarios.what_if(
-            self, start, scenarios.Change(amounts, move, source, target, scale)
-        )
+        change = scenarios.Change(amounts, move, source, target, scale)
+        return self._naming_group(scenarios.what_if(self, start, change), start)
 
     def reallocation(
         self,
@@ -231,7 +231,8 @@ class Result(Regression):
         It comes from `source`, or from all the other parts in proportion; a negative amount goes
         the other way. `moves` defaults to a grid over the usual variation, short of any zero.
         """
-        return paths.all_reallocations(self, parts, source, moves, start, level)
+        table = paths.all_reallocations(self, parts, source, moves, start, level)
+        return self._naming_group(table, start)
 
     def effect_curves(
         self, terms: Any = None, start: Any = None, level: Any = None
@@ -240,7 +241,7 @@ class Result(Regression):
 
         `factor` multiplies the balance's ratio, or every part, from `start`.
         """
-        return paths.all_effect_curves(self, terms, start, level)
+        return self._naming_group(paths.all_effect_curves(self, terms, start, level), start)
 
     # Checks of the model, and descriptions of the rows
 
@@ -284,7 +285,7 @@ class Result(Regression):
 
         `term` is a balance (by default y1), "t" or a numeric covariate, by index or label.
         """
-        return partial.Partial.of(Diagnosis.of(self), self.main, _term(term)).table()
+        return partial.Partial.of(self, _term(term)).table()
 
     def overdispersion(self) -> pd.DataFrame:
         """Pearson's χ² of counts, its `ratio` to the df, and the zeros seen and expected.
@@ -501,10 +502,16 @@ class Result(Regression):
         return formats.with_coordinates(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return reduced(self)
+        return *reduced(self), {"_focus": self._focus, "_group": self._group}
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # it never changes, and a copy made as a pickle is would lose columns
+
+    def _naming_group(self, table: pd.DataFrame, start: Any = None) -> pd.DataFrame:
+        """With a moderator, a column `where` says which group the numbers are for."""
+        if self.moderator is not None:
+            table["where"] = Start.of(self, start).group_label
+        return table
 
     def _of_each(self, table: Callable[["Result"], pd.DataFrame], axis: Any = 0) -> pd.DataFrame:
         found = [table(each) for each in self.each_composition()]

@@ -243,8 +243,7 @@ def side_by_side(result: Regression, read: Callable[[Regression], Terms]) -> dic
             table["label"] = abbreviated(table["label"], each.parts)
             table["composition"] = [each.focus] * len(table["label"])
             if moderator:
-                name = str(each.group) if moderator.coding.levels else number(each.group)
-                table["group"] = [name] * len(table["label"])
+                table["group"] = [moderator.text(each.group)] * len(table["label"])
                 table["where"] = [f"where {each.group_label}"] * len(table["label"])
         for name in tables[0]:
             found[name] += chain(*zip(*(table[name] for table in tables), strict=True))

@@ -5,7 +5,6 @@ from typing import Any
 
 from ..interpret.comparing import Analyses, Row, coefficient_rows, same_scale
 from ..interpret.evidence import interval
-from ..models.regression import group_label
 from ..page import theme
 from ..text import number
 from .coefficients import coefficient_scale
@@ -97,9 +96,7 @@ def comparison_plot(analyses: Analyses, title: str) -> Plot:
         ],
     }
     columns = {"label": "Term", "analysis": "Analysis", "estimate": "Estimate"}
-    groups = dict.fromkeys(
-        group_label(x.moderator, x.moderator.groups[0]) for x in alike.values() if x.moderator
-    )
+    groups = dict.fromkeys(x.group_label for x in alike.values() if x.moderator)
     where = f", where {' or '.join(groups)}" if groups else ""
     params = {"axis_title": f"Change in {coefficient_scale(first)} per unit{where}"}
     return Plot(_grouped_forest(), rows, title, columns | {"low": "Low", "high": "High"}, params)

@@ -13,6 +13,7 @@ from ..interpret.scenarios import COLUMNS
 from ..interpret.start import Start
 from ..page import theme
 from ..text import capitalised
+from .names import in_group
 from .plot import Plot, plain, source, template
 
 MOST_PANELS = 12
@@ -140,7 +141,7 @@ def scenario_plot(
     path = {name: values[:-1] for name, values in rows.items()} | {"start": x[:-1] == origin}
     here = {"scenario": {name: values[-1:] for name, values in rows.items()}}
     title = "Reallocation curve" if difference else "Effect curve"
-    return _plot(outcome, path, title, x_title, difference, here)
+    return _plot(outcome, path, in_group(title, start.group_label), x_title, difference, here)
 
 
 def _panels(table: Any, x: str, label: str, origin: float, difference: bool) -> dict[str, Any]:
@@ -158,7 +159,9 @@ def reallocation_plot(outcome: Outcome, start: Start, parts: Any, source: Any) -
     table = paths.reallocation(outcome, start, parts, source, None)
     x_title = f"Moved in from {table['source'].iloc[0]}"
     rows = _panels(table, "moved", "part", 0, difference=True)
-    return _plot(outcome, rows, "Reallocation curves", x_title, True, {})
+    return _plot(
+        outcome, rows, in_group("Reallocation curves", start.group_label), x_title, True, {}
+    )
 
 
 def effect_curves_plot(outcome: Outcome, start: Start, terms: Any) -> Plot:
@@ -170,7 +173,9 @@ def effect_curves_plot(outcome: Outcome, start: Start, terms: Any) -> Plot:
     table = paths.effect_curves(outcome, start, terms)
     table["label"] = table["term"] + "  " + table["label"]
     rows = _panels(table, "factor", "label", 1, difference=False)
-    return _plot(outcome, rows, "Effect curves", "Multiplied by", False, {})
+    return _plot(
+        outcome, rows, in_group("Effect curves", start.group_label), "Multiplied by", False, {}
+    )
 
 
 @template

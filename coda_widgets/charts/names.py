@@ -18,3 +18,8 @@ def abbreviated(labels: Iterable[str], parts: Sequence[str]) -> list[str]:
     if words is None or len(words[0]) < _LEAST_SAVED:
         return list(labels)
     return [label.replace(words[0], "…") for label in labels]
+
+
+def in_group(title: str, group_label: str) -> str:
+    """A chart of one group says so, lest it be taken for everyone's."""
+    return f"{title}, where {group_label}" if group_label else title

@@ -12,7 +12,7 @@ from ..interpret.sentences import action
 from ..models.regression import Regression
 from ..page import theme
 from ..text import number
-from .names import abbreviated
+from .names import abbreviated, in_group
 from .plot import IS_LIT, Plot, source, template
 
 MOST_PARTS = 30
@@ -104,7 +104,7 @@ def pairwise_plot(result: Regression, factor: float = 2) -> Plot:
     ]
     columns = {"numerator": "Numerator", "denominator": "Denominator"}
     columns |= {"estimate": measure.capitalize(), "ordinary": f"{level} interval"}
-    title = action("the ratio of row to column", factor)
+    title = in_group(action("the ratio of row to column", factor), result.group_label)
     labels = abbreviated(rank, result.parts)
     # Vega makes room for the labels before it knows the cells' width, so that cannot set the slant.
     slanted = not with_numbers or len(labels) * max(map(len, labels)) > _LETTERS_ACROSS

@@ -124,12 +124,13 @@ def make_design(sample: Sample, spec: AnalysisSpec, totals: Mapping[str, Total])
     terms: list[Term] = [Intercept()]
     terms += [covariate_term(x, spec, sample.names, sample.frequencies) for x in sample.covariates]
     terms += factors
-    if spec.by is not None:
-        moderator = _moderator(sample, spec.by)
-        terms += [Moderated(factor, moderator) for factor in factors]
-    if spec.curved:
+    if spec.by is not None or spec.curved:
         inputs, weights = Inputs.of(sample), sample.case_weights
         centres = {x: np.average(coordinates(x, inputs), 0, weights) for x in factors}
+    if spec.by is not None:
+        moderator = _moderator(sample, spec.by)
+        terms += [Moderated(factor, moderator, centres[factor]) for factor in factors]
+    if spec.curved:
         pairs = combinations_with_replacement(factors, 2)
         terms += [Curve(one, other, (centres[one], centres[other])) for one, other in pairs]
     return Design(tuple(sorted(terms, key=_has_total)))
@@ -139,9 +140,17 @@ def _moderator(sample: Sample, name: str) -> Moderator:
     coding = next(each for each in sample.covariates if each.name == name)
     if coding.levels is not None:
         return Moderator(name, coding)
-    mean = np.average(coding.values, weights=sample.case_weights)
-    variance = np.average((coding.values - mean) ** 2, weights=sample.case_weights)
-    return Moderator(name, coding, float(mean), float(np.sqrt(variance)))
+    mean = float(np.average(coding.values, weights=sample.case_weights))
+    return Moderator(name, coding, mean, _low_and_high(coding.values, mean, sample.case_weights))
+
+
+def _low_and_high(values: Floats, mean: float, weights: Floats | None) -> tuple[float, float]:
+    """A standard deviation from the mean; or, where the data stop short of that, their end."""
+    least, most = float(values.min()), float(values.max())
+    if np.all((values == least) | (values == most)):
+        return least, most
+    spread = float(np.sqrt(np.average((values - mean) ** 2, weights=weights)))
+    return max(mean - spread, least), min(mean + spread, most)
 
 
 def _has_total(term: Term) -> bool:

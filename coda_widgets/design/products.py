@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..data.covariates import Covariate
+from ..text import exact, number
 from .inputs import Inputs
 from .terms import Balances, Coefficient, Partitions, PlainColumns, Size, coordinates
 
@@ -20,17 +21,30 @@ class Moderator:
     name: str
     coding: Covariate = field(compare=False)
     mean: float = 0.0
-    spread: float = 0.0
+    ends: tuple[float, ...] = ()  # a low and a high value, both within the data
 
     @property
     def groups(self) -> tuple[Any, ...]:
-        """Its levels, the reference first; or its mean, then one standard deviation either way."""
-        return self.coding.levels or (self.mean, self.mean - self.spread, self.mean + self.spread)
+        """Its levels, the reference first; or its mean, then a low and a high value."""
+        return self.coding.levels or (self.mean, *self.ends)
 
     @property
     def ordered_groups(self) -> tuple[Any, ...]:
         """As a chart lists them: a number's from low to high."""
         return self.coding.levels or tuple(sorted(self.groups))
+
+    def has_group(self, group: Any) -> bool:
+        levels = self.coding.levels
+        return isinstance(group, float) if levels is None else group in levels
+
+    def text(self, group: Any) -> str:
+        """A level; or a value, with the digits that tell the groups apart."""
+        if self.coding.levels:
+            return str(group)
+        if float(group).is_integer():
+            return exact(group)
+        digits = np.log10(abs(self.mean) / np.ptp(self.ends) + 1)
+        return number(group, max(3, int(digits) + 2))
 
     def columns(self, inputs: Inputs) -> Floats:
         return inputs.covariates[self.name].columns(slice(None)) - self.mean
@@ -44,10 +58,15 @@ class Moderator:
 
 @dataclass(frozen=True)
 class Moderated(PlainColumns):
-    """How a factor's slopes differ with the moderator: all of them for each of its columns."""
+    """How a factor's slopes differ with the moderator: all of them for each of its columns.
+
+    The factor is measured from its mean, `centre`. The moderator's own coefficient is then its
+    effect at the centre of the data, and does not change with the units of the parts.
+    """
 
     factor: Factor
     moderator: Moderator
+    centre: Floats | float = field(default=0.0, compare=False)
 
     @property
     def aspects(self) -> frozenset[str]:
@@ -61,7 +80,8 @@ class Moderated(PlainColumns):
         )
 
     def columns(self, inputs: Inputs) -> Floats:
-        return _products(self.moderator.columns(inputs), coordinates(self.factor, inputs))
+        centred = coordinates(self.factor, inputs) - self.centre
+        return _products(self.moderator.columns(inputs), centred)
 
     def read(self, partitions: Partitions) -> tuple[list[Coefficient], Floats]:
         own, rotation = _rotation(self.factor, partitions)

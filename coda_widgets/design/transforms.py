@@ -79,14 +79,18 @@ def covariate_term(
         problem = f"The covariate '{name}' has no logarithm, being zero or negative"
         refuse_rows(covariate.values <= 0, names, problem, "Use it as it is, or a spline.", plain)
         return Logarithm(name)
-    knots = _quartiles(covariate.values, counts)
-    if len(set(knots)) < len(knots):
+    if not suits_spline(covariate.values, counts):
         raise CodaError(
             f"'{name}' has too few distinct values for a spline: two of its quartiles are equal. "
             "Use it as it is, or as categories.",
             plain,
         )
-    return Spline(name, knots)
+    return Spline(name, _quartiles(covariate.values, counts))
+
+
+def suits_spline(values: Floats, counts: Floats | None) -> bool:
+    knots = _quartiles(values, counts)
+    return len(set(knots)) == len(knots)
 
 
 def _quartiles(values: Floats, counts: Floats | None) -> tuple[float, ...]:

@@ -11,6 +11,7 @@ import pandas as pd
 from scipy import special
 
 from ..arrays import Floats
+from ..design.transforms import Logarithm, Spline, suits_spline
 from ..errors import CodaError, Remedy
 from ..models.advice import overdispersion_caution
 from ..text import counted, listing, number, p_phrase
@@ -85,9 +86,7 @@ def _shape(diagnosis: Diagnosis) -> Finding:
             f"The residuals curve along the fitted values ({p_phrase(p_value)}){how}. The partial "
             "residuals may show which term bends."
         )
-        is_straight = "curvature" not in diagnosis.nested.design.aspects
-        remedies = (Remedy("Fit a curve", {"curved": True}),) if is_straight else ()
-        return Finding("Shape", True, text, statistic, 1, p_value, remedies)
+        return Finding("Shape", True, text, statistic, 1, p_value, _ways_to_bend(diagnosis))
     if p_value < _UNLIKELY:
         text = f"The residuals curve along the fitted values ({p_phrase(p_value)}), but slightly."
     elif is_large and p_value < _SUGGESTIVE:
@@ -96,6 +95,27 @@ def _shape(diagnosis: Diagnosis) -> Finding:
         text = "The residuals show no clear sign of a curve along the fitted values."
         return Finding("Shape", False, text, statistic, 1, p_value)
     return Finding("Shape", False, text, statistic, 1, p_value, is_borderline=True)
+
+
+def _ways_to_bend(diagnosis: Diagnosis) -> tuple[Remedy, ...]:
+    """A curve in the parts, and a spline for each covariate along which the residuals curve."""
+    design, cases = diagnosis.nested.design, diagnosis.cases
+    remedies = [] if "curvature" in design.aspects else [Remedy("Fit a curve", {"curved": True})]
+    kinds = {Logarithm: "log", Spline: "spline"}
+    chosen = {x.name: kinds[type(x)] for x in design.terms if isinstance(x, Logarithm | Spline)}
+    for covariate in diagnosis.sample.covariates:
+        name, values = covariate.name, covariate.values
+        if (
+            covariate.levels
+            or name in chosen
+            or not suits_spline(values, diagnosis.sample.frequencies)
+        ):
+            continue
+        bends = _bends(values[cases.rows], cases.weight)
+        statistic = max(_association(diagnosis, bend, cases.residual)[1] for bend in bends)
+        if len(bends) * special.chdtrc(1, statistic) < _UNLIKELY:
+            remedies.append(Remedy(f"Let {name} bend", {"transforms": chosen | {name: "spline"}}))
+    return tuple(remedies)
 
 
 def _bends(eta: Floats, weights: Floats) -> tuple[Floats, Floats]:

@@ -13,6 +13,7 @@ from ..design.inputs import Inputs
 from ..design.transforms import Logarithm
 from ..errors import CodaError
 from ..models.model import Model
+from ..models.regression import Regression
 from ..text import did_you_mean, listing
 from .diagnosis import Diagnosis
 from .groups import case_weights
@@ -20,17 +21,27 @@ from .groups import case_weights
 
 @dataclass(frozen=True, eq=False)
 class Partial:
-    """One balance, total or numeric covariate of a model. `place` is its row in `terms`."""
+    """One balance, total or numeric covariate of a model. `place` is its row in `terms`.
+
+    With a moderator, `slope` is that of one group, and every row is drawn as if it were in it.
+    """
 
     diagnosis: Diagnosis
     model: Model
     place: int
+    slope: float
 
     @classmethod
-    def of(cls, diagnosis: Diagnosis, model: Model, term: str | None) -> "Partial":
+    def of(cls, result: Regression, term: str | None) -> "Partial":
         """The term with this index, label or key; by default the first balance."""
-        kinds = "balance, total or numeric covariate"
-        return cls(diagnosis, model, find_term(model, term, continuous_terms(model), kinds))
+        model, kinds = result.main, "balance, total or numeric covariate"
+        kinds += " without a spline" if "spline" in result.spec.transforms.values() else ""
+        place = find_term(model, term, continuous_terms(model), kinds)
+        terms, composition = model.terms, model.terms["composition"][place]
+        if result.moderator and composition is not None:
+            terms = result.of(composition).slopes
+        slope = terms["estimate"][terms["term"].index(model.terms["term"][place])]
+        return cls(Diagnosis.of(result), model, place, slope)
 
     def __getitem__(self, column: str) -> Any:
         """The term's entry in a column of the coefficient table."""
@@ -57,7 +68,7 @@ class Partial:
         """
         terms, away = self.model.terms, values - centre
         estimates = dict(zip(terms["term"], terms["estimate"], strict=True))
-        return self["estimate"] * away + estimates.get(f"{self['term']}^2", 0.0) * away**2
+        return self.slope * away + estimates.get(f"{self['term']}^2", 0.0) * away**2
 
     def residuals(self, rows: Any) -> tuple[Floats, Floats]:
         """Residuals on the scale of the linear predictor, and their weights in a mean."""

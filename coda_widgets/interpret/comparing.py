@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..errors import CodaError
 from ..inference.verdicts import YES
+from ..models.model import Terms
 from ..models.regression import Regression
 from ..spec import column_names
 from ..text import listing, number
@@ -49,8 +50,9 @@ def coefficient_rows(analyses: Analyses) -> list[Row]:
     """
     rows: dict[tuple[str, str], list[Row]] = {}
     numerators: dict[str, set[str]] = {}
+    has_groups = any(result.moderator for result in analyses.values())
     for name, result in analyses.items():
-        terms = result.terms
+        terms = _in_its_group(result)
         balances = (each for sbp in result.partitions.values() for each in sbp.balances)
         sides = {balance.key: set(balance.numerator) for balance in balances}
         for position, (key, kind) in enumerate(zip(terms["key"], terms["kind"], strict=True)):
@@ -73,9 +75,23 @@ def coefficient_rows(analyses: Analyses) -> list[Row]:
                 label = f"{terms['composition'][position]} total".strip()
             term = terms["term"][position]
             names = {"label": label, "analysis": name}
+            if has_groups:
+                names["where"] = result.group_label if kind in ("balance", "total") else ""
             same.append(names | {"term": term, "kind": kind, "key": key} | row)
     order = sorted(rows, key=lambda term: _COMPARED.index(term[0]))
     return [row for term in order for row in rows[term]]
+
+
+def _in_its_group(result: Regression) -> Terms:
+    """`terms`, with the slopes of the group that the result speaks of."""
+    if result.moderator is None:
+        return result.terms
+    terms = {name: list(column) for name, column in result.terms.items()}
+    for each in result.unfocused().each_composition():
+        first = terms["term"].index(each.slopes["term"][0])
+        for name, column in each.slopes.items():
+            terms[name][first : first + len(column)] = column
+    return terms
 
 
 def coefficient_table(analyses: Analyses) -> pd.DataFrame:

@@ -49,7 +49,7 @@ class Start:
         for covariate in result.sample.covariates:
             name = covariate.name
             value = result.group if name == result.spec.by else usual.covariates[name]
-            if covariate.formula:
+            if covariate.formula and name != result.spec.by:
                 value = covariate.formula(log_parts[covariate.computed_from])[0]
             code = value if covariate.levels is None else covariate.levels.index(value)
             covariates[name] = replace(covariate, values=np.array([code]))

@@ -35,7 +35,7 @@ def notes(study: SampleFits, nested: NestedModels, spec: Spec) -> tuple[str, ...
         if wanted.total == "auto" and nested.totals[name].kind == "none":
             found.append(f"No total{_of(name)} is fitted, because {study.sizeless(name)}.")
     found += sample.notes
-    found += _reading_notes(nested)
+    found += _reading_notes(nested, spec)
     if sample.accounting.left_out or sample.accounting.imputed:
         found.append(str(sample.accounting))
     if spec.frequencies is not None:
@@ -53,7 +53,7 @@ def _of(composition: str) -> str:
     return f" of {composition}" if composition else ""
 
 
-def _reading_notes(nested: NestedModels) -> list[str]:
+def _reading_notes(nested: NestedModels, spec: Spec) -> list[str]:
     """Where the balances' coefficients hold, if not everywhere."""
     found, moderator = [], nested.design.moderator
     if moderator and moderator.coding.levels:
@@ -62,6 +62,8 @@ def _reading_notes(nested: NestedModels) -> list[str]:
     elif moderator:
         where = f"the mean of {moderator.name}, {number(moderator.mean, 4)}"
         found.append(f"A balance's own coefficient is its slope at {where}.")
+    if moderator and moderator.name in spec.transforms:
+        found.append(f"The slopes change with {moderator.name} as it is, not as transformed.")
     if "curvature" in nested.design.aspects:
         found.append(
             "The model is curved, so the coefficients are slopes at the centre of the data."

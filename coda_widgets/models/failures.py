@@ -13,7 +13,7 @@ from ..estimators.newton import MAX_ITERATIONS, NotConvergedError
 from ..spec import AnalysisSpec, Spec
 from ..text import counted, listing
 
-MOST_COEFFICIENTS_OF_PRODUCTS = 2_000
+MOST_COEFFICIENTS_OF_PRODUCTS = 1_000
 
 
 def require_enough_rows(sample: Sample, parameters: int, spec: AnalysisSpec) -> None:
@@ -22,10 +22,11 @@ def require_enough_rows(sample: Sample, parameters: int, spec: AnalysisSpec) -> 
     parts = sum(len(each.parts) for each in sample.compositions.values())
     if sample.observations <= parameters or len(sample) < parts:
         left_out = f" (left out: {sample.accounting.reasons})" if sample.accounting.left_out else ""
+        products = " A curve or a moderator multiplies the parameters, so you may do without it."
         raise CodaError(
             f"Too few rows: the model has {parameters} parameters, so it needs at least "
             f"{parameters + 1} rows, but has {counted(len(sample), 'row')}{left_out}. "
-            "Merge parts, use fewer covariates, or add rows.",
+            f"Merge parts, use fewer covariates, or add rows.{products if simpler else ''}",
             simpler,
         )
     if simpler and parameters > MOST_COEFFICIENTS_OF_PRODUCTS:

@@ -20,7 +20,7 @@ from ..errors import Caution, CodaError
 from ..geometry.sbp import SBP
 from ..geometry.totals import Total
 from ..spec import Spec
-from ..text import did_you_mean, listing, number
+from ..text import did_you_mean, listing
 from . import advice
 from .doubts import Judge, Verdict
 from .idle import refuse_idle
@@ -66,6 +66,7 @@ class Regression:
 
     def of(self, composition: str) -> Self:
         """The same fit, speaking of one of its compositions."""
+        composition = str(composition)
         if composition not in self.partitions:
             names = [name for name in self.partitions if name]
             raise CodaError(
@@ -225,7 +226,9 @@ class Regression:
         refuse_idle(spec, self.fitter.table, among=changes)
         other = type(self)(self.fitter, spec)
         focus = self._focus if self._focus in other.partitions else other._focus
-        return other._with(_focus=focus, _group=self._group if spec.by == self.spec.by else None)
+        moderator = other.moderator if spec.by == self.spec.by else None
+        group = self._group if moderator and moderator.has_group(self._group) else None
+        return other._with(_focus=focus, _group=group)
 
     def refit_composition(self, **changes: Any) -> Self:
         """`refit`, with changes that concern only the composition in focus."""
@@ -246,4 +249,4 @@ class Regression:
 
 def group_label(moderator: Moderator, group: Any) -> str:
     """`sex is male`, or `age is 42.0`."""
-    return f"{moderator.name} is {group if moderator.coding.levels else number(group)}"
+    return f"{moderator.name} is {moderator.text(group)}"

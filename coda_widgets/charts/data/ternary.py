@@ -10,7 +10,7 @@ from ...diagnose.surface import Corners, fitted_surface
 from ...models.regression import Regression
 from ...page import theme
 from .. import points, ternary_frame
-from ..names import abbreviated
+from ..names import abbreviated, in_group
 from ..plot import Plot, source, template
 from ..points import Scatter
 from ..ternary_frame import SIDE, Frame
@@ -72,7 +72,7 @@ def ternary_scatter(result: Regression, corners: Corners, centred: bool) -> Scat
     plot = Plot(
         _ternary(True),
         drawn,
-        _TITLE,
+        in_group(_TITLE, result.group_label),
         {"name": "Row", **_headings(corners), "shade": params["shade_title"]},
         params | _names(result, corners, params),
         {"surface": surface, **frame.tables(abbreviated(corners.labels, result.parts))},
@@ -95,7 +95,12 @@ def surface_plot(result: Regression, corners: Corners, centred: bool) -> Plot:
     columns = {**_headings(corners), "shade": f"Fitted {params['shade_title']}"}
     extra = {"surface": surface, **frame.tables(abbreviated(corners.labels, result.parts))}
     return Plot(
-        _ternary(False), rows, _TITLE, columns, params | _names(result, corners, params), extra
+        _ternary(False),
+        rows,
+        in_group(_TITLE, result.group_label),
+        columns,
+        params | _names(result, corners, params),
+        extra,
     )
 
 

@@ -11,6 +11,7 @@ from ...diagnose.thinning import sampled
 from ...models.regression import Regression
 from ...page import theme
 from .. import points
+from ..names import in_group
 from ..plot import Plot, source, template
 from ..points import Scatter
 
@@ -44,7 +45,7 @@ def _partial() -> Any:
 def partial_scatter(result: Regression, term: str | None = None) -> Scatter:
     """Partial residuals against a term, with its fitted line and the means of groups of rows."""
     diagnosis, positions = Diagnosis.of(result), result.sample.positions
-    partial = Partial.of(diagnosis, result.main, term)
+    partial = Partial.of(result, term)
     many = diagnosis.remember("rows for means", lambda: sampled(result.sample, _ROWS_FOR_MEANS))
     values = partial.values(many)
     centre = float(np.average(values, weights=case_weights(result.sample)[many]))
@@ -60,6 +61,7 @@ def partial_scatter(result: Regression, term: str | None = None) -> Scatter:
     means = partial.component(middles, centre) + groups.mean(residual)
     rows = diagnosis.shown_rows
     x, y = place(rows)
+    is_covariate = partial["kind"] == "covariate"
     line = np.linspace(x.min(), x.max(), 41 if result.spec.curved else 2)
     scale = "latent scale" if uses_latent_residuals(diagnosis) else "link scale"
     y_title = "Partial residual" + ("" if result.nested.family.scale.is_linear else f" ({scale})")
@@ -67,7 +69,7 @@ def partial_scatter(result: Regression, term: str | None = None) -> Scatter:
     plot = Plot(
         _partial(),
         points.point_rows(result, rows, x, y),
-        "Partial residuals",
+        in_group("Partial residuals", "" if is_covariate else result.group_label),
         points.headings(params),
         {**params, "colour": _colour_index(partial["kind"], partial["key"])},
         {

@@ -109,7 +109,8 @@ def _products(result: Regression) -> list[str]:
             else f"centred at its mean of {number(moderator.mean, 4)}"
         )
         sentences.append(
-            f"To let their slopes differ, {coordinates} were also multiplied by {moderator.name}, "
+            f"To let their slopes differ, {coordinates} were also centred and multiplied by "
+            f"{moderator.name}, "
             f"{coding}."
         )
     if result.spec.curved:

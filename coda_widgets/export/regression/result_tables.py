@@ -14,7 +14,7 @@ from ...models.advice import inference_notes
 from ...models.model import Terms, as_table
 from ...models.regression import Regression
 from ...table import COUNT, Column, Layout, Table, by_field, decimals, laid_out
-from ...text import capitalised, listing, number, p_phrase
+from ...text import capitalised, listing, p_phrase
 from ..common_tables import accounting_table, partition_table
 from .wording import of_composition, title
 
@@ -109,6 +109,7 @@ def _where_slopes_hold(result: Regression) -> list[str]:
             if moderator.coding.levels
             else f"Slopes are those {where}, its mean; a product with it is what each unit adds."
         )
+        notes.append(f"The effect of {moderator.name} itself is that at the centre of the data.")
     if result.spec.curved:
         notes.append("Squares and products are centred, so slopes hold at the centre of the data.")
     return notes
@@ -119,14 +120,14 @@ def _groups(result: Regression) -> Table:
     assert moderator is not None
     levels = moderator.coding.levels
     rows = pd.concat(
-        _estimates(result, each.slopes).assign(group=str(group) if levels else number(group))
-        for group in levels or sorted(moderator.groups)
+        _estimates(result, each.slopes).assign(group=moderator.text(group))
+        for group in moderator.ordered_groups
         for each in result.at(group).each_composition()
     )
     where = (
         f"for each level of {moderator.name}"
         if levels
-        else f"at the mean of {moderator.name}, and one standard deviation either side of it"
+        else f"at the mean of {moderator.name}, and at a low and a high value"
     )
     centre = ", at the centre of the data" if result.spec.curved else ""
     names = [Column(moderator.name, rows["group"].tolist()), Column("Term", rows["name"].tolist())]

@@ -12,6 +12,7 @@ from .. import blocks
 from ..blocks import Block, Blocks, Bound
 from ..context import Context
 from .differences import changes_between
+from .groups import in_chosen_group
 
 _TOTALS = {"sum": "The sum total", "none": "Leaving out the total"}
 _NO_SHIFT = "No other total collapses a balance or clearly reverses one."
@@ -19,6 +20,7 @@ _HEIGHT = 460
 
 
 def totals(ui: Context) -> Blocks:
+    ui, groups = in_chosen_group(ui)
     result = ui.result
     chosen = [part for part in ui.options.get("subset", ()) if part in result.parts]
     analyses = with_each_total(result, chosen or None)
@@ -29,7 +31,7 @@ def totals(ui: Context) -> Blocks:
         blocks.text("\n".join(changes) or _NO_SHIFT),
         _chart(ui, analyses, "Coefficients under each total"),
         _fit_table(analyses, "Total"),
-        blocks.row(blocks.multi_select("Parts of the subset total", subset, result.parts)),
+        blocks.row(groups, blocks.multi_select("Parts of the subset total", subset, result.parts)),
         blocks.text(
             "Each total holds something else fixed, so each answers another question. Only the "
             "geometric total keeps shares apart from size. The totals' own coefficients are in "

@@ -16,6 +16,7 @@ from ...text import number, p_value
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
 from ..context import Context, Draw, View
+from .groups import in_chosen_group
 from .rows import picked, scatter
 
 _TALL = 230
@@ -57,14 +58,15 @@ def dispersion(ui: Context) -> Blocks:
 
 
 def partial_residuals(ui: Context) -> Blocks:
+    ui, groups = in_chosen_group(ui)
     result = ui.result
     choice, place = _term(ui, continuous_terms(result.main))
     term, terms = result.terms["term"][place], result.terms
     # A balance that an edit leaves alone keeps its picture.
     reading = result.main.weights[place].tobytes()
-    state = (result.nested, terms["key"][place], terms["label"][place], reading)
+    state = (result.nested, terms["key"][place], terms["label"][place], reading, result.group)
     return [
-        choice,
+        blocks.row(choice, groups) if groups else choice,
         scatter(ui, ui.cached("scatter", state, lambda: partial_scatter(result, term))),
         blocks.text(
             "The joined dots are group means. If they leave the line, the effect bends.", "muted"

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from ...text import number
 from .. import blocks
 from ..blocks import Block
 from ..context import Context
@@ -13,11 +12,10 @@ def in_chosen_group(ui: Context) -> tuple[Context, Block | None]:
     moderator = ui.result.moderator
     if moderator is None:
         return ui, None
-    groups = moderator.ordered_groups
-    names = dict(enumerate(map(str, groups)))
+    names = {group: moderator.text(group) for group in moderator.ordered_groups}
     if moderator.coding.levels is None:
-        words = ("low", "average", "high")
-        names = {place: f"{number(groups[place])} ({word})" for place, word in enumerate(words)}
-    chosen = ui.option("group", groups.index(moderator.groups[0]), among=names)
+        words = zip(names, ("low", "average", "high"), strict=True)
+        names = {group: f"{names[group]} ({word})" for group, word in words}
+    chosen = ui.option(f"group of {moderator.name}", moderator.groups[0], among=names)
     control = blocks.select(f"Where {moderator.name} is", chosen, names)
-    return replace(ui, result=ui.result.at(groups[chosen.value])), control
+    return replace(ui, result=ui.result.at(chosen.value)), control
