@@ -271,6 +271,7 @@ class AnalysisSpec(Specification):
     The arguments with a value here are those that only a `Spec` offers.
     """
 
+    response: str | tuple[str, ...] | None
     covariates: tuple[str, ...]
     categorical: tuple[str, ...]
     references: Mapping[str, Any]
@@ -279,6 +280,11 @@ class AnalysisSpec(Specification):
     weights: str | None
     confidence: float
     inference: str
+    exclude: tuple[int, ...]
+    detection_limits: Mapping[str, float]
+    missing_codes: Mapping[str, tuple[float, ...]]
+    real_rows: tuple[int, ...]
+    real_values: Mapping[str, tuple[float, ...]]
     by: str | None = None
     curved: bool = False
     transforms: Mapping[str, str] = FrozenDict()
@@ -330,6 +336,10 @@ class AnalysisSpec(Specification):
 
 # The arguments of a `Spec` that may be a dict, with a value for each of several compositions.
 OF_EACH_COMPOSITION = ("parts", "sbp", "total", "closed", "zeros", "size")
+
+
+# What says which rows and cells are data: an analysis, or a composition that is read on its own.
+RowSpec = AnalysisSpec | CompositionSpec
 
 
 @dataclass(frozen=True)

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Mask
 from ..errors import CodaError, Remedy
+from ..spec import RowSpec
 from ..text import counted
 from .columns import CellError
 from .recoding import recoded
 
 
-def position_mask(rows: int, spec: Any, argument: str) -> Mask:
+def position_mask(rows: int, spec: RowSpec, argument: str) -> Mask:
     """The rows whose positions an argument lists."""
     positions = getattr(spec, argument)
     if positions and not 0 <= positions[0] <= positions[-1] < rows:
@@ -29,7 +29,7 @@ def position_mask(rows: int, spec: Any, argument: str) -> Mask:
     return listed
 
 
-def without_excluded_text(table: pd.DataFrame, spec: Any) -> pd.DataFrame:
+def without_excluded_text(table: pd.DataFrame, spec: RowSpec) -> pd.DataFrame:
     """The table, `recoded`, and with the excluded rows of the analysis's text columns emptied."""
     table = recoded(table, spec)
     if not spec.exclude:
@@ -42,7 +42,7 @@ def without_excluded_text(table: pd.DataFrame, spec: Any) -> pd.DataFrame:
 
 
 @contextmanager
-def excusing_excluded(table: pd.DataFrame, spec: Any) -> Iterator[pd.DataFrame]:
+def excusing_excluded(table: pd.DataFrame, spec: RowSpec) -> Iterator[pd.DataFrame]:
     """The table to read. The refusal of a spoiled cell offers to leave out its row."""
     try:
         yield without_excluded_text(table, spec)

@@ -1,15 +1,14 @@
 """Numbers that stand for something else: a missing value, or one below a detection limit."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
+from ..spec import RowSpec
 from .numerals import read_numerals
 
 
-def recoded(table: pd.DataFrame, spec: Any) -> pd.DataFrame:
+def recoded(table: pd.DataFrame, spec: RowSpec) -> pd.DataFrame:
     """The table with its `missing_codes` emptied, and with 0 for −0.5 where the limit is 0.5."""
     if not (spec.missing_codes or spec.detection_limits):
         return table
@@ -17,7 +16,7 @@ def recoded(table: pd.DataFrame, spec: Any) -> pd.DataFrame:
     for name in set(spec.columns).intersection(table.columns):
         if codes := spec.missing_codes.get(name):
             changed[name] = table[name].mask(np.isin(_plain_numbers(table[name]), codes)).array
-        if (limit := spec.detection_limits.get(name)) and name != spec.response:
+        if (limit := spec.detection_limits.get(name)) and name in spec.sources:
             values = _plain_numbers(column := changed[name])
             if (below := (values < 0) & (values >= -limit)).any():
                 zero = 0 if column.dtype.kind in "fi" else "0"

@@ -4,9 +4,9 @@ What a user passes is refused if it is idle. What an edit makes idle is not: a f
 it, so a part that comes back from the tray still has its detection limit.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 
@@ -14,10 +14,12 @@ from ..data.sample import make_sample
 from ..data.zeros.replacement import COUNT_METHODS, replacing_with
 from ..errors import CodaError, Remedy
 from ..estimators.families import FAMILIES, choose_family
-from ..spec import Spec
+from ..spec import AnalysisSpec, Spec
 from ..text import did_you_mean, listing
 
 _SCREENED_ROWS = 1000
+
+_SpecKind = TypeVar("_SpecKind", bound=AnalysisSpec)
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class _Idle:
     problem: str
     meant: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # changes, by label
 
-    def removal(self, spec: Any) -> dict[str, Any]:
+    def removal(self, spec: AnalysisSpec) -> dict[str, Any]:
         value = getattr(spec, self.argument)
         if self.column is None:
             return {self.argument: spec.__dataclass_fields__[self.argument].default}
@@ -39,7 +41,7 @@ class _Idle:
 
 
 def refuse_idle(
-    spec: Any, table: pd.DataFrame | None, among: Collection[str] | None = None
+    spec: AnalysisSpec, table: pd.DataFrame | None, among: Collection[str] | None = None
 ) -> None:
     """Raise for the first argument that would do nothing, of all or of those `among` some."""
     for idle in _idle(spec, table, among):
@@ -47,15 +49,17 @@ def refuse_idle(
         raise CodaError(idle.problem, [*remedies, Remedy("Do without it", idle.removal(spec))])
 
 
-def without_idle(spec: Any, table: pd.DataFrame | None) -> Any:
+def without_idle(spec: _SpecKind, table: pd.DataFrame | None) -> _SpecKind:
     """The same analysis, as arguments that `fit` or `fit_compositions` accepts."""
     for idle in list(_idle(spec, table, None)):
         spec = spec.replace(**idle.removal(spec))
     return spec
 
 
-def _idle(spec: Any, table: pd.DataFrame | None, among: Collection[str] | None) -> Iterator[_Idle]:
-    checks = {
+def _idle(
+    spec: AnalysisSpec, table: pd.DataFrame | None, among: Collection[str] | None
+) -> Iterator[_Idle]:
+    checks: dict[str, Callable[..., Iterator[_Idle]]] = {
         "categorical": _of_covariates,
         "references": _of_covariates,
         "transforms": _of_covariates,
@@ -76,7 +80,9 @@ def _idle(spec: Any, table: pd.DataFrame | None, among: Collection[str] | None) 
             yield from check(argument, spec, table)
 
 
-def _of_covariates(argument: str, spec: Any, table: pd.DataFrame | None) -> Iterator[_Idle]:
+def _of_covariates(
+    argument: str, spec: AnalysisSpec, table: pd.DataFrame | None
+) -> Iterator[_Idle]:
     for name in getattr(spec, argument):
         if name in spec.covariates or name == getattr(spec, "by", None):
             continue
@@ -99,7 +105,7 @@ def _of_errors(argument: str, spec: Spec, table: pd.DataFrame | None) -> Iterato
         yield _Idle(argument, None, f"{problem} Leave out cov_type=.")
 
 
-def _of_columns(argument: str, spec: Any, table: pd.DataFrame | None) -> Iterator[_Idle]:
+def _of_columns(argument: str, spec: AnalysisSpec, table: pd.DataFrame | None) -> Iterator[_Idle]:
     merged = getattr(spec, "merge", {})
     known = [*spec.columns, *(merged if argument == "real_values" else ())]
     for name in getattr(spec, argument):
@@ -111,7 +117,7 @@ def _of_columns(argument: str, spec: Any, table: pd.DataFrame | None) -> Iterato
             yield _Idle(argument, name, problem)
 
 
-def _of_limits(argument: str, spec: Any, table: pd.DataFrame | None) -> Iterator[_Idle]:
+def _of_limits(argument: str, spec: AnalysisSpec, table: pd.DataFrame | None) -> Iterator[_Idle]:
     sides = spec.compositions.values()
     parts = {name: side for side in sides for name in (*side.parts, *side.sources)}
     for name in spec.detection_limits:

@@ -205,19 +205,19 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
         """What the views are given: the last fit that worked."""
         return self.analysis.now.last_result
 
-    def toolbar(self, ui: Context) -> Blocks:
+    def toolbar(self, ui: Context[SpecT, ResultT]) -> Blocks:
         return []
 
-    def tools(self, ui: Context) -> Blocks:
+    def tools(self, ui: Context[SpecT, ResultT]) -> Blocks:
         return controls.tools(ui) if self.keeps_work else []
 
-    def subtitle(self, ui: Context) -> Blocks:
+    def subtitle(self, ui: Context[SpecT, ResultT]) -> Blocks:
         return []
 
-    def sidebar(self, ui: Context) -> Blocks:
+    def sidebar(self, ui: Context[SpecT, ResultT]) -> Blocks:
         return []
 
-    def in_place_of_results(self, ui: Context) -> Blocks:
+    def in_place_of_results(self, ui: Context[SpecT, ResultT]) -> Blocks:
         return []
 
     @traitlets.default("view")

@@ -3,16 +3,25 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol
 
+from typing_extensions import TypeVar
+
+from ..api.compositions import CompositionsResult
+from ..api.result import Result
 from ..errors import CodaError, Remedy
-from ..state.kinds import ResultT, SpecT
+from ..models.compositions.spec import CompositionsSpec
+from ..spec import Spec
+from ..state.kinds import ModelResult, ModelSpec, ResultT
 from . import blocks
 from .blocks import Block, Blocks, Bound
 
 Value = TypeVar("Value")
 _Spec = TypeVar("_Spec", covariant=True)
 _Result = TypeVar("_Result", covariant=True)
+# A bare `Context` is that of a regression on compositions, as most views are.
+_ViewedSpec = TypeVar("_ViewedSpec", bound=ModelSpec, default=Spec, covariant=True)
+_ViewedResult = TypeVar("_ViewedResult", bound=ModelResult, default=Result, covariant=True)
 
 
 class App(Protocol[_Spec, _Result]):
@@ -45,7 +54,7 @@ class App(Protocol[_Spec, _Result]):
 
 
 @dataclass(frozen=True)
-class Context(Generic[SpecT, ResultT]):
+class Context(Generic[_ViewedSpec, _ViewedResult]):
     """A view's window on its analysis, `app`.
 
     `result` is the fit to draw, speaking of the composition in view. It is the last good one while
@@ -53,8 +62,8 @@ class Context(Generic[SpecT, ResultT]):
     redraws, and belong to this view.
     """
 
-    app: App[SpecT, ResultT]
-    result: ResultT
+    app: App[_ViewedSpec, _ViewedResult]
+    result: _ViewedResult
     options: dict[str, Any]
 
     def option(self, name: str, default: Any, among: Collection[Any] | None = None) -> Bound:
@@ -87,7 +96,8 @@ class Context(Generic[SpecT, ResultT]):
         return [blocks.button(r.label, partial(self.app.update, **r.changes)) for r in remedies]
 
 
-Draw = Callable[[Context], Blocks]
+CompositionsContext = Context[CompositionsSpec, CompositionsResult]
+Draw = Callable[[Context[Any, Any]], Blocks]
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ class Contents(Protocol):
 
     def toolbar(self, ui: Context) -> Blocks: ...
 
-    def tools(self, ui: Context) -> Blocks: ...
+    def tools(self, ui: Context[ModelSpec, ModelResult]) -> Blocks: ...
 
     def subtitle(self, ui: Context) -> Blocks: ...
 
@@ -58,7 +58,7 @@ class PageLayout:
         """`compute()`, kept while `key` stays equal."""
         return self._context(None, None).cached(name, key, compute)
 
-    def _context(self, owner: Hashable, result: ModelResult | None) -> Context:
+    def _context(self, owner: Hashable, result: ModelResult | None) -> Context[Any, Any]:
         # Only what is drawn without a fit gets None, and the views need not check for it.
         return Context(cast(App, self._app), cast(ModelResult, result), self._options[owner])
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ...arrays import Floats, Mask
 from ...errors import CodaError, Remedy
+from ...spec import RowSpec
 from ...text import capitalised, counted, exact, listing
 from ..accounting import RowFilter
 from ..exclusions import position_mask
@@ -29,7 +30,7 @@ def settle_suspects(
     amounts: Mapping[str, Floats],
     others: Mapping[str, Any],
     rows: RowFilter,
-    spec: Any,
+    spec: RowSpec,
 ) -> list[str]:
     """Leave out certain summaries, and raise a question about the first doubt. Return notes.
 
@@ -53,7 +54,11 @@ def settle_suspects(
 
 
 def leave_out_summaries(
-    table: pd.DataFrame, amounts: list[Floats], others: list[Floats], rows: RowFilter, spec: Any
+    table: pd.DataFrame,
+    amounts: list[Floats],
+    others: list[Floats],
+    rows: RowFilter,
+    spec: RowSpec,
 ) -> list[Summary]:
     """Leave out the rows that are certainly summaries, and return those that may be."""
     found = find_summaries(table, amounts, others, spec.real_rows)
@@ -64,7 +69,7 @@ def leave_out_summaries(
     return [each for each in found if not each.certain]
 
 
-def _about_summaries(doubted: list[Summary], rows: RowFilter, spec: Any) -> SuspectError:
+def _about_summaries(doubted: list[Summary], rows: RowFilter, spec: RowSpec) -> SuspectError:
     first = doubted[0]
     if len(doubted) > 1 and first.kind not in ("towering", "trailing"):
         evidence = "like sums, means or other summaries of other rows"
@@ -79,7 +84,9 @@ def _about_summaries(doubted: list[Summary], rows: RowFilter, spec: Any) -> Susp
     return _about_rows(sorted(each.row for each in doubted), evidence, rows, spec)
 
 
-def _about_rows(positions: list[int], evidence: str, rows: RowFilter, spec: Any) -> SuspectError:
+def _about_rows(
+    positions: list[int], evidence: str, rows: RowFilter, spec: RowSpec
+) -> SuspectError:
     names, one = str(rows.all_names[np.array(positions)]), len(positions) == 1
     exclude, real = (*spec.exclude, *positions), (*spec.real_rows, *positions)
     subject = capitalised(names) if names.startswith("row") else names
@@ -105,7 +112,7 @@ def _either(exclude: tuple[int, ...], real: tuple[int, ...]) -> str:
 
 
 def _ask_about_codes(
-    amounts: Mapping[str, Floats], others: Mapping[str, Floats], rows: RowFilter, spec: Any
+    amounts: Mapping[str, Floats], others: Mapping[str, Floats], rows: RowFilter, spec: RowSpec
 ) -> None:
     columns, found = {**amounts, **others}, {}
     for name, values in columns.items():

@@ -10,7 +10,7 @@ from ...models.compositions.pairing import paired_by_name
 from ...text import listing
 from .. import blocks
 from ..blocks import Blocks
-from ..context import App, Context
+from ..context import App, CompositionsContext
 
 _MOST_OFFERS = 8
 
@@ -45,7 +45,7 @@ def _offers(app: App, prefix: str, choose: Any) -> Blocks:
     ]
 
 
-def offer_groups(ui: Context) -> Blocks:
+def offer_groups(ui: CompositionsContext) -> Blocks:
     """Until there is a model, a button for each group of columns that could be its next piece."""
     app = ui.app
     spec = app.spec
@@ -56,7 +56,7 @@ def offer_groups(ui: Context) -> Blocks:
     return []
 
 
-def toolbar(ui: Context) -> Blocks:
+def toolbar(ui: CompositionsContext) -> Blocks:
     app = ui.app
     parts = set(app.spec.columns).difference(app.spec.covariates)
     free = [c for c, kind in app.column_kinds().items() if kind != "other" and c not in parts]

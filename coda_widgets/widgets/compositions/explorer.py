@@ -17,7 +17,7 @@ from ..analysis_widget import AnalysisWidget
 from ..blocks import Blocks, Bound
 from ..builder import SBPBuilder
 from ..composition_tabs import CompositionTabs, Editor, edit_menu, possible_parts
-from ..context import Context
+from ..context import CompositionsContext
 from ..total_selector import TotalSelector
 from ..views.model_line import model_line
 from ..views.opening import corrected_file, start_compositions, upload_question
@@ -122,13 +122,13 @@ class CompositionsExplorer(
     def is_complete(self) -> bool:
         return super().is_complete() and bool(self.spec.predictors or self.spec.covariates)
 
-    def toolbar(self, ui: Context) -> Blocks:
+    def toolbar(self, ui: CompositionsContext) -> Blocks:
         return [] if self.data is None else controls.toolbar(ui)
 
-    def subtitle(self, ui: Context) -> Blocks:
+    def subtitle(self, ui: CompositionsContext) -> Blocks:
         return model_line(ui)
 
-    def sidebar(self, ui: Context) -> Blocks:
+    def sidebar(self, ui: CompositionsContext) -> Blocks:
         if self.data is None:
             return []
         name, spec = self.edited, self.spec

@@ -5,12 +5,12 @@ from functools import partial
 from ...table import Column, Table
 from .. import blocks
 from ..blocks import Blocks, Bound
-from ..context import App, Context
+from ..context import App, CompositionsContext
 
 _MOST_PAIRING_CHOICES = 12
 
 
-def pairing(ui: Context) -> Blocks:
+def pairing(ui: CompositionsContext) -> Blocks:
     spec = ui.result.spec
     yield blocks.text(
         "The scalar model sets each part of the response against one part of every predictor. "
@@ -20,7 +20,9 @@ def pairing(ui: Context) -> Blocks:
     shown = spec.response
     if len(shown) > _MOST_PAIRING_CHOICES:
         table = ui.result.pairing.reset_index()
-        yield blocks.table(Table("Pairing", [Column(name, list(table[name])) for name in table]))
+        yield blocks.table(
+            Table("Pairing", [Column(str(name), list(table[name])) for name in table])
+        )
         chosen = ui.option("part", shown[0], shown)
         yield blocks.select("Change the pairing of", chosen, shown)
         shown = (chosen.value,)

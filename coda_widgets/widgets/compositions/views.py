@@ -24,7 +24,7 @@ from ...table import Column, Table
 from ...text import p_phrase
 from .. import blocks
 from ..blocks import Block, Blocks
-from ..context import Context, Draw, View
+from ..context import CompositionsContext, Draw, View
 from ..views.design import compositions_design_menu
 from ..views.exports import export_menu
 from ..views.prepare import prepare_menu
@@ -32,7 +32,7 @@ from .pairing import pairing
 from .what_if import what_if
 
 
-def coefficients(ui: Context) -> Blocks:
+def coefficients(ui: CompositionsContext) -> Blocks:
     result, app = ui.result, ui.app
     by_column = not app.edited
     plot = coefficient_plot(result, by_column)
@@ -66,7 +66,7 @@ def _cut(rows: int, columns: int) -> str:
     return f" The first {shown} of {rows} × {columns} cells are drawn; the result has them all."
 
 
-def _select(ui: Context, key: str) -> None:
+def _select(ui: CompositionsContext, key: str) -> None:
     """Select a balance, and bring its composition's builder into view."""
     for name, sbp in (None, ui.result.sbp), *ui.result.sbps.items():
         if any(balance.key == key for balance in sbp.balances):
@@ -93,7 +93,7 @@ def _tests(result: CompositionsRegression) -> Block:
     return blocks.stack(blocks.table(Table("Multivariate tests", columns)), *doubts)
 
 
-def elasticities(ui: Context) -> Blocks:
+def elasticities(ui: CompositionsContext) -> Blocks:
     result = ui.result
     plot = ui.cached("plot", result.solution, lambda: elasticity_plot(result))
     numbers = sum(each.levels is None for each in result.sample.covariates)
@@ -115,7 +115,7 @@ def elasticities(ui: Context) -> Blocks:
     ]
 
 
-def residuals(ui: Context) -> Blocks:
+def residuals(ui: CompositionsContext) -> Blocks:
     result = ui.result
     parts = result.spec.response
     corners: list[blocks.Bound] = []

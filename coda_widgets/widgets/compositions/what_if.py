@@ -17,7 +17,7 @@ from ...page.block import group
 from ...text import listing
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
-from ..context import Context
+from ..context import CompositionsContext
 
 _MOST_SLIDERS = 8
 _SLIDER_STEPS = 200
@@ -33,7 +33,7 @@ class _Levers(NamedTuple):
     choice: Block | None = None
 
 
-def what_if(ui: Context) -> Blocks:
+def what_if(ui: CompositionsContext) -> Blocks:
     result: CompositionsRegression = ui.result
     covariates = {each.name: each for each in result.sample.covariates}
     names = [*result.spec.predictors, *covariates]
@@ -64,7 +64,9 @@ def what_if(ui: Context) -> Blocks:
     )
 
 
-def _of_shares(ui: Context, result: CompositionsRegression, name: str, centre: Floats) -> _Levers:
+def _of_shares(
+    ui: CompositionsContext, result: CompositionsRegression, name: str, centre: Floats
+) -> _Levers:
     composition = result.compositions[name]
     parts = composition.parts
     # By part, so that a change of pairing moves no share.
@@ -102,7 +104,7 @@ def _of_shares(ui: Context, result: CompositionsRegression, name: str, centre: F
     )
 
 
-def _of_category(ui: Context, covariate: Covariate) -> _Levers:
+def _of_category(ui: CompositionsContext, covariate: Covariate) -> _Levers:
     levels: dict[Any, str] = {None: "As in the data"}
     levels |= {level: str(level) for level in covariate.levels or ()}
     setting = f"level of {covariate.name}"
@@ -111,7 +113,7 @@ def _of_category(ui: Context, covariate: Covariate) -> _Levers:
     return _Levers(setting, changes, [], choice=blocks.select("To", level, levels))
 
 
-def _of_number(ui: Context, covariate: Covariate, mean: float) -> _Levers:
+def _of_number(ui: CompositionsContext, covariate: Covariate, mean: float) -> _Levers:
     name, low, high = covariate.name, float(covariate.values.min()), float(covariate.values.max())
     setting = f"value of {name}"
     value = ui.options.get(setting, mean)

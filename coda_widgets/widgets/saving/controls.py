@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+from ...state.kinds import ModelResult, ModelSpec
 from ...state.saving.file import ConflictError, naming
 from ...state.saving.work import Work
 from ...text import counted, listing
@@ -29,7 +30,7 @@ _ADVICE = (
 )
 
 
-def tools(ui: Context) -> Blocks:
+def tools(ui: Context[ModelSpec, ModelResult]) -> Blocks:
     app = ui.app
     if app.data is None:
         return []

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...page.block import group
 from ...spec import Spec
-from ...state.kinds import ModelSpec
+from ...state.kinds import ModelResult, ModelSpec
 from ...text import listing
 from .. import blocks
 from ..blocks import Blocks
@@ -50,7 +50,7 @@ def in_one_line(spec: ModelSpec) -> str:
     return ", ".join(clauses) + sampling
 
 
-def model_line(ui: Context) -> Blocks:
+def model_line(ui: Context[ModelSpec, ModelResult]) -> Blocks:
     """A row under the toolbar, which a plain model does without."""
     app, spec = ui.app, ui.app.spec
     if app.data is None or "Design" not in app.menus:

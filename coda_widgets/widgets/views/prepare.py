@@ -106,6 +106,7 @@ def detection_limits(ui: Context) -> list[Block]:
     if not composition or not composition.imputed or ui.argument("zeros").value in COUNT_METHODS:
         return []
     replacement = composition.recipe.replacement
+    assert replacement is not None
 
     def set_limit(part: str, limit: float | None) -> None:
         others = {name: each for name, each in app.detection_limits.items() if name != part}

@@ -110,7 +110,9 @@ def _listed(ui: Context, label: str, positions: Ints) -> Blocks:
     )
     first = np.sort(largest(distance, _MOST_ROWS))
     first = first[np.argsort(-distance[first], kind="stable")]
-    names = list(dict.fromkeys([spec.response, *spec.sources, *spec.columns]))[:_MOST_COLUMNS]
+    names = list(dict.fromkeys([result.sample.response_name, *spec.sources, *spec.columns]))[
+        :_MOST_COLUMNS
+    ]
     table = result.fitter.table.iloc[positions[first]]
     columns = {shortened(name, 24): list(map(_cell, table[name].tolist())) for name in names}
     header, cells = ["Row", *columns], [row_names(result, positions[first]), *columns.values()]
