@@ -42,7 +42,7 @@ import ipywidgets, numpy as np, pandas as pd, coda_widgets as cw
 
 _BUSY = """
 import os, time
-from coda_widgets.page.base import STATE_LOCK
+from coda_widgets.scheduling import STATE_LOCK
 with STATE_LOCK:
     print("working", flush=True)
     while not os.path.exists("finish"):

@@ -97,7 +97,7 @@ def test_brushed_rows_reach_python_and_can_be_left_out(lab, by):
     open_view(app, "Meaning")
     expect(app.root.locator(".cw-footer")).to_contain_text("1,027 of 1,030")
     open_view(app, "Diagnostics")
-    app.button("Put back").click()
+    app.button("Put back all 3").click()
     expect(app.root.locator(".cw-footer")).not_to_contain_text("1,027")
     assert lab.eval("app.result.n") == 1030
 

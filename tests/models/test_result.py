@@ -157,7 +157,7 @@ def test_a_total_asked_of_nearly_closed_parts_gets_a_caution():
     result = cw.fit(data, ["a", "b", "c"], "y", total="geometric")
     (caution,) = result.cautions
     assert "nearly closed" in caution.text
-    assert not result.refit(total="sum").cautions
+    assert "what the shares leave out" in result.refit(total="sum").cautions[0].text
     assert result.refit(**caution.remedies[0].changes).total.kind == "none"
 
 
