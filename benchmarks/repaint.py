@@ -15,8 +15,10 @@ _ROUNDS = 3
 
 # `painted` resolves after the frame in which the first chart under `root` has new text.
 _PAINTED = """
-const painted = (root, start) => new Promise((resolve) => {
-    const text = () => root.querySelector("svg.marks")?.textContent;
+const painted = (root, start) => new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error("The chart did not change.")), 60000);
+    // A chart that scrolls has copies of its edges, which do not change.
+    const text = () => root.querySelector(":not(.cw-edge) > svg.marks")?.textContent;
     const before = text();
     const observer = new MutationObserver(() => {
         if (!text() || text() === before) return;
