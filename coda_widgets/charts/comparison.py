@@ -8,7 +8,7 @@ from ..interpret.evidence import interval
 from ..page import theme
 from ..text import number
 from .coefficients import coefficient_scale
-from .names import abbreviated
+from .names import abbreviated, in_group
 from .plot import Plot, source, template
 from .rows import at, backdrop, heading, row_chart, text
 
@@ -97,6 +97,6 @@ def comparison_plot(analyses: Analyses, title: str) -> Plot:
     }
     columns = {"label": "Term", "analysis": "Analysis", "estimate": "Estimate"}
     groups = dict.fromkeys(x.group_label for x in alike.values() if x.moderator)
-    where = f", where {' or '.join(groups)}" if groups else ""
-    params = {"axis_title": f"Change in {coefficient_scale(first)} per unit{where}"}
+    unit = f"Change in {coefficient_scale(first)} per unit"
+    params = {"axis_title": in_group(unit, " or ".join(groups))}
     return Plot(_grouped_forest(), rows, title, columns | {"low": "Low", "high": "High"}, params)

@@ -79,18 +79,19 @@ def covariate_term(
         problem = f"The covariate '{name}' has no logarithm, being zero or negative"
         refuse_rows(covariate.values <= 0, names, problem, "Use it as it is, or a spline.", plain)
         return Logarithm(name)
-    if not suits_spline(covariate.values, counts):
+    if (knots := spline_knots(covariate.values, counts)) is None:
         raise CodaError(
             f"'{name}' has too few distinct values for a spline: two of its quartiles are equal. "
             "Use it as it is, or as categories.",
             plain,
         )
-    return Spline(name, _quartiles(covariate.values, counts))
+    return Spline(name, knots)
 
 
-def suits_spline(values: Floats, counts: Floats | None) -> bool:
+def spline_knots(values: Floats, counts: Floats | None) -> tuple[float, ...] | None:
+    """None if two quartiles are equal, so that there can be no spline."""
     knots = _quartiles(values, counts)
-    return len(set(knots)) == len(knots)
+    return knots if len(set(knots)) == len(knots) else None
 
 
 def _quartiles(values: Floats, counts: Floats | None) -> tuple[float, ...]:

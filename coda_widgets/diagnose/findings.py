@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import special
 
 from ..arrays import Floats
-from ..design.transforms import Logarithm, Spline, suits_spline
+from ..design.transforms import Logarithm, Spline, spline_knots
 from ..errors import CodaError, Remedy
 from ..models.advice import overdispersion_caution
 from ..text import counted, listing, number, p_phrase
@@ -108,7 +108,7 @@ def _ways_to_bend(diagnosis: Diagnosis) -> tuple[Remedy, ...]:
         if (
             covariate.levels
             or name in chosen
-            or not suits_spline(values, diagnosis.sample.frequencies)
+            or not spline_knots(values, diagnosis.sample.frequencies)
         ):
             continue
         bends = _bends(values[cases.rows], cases.weight)
