@@ -1,0 +1,34 @@
+"""Parts that are present in too few rows to say anything on their own."""
+
+from collections.abc import Container
+from numbers import Real
+
+import numpy as np
+
+from ..arrays import Floats, Mask
+from ..errors import CodaError
+
+
+def rare_parts(amounts: Floats, prevalence: float) -> Mask:
+    """The columns that are positive in less than this share of the rows in which they are known."""
+    if isinstance(prevalence, bool) or not (isinstance(prevalence, Real) and 0 <= prevalence <= 1):
+        raise CodaError(
+            f"prevalence={prevalence!r:.60} is not valid: give a share of the rows, such as 0.1."
+        )
+    known = np.count_nonzero(~np.isnan(amounts), axis=0)
+    return np.count_nonzero(amounts > 0, axis=0) / np.maximum(known, 1) < prevalence
+
+
+def with_rare_summed(amounts: Floats, rare: Mask) -> Floats:
+    """The common columns in their order, then the sum of the `rare` ones if there are any."""
+    if not rare.any():
+        return amounts
+    return np.column_stack([amounts[:, ~rare], amounts[:, rare].sum(axis=1)])
+
+
+def name_for_rare(taken: Container[str]) -> str:
+    """What their sum is called."""
+    name = "other"
+    while name in taken:
+        name += " (rare)"
+    return name
