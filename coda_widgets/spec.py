@@ -146,6 +146,20 @@ def _inference(value: Any) -> str:
     return word
 
 
+def _estimator(value: Any) -> str:
+    if (word := _keyword(value)) not in ("ml", "mm", "firth"):
+        raise ValueError("give 'ml', 'mm' or 'firth'")
+    return word
+
+
+def _subpopulation(value: Any) -> str | FrozenDict | None:
+    if not isinstance(value, Mapping):
+        return _name(value)
+    if len(value) != 1:
+        raise ValueError("give one column, as in {'sex': 'female'}")
+    return _by_column(_level)(value)
+
+
 def _explored(value: Any) -> bool | tuple[str, ...]:
     if isinstance(value, Iterable):
         return tuple(dict.fromkeys(column_names(value))) or False
@@ -291,6 +305,13 @@ class AnalysisSpec(Specification):
     exposure: str | None = None
     trials: str | None = None
     frequencies: str | None = None
+    time: str | None = None
+    entry: str | None = None
+    hazard_strata: str | None = None
+    random: str | None = None
+    within: bool = False
+    strata: str | None = None
+    subpopulation: str | Mapping[str, Any] | None = None
 
     @property
     def compositions(self) -> dict[str, CompositionSpec]:
@@ -327,6 +348,11 @@ class AnalysisSpec(Specification):
         """With the moderator, which also has an effect of its own."""
         is_listed = self.by is None or self.by in self.covariates
         return self.covariates if is_listed else (*self.covariates, str(self.by))
+
+    @property
+    def subpopulation_column(self) -> str | None:
+        chosen = self.subpopulation
+        return next(iter(chosen)) if isinstance(chosen, Mapping) else chosen
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -380,6 +406,14 @@ class Spec(AnalysisSpec):
     by: str | None = argument(None, _name)
     curved: bool = argument(False, _switch)
     transforms: Mapping[str, str] = argument(FrozenDict(), _by_column(_transform))
+    time: str | None = argument(None, _name)
+    entry: str | None = argument(None, _name)
+    hazard_strata: str | None = argument(None, _name)
+    random: str | None = argument(None, _name)
+    within: bool = argument(False, _switch)
+    strata: str | None = argument(None, _name)
+    subpopulation: str | Mapping[str, Any] | None = argument(None, _subpopulation)
+    estimator: str = argument("ml", _estimator)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -465,7 +499,8 @@ class Spec(AnalysisSpec):
         """Those in any role but that of a part."""
         sizes = self.size.values() if isinstance(self.size, Mapping) else [self.size]
         design = self.exposure, *sizes, self.trials, self.cluster, self.weights, self.frequencies
-        named = (self.response, *self.all_covariates, *design)
+        study = self.time, self.entry, self.hazard_strata, self.random, self.strata
+        named = (self.response, *self.all_covariates, *design, *study, self.subpopulation_column)
         return tuple(dict.fromkeys(name for name in named if name is not None))
 
 

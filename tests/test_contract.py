@@ -17,7 +17,7 @@ import pandas as pd
 import pytest
 
 import coda_widgets as cw
-from coda_widgets.estimators.families import FAMILIES, register
+from coda_widgets.estimators.families import ESTIMATORS, FAMILIES, register
 from coda_widgets.widgets.views import MENUS, VIEWS
 from tests.export.running import assert_python_agrees, assert_r_agrees, run_in_r
 from tests.toy_estimators import TOYS, GammaAgain
@@ -41,7 +41,7 @@ def _toys():
     register(*TOYS)
     yield
     for toy in TOYS:
-        del FAMILIES[toy.name]
+        del FAMILIES[toy.name], ESTIMATORS[toy.name, toy.variant]
 
 
 @cache

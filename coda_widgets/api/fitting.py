@@ -25,6 +25,7 @@ def fit(
     sbp: Any = None,
     total: str | Sequence[Any] | Mapping[str, Any] | None = "auto",
     family: str = "auto",
+    estimator: str = "ml",
     covariates: Iterable[Any] = (),
     by: Any = None,
     curved: bool = False,
@@ -44,7 +45,14 @@ def fit(
     trials: Any = None,
     cluster: Any = None,
     weights: Any = None,
+    strata: Any = None,
+    subpopulation: Any = None,
     frequencies: Any = None,
+    time: Any = None,
+    entry: Any = None,
+    hazard_strata: Any = None,
+    random: Any = None,
+    within: bool = False,
     confidence: float = 0.95,
     inference: str = "calibrated",
     explored: bool | Iterable[Any] = False,
@@ -75,6 +83,9 @@ def fit(
     family
         "gaussian", "logit", "probit", "poisson", "negbin", "gamma", "ordered_logit" or
         "ordered_probit". "auto" chooses from the response, and says why in `notes`.
+    estimator
+        "ml" for maximum likelihood, "mm" for a gaussian fit that outliers cannot sway, or "firth"
+        for a logit that survives separation.
     covariates
         Columns that stay in every model. Text is coded against its first level.
     by
@@ -115,6 +126,18 @@ def fit(
         The column that groups rows, for clustered errors.
     weights, frequencies
         The column of survey weights, or of how many cases each row stands for.
+    strata
+        The column of a survey's strata. Clusters are then numbered within them.
+    subpopulation
+        The rows to analyse, while the others keep the survey's design whole: a column of yes and
+        no, or one level of a column, as in `{"sex": "female"}`.
+    time, entry, hazard_strata
+        For Cox regression, the columns of the time at exit, the time at entry, and the groups that
+        have baseline hazards of their own. The response says whether the event happened.
+    random
+        The column whose groups, such as persons measured several times, get a random intercept.
+    within
+        Whether to split each balance and the total into its mean in those groups, and the rest.
     confidence
         The level of all intervals.
     inference

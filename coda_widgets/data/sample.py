@@ -24,18 +24,29 @@ from .levels import used_levels
 from .limits import MAX_CATEGORY_LEVELS, MAX_ORDINAL_LEVELS, check_size
 from .parts import read_parts
 from .row_names import RowNames
+from .survival import Survival
 from .suspects.limits import BelowLimit, response_below_limit
 from .suspects.questions import settle_suspects
 
 # The arguments that a Sample does not depend on.
 _MODEL_ARGUMENTS = {"sbp", "total", "family", "levels", "event"}
 _MODEL_ARGUMENTS |= {"cov_type", "confidence", "inference", "explored", "curved", "transforms"}
+_MODEL_ARGUMENTS |= {"estimator", "within"}
 _MODEL_ARGUMENTS |= {"model", "sbps", "response_total", "totals"}
 _ROLES = {
     "exposure": "exposure",
     "trials": "number of trials",
     "weights": "survey weight",
     "frequencies": "frequency",
+    "time": "time",
+    "entry": "entry time",
+}
+_COUNTING_ROLES = ("trials", "weights", "frequencies")  # a row in which one is zero has no say
+_GROUPING_ROLES = {
+    "cluster": "cluster",
+    "strata": "stratum",
+    "random": "group",
+    "hazard_strata": "hazard stratum",
 }
 
 
@@ -55,6 +66,8 @@ class Sample:
     frequencies: Floats | None
     survey_weights: Floats | None  # scaled to a mean of 1
     clusters: Ints | None  # 0, 1, 2, …
+    groups: pd.Categorical | None = None  # those with a random intercept; each has some rows
+    survival: Survival | None = None
     # The rows whose response is recorded as 0 but lies below a detection limit, and that limit.
     response_below_limit: BelowLimit | None = None
     notes: tuple[str, ...] = ()
@@ -128,9 +141,11 @@ def _make_sample(table: pd.DataFrame, spec: AnalysisSpec) -> Sample:
     }
     named = {role: name for role in _ROLES if (name := getattr(spec, role)) is not None}
     design = {role: numbers(table, name, _ROLES[role], notes) for role, name in named.items()}
-    groups = (
-        {spec.cluster: categories(table, spec.cluster, "cluster", notes)} if spec.cluster else {}
-    )
+    grouped = {role: name for role in _GROUPING_ROLES if (name := getattr(spec, role)) is not None}
+    groups = {
+        name: categories(table, name, _GROUPING_ROLES[role], notes)
+        for role, name in grouped.items()
+    }
 
     rows = RowFilter(table)
     rows.leave_out(position_mask(len(table), spec, "exclude"), "excluded by you")
@@ -138,7 +153,7 @@ def _make_sample(table: pd.DataFrame, spec: AnalysisSpec) -> Sample:
     amounts = {name: values for each in parts.values() for name, values in each.needed.items()}
     needed = {**column, **amounts, **covariates, **by_name, **groups}
     rows.leave_out_missing(needed)
-    for role in [role for role in design if role != "exposure"]:
+    for role in [role for role in design if role in _COUNTING_ROLES]:
         rows.leave_out(design[role] == 0, f"with zero '{named[role]}'")
     sources = {name: values for each in parts.values() for name, values in each.sources.items()}
     sizes = {name: values for each in parts.values() for name, values in each.size.items()}
@@ -163,6 +178,10 @@ def _make_sample(table: pd.DataFrame, spec: AnalysisSpec) -> Sample:
         role: checked_design_column(rows.take(values), names, role, named[role])
         for role, values in design.items()
     }
+    levels = {role: used_levels(rows.take(groups[name])) for role, name in grouped.items()}
+    survival = None
+    if "time" in used:
+        survival = Survival(used["time"], used.get("entry"), levels.get("hazard_strata"))
     survey = used.get("weights")
     if survey is not None:
         survey = survey / np.average(survey, weights=used.get("frequencies"))
@@ -189,7 +208,9 @@ def _make_sample(table: pd.DataFrame, spec: AnalysisSpec) -> Sample:
         trials=used.get("trials"),
         frequencies=used.get("frequencies"),
         survey_weights=survey,
-        clusters=_clusters(rows.take(groups[spec.cluster]), spec) if spec.cluster else None,
+        clusters=_clusters(levels["cluster"], spec) if spec.cluster else None,
+        groups=levels.get("random"),
+        survival=survival,
         response_below_limit=below,
         notes=(*_notes(compositions), *notes),
         cautions=(*_cautions(compositions, spec), *cautions),
@@ -240,9 +261,11 @@ def _refuse_shared_columns(spec: Spec) -> None:
 
 
 def checked_design_column(values: Floats, names: RowNames, role: str, name: str) -> Floats:
-    """A copy of an exposure, weight, frequency or number of trials, if its values can be one."""
+    """A copy of a column in one of the `_ROLES`, if its values suit that role."""
     subject = f"The {_ROLES[role]} '{name}'"
     require_finite(values, names, subject)
+    if role in ("time", "entry"):  # on any scale, such as age or days since a date
+        return values.copy()
     if role in ("trials", "frequencies"):
         hint = " For sampling weights, use weights=." if role == "frequencies" else ""
         require_counts(values, names, subject, f"It must be a count.{hint}")
@@ -338,7 +361,6 @@ def _require_kept_rows(rows: RowFilter) -> None:
 
 
 def _clusters(values: pd.Categorical, spec: AnalysisSpec) -> Ints:
-    values = used_levels(values)
     if len(values.categories) < 2:
         raise CodaError(
             f"The cluster '{spec.cluster}' is the same in every row used, but clustered errors "

@@ -9,6 +9,7 @@ from scipy import special
 
 from ..arrays import Floats
 from ..errors import CodaError
+from ..estimators.fit import Fit
 from ..models.model import Model
 from .diagnosis import Diagnosis
 from .distributions import distribution, exceedance
@@ -151,7 +152,7 @@ def overdispersion(diagnosis: Diagnosis) -> dict[str, float]:
             f"Overdispersion is a matter for counts, not the {diagnosis.nested.family.name} "
             "family. It needs poisson, negbin, or logit or probit with trials."
         )
-    fit, weights = diagnosis.fit, case_weights(diagnosis.sample)
+    fit, weights = Fit.of(diagnosis.fit), case_weights(diagnosis.sample)
     rows = distribution(diagnosis.nested, diagnosis.eta)
     statistic = fit.pearson_ratio * fit.df_resid
     return {

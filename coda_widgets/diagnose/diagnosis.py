@@ -46,7 +46,7 @@ class Diagnosis:
     def __init__(self, nested: NestedModels, seed: int = 0) -> None:
         self.nested, self.seed = nested, seed
         self.fit = nested.main
-        self.sample = self.fit.likelihood.sample
+        self.sample = nested.sample
         self._kept: LruCache[Any] = LruCache(32)
 
     @classmethod
@@ -68,7 +68,7 @@ class Diagnosis:
 
     def by_row(self, measure: Callable[[Distribution], Floats]) -> Floats:
         """A measure of every row's fitted distribution."""
-        blocks = row_blocks(len(self.sample), len(self.fit.extras))
+        blocks = row_blocks(len(self.sample), len(self.nested.response.levels or ()))
         return np.concatenate([measure(distribution(self.nested, self.eta, b)) for b in blocks])
 
     @cached_property
@@ -97,8 +97,8 @@ class Diagnosis:
     @cached_property
     def working(self) -> tuple[Floats, Floats]:
         """The working residuals and weights of iteratively reweighted least squares."""
-        blocks = self.fit.problem.blocks(self.fit.point.parameters, expected=True)
-        score, weight = np.hstack([(terms.score, terms.curvature) for _, terms in blocks])
+        blocks = row_blocks(len(self.sample), self.fit.n_coefficients)
+        score, weight = np.hstack([self.fit.derivatives(rows) for rows in blocks])
         weight = np.maximum(weight, 1e-300)
         return score / weight, weight
 
@@ -111,7 +111,7 @@ class Diagnosis:
         """Quantile residuals. Gaussian ones are also corrected for leverage, as R's `rstandard`."""
         rows, residual = np.arange(len(self.sample)), self.quantile_residuals()
         weight, frequencies = case_weights(self.sample), self.sample.frequencies
-        if self.fit.likelihood.quadratic:
+        if self.fit.is_least_squares:
             leverage = self.influence.leverage
             residual /= np.sqrt(np.where(leverage < ALONE, 1 - leverage, np.inf))
         if frequencies is None or not self.discrete:

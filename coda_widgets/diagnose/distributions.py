@@ -5,6 +5,7 @@ from typing import Any
 from ..arrays import Floats
 from ..estimators import ordinal
 from ..estimators.distribution import Distribution
+from ..estimators.fit import Fit
 from ..models.nested import NestedModels
 
 
@@ -15,7 +16,7 @@ def distribution(nested: NestedModels, eta: Floats, rows: Any = slice(None)) -> 
 
 def exceedance(nested: NestedModels, eta: Floats) -> Floats:
     """Rows × cut points: the probability that an ordinal response lies above each."""
-    return ordinal.exceedance(nested.main, nested.family.scale, eta)
+    return ordinal.exceedance(Fit.of(nested.main), nested.family.scale, eta)
 
 
 def expected_response(nested: NestedModels, eta: Floats) -> Floats:

@@ -10,9 +10,9 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Floats, row_blocks
-from ..estimators.fitted import Fit
+from ..estimators.fitted import Fitted
 from ..inference.units import ALONE
-from ..models.covariance import leverages, row_scores
+from ..models.covariance import leverages_and_scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,17 +23,17 @@ class Influence:
     cooks_distance: Floats
 
     @classmethod
-    def of(cls, fit: Fit) -> Self:
-        rows = len(fit.problem.columns)
+    def of(cls, fit: Fitted) -> Self:
+        rows = len(fit.sample)
         leverage, squared = np.empty(rows), np.empty(rows)
         for block, hat, pull in _pulls(fit):
             leverage[block], squared[block] = hat, np.einsum("ij,ij->i", pull, pull)
-        if not fit.likelihood.has_intercept:
+        if not fit.has_intercept:
             leverage = _design_leverages(fit)
         return cls(leverage, squared / (fit.n_coefficients * fit.dispersion))
 
 
-def changes(fit: Fit, weights: Floats) -> Floats:
+def changes(fit: Fitted, weights: Floats) -> Floats:
     """Rows × combinations of features: each estimate less what it would be without the row.
 
     It is one Newton step, which is exact for the gaussian family.
@@ -42,23 +42,22 @@ def changes(fit: Fit, weights: Floats) -> Floats:
     return np.vstack([pull @ root.T for _, _, pull in _pulls(fit)])
 
 
-def _pulls(fit: Fit) -> Iterator[tuple[slice, Floats, Floats]]:
+def _pulls(fit: Fitted) -> Iterator[tuple[slice, Floats, Floats]]:
     """Leverages, and the step that leaving out a row takes where the information is the identity.
 
     An ordinal model has no hat matrix, so its step is not corrected for leverage.
     """
-    frequencies = fit.likelihood.sample.frequencies
-    for rows, terms in fit.problem.blocks(fit.point.parameters, expected=True):
-        has_hat = fit.likelihood.has_intercept
-        hat = leverages(fit, rows, terms) if has_hat else np.zeros(len(terms.score))
+    frequencies = fit.sample.frequencies
+    for rows, leverages, scores in leverages_and_scores(fit):
+        hat = leverages if fit.has_intercept else np.zeros(len(scores))
         rest = np.where(hat < ALONE, 1 - hat, np.nan)
         divisor = rest if frequencies is None else rest * frequencies[rows]
-        yield rows, hat, row_scores(fit, rows, terms) @ fit.information_root / divisor[:, None]
+        yield rows, hat, scores @ fit.information_root / divisor[:, None]
 
 
-def _design_leverages(fit: Fit) -> Floats:
+def _design_leverages(fit: Fitted) -> Floats:
     """The hat values of least squares on an ordinal model's predictors."""
-    columns, sample = fit.problem.columns.with_constant, fit.likelihood.sample
+    columns, sample = fit.columns, fit.sample
     roots = np.ones(len(columns)) if sample.weights is None else np.sqrt(sample.weights)
     blocks = list(row_blocks(len(columns), columns.width))
     gram = sum(part.T @ part for part in (columns.scaled(roots[rows], rows) for rows in blocks))

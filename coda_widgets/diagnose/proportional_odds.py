@@ -12,7 +12,7 @@ from scipy import linalg
 from ..arrays import Floats, row_blocks
 from ..errors import CodaError
 from ..estimators.binomial import Binomial
-from ..estimators.fitted import Fit
+from ..estimators.fit import Fit
 from ..estimators.newton import NotConvergedError, Problem, maximise
 from ..models.nested import NestedModels
 
@@ -32,8 +32,8 @@ class Splits:
                 f"{nested.family.name}."
             )
         self.nested = nested
-        self._sample = nested.main.likelihood.sample
-        self._columns = nested.main.problem.columns.with_constant
+        self._sample = nested.sample
+        self._columns = nested.main.columns
         names = [f"{low}|{high}" for low, high in pairwise(nested.response.levels or ())]
         if len(names) < 2:
             raise CodaError("With two levels there is one cut, so there are no slopes to compare.")
@@ -75,7 +75,7 @@ class Splits:
         return _wald(steps, self._coefficients.ravel(), self._covariance), len(steps)
 
     def _fit(self, cut: int) -> Fit | None:
-        ordinal = self.nested.main
+        ordinal = Fit.of(self.nested.main)
         above = (self.nested.response.values > cut).astype(np.float64)
         problem = Problem(
             Binomial(above, self._sample, self.nested.family.scale.unseen), self._columns

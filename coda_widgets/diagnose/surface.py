@@ -121,7 +121,7 @@ def _mean_columns(result: Regression) -> dict[Term, Floats]:
 
 def observed_response(nested: NestedModels, rows: Any) -> Floats:
     """The response on the scale of `fitted_surface`: per unit of exposure, or as a level's rank."""
-    values, offset = nested.response.values[rows], nested.main.likelihood.sample.offset
+    values, offset = nested.response.values[rows], nested.sample.offset
     if nested.family.has_thresholds:
         return values + 1.0
     return values if offset is None else values / np.exp(offset[rows])

@@ -13,7 +13,7 @@ from ..data.sample import Sample
 from ..spec import Spec
 from .distribution import Distribution, Tailed
 from .estimator import FixedVariance
-from .fitted import Fit
+from .fit import Fit
 from .glm import Glm, family_block
 from .handover import Handover
 from .likelihoods import NO_EXTRAS, Derivatives, Likelihood

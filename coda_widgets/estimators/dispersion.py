@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy import special
 
-from .fitted import Fit
+from .fit import Fit
 from .negbin import NegativeBinomial
 from .newton import Problem
 from .peaks import highest_peak

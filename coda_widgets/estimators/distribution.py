@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from ..arrays import Floats
-from .fitted import Fit
+from .fit import Fit
 from .scales import Scale
 
 _UPPER_TAIL = 0.999  # beyond this, 1 − cdf starts to lose digits

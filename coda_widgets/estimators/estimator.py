@@ -1,6 +1,6 @@
-"""What the rest of the package may ask of an estimator, and of a model that it has fitted."""
+"""What the rest of the package may ask of an estimator."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -10,53 +10,16 @@ from ..data.response import Response
 from ..data.sample import Sample
 from ..design.columns import Columns
 from ..errors import Caution, Remedy
-from ..inference import Estimates
 from ..spec import Spec
 from .distribution import Distribution
-from .fitted import Fit
+from .fitted import Fitted
 from .handover import Handover
 from .scales import Scale
 
+OwnFit = Any  # the kind of `Fitted` that an estimator makes, and is then handed back
+
 # Fits a design's columns. It may start from the fit of their first few, and ticks at every step.
-Fitter = Callable[[Columns, Fit | None, Callable[[], None]], Fit]
-
-
-class Fitted(Protocol):
-    """What tables of coefficients and of models need of a fit.
-
-    Calibrated inference and diagnostics also read its rows' scores, which `Fit` adds.
-    """
-
-    @property
-    def sample(self) -> Sample: ...
-
-    @property
-    def loglik(self) -> float: ...
-
-    @property
-    def n_coefficients(self) -> int:
-        """Coefficients and thresholds."""
-
-    @property
-    def n_params(self) -> int:
-        """The count in AIC and BIC."""
-
-    @property
-    def df_resid(self) -> int: ...
-
-    @property
-    def deviance(self) -> float | None:
-        """None unless a dispersion is estimated beside the coefficients."""
-
-    @property
-    def dispersion(self) -> float: ...
-
-    @property
-    def information_root(self) -> Floats:
-        """A root of the inverse information of the coefficients and thresholds."""
-
-    def over_features(self, root: Floats) -> Estimates:
-        """The estimates for the design's columns, then any thresholds, with this covariance."""
+Fitter = Callable[[Columns, OwnFit | None, Callable[[], None]], Fitted]
 
 
 class FixedVariance(NamedTuple):
@@ -70,11 +33,13 @@ class Estimator(Protocol):
     """A kind of regression. `Glm` has defaults for most of this."""
 
     name: str  # what `family=` takes
+    variant: str  # "ml" for the family's usual fit; else what `estimator=` takes, or "random"
     label: str  # in menus and titles
     method: str  # in the methods paragraph, after "was related to the balances by"
 
     needs: frozenset[str]  # the arguments of `fit` that must name a column
-    takes: frozenset[str]  # which of exposure=, trials=, event= and levels= it can use
+    takes: frozenset[str]  # which of exposure=, trials=, time=, event= and levels= it can use
+    refuses: Mapping[str, str]  # other arguments that it cannot use, each with a "because" clause
 
     scale: Scale
     mean_word: str  # "mean" strength, or "expected" defects
@@ -90,7 +55,7 @@ class Estimator(Protocol):
 
     def fitter(self, response: Response, sample: Sample) -> Fitter: ...
 
-    def distribution(self, fit: Fit, eta: Floats, rows: Any) -> Distribution:
+    def distribution(self, fit: OwnFit, eta: Floats, rows: Any) -> Distribution:
         """The fitted distribution of some rows, given the linear predictor of all."""
 
     def checks(self, response: Response, sample: Sample) -> tuple[str, ...]:
@@ -99,16 +64,16 @@ class Estimator(Protocol):
     def fixed_variance(self, sample: Sample) -> FixedVariance | None:
         """None unless overdispersion would make its model-based errors too small."""
 
-    def other_parameters(self, fit: Fit) -> list[str]:
+    def other_parameters(self, fit: OwnFit) -> list[str]:
         """What it estimated beside coefficients and thresholds, to print under their table."""
 
-    def notes(self, fit: Fit) -> list[str]:
+    def notes(self, fit: OwnFit) -> list[str]:
         """What a reader should know about this fit, a sentence each."""
 
-    def cautions(self, fit: Fit, response: Response) -> list[Caution]:
+    def cautions(self, fit: OwnFit, response: Response) -> list[Caution]:
         """Its own reasons to distrust this fit."""
 
-    def script_values(self, fits: Iterable[Fit]) -> dict[str, Any]:
+    def script_values(self, fits: Iterable[OwnFit]) -> dict[str, Any]:
         """What its script text reads as `own`, given every model that the script fits."""
 
     def to_statsmodels(self, handover: Handover) -> Any: ...

@@ -4,7 +4,7 @@ import pandas as pd
 
 from ..data import response
 from ..data.sample import Sample
-from ..errors import CodaError, Remedy
+from ..errors import CodaError
 from ..spec import Spec
 from ..text import did_you_mean, listing
 from .binomial import Logit, Probit
@@ -14,17 +14,20 @@ from .gaussian import LinearRegression
 from .negbin import NegativeBinomialRegression
 from .ordinal import OrderedLogit, OrderedProbit
 from .poisson import PoissonRegression
+from .support import supported_estimator
 
 FAMILIES: dict[str, Estimator] = {}  # in the order of menus
-_OPTIONAL_COLUMNS = {"exposure": "a log link", "trials": "a model of probabilities"}
+ESTIMATORS: dict[tuple[str, str], Estimator] = {}  # by family and variant
 
 
 def register(*estimators: Estimator) -> None:
     """Offer estimators to `fit`, the explorer and the simulator."""
     for estimator in estimators:
-        if estimator.name in ("auto", *FAMILIES):
+        if estimator.name == "auto" or (estimator.name, estimator.variant) in ESTIMATORS:
             raise ValueError(f"The name '{estimator.name}' is taken.")
-        FAMILIES[estimator.name] = estimator
+        ESTIMATORS[estimator.name, estimator.variant] = estimator
+        if estimator.variant == "ml":
+            FAMILIES[estimator.name] = estimator
 
 
 register(
@@ -40,36 +43,14 @@ register(
 
 
 def choose_family(sample: Sample, spec: Spec) -> tuple[Estimator, str | None]:
-    """The family that `spec` asks for and, if that is "auto", why this one was chosen."""
+    """The estimator that `spec` asks for and, if the family is "auto", why it was chosen."""
     name, reason = _automatic(sample, spec) if spec.family == "auto" else (spec.family, None)
     if name not in FAMILIES:
         raise CodaError(
             f"There is no family '{name}'.{did_you_mean(name, FAMILIES)} "
-            f"Use {_either(['auto', *FAMILIES])}."
+            f"Use {listing(['auto', *FAMILIES], most=len(FAMILIES) + 1, last='or')}."
         )
-    _require_suitable_columns(FAMILIES[name], spec)
-    return FAMILIES[name], reason
-
-
-def _require_suitable_columns(family: Estimator, spec: Spec) -> None:
-    if missing := [role for role in sorted(family.needs) if getattr(spec, role) is None]:
-        raise CodaError(
-            f"The {family.name} family needs a column for the {listing(missing, quote=False)}.",
-            [Remedy("Choose the family for me", {"family": "auto"})],
-            in_python=f"Name it with {missing[0]}=.",
-        )
-    for role, need in _OPTIONAL_COLUMNS.items():
-        if (column := getattr(spec, role)) is not None and role not in family.takes:
-            others = [name for name, each in FAMILIES.items() if role in each.takes]
-            raise CodaError(
-                f"The {family.name} family cannot take the {role} '{column}': that needs {need}. "
-                f"Choose {_either(others, quote=False)}, or drop the {role}.",
-                [Remedy(f"Drop the {role}", {role: None})],
-            )
-
-
-def _either(names: list[str], quote: bool = True) -> str:
-    return listing(names, most=len(names), quote=quote, last="or")
+    return supported_estimator(ESTIMATORS, name, spec), reason
 
 
 def _automatic(sample: Sample, spec: Spec) -> tuple[str, str]:

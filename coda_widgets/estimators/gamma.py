@@ -12,7 +12,7 @@ from ..data.response import Response
 from ..data.sample import Sample
 from ..spec import Spec
 from .distribution import Distribution, Tailed
-from .fitted import Fit
+from .fit import Fit
 from .glm import SIMULATED_SHAPE, Glm, script_file
 from .handover import Handover
 from .likelihoods import NO_EXTRAS, Derivatives, Likelihood, deviance

@@ -12,7 +12,7 @@ from ..errors import Caution, Remedy
 from ..spec import Spec
 from ..text import counted
 from .distribution import Distribution
-from .fitted import Fit
+from .fit import Fit
 from .glm import Glm, script_file
 from .handover import Handover
 from .likelihoods import NO_EXTRAS, Derivatives, Likelihood, deviance

@@ -1,7 +1,7 @@
 """The defaults of an estimator that maximises a sum over rows by Newton's method."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,10 +13,10 @@ from ..data.response import Response
 from ..data.sample import Sample
 from ..design.columns import Columns
 from ..errors import Caution, CodaError
-from ..spec import Spec
+from ..spec import FrozenDict, Spec
 from .distribution import Distribution
 from .estimator import Fitter, FixedVariance
-from .fitted import Fit, fit_model
+from .fit import Fit, fit_model
 from .handover import Handover
 from .likelihoods import Likelihood
 from .scales import Scale
@@ -36,8 +36,10 @@ class Glm(ABC):
     python_script: str
     r_script: str
 
+    variant = "ml"
     needs: frozenset[str] = frozenset()
     takes: frozenset[str] = frozenset()
+    refuses: Mapping[str, str] = FrozenDict()
     mean_word = "mean"
     has_thresholds = False
     residual_name = "Quantile residual"

@@ -7,7 +7,6 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..inference import Estimates, Reference
-from .fitted import Fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,4 +34,4 @@ class Handover(Findings):
     levels: tuple[Any, ...] | None
     offset: Floats | None
     trials: Floats | None
-    fit: Fit
+    fit: Any  # the estimator's own kind of `Fitted`

@@ -13,7 +13,7 @@ from ..data.sample import Sample
 from ..design.columns import Columns
 from ..text import number
 from .estimator import FixedVariance
-from .fitted import Fit, starting_point
+from .fit import Fit, starting_point
 from .glm import SIMULATED_SHAPE, script_file
 from .handover import Handover
 from .likelihoods import Derivatives, Likelihood

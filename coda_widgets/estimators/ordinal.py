@@ -12,7 +12,7 @@ from ..data.sample import Sample
 from ..errors import CodaError
 from ..spec import Spec
 from .distribution import Distribution, Tailed
-from .fitted import Fit
+from .fit import Fit
 from .glm import Glm, script_file
 from .handover import Handover
 from .likelihoods import Derivatives, Likelihood

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from ..arrays import Floats
-from .fitted import Fit
+from .fit import Fit
 from .newton import Point, Problem, maximise
 
 _DOMINANT = 0.02  # one row's share of the information about θ

@@ -154,7 +154,7 @@ def why_incomparable(first: Regression, second: Regression) -> str:
             return "the response's values differ"
         if not (_equal(one.frequencies, other.frequencies) and _equal(one.trials, other.trials)):
             return "the frequencies or trials differ"
-    if first.main.fit.likelihood.has_dispersion != second.main.fit.likelihood.has_dispersion:
+    if (first.main.fit.deviance is None) != (second.main.fit.deviance is None):
         return "one family gives a density and the other a probability"
     return ""
 

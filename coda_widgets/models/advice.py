@@ -130,7 +130,7 @@ def overdispersion_caution(nested: NestedModels) -> Caution | None:
 
 
 def _few_clusters(nested: NestedModels) -> Caution | None:
-    clusters = nested.main.likelihood.sample.clusters
+    clusters = nested.sample.clusters
     if clusters is None:
         return None
     count = int(clusters.max()) + 1

@@ -7,24 +7,19 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
-from ..estimators.fitted import Fit
+from ..estimators.fitted import Fitted
 from ..inference.methods import Method, Overfitted, Satterthwaite, Textbook, is_accurate
-from ..inference.profile import Profile
 from ..inference.sandwich import JointTest, Sandwich, suits_cr2
 from ..inference.verdicts import Inference
 from .covariance import StandardErrors
-
-_NEAR_SEPARATION = 0.5  # the share of the rows' curvature that the fit has left
-_MOST_PROFILED_PARAMETERS = 20
-_MOST_PROFILED_CELLS = 200_000
 
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
     """The inference on one fit. `balances` reads a basis of its balances off the design."""
 
-    fit: Fit
-    baseline: Fit
+    fit: Fitted
+    baseline: Fitted
     errors: StandardErrors
     balances: Floats
 
@@ -40,27 +35,19 @@ class Calibration:
 
     @cached_property
     def is_near_separation(self) -> bool:
-        """Whether most rows are predicted so well that the few others decide the estimates."""
-        if not self.fit.likelihood.has_latent_scale or is_accurate(self.fit.inflation, 1):
-            return False
-        left, at_first = (each.scores.averages.curvature for each in (self.fit, self.baseline))
-        return left < _NEAR_SEPARATION * at_first
+        return self.fit.is_near_separation(self.baseline)
 
     @property
     def _textbook(self) -> Textbook:
         return Textbook(self.errors.reference(self.fit))
 
     def _of_likelihood(self) -> Method:
-        fit, inflation, size = self.fit, self.fit.inflation, self.fit.n_coefficients
+        fit, inflation = self.fit, self.fit.inflation
         if is_accurate(inflation, 1):
             return self._textbook
-        exaggeration = inflation if fit.likelihood.has_latent_scale else 1.0
+        exaggeration = inflation if fit.has_latent_scale else 1.0
         overfitted = Overfitted(self._textbook.reference, inflation, exaggeration)
-        is_large = size > _MOST_PROFILED_PARAMETERS or size * len(fit.scores) > _MOST_PROFILED_CELLS
-        if is_large or not self.is_near_separation:
-            return overfitted
-        to_constraints = np.linalg.inv(fit.information_root).astype(float)
-        return Profile(fit.problem.evaluate, fit.point, to_constraints, overfitted)
+        return fit.profile(overfitted) if self.is_near_separation else overfitted
 
     @cached_property
     def _of_sandwich(self) -> Satterthwaite:
@@ -75,18 +62,18 @@ class Calibration:
         searched = self._joint(sandwich, self.balances)
         return Satterthwaite(name, sandwich, self._to_directions(sandwich), searched, textbook)
 
-    def test(self, inner: Fit, tested: Floats, searched: int) -> dict[str, Any]:
+    def test(self, inner: Fitted, tested: Floats, searched: int) -> dict[str, Any]:
         """The test against `inner`, which lacks what `tested` reads off the design.
 
         `searched` is the dimension of the space from which that was picked, or 0.
         """
         fit, df, is_model_based = self.fit, len(tested), self.errors.kind == "model"
-        reference, dimensions = self.errors.reference(fit), searched or df
-        gain = 2 * max(fit.point.kernel - inner.point.kernel, 0.0)
+        dimensions, gain = searched or df, fit.gain(inner, tested)
         if is_model_based:
-            chi_square, kind = gain / fit.dispersion, "LR" if reference.df is None else "F"
+            chi_square, reference, kind = fit.test(inner, tested)
         else:
-            chi_square, kind = self.errors.textbook_estimates(fit).combine(tested).wald(), "Wald"
+            chi_square = self.errors.textbook_estimates(fit).combine(tested).wald()
+            reference, kind = self.errors.reference(fit), "Wald"
         p_value, method = reference.joint_p_value(chi_square, dimensions), ""
 
         # The gain is inflated as the two models are on average, and a sandwich as the larger is.

@@ -121,15 +121,15 @@ class Judge:
         if (p_robust := nested.tests[name]["p_robust"]) < self._level:
             return None
         joint = nested.calibration(nested.main_name).second_opinion(nested.design.tested(name))
-        unit = "row" if nested.sample.clusters is None else "cluster"
+        unit = "row" if nested.main.scores.clusters is None else "cluster"
         dispersion = nested.main.dispersion if nested.errors.kind == "model" else None
         return second_opinion_doubt(joint, p_robust, unit, dispersion, self._name_of_unit)
 
     def _name_of_unit(self, position: int) -> str:
-        sample = self._nested.sample
-        if sample.clusters is None:
-            return str(sample.names[[position]])
-        return f"the cluster with {sample.names[sample.clusters == position][:1]}"
+        names, clusters = self._nested.sample.names, self._nested.main.scores.clusters
+        if clusters is None:
+            return str(names[[position]])
+        return f"the cluster with {names[clusters == position][:1]}"
 
     def _of_zeros(self, name: str) -> Doubt | None:
         nested, offer = self._nested, self.rivals.could_be_censored
@@ -182,6 +182,6 @@ def _may_be_evenness(nested: NestedModels, composition: str) -> bool:
     rows: Any = rows_to_judge(len(sizeless.scores))
     return may_be_evenness(
         nested.sample.compositions[composition].log_parts[rows],
-        sizeless.problem.columns.with_constant.matrix(rows),
-        sizeless.problem.terms(sizeless.point.parameters, rows).score,
+        sizeless.columns.matrix(rows),
+        sizeless.derivatives(rows)[0],
     )

@@ -13,7 +13,7 @@ import pandas as pd
 from ..arrays import Floats
 from ..design.design import Design
 from ..design.terms import Balances, Coefficient, Partitions, Size
-from ..estimators.fitted import Fit
+from ..estimators.fitted import Fitted
 from ..inference import Estimates, Reference
 from ..inference.methods import Method
 from .nested import NestedModels
@@ -58,7 +58,7 @@ class Model:
         return f"<{self.name} model, {self.nested.family.name}: log-likelihood {self.loglik:.3f}>"
 
     @property
-    def fit(self) -> Fit:
+    def fit(self) -> Fitted:
         return self.nested.fits[self.name]
 
     @property
@@ -144,7 +144,7 @@ class Model:
     @property
     def thresholds(self) -> pd.DataFrame | None:
         """An ordinal model's cut points, where P(y ≤ level) = F(threshold − xβ); otherwise None."""
-        if self.fit.likelihood.has_intercept:
+        if not self.nested.family.has_thresholds:
             return None
         names = [f"{low}|{high}" for low, high in pairwise(self.nested.response.levels or ())]
         return as_table({"term": names, "label": names, **self.columns(self.cuts)}, "threshold")
@@ -154,7 +154,7 @@ class Model:
         rows, weights = self.design.read(self.partitions)
         if self.name == "classical":
             rows, weights = self._by_log_part(rows, weights)
-        return (rows, weights) if self.fit.likelihood.has_intercept else (rows[1:], weights[1:])
+        return (rows, weights) if self.fit.has_intercept else (rows[1:], weights[1:])
 
     def _by_log_part(
         self, rows: list[Coefficient], weights: Floats

@@ -13,8 +13,9 @@ from ..data.sample import Sample
 from ..design.design import Design
 from ..design.terms import Balances
 from ..estimators.dispersion import Dispersion
-from ..estimators.estimator import Estimator, Fitted
-from ..estimators.fitted import Fit
+from ..estimators.estimator import Estimator
+from ..estimators.fit import Fit
+from ..estimators.fitted import Fitted
 from ..geometry.totals import Total
 from .calibration import Calibration
 from .covariance import StandardErrors
@@ -33,8 +34,8 @@ class NestedModels:
     hierarchy: Hierarchy
     totals: dict[str, Total]  # by composition
     errors: StandardErrors
-    fits: dict[str, Fit]
-    baseline: Fit  # without covariates either: what R² is measured against
+    fits: dict[str, Fitted]
+    baseline: Fitted  # without covariates either: what R² is measured against
     dropped_parts: int  # how many were tried in a search, and taken out again
     _known: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
@@ -52,14 +53,14 @@ class NestedModels:
     def fits_exactly(self) -> bool:
         """Whether the residuals are no more than rounding, which then decides every test."""
         main, baseline = self.main, self.baseline
-        return main.likelihood.has_dispersion and main.point.kernel >= 1e-14 * baseline.point.kernel
+        return main.deviance is not None and main.deviance <= 1e-14 * (baseline.deviance or 0)
 
     @property
     def main_name(self) -> str:
         return self.hierarchy.main
 
     @property
-    def main(self) -> Fit:
+    def main(self) -> Fitted:
         return self.fits[self.main_name]
 
     @property
@@ -75,9 +76,9 @@ class NestedModels:
     @property
     def r2_name(self) -> str:
         """What the comparison's `r2` is."""
-        if not self.main.likelihood.has_dispersion:
+        if self.main.deviance is None:
             return "McFadden R²"
-        return "R²" if self.main.likelihood.quadratic else "deviance R²"
+        return "R²" if self.main.is_least_squares else "deviance R²"
 
     @cached_property
     def tests(self) -> Table:
@@ -90,7 +91,7 @@ class NestedModels:
     @cached_property
     def dispersion(self) -> Dispersion:
         """Of counts around the main model."""
-        return Dispersion.of(self.main)
+        return Dispersion.of(Fit.of(self.main))
 
     def calibration(self, model: str) -> Calibration:
         """The inference on one of the models."""

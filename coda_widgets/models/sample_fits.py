@@ -15,8 +15,9 @@ from ..design.inputs import Inputs
 from ..errors import CodaError, Remedy
 from ..estimators.estimator import Estimator
 from ..estimators.families import choose_family
-from ..estimators.fitted import Fit
+from ..estimators.fitted import Fitted
 from ..estimators.newton import NotConvergedError
+from ..estimators.support import arguments_in_use
 from ..geometry.totals import Total
 from ..spec import AnalysisSpec, Spec
 from ..text import listing
@@ -110,13 +111,13 @@ class SampleFits:
 
     def family(self, spec: Spec) -> tuple[Estimator, str | None]:
         """The family that `spec` asks for, and the reason if it was chosen automatically."""
-        key = (spec.family, spec.levels is None)
+        key = (spec.family, spec.levels is None, spec.estimator, *arguments_in_use(spec))
         return self._families.get(key, lambda: choose_family(self.sample, spec))
 
     def nested(self, spec: Spec, progress: Progress) -> NestedModels:
         """The models that `spec` calls for, fitting those that are new."""
         family, totals = self.family(spec)[0], self.totals(spec)
-        coding = (family.name, spec.levels, spec.event)
+        coding = (family.name, family.variant, spec.levels, spec.event)
         dropped = len(spec.parts_taken_out)
 
         def assemble() -> NestedModels:
@@ -134,7 +135,7 @@ class SampleFits:
             errors.estimates(nested.main)  # so that errors that cannot be had fail the fit
             return nested
 
-        shape = tuple(totals.values()), spec.curved, spec.transforms
+        shape = tuple(totals.values()), spec.curved, spec.transforms, spec.within
         return self._nested.get((coding, shape, spec.cov_type, spec.inference, dropped), assemble)
 
     def _hierarchy(self, spec: Spec, totals: dict[str, Total], intercepts: int) -> Hierarchy:
@@ -162,7 +163,7 @@ class _ResponseFits:
         self.response = family.read_response(sample, spec)
         self._fit = family.fitter(self.response, sample)
         self.intercepts = len(self.response.levels or ()) - 1 if family.has_thresholds else 1
-        self._fits: LruCache[Fit] = LruCache(32)
+        self._fits: LruCache[Fitted] = LruCache(32)
 
     def of(
         self,
@@ -170,11 +171,11 @@ class _ResponseFits:
         columns: Callable[[Design], Columns],
         progress: Progress,
         spec: Spec,
-    ) -> dict[str, Fit]:
+    ) -> dict[str, Fitted]:
         """Every model, and the "baseline" without covariates either."""
-        done: dict[Design, Fit] = {}
+        done: dict[Design, Fitted] = {}
 
-        def make(name: str, design: Design) -> Fit:
+        def make(name: str, design: Design) -> Fitted:
             own = columns(design)
             if hierarchy.is_classical_again(name):
                 return done[hierarchy.designs["classical"]].on(own)

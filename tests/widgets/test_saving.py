@@ -190,7 +190,7 @@ def test_a_file_of_version_2_with_a_clustered_compositional_response_opens_whole
 
 
 @pytest.mark.parametrize(
-    ("kind", "suffix"), [("explore", "-several"), ("explore_compositions", "-clustered")]
+    ("kind", "suffix"), [("explore", ""), ("explore_compositions", "-compositions")]
 )
 def test_a_new_argument_needs_a_new_version(kind, suffix):
     """If this fails: raise VERSION, extend migration.py, and add files for the new version."""
@@ -203,7 +203,7 @@ def test_a_new_argument_needs_a_new_version(kind, suffix):
     ("spoil", "message"),
     [
         (lambda text: text[:200], "damaged .not JSON at line"),
-        (lambda text: text.replace('"version": 2', '"version": 3'), "newer release"),
+        (lambda text: text.replace(f'"version": {VERSION}', '"version": 99'), "newer release"),
         (lambda text: text.replace('"family"', '"future": 1, "family"'), "newer release.*'future'"),
         (lambda text: text.replace('"family": "auto"', '"family": 3'), "damaged"),
         (lambda text: text.replace('"analysis": {', '"other": {'), "damaged"),

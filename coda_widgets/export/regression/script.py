@@ -77,7 +77,7 @@ def script_context(result: Regression, data: ScriptData) -> dict[str, Any]:
         "cr2": nested.errors.is_cr2,
         "not_repeated": _not_repeated(result),
         "searched": _searched(result, columns),
-        "canonical": nested.main.likelihood.canonical,
+        "canonical": nested.main.expected_scores is nested.main.scores,
         "uses_t": result.main.reference.df is not None,
         "tests": [name for name, test in nested.tests.items() if not math.isnan(test["p_value"])],
     }

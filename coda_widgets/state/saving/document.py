@@ -18,7 +18,7 @@ from .snapshot import Snapshot
 from .work import AnswerSheet, Work
 
 FORMAT = "coda_widgets analysis"
-VERSION = 2
+VERSION = 3
 SPECIFICATIONS: dict[str, type[ModelSpec]] = {
     "explore": Spec,
     "explore_compositions": CompositionsSpec,
