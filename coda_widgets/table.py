@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from .text import number, p_value
@@ -33,7 +33,8 @@ ESTIMATE = Style(
 )
 P_VALUE = Style(p_value, '[<0.001]"< 0.001";0.000')
 COUNT = decimals(0)
-AS_GIVEN = Style(str)  # set right, as numbers are: `1.2 to 3.4`
+# Set right, as numbers are: `1.2 to 3.4`.
+AS_GIVEN = Style(lambda x: number(x, 5) if isinstance(x, float) else str(x))
 
 
 def is_blank(value: Any) -> bool:
@@ -56,12 +57,16 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    """`notes` go under the table. `name` is what an export's `tables=` calls it."""
+    """`notes` go under the table. `name` is what an export's `tables=` calls it.
+
+    Spreadsheets get the `columns`. A page gets the `page_columns` instead, if there are any.
+    """
 
     caption: str
     columns: Sequence[Column]
     notes: Sequence[str] = ()
     name: str = ""
+    page_columns: Sequence[Column] = ()
 
     @classmethod
     def of_rows(
@@ -78,6 +83,9 @@ class Table:
             for position, (heading, *values) in enumerate(lines)
         ]
         return cls(caption, columns)
+
+    def for_page(self) -> "Table":
+        return replace(self, columns=self.page_columns or self.columns, page_columns=())
 
     @property
     def header(self) -> list[str]:

@@ -13,6 +13,7 @@ class Options:
 
     title: str | None = None
     rows: bool = False
+    also: Sequence[Table] = ()
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,14 @@ class Finding:
     concern: bool = False
 
 
+# Text is a paragraph, and a list holds findings.
+Item = str | Table | Figure | list[Finding]
+
+
 @dataclass(frozen=True)
 class Section:
-    """Text is a paragraph, and a list holds findings."""
-
     title: str
-    items: Sequence[str | Table | Figure | list[Finding]]
+    items: Sequence[Item]
 
 
 @dataclass(frozen=True)
@@ -49,3 +52,20 @@ class Document:
     answers: list[Finding]
     sections: list[Section]
     methods: list[str]
+
+
+@dataclass(frozen=True)
+class Report:
+    """All that a report says, in whatever format. `question` is there if the title is another."""
+
+    title: str
+    question: str | None
+    subtitle: str
+    accounting: str
+    cautions: list[str]
+    answers: list[Finding]
+    sections: list[Section]
+    methods: str
+    references: Sequence[str]
+    appendix: Table | None
+    colophon: str

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from inspect import signature
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -20,17 +20,18 @@ from ..spec import column_names
 from ..table import Table
 from ..text import did_you_mean, listing
 from .analysis import Analysis, contents_of
-from .document import Options
+from .document import Options, Report
 from .escaping import spreadsheet_text
 from .files import PathLike, holds_data_error, require_replaceable, write_whole
 from .preparation import dropped_rows, row_status
 from .rendering import render_code
-from .report import chart_image, report_html
+from .report import chart_image, report_html, report_of
 from .script_data import ScriptData
 from .table_formats import as_csv, as_excel, as_latex, as_markdown
 
 Files = dict[str, bytes]  # by name
 Names = str | Sequence[str] | None
+Also = Table | Sequence[Table]
 
 
 def script(result: Analysis, name: str, data: PathLike | None = None) -> tuple[str, ScriptData]:
@@ -83,11 +84,25 @@ def latex_text(result: Analysis, tables: Names = None) -> str:
     return "\n".join(map(as_latex, chosen_tables(result, tables)))
 
 
+def _report(result: Analysis, title: str | None, rows: bool, scheffe: bool, also: Also) -> Report:
+    return report_of(result, contents_of(result, scheffe), Options(title, rows, _tables_in(also)))
+
+
+def _tables_in(also: Also) -> list[Table]:
+    tables = list(also) if isinstance(also, list | tuple) else [also]
+    if not all(isinstance(table, Table) for table in tables):
+        raise CodaError(
+            "also= takes the tables that cw.side_by_side, result.substitution_table and "
+            "result.optimum().table give: one, or a list of them."
+        )
+    return cast(list[Table], tables)
+
+
 def html_text(
     result: Analysis, title: str | None = None, rows: bool = False, scheffe: bool = False
 ) -> str:
     """The report."""
-    return report_html(result, contents_of(result, scheffe), Options(title, rows))
+    return report_html(_report(result, title, rows, scheffe, ()))
 
 
 def with_coordinates(result: Analysis) -> pd.DataFrame:
@@ -135,10 +150,20 @@ def _excel_files(result: Analysis, name: str, tables: Names = None) -> Files:
     return {name: as_excel(chosen_tables(result, tables))}
 
 
-def _html_files(
-    result: Analysis, name: str, title: str | None = None, rows: bool = False, scheffe: bool = False
+def _report_files(
+    result: Analysis,
+    name: str,
+    title: str | None = None,
+    rows: bool = False,
+    scheffe: bool = False,
+    also: Also = (),
 ) -> Files:
-    return {name: html_text(result, title, rows, scheffe).encode()}
+    report = _report(result, title, rows, scheffe, also)
+    if name.lower().endswith(".html"):
+        return {name: report_html(report).encode()}
+    from .word.writing import report_docx
+
+    return {name: report_docx(report)}
 
 
 def _image_files(
@@ -149,7 +174,8 @@ def _image_files(
 
 
 _WRITERS: dict[str, Callable[..., Files]] = {
-    ".html": _html_files,
+    ".html": _report_files,
+    ".docx": _report_files,
     ".py": _script_files,
     ".r": _script_files,
     ".csv": _csv_files,

@@ -1,24 +1,22 @@
-"""One HTML file that needs no network, and its charts one at a time."""
+"""The report: what it holds, and as one HTML file that needs no network."""
 
-import json
 import platform
 import re
 from datetime import date
 from importlib import metadata, resources
-from textwrap import fill
-from typing import Any
 
 import pandas as pd
 
-from ..charts.plot import Plot
 from ..data.row_names import row_names
 from ..errors import CodaError
 from ..table import ESTIMATE, Column, Style, Table
 from ..text import did_you_mean, listing
+from ..version import __version__
 from .analysis import Analysis
 from .citations import cited
 from .contents import Contents
-from .document import Options, Section
+from .document import Options, Report, Section
+from .images import image_of, specification
 from .preparation import row_status
 from .rendering import render
 
@@ -29,70 +27,65 @@ _NAMES_ROWS = re.compile(r"\b(in|without) rows? (?!used).*", re.DOTALL)
 _CELL = Style("{:.6g}".format, ESTIMATE.spreadsheet)
 
 
-def report_html(result: Analysis, contents: Contents, options: Options) -> str:
+def report_of(result: Analysis, contents: Contents, options: Options) -> Report:
     """See `Result.to_html`."""
     title, rows = options.title, options.rows
     tables = {table.name: table for table in contents.tables()}
     document = contents.document(tables, options)
-    answers = document.answers
     accounting = str(result.accounting)
     notes = [note for note in result.notes if note != accounting]
     cautions = [caution.text for caution in result.cautions]
     if not rows:
         notes, cautions = ([_without_rows(text) for text in each] for each in (notes, cautions))
     methods = " ".join(document.methods)
+    sections = [Section("Data", [tables["accounting"], *notes]), *document.sections]
+    if options.also:
+        sections.append(Section("Further tables", options.also))
+    return Report(
+        title=str(title or document.question),
+        question=document.question if title else None,
+        subtitle=f"{contents.title}.",
+        accounting=accounting,
+        cautions=cautions,
+        answers=document.answers,
+        sections=sections,
+        methods=f"{methods} The analysis was made with coda_widgets {__version__}.",
+        references=cited(methods),
+        appendix=_listing(result, contents) if rows else None,
+        colophon=_colophon(rows),
+    )
+
+
+def _colophon(has_rows: bool) -> str:
+    versions = [f"Python {platform.python_version()}"]
+    versions += [f"{name} {metadata.version(name)}" for name in _LIBRARIES]
+    holds = "individual rows of the data" if has_rows else "summaries only, and no individual rows"
+    return (
+        f"Written on {date.today().isoformat()} by coda_widgets {__version__}, with "
+        f"{', '.join(versions)}. This file holds {holds}."
+    )
+
+
+def report_html(report: Report) -> str:
     static = resources.files("coda_widgets") / "widgets" / "static"
     return render(
         "report.html",
-        title=title or document.question,
-        subtitle=f"{contents.title}.",
-        question=document.question if title else None,
-        accounting=accounting,
-        cautions=cautions,
-        answers=answers,
-        sections=[Section("Data", [tables["accounting"], *notes]), *document.sections],
-        methods=methods,
-        references=cited(methods),
-        appendix=_listing(result, contents) if rows else None,
-        today=date.today().isoformat(),
-        versions={"Python": platform.python_version()}
-        | {name: metadata.version(name) for name in _LIBRARIES},
+        **vars(report),
         specification=specification,
         vega=(static / "vega.js").read_text("utf-8"),
         notices=(static / "THIRD_PARTY_NOTICES.txt").read_text("utf-8"),
     )
 
 
-def specification(plot: Plot, width: int = 720) -> dict[str, Any]:
-    """A chart as Vega-Lite, with its data. Unless it has a width of its own, it gets this one."""
-    spec = plot.chart().to_dict(validate=False, context={"pre_transform": False})
-    if ("mark" in spec or "layer" in spec) and "width" not in json.loads(plot.template.json):
-        spec |= {"width": width, "autosize": {"type": "fit-x", "contains": "padding"}}
-    return spec
-
-
 def chart_image(result: Analysis, contents: Contents, name: str, png: bool) -> bytes:
     """One of the report's charts, with the accounting under it."""
-    try:
-        import vl_convert
-    except ImportError as error:
-        raise CodaError(
-            "Saving a chart from Python needs one more package: pip install vl-convert-python. "
-            "In the explorer, each chart has a button that saves it."
-        ) from error
     figures = contents.charts()
     if name not in figures:
         raise CodaError(
             f"There is no chart '{name}'.{did_you_mean(name, figures)} "
             f"Choose {listing(figures, most=12, last='or')}."
         )
-    spec = specification(figures[name]())
-    footnote = {"orient": "bottom", "fontWeight": "normal", "fontSize": 10, "offset": 10}
-    spec["title"] = {"text": fill(str(result.accounting), 120).splitlines(), **footnote}
-    text = json.dumps(spec)
-    if png:
-        return vl_convert.vegalite_to_png(text, scale=3, allowed_base_urls=[])
-    return vl_convert.vegalite_to_svg(text, allowed_base_urls=[]).encode()
+    return image_of(figures[name](), [str(result.accounting)], png)
 
 
 def _without_rows(text: str) -> str:

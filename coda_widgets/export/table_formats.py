@@ -43,10 +43,7 @@ for _letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΞΠΣΦΨΩ
 def as_csv(table: Table) -> str:
     """One rectangle with every digit. The caption and notes share a cell in the last column."""
     columns = table.columns
-    cells = [
-        [_csv_number(x) if column.style else spreadsheet_text(x) for x in column.values]
-        for column in columns
-    ]
+    cells = [list(map(_csv_cell, column.values)) for column in columns]
     notes = [" ".join([table.caption, *table.notes])] + [""] * (len(cells[0]) - 1)
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
@@ -58,7 +55,7 @@ def as_csv(table: Table) -> str:
 def as_markdown(table: Table) -> str:
     """A pipe table, padded so that it also reads well as it is."""
     columns = []
-    for column in table.columns:
+    for column in table.for_page().columns:
         header, *cells = map(markdown_text, [column.header, *column.texts])
         width = max(3, len(header), *map(len, cells))
         pad = str.rjust if column.style else str.ljust
@@ -71,9 +68,10 @@ def as_markdown(table: Table) -> str:
 
 def as_latex(table: Table) -> str:
     """A booktabs table; a longtable if it may not fit a page."""
+    table = table.for_page()
     columns, rows = table.columns, table.rows
     texts = sum(column.style is None for column in columns)
-    width = min(0.9 - 0.09 * (len(columns) - texts), 0.8) / texts
+    width = min(0.9 - 0.09 * (len(columns) - texts), 0.8) / max(texts, 1)
     layout = "".join("r" if column.style else "l" for column in columns)
     cells = [_latex_cells(column, width) for column in columns]
     header = " & ".join(_latex_header(c.header, "r" if c.style else "l") for c in columns)
@@ -103,7 +101,7 @@ def as_excel(tables: Sequence[Table]) -> bytes:
         prose = book.add_format({"text_wrap": True, "valign": "top"})
         bold = {"bold": True, "text_wrap": True}
         for table in tables:
-            sheet, columns = book.add_worksheet(table.name.title()), table.columns
+            sheet, columns = book.add_worksheet(table.name.title() or None), table.columns
             widths = [min(max(12, *map(len, column.texts)), 48) + 2 for column in columns]
             for j, (column, width) in enumerate(zip(columns, widths, strict=True)):
                 side = "right" if column.style else "left"
@@ -112,14 +110,14 @@ def as_excel(tables: Sequence[Table]) -> bytes:
                 sheet.set_column(j, j, width)
                 sheet.write_string(1, j, column.header, heading)
                 for i, (value, text) in enumerate(zip(column.values, column.texts, strict=True), 2):
-                    if style and math.isfinite(value):
+                    if style and not isinstance(value, str) and math.isfinite(value):
                         sheet.write_number(i, j, value, style)
                     elif text:
                         sheet.write_string(i, j, text, prose)
             paragraphs = {0: table.caption} | dict(enumerate(table.notes, len(table.rows) + 3))
             for i, text in paragraphs.items():
                 look = prose if i else book.add_format(bold)
-                sheet.merge_range(i, 0, i, len(columns) - 1, "", look)
+                sheet.merge_range(i, 0, i, max(len(columns) - 1, 1), "", look)
                 sheet.write_string(i, 0, text, look)
                 sheet.set_row(i, 15 * math.ceil(len(text) / sum(widths) + 0.1))
             sheet.freeze_panes(2, 0)
@@ -128,7 +126,9 @@ def as_excel(tables: Sequence[Table]) -> bytes:
     return file.getvalue()
 
 
-def _csv_number(value: float) -> float | str:
+def _csv_cell(value: float | str) -> float | str:
+    if isinstance(value, str):
+        return spreadsheet_text(value)
     return "" if math.isnan(value) else value
 
 

@@ -16,6 +16,7 @@ from ...models.regression import Regression
 from ...table import COUNT, Column, Layout, Table, by_field, decimals, laid_out
 from ...text import capitalised, listing, p_phrase
 from ..common_tables import accounting_table, partition_table
+from .ratios import with_ratios
 from .wording import of_composition, title
 
 _SCHEFFE = "Scheffé's p-value holds for a balance that was found by exploring."
@@ -55,7 +56,9 @@ def _names(result: Regression, terms: Terms) -> list[str]:
 
 
 def _estimates(result: Regression, terms: Terms) -> pd.DataFrame:
-    return as_table(terms, "term").assign(name=_names(result, terms), doubt=terms["doubt"])
+    return as_table(terms, "term").assign(
+        name=_names(result, terms), doubt=terms["doubt"], kind=terms["kind"]
+    )
 
 
 def _coefficients(result: Regression) -> Table:
@@ -87,7 +90,7 @@ def _coefficients(result: Regression) -> Table:
         notes.append("These balances were, so their verdicts rest on it.")
     notes += _doubts(rows.index, rows["doubt"])
     columns = [Column("Term", rows["name"].tolist()), *_numbers(result, rows)]
-    return Table(caption, columns, notes, name="coefficients")
+    return with_ratios(Table(caption, columns, notes, name="coefficients"), result, rows)
 
 
 def _numbers(result: Regression, rows: pd.DataFrame) -> list[Column]:
@@ -135,7 +138,8 @@ def _groups(result: Regression) -> Table:
     columns = [*names, *_numbers(result, rows)]
     doubted = (f"{term} where {moderator.name} is {x}" for term, x in rows["group"].items())
     notes = [differ, _SCHEFFE, *_doubts(doubted, rows["doubt"])]
-    return Table(f"The slopes {where}{centre}.", columns, notes, name="groups")
+    table = Table(f"The slopes {where}{centre}.", columns, notes, name="groups")
+    return with_ratios(table, result, rows)
 
 
 def _tests(result: Regression) -> Table:

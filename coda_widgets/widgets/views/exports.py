@@ -1,7 +1,7 @@
 """The Export menu of both explorers. Files are made in the kernel, and saved by the browser."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .. import blocks
 from ..blocks import Block, Blocks
@@ -16,9 +16,20 @@ def export_menu(ui: Context) -> Blocks:
     if result is None:
         return [blocks.text("There is nothing to export until a model is fitted.", "muted")]
     rows = ui.option("rows", False)
-    report = partial(result.to_html, rows=rows.value)
+    report = partial(_content, result, rows=rows.value)
     return [
-        blocks.download("Report", "report.html", report, "One page to read, send or print"),
+        blocks.download(
+            "Report",
+            "report.html",
+            partial(report, "report.html"),
+            "One page to read, send or print",
+        ),
+        blocks.download(
+            "Word",
+            "report.docx",
+            partial(report, "report.docx"),
+            "The report, with tables to edit and figures",
+        ),
         blocks.toggle("Put individual rows in the report", rows),
         blocks.heading("Tables"),
         blocks.row(
@@ -49,13 +60,14 @@ def _coordinates(result: "Analysis") -> bytes:
     return coordinates_csv(result)
 
 
+def _content(result: "Analysis", name: str, **options: Any) -> bytes:
+    from ...export.formats import files
+
+    return files(result, name, **options)[name]
+
+
 def _file(result: "Analysis", label: str, name: str) -> Block:
-    def content() -> bytes:
-        from ...export.formats import files
-
-        return files(result, name)[name]
-
-    return blocks.download(label, name, content)
+    return blocks.download(label, name, partial(_content, result, name))
 
 
 def _script(result: "Analysis", language: str, name: str) -> Block:

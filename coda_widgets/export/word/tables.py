@@ -1,0 +1,96 @@
+"""A table as journals set it: three rules, and columns as wide as their contents need."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from docx.shared import Emu, Pt
+
+from ...arrays import Floats
+from ...errors import CodaError
+from ...table import Column, Table
+from ..escaping import xml_text
+from .paper import TABLE_POINTS, TEXT_HEIGHT, TEXT_WIDTH, Paper, element
+
+MOST_COLUMNS = 63  # Word's own limit
+MOST_CELLS = 200_000
+_LETTER = Pt(0.53 * TABLE_POINTS)  # the width of an average one
+_PADDING = Pt(3)
+_LONGEST_WORD = 22
+_KEPT_ON_ONE_PAGE = 25  # rows
+
+
+def add_table(paper: Paper, table: Table) -> None:
+    """With its caption and notes. One that is too wide for an upright page turns it."""
+    table = table.for_page()
+    columns, rows = table.columns, [table.header, *table.rows]
+    if len(columns) > MOST_COLUMNS or len(columns) * len(rows) > MOST_CELLS:
+        raise CodaError(
+            f"A table of {len(rows) - 1:,} rows and {len(columns):,} columns is too large for "
+            "Word. Export it for Excel instead."
+        )
+    widths = _widths(columns, TEXT_WIDTH if fits_upright(table) else TEXT_HEIGHT)
+    paper.turn(landscape=not fits_upright(table))
+    paper.caption("Table", table.caption).paragraph_format.keep_with_next = True
+    grid = paper.document.add_table(0, len(columns))
+    grid.autofit = False
+    for column, width in zip(grid.columns, widths, strict=True):
+        column.width = Emu(int(width))
+    rules = element("tblBorders", _rule("top", 8), _rule("bottom", 8))
+    sides = (element(side, w=_PADDING.twips, type="dxa") for side in ("left", "right"))
+    layout = grid._tbl.tblPr.find("{*}tblLayout")
+    layout.addprevious(rules)
+    layout.addnext(element("tblCellMar", *sides))
+    # By their ids, since a look-up for each cell would take most of the time.
+    styles = [
+        paper.document.styles["Table Number" if column.style else "Table Text"].style_id
+        for column in columns
+    ]
+    for position, texts in enumerate(rows):
+        row, is_header = grid.add_row(), position == 0
+        row._tr.get_or_add_trPr().append(element("cantSplit"))
+        if is_header:
+            row._tr.get_or_add_trPr().append(element("tblHeader"))
+        for cell, text, style in zip(row.cells, texts, styles, strict=True):
+            paragraph = cell.paragraphs[0]
+            paragraph._p.style = style
+            paragraph.add_run(xml_text(text), "Strong" if is_header else None)
+            if is_header or len(rows) <= _KEPT_ON_ONE_PAGE:
+                paragraph.paragraph_format.keep_with_next = True
+            if is_header:
+                under = element("tcBorders", _rule("bottom", 4))
+                cell._tc.get_or_add_tcPr().extend([under, element("vAlign", val="bottom")])
+    paper.paragraph(" ".join(table.notes), "Note")
+
+
+def fits_upright(table: Table) -> bool:
+    return sum(map(_least_width, table.for_page().columns)) <= TEXT_WIDTH
+
+
+def _rule(side: str, eighths_of_a_point: int) -> object:
+    return element(side, val="single", sz=eighths_of_a_point, color="000000")
+
+
+def _width_of(letters: int) -> int:
+    return letters * _LETTER + 2 * _PADDING
+
+
+def _least_width(column: Column) -> int:
+    """Text wraps between words, and a number only before its interval."""
+    between = r"\s(?=\()" if column.style else r"\s"
+    pieces = [
+        *column.header.split(),
+        *(x for text in column.texts for x in re.split(between, text)),
+    ]
+    return _width_of(min(max(map(len, pieces), default=1), _LONGEST_WORD))
+
+
+def _widths(columns: Sequence[Column], room: int) -> Floats:
+    """Each column gets what it must have, and a share of the rest by what its cells could use."""
+    least = np.array([_least_width(column) for column in columns], dtype=float)
+    if least.sum() >= room:
+        return least * room / least.sum()
+    unwrapped = [_width_of(max(map(len, column.texts), default=0)) for column in columns]
+    wanted = np.maximum(unwrapped - least, 0) + _LETTER
+    widths = least + wanted * min((room - least.sum()) / wanted.sum(), 1)
+    return widths + (room - widths.sum()) / len(columns)
