@@ -4,10 +4,19 @@ from ..errors import CodaError
 
 MAX_ROWS = 50_000_000
 MAX_PARTS = 500
+MAX_PARTS_TO_SELECT = 20_000
+FEWEST_ROWS_TO_SELECT = 10
 MAX_CELLS = 1_000_000_000
 MAX_UNPACKED_BYTES = 2_000_000_000
 MAX_CATEGORY_LEVELS = 200
 MAX_ORDINAL_LEVELS = 50
+
+
+class TooWideError(CodaError):
+    """There are too many parts to fit, but a few could be selected from them."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, in_python="Or find the few parts that matter with cw.select.")
 
 
 def require_rows(rows: int) -> None:
@@ -29,11 +38,11 @@ def require_cells(rows: int, columns: int) -> None:
         )
 
 
-def check_size(rows: int, parts: int, other_columns: int = 0) -> None:
+def check_size(rows: int, parts: int, other_columns: int = 0, most_parts: int = MAX_PARTS) -> None:
     """Refuse a model that is too large, before any work is done on it."""
-    if parts > MAX_PARTS:
-        raise CodaError(
-            f"The composition has {parts:,} parts, and the limit is {MAX_PARTS}. "
+    if parts > most_parts:
+        raise (TooWideError if parts <= MAX_PARTS_TO_SELECT else CodaError)(
+            f"The composition has {parts:,} parts, and the limit is {most_parts:,}. "
             "Merge parts into groups, or leave out the rare ones."
         )
     require_rows(rows)

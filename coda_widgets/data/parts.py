@@ -16,7 +16,7 @@ from ..text import exact, listing
 from .accounting import RowFilter
 from .checks import require_finite
 from .columns import measurements, numbers, require_columns
-from .limits import check_size
+from .limits import MAX_PARTS, check_size
 
 _MOST_NEGATIVE_CODES = 3
 
@@ -55,13 +55,18 @@ class Parts:
         return {position[part]: rows.take(cells) for part, cells in self.cell_limits.items()}
 
 
-def read_parts(table: pd.DataFrame, spec: CompositionSpec, notes: list[str] | None = None) -> Parts:
+def read_parts(
+    table: pd.DataFrame,
+    spec: CompositionSpec,
+    notes: list[str] | None = None,
+    most_parts: int = MAX_PARTS,
+) -> Parts:
     """The parts that `spec` names, and its size column. `notes` gets what was converted."""
     parts = spec.parts
     if len(parts) < 2:
         chosen = f", and {listing(parts)} is only one" if parts else ""
         raise CodaError(f"Choose the parts: a composition needs at least two columns{chosen}.")
-    check_size(len(table), len(parts))
+    check_size(len(table), len(parts), most_parts=most_parts)
     if repeated := [part for part, count in Counter(parts).items() if count > 1]:
         raise CodaError(f"The parts list {listing(repeated)} more than once. List each part once.")
     _check_sources(table, spec)
@@ -95,7 +100,8 @@ def given_limits(spec: CompositionSpec) -> Floats:
 
 def without_parts(spec: CompositionSpec, dropped: list[str]) -> Remedy:
     """The remedy that takes parts out of the composition."""
-    changes = {"parts": tuple(part for part in spec.parts if part not in dropped)}
+    gone = set(dropped)
+    changes = {"parts": tuple(part for part in spec.parts if part not in gone)}
     return Remedy(f"Leave out {_on_button(dropped)}", changes)
 
 

@@ -21,7 +21,7 @@ from .composition import Composition, drop_zero_rows, make_composition
 from .covariates import Covariate, make_covariate, read_covariate, with_formulas, without_covariate
 from .exclusions import excusing_excluded, position_mask
 from .levels import used_levels
-from .limits import MAX_CATEGORY_LEVELS, MAX_ORDINAL_LEVELS, check_size
+from .limits import MAX_CATEGORY_LEVELS, MAX_ORDINAL_LEVELS, MAX_PARTS, check_size
 from .parts import read_parts
 from .row_names import RowNames
 from .survival import Survival
@@ -121,18 +121,18 @@ def sample_key(spec: AnalysisSpec) -> tuple[Any, ...]:
     return (*values, tuple(spec.compositions))  # dicts are equal in any order
 
 
-def make_sample(table: pd.DataFrame, spec: AnalysisSpec) -> Sample:
+def make_sample(table: pd.DataFrame, spec: AnalysisSpec, most_parts: int = MAX_PARTS) -> Sample:
     """Read and check the columns that `spec` names, on the rows that all of them complete."""
     with excusing_excluded(table, spec) as readable:
-        return _make_sample(readable, spec)
+        return _make_sample(readable, spec, most_parts)
 
 
-def _make_sample(table: pd.DataFrame, spec: AnalysisSpec) -> Sample:
+def _make_sample(table: pd.DataFrame, spec: AnalysisSpec, most_parts: int) -> Sample:
     notes: list[str] = []
     wanted, parts = spec.compositions, {}
     for name, own in wanted.items():
         with _speaking_of(name, spec):
-            parts[name] = read_parts(table, own, notes)
+            parts[name] = read_parts(table, own, notes, most_parts)
     column = _read_response(table, spec, notes) if isinstance(spec, Spec) else {}
     _check_covariates(table, spec)
     covariates = {
@@ -173,7 +173,8 @@ def _make_sample(table: pd.DataFrame, spec: AnalysisSpec) -> Sample:
     coded = tuple(make_covariate(name, rows.take(v), names, spec) for name, v in covariates.items())
     explaining = {name: each for name, each in compositions.items() if name or column}
     coded, cautions = with_formulas(coded, explaining, spec)
-    check_size(len(index), len(spec.all_parts), sum(len(covariate.terms) for covariate in coded))
+    other_columns = sum(len(covariate.terms) for covariate in coded)
+    check_size(len(index), len(spec.all_parts), other_columns, most_parts)
     used = {
         role: checked_design_column(rows.take(values), names, role, named[role])
         for role, values in design.items()

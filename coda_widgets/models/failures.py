@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from ..arrays import Mask
 from ..data.covariates import without_covariate
+from ..data.limits import FEWEST_ROWS_TO_SELECT, TooWideError
 from ..data.sample import Sample
 from ..design.columns import CollinearError, Columns
 from ..design.design import Design
@@ -23,12 +24,13 @@ def require_enough_rows(sample: Sample, parameters: int, spec: AnalysisSpec) -> 
     if sample.observations <= parameters or len(sample) < parts:
         left_out = f" (left out: {sample.accounting.reasons})" if sample.accounting.left_out else ""
         products = " A curve or a moderator multiplies the parameters, so you may do without it."
-        raise CodaError(
+        message = (
             f"Too few rows: the model has {parameters} parameters, so it needs at least "
             f"{parameters + 1} rows, but has {counted(len(sample), 'row')}{left_out}. "
-            f"Merge parts, use fewer covariates, or add rows.{products if simpler else ''}",
-            simpler,
+            f"Merge parts, use fewer covariates, or add rows.{products if simpler else ''}"
         )
+        is_wide = FEWEST_ROWS_TO_SELECT <= len(sample) < 2 * parts and isinstance(spec, Spec)
+        raise TooWideError(message) if is_wide and not simpler else CodaError(message, simpler)
     if simpler and parameters > MOST_COEFFICIENTS_OF_PRODUCTS:
         raise CodaError(
             f"With its products the model has {parameters:,} parameters, and the limit is "

@@ -28,6 +28,10 @@ COUNT_METHODS = ("gbm", "czm")
 _HALF_A_COUNT = 0.5
 
 
+class AbsentPartsError(CodaError):
+    """Some parts are zero in every row. The one remedy leaves them out."""
+
+
 class _Model(Protocol):
     def impute(self, amounts: Floats, limits: Floats) -> Floats: ...
 
@@ -138,7 +142,7 @@ def _limits_by_cell(limits: Floats, cell_limits: Mapping[int, Floats], rows: Int
 
 def _require_something_seen(amounts: Floats, rows: RowFilter, spec: CompositionSpec) -> None:
     if absent := [spec.parts[i] for i in np.flatnonzero(~amounts.any(axis=0))]:
-        raise CodaError(
+        raise AbsentPartsError(
             f"{listing(absent)} {'is' if len(absent) == 1 else 'are'} zero in every row used, so "
             "there is nothing to replace the zeros from. Leave out such parts.",
             [without_parts(spec, absent)],
