@@ -1,0 +1,88 @@
+"""A logit's log-likelihood plus half the log of its information's determinant, and its maximum."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats
+from ..newton import MAX_ITERATIONS, NotConvergedError, Point, Problem
+
+_MOST_HALVINGS = 40
+_LONGEST_STEP = 5.0
+_SETTLED = 1e-9  # a step, in standard errors
+_SLIGHT_WORK = 1_000_000
+_ROUGH_STEPS = 20  # a rough curvature needs no more, unless the outcomes are separated
+_FLATTEST = 0.02  # a curvature, beside the information
+
+
+@dataclass(frozen=True, eq=False)
+class Penalised:
+    """The penalised likelihood of a logit `problem`."""
+
+    problem: Problem
+
+    def evaluate(self, parameters: Floats, *, exactly: bool = False) -> Point:
+        """Its curvature is positive definite, and rough where the exact one is costly."""
+        plain, matrix = self.problem.evaluate(parameters), self.problem.columns.matrix()
+        try:
+            triangle = np.linalg.cholesky(plain.curvature)
+        except np.linalg.LinAlgError:  # so far out that the rows' weights vanish
+            return Point(parameters, -np.inf, plain.gradient, plain.curvature)
+        root, eta = np.linalg.inv(triangle).T, matrix @ parameters
+        decay = np.exp(-np.abs(eta))
+        variance, skew = decay / (1 + decay) ** 2, -np.tanh(eta / 2)  # skew is 1 − 2μ
+        (weights,) = self.problem.likelihood.weighted(slice(None), variance)
+        whitened = matrix @ root
+        squares = np.einsum("ij,ij->i", whitened, whitened)
+        leverages = weights * squares
+        rows, size = matrix.shape
+        if exactly or rows * size * min(rows, size**2) <= _SLIGHT_WORK:
+            direct = (whitened.T * (leverages * (1 - 6 * variance))) @ whitened
+            bend = np.eye(size) + (_turning(whitened, weights * skew) - direct) / 2
+            spreads, axes = np.linalg.eigh(bend)
+            half = triangle @ axes * np.sqrt(np.maximum(np.abs(spreads), _FLATTEST))
+            curvature = half @ half.T
+        else:
+            curvature = plain.curvature + (matrix.T * (leverages * variance)) @ matrix
+        kernel = plain.kernel + float(np.log(np.diag(triangle)).sum())
+        return Point(
+            parameters, kernel, plain.gradient + (leverages * skew / 2) @ matrix, curvature
+        )
+
+    def maximum(self, start: Floats, free: Floats, tick: Callable[[], None]) -> Point:
+        """The highest point that `start` reaches along the orthonormal columns of `free`."""
+        point = self.evaluate(start)
+        for count in range(MAX_ITERATIONS):
+            tick()
+            step = free @ np.linalg.solve(free.T @ point.curvature @ free, point.gradient @ free)
+            if step @ point.gradient < _SETTLED**2:
+                return point
+            point = self._advance(point, step, exactly=count >= _ROUGH_STEPS)
+        raise NotConvergedError
+
+    def _advance(self, point: Point, step: Floats, exactly: bool) -> Point:
+        longest = max(_LONGEST_STEP, np.abs(point.parameters).max())
+        step = step * min(1, longest / np.abs(step).max())
+        for _ in range(_MOST_HALVINGS):
+            trial = self.evaluate(point.parameters + step, exactly=exactly)
+            rise = step @ point.gradient
+            # Near the top the gain is lost in rounding, but an overshoot still shows in the slope.
+            has_gained = trial.kernel > point.kernel + rise / 4
+            if has_gained or (rise < 1e-4 and step @ trial.gradient > -rise / 2):
+                return trial
+            step = step / 2
+        raise NotConvergedError
+
+
+def _turning(whitened: Floats, slopes: Floats) -> Floats:
+    """The inner products of the information's derivatives, given those of the rows' weights."""
+    rows, size = whitened.shape
+    moving = whitened * slopes[:, None]
+    if rows < size**2:
+        pairs = (
+            (whitened[start : start + size] @ whitened.T) ** 2 for start in range(0, rows, size)
+        )
+        return moving.T @ np.vstack([block @ moving for block in pairs])
+    layers = ((whitened.T * column) @ moving for column in whitened.T)
+    return sum((layer.T @ layer for layer in layers), np.zeros((size, size)))
