@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from ..arrays import Floats
-from .fit import Fit
+from .fitted import Fitted
 from .scales import Scale
 
 _UPPER_TAIL = 0.999  # beyond this, 1 − cdf starts to lose digits
@@ -18,10 +18,10 @@ class Distribution(ABC):
 
     discrete = True
 
-    def __init__(self, fit: Fit, scale: Scale, eta: Floats, rows: Any) -> None:
+    def __init__(self, fit: Fitted, scale: Scale, eta: Floats, rows: Any) -> None:
         self.fit, self.scale, self.rows = fit, scale, rows
         self.eta = eta[rows]
-        self.observed: Floats = fit.likelihood.y[rows]
+        self.observed: Floats = fit.y[rows]
 
     @property
     def mean(self) -> Floats:

@@ -1,7 +1,7 @@
 """What the rest of the package may ask of an estimator."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from .fitted import Fitted
 from .handover import Handover
 from .scales import Scale
 
+Trouble = Literal["separation", "outliers"]
 OwnFit = Any  # the kind of `Fitted` that an estimator makes, and is then handed back
 
 # Fits a design's columns. It may start from the fit of their first few, and ticks at every step.
@@ -27,6 +28,13 @@ class FixedVariance(NamedTuple):
 
     distribution: str
     remedies: tuple[Remedy, ...] = ()
+
+
+class UsualErrors(NamedTuple):
+    """The standard errors that nobody need ask for. Those of kind "own" are the fit's `tally`."""
+
+    kind: str = "model"
+    description: str = "model-based"
 
 
 class Estimator(Protocol):
@@ -41,6 +49,7 @@ class Estimator(Protocol):
     takes: frozenset[str]  # which of exposure=, trials=, time=, event= and levels= it can use
     refuses: Mapping[str, str]  # other arguments that it cannot use, each with a "because" clause
 
+    usual_errors: UsualErrors
     scale: Scale
     mean_word: str  # "mean" strength, or "expected" defects
     has_thresholds: bool  # in the place of an intercept: the response has ordered levels
@@ -63,6 +72,9 @@ class Estimator(Protocol):
 
     def fixed_variance(self, sample: Sample) -> FixedVariance | None:
         """None unless overdispersion would make its model-based errors too small."""
+
+    def remedies(self, trouble: Trouble, sample: Sample) -> tuple[Remedy, ...]:
+        """Other estimators that would cope with this."""
 
     def other_parameters(self, fit: OwnFit) -> list[str]:
         """What it estimated beside coefficients and thresholds, to print under their table."""

@@ -49,6 +49,10 @@ class Fit(Fitted):
         return self.problem.columns.with_constant
 
     @property
+    def y(self) -> Floats:
+        return self.likelihood.y
+
+    @property
     def kernel(self) -> float:
         return self.point.kernel
 

@@ -39,12 +39,18 @@ class Fitted(ABC):
 
     @property
     @abstractmethod
+    def y(self) -> Floats:
+        """The values of the response."""
+
+    @property
+    @abstractmethod
     def kernel(self) -> float:
         """What was maximised. `scores` are its derivatives."""
 
     @property
     @abstractmethod
-    def loglik(self) -> float: ...
+    def loglik(self) -> float:
+        """NaN if the estimator has no likelihood."""
 
     @property
     @abstractmethod
@@ -128,6 +134,30 @@ class Fitted(ABC):
     def reference(self) -> Reference:
         """The textbook's distribution of an estimate over its model-based error."""
         return Reference(None if self.deviance is None else self.df_resid)
+
+    @property
+    def robustness_weights(self) -> Floats | None:
+        """From 0 to 1 for each row, if the fit chose to trust some rows less."""
+        return None
+
+    @property
+    def r2_name(self) -> str:
+        """What `r2` is."""
+        if self.deviance is None:
+            return "McFadden R²"
+        return "R²" if self.is_least_squares else "deviance R²"
+
+    def r2(self, baseline: Self) -> tuple[float, float]:
+        """The share that is explained, and that share adjusted for the number of parameters."""
+        if self.deviance is not None and baseline.deviance is not None:
+            unexplained = self.deviance / baseline.deviance
+            return 1 - unexplained, 1 - unexplained * baseline.df_resid / self.df_resid
+        added = self.n_params - baseline.n_params
+        return 1 - self.loglik / baseline.loglik, 1 - (self.loglik - added) / baseline.loglik
+
+    def own_method(self, calibrated: bool) -> Method | None:
+        """What gives p-values and intervals under model-based errors, if not the usual choice."""
+        return None
 
     def gain(self, inner: Self, tested: Floats) -> float:
         """Twice the kernel's rise from `inner`, which lacks what `tested` reads off the design."""

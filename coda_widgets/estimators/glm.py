@@ -12,10 +12,10 @@ from ..arrays import Floats
 from ..data.response import Response
 from ..data.sample import Sample
 from ..design.columns import Columns
-from ..errors import Caution, CodaError
+from ..errors import Caution, CodaError, Remedy
 from ..spec import FrozenDict, Spec
 from .distribution import Distribution
-from .estimator import Fitter, FixedVariance
+from .estimator import Fitter, FixedVariance, Trouble, UsualErrors
 from .fit import Fit, fit_model
 from .handover import Handover
 from .likelihoods import Likelihood
@@ -40,6 +40,7 @@ class Glm(ABC):
     needs: frozenset[str] = frozenset()
     takes: frozenset[str] = frozenset()
     refuses: Mapping[str, str] = FrozenDict()
+    usual_errors = UsualErrors()
     mean_word = "mean"
     has_thresholds = False
     residual_name = "Quantile residual"
@@ -72,6 +73,9 @@ class Glm(ABC):
 
     def fixed_variance(self, sample: Sample) -> FixedVariance | None:
         return None
+
+    def remedies(self, trouble: Trouble, sample: Sample) -> tuple[Remedy, ...]:
+        return ()
 
     def other_parameters(self, fit: Fit) -> list[str]:
         return []

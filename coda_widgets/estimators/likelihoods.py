@@ -44,6 +44,11 @@ class Likelihood(ABC):
         self.y = y
         self.sample = sample
 
+    @property
+    def can_be_separated(self) -> bool:
+        """Whether a response at the end of its range can draw the estimates to infinity."""
+        return not self.has_dispersion
+
     @abstractmethod
     def derivatives(self, rows: Any, eta: Floats, extras: Floats) -> Derivatives:
         """The terms of Newton's method for some rows."""

@@ -164,7 +164,7 @@ def _advance(problem: Problem, point: Point, step: Floats, gain: float) -> Point
 
 def _refuse_if_unbounded(problem: Problem, step: Floats) -> None:
     """A step that moves some rows far, yet gains nothing, leads to infinity: separation."""
-    if problem.likelihood.has_dispersion:
+    if not problem.likelihood.can_be_separated:
         return
     coefficients = step[: problem.columns.width]
     moved = problem.columns.times(coefficients)

@@ -111,11 +111,11 @@ class _Levels(Tailed):
 
     @property
     def mean(self) -> Floats:
-        return 1 + exceedance(self.fit, self.scale, self.eta).sum(axis=1)
+        return 1 + exceedance(Fit.of(self.fit), self.scale, self.eta).sum(axis=1)
 
     @property
     def variance(self) -> Floats:
-        above = exceedance(self.fit, self.scale, self.eta)
+        above = exceedance(Fit.of(self.fit), self.scale, self.eta)
         return above @ (2 * np.arange(above.shape[1]) + 1) - above.sum(axis=1) ** 2
 
     @property

@@ -17,6 +17,12 @@ class Reference:
     df: Any = None
     hotelling: bool = False  # the whole covariance, not one variance, rests on `df`
     evenness: float = 1.0  # the share of a joint test's dimensions that count, if they differ
+    has_chi_square_tests: bool = False  # `df` is for estimates alone, as in R's lmrob
+
+    @property
+    def of_tests(self) -> "Reference":
+        """For the Wald tests of nested models."""
+        return Reference() if self.has_chi_square_tests else self
 
     def critical(self, confidence: float) -> Any:
         """The half-width of an ordinary interval, in standard errors."""

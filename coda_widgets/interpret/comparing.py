@@ -145,6 +145,9 @@ def why_incomparable(first: Regression, second: Regression) -> str:
     one, other = first.sample, second.sample
     if one.survey_weights is not None or other.survey_weights is not None:
         return "survey weights leave no true likelihood"
+    for each in (first, second):
+        if np.isnan(each.main.loglik):
+            return f"{each.nested.family.label} regression has no likelihood"
     if one is not other:
         if one.response_name != other.response_name:
             return "the responses differ"

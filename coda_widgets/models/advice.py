@@ -159,5 +159,6 @@ def _near_separation(nested: NestedModels) -> Caution | None:
         return None
     return Caution(
         f"'{nested.response.name}' is predicted almost perfectly, so the estimates rest on the few "
-        "rows near the boundary. Trust their direction, not their size."
+        "rows near the boundary. Trust their direction, not their size.",
+        nested.family.remedies("separation", nested.sample),
     )

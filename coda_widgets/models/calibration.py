@@ -29,6 +29,8 @@ class Calibration:
 
     @cached_property
     def method(self) -> Method:
+        if self.errors.kind == "model" and (own := self.fit.own_method(self.errors.calibrated)):
+            return own
         if not self.errors.calibrated:
             return self._textbook
         return self._of_likelihood() if self.errors.kind == "model" else self._of_sandwich
@@ -73,7 +75,7 @@ class Calibration:
             chi_square, reference, kind = fit.test(inner, tested)
         else:
             chi_square = self.errors.textbook_estimates(fit).combine(tested).wald()
-            reference, kind = self.errors.reference(fit), "Wald"
+            reference, kind = self.errors.reference(fit).of_tests, "Wald"
         p_value, method = reference.joint_p_value(chi_square, dimensions), ""
 
         # The gain is inflated as the two models are on average, and a sandwich as the larger is.

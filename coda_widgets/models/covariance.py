@@ -24,7 +24,7 @@ COV_TYPES = ("model", "HC0", "HC1", "HC3")
 
 @dataclass(frozen=True)
 class StandardErrors:
-    """How standard errors are computed: one of COV_TYPES, "cluster" or "survey"."""
+    """How standard errors are computed: one of COV_TYPES, "cluster", "survey" or "own"."""
 
     kind: str
     description: str
@@ -119,7 +119,7 @@ def _kind_and_description(spec: Spec, sample: Sample, family: Estimator) -> tupl
     if spec.cov_type == "HC3" and family.has_thresholds:
         return "HC0", "robust (HC0, since an ordinal model has no leverages for HC3)"
     if spec.cov_type == "model":
-        return "model", "model-based"
+        return family.usual_errors
     return spec.cov_type, f"robust ({spec.cov_type})"
 
 

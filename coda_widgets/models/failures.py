@@ -74,13 +74,19 @@ def collinear_error(failure: CollinearError, spec: AnalysisSpec) -> CodaError:
 
 
 def convergence_error(
-    failure: NotConvergedError, design: Design, columns: Columns, spec: Spec
+    failure: NotConvergedError,
+    design: Design,
+    columns: Columns,
+    spec: Spec,
+    remedies: tuple[Remedy, ...],
 ) -> CodaError:
+    """`remedies` are the estimator's own, for separation."""
     if failure.direction is None:
         return CodaError(
             f"The model for '{spec.response}' did not converge in {MAX_ITERATIONS} steps, so it "
             "has no estimates. Check the response and covariates for extreme values, or choose "
-            "another family."
+            "another family.",
+            remedies,
         )
     culprits = _Culprits.of(design, columns.importance(failure.direction) > 0.05, spec)
     totals = [f"{name} total".strip() for name in culprits.totals]
@@ -89,8 +95,14 @@ def convergence_error(
         f"Separation: '{spec.response}' is predicted perfectly, in some or all rows, by "
         f"{listing(named, most=8)}, so the estimates would be infinite. Merge rare "
         "categories, use fewer parts or covariates, or add rows.",
-        culprits.remedies,
+        [*remedies, *culprits.remedies],
+        " ".join(f"For finite estimates, pass {_as_arguments(x, spec)}." for x in remedies),
     )
+
+
+def _as_arguments(remedy: Remedy, spec: Spec) -> str:
+    changes = remedy.changes.items()
+    return ", ".join(f"{name}={x!r}" for name, x in changes if getattr(spec, name) != x)
 
 
 @dataclass

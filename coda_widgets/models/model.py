@@ -55,7 +55,8 @@ class Model:
     confidence: float
 
     def __repr__(self) -> str:
-        return f"<{self.name} model, {self.nested.family.name}: log-likelihood {self.loglik:.3f}>"
+        measure = "" if np.isnan(self.loglik) else f": log-likelihood {self.loglik:.3f}"
+        return f"<{self.name} model, {self.nested.family.name}{measure}>"
 
     @property
     def fit(self) -> Fitted:

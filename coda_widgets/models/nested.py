@@ -76,9 +76,7 @@ class NestedModels:
     @property
     def r2_name(self) -> str:
         """What the comparison's `r2` is."""
-        if self.main.deviance is None:
-            return "McFadden R²"
-        return "R²" if self.main.is_least_squares else "deviance R²"
+        return self.main.r2_name
 
     @cached_property
     def tests(self) -> Table:
@@ -150,19 +148,13 @@ class NestedModels:
         n = fit.sample.observations
         # A survey's weighted likelihood is no likelihood, so criteria built on it would mislead.
         misfit = np.nan if self.errors.kind == "survey" else -2 * fit.loglik
-        if fit.deviance is not None and self.baseline.deviance is not None:
-            unexplained = fit.deviance / self.baseline.deviance
-            adjusted = unexplained * self.baseline.df_resid / fit.df_resid
-        else:
-            unexplained = fit.loglik / self.baseline.loglik
-            added = fit.n_params - self.baseline.n_params
-            adjusted = (fit.loglik - added) / self.baseline.loglik
+        r2, adjusted = fit.r2(self.baseline)
         return {
             "loglik": fit.loglik,
             "aic": misfit + 2 * fit.n_params,
             "bic": misfit + float(np.log(n)) * fit.n_params,
             "n_params": fit.n_params,
             "df_resid": fit.df_resid,
-            "r2": 1 - unexplained,
-            "adj_r2": 1 - adjusted,
+            "r2": r2,
+            "adj_r2": adjusted,
         }

@@ -162,6 +162,7 @@ class _ResponseFits:
     def __init__(self, sample: Sample, family: Estimator, spec: Spec) -> None:
         self.response = family.read_response(sample, spec)
         self._fit = family.fitter(self.response, sample)
+        self._remedies = family.remedies("separation", sample)
         self.intercepts = len(self.response.levels or ()) - 1 if family.has_thresholds else 1
         self._fits: LruCache[Fitted] = LruCache(32)
 
@@ -188,7 +189,7 @@ class _ResponseFits:
             try:
                 return self._fit(own, inner, tick)
             except NotConvergedError as failure:
-                raise convergence_error(failure, design, own, spec) from None
+                raise convergence_error(failure, design, own, spec, self._remedies) from None
 
         designs = {"baseline": Design(hierarchy.shared.terms[:1]), **hierarchy.designs}
         for name in sorted(designs, key=hierarchy.fitting_order):

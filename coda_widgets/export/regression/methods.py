@@ -9,6 +9,7 @@ from ..citations import SECOND_OPINION, data_sentences
 from .wording import of_composition
 
 _ERRORS = {"model": "", "cluster": " (Zeileis et al. 2020)", "survey": " (Lumley 2004)"}
+_ERRORS["own"] = ""
 _ERRORS["CR2"] = " (Bell and McCaffrey 2002; Pustejovsky and Tipton 2018)"
 _TESTS = {"F": "F", "LR": "likelihood-ratio", "Wald": "Wald"}
 
