@@ -38,6 +38,8 @@ _PUBLIC: dict[str, str] = {
     "SBPBuilder": ".widgets.builder",
     "datasets": ".data.datasets",
     "read_table": ".data.reading",
+    "taxonomy": ".data.grouping",
+    "group_parts": ".data.grouping",
     "replace_zeros": ".data.zeros.replacing",
     "copy_examples": ".teaching.examples",
     "simulate": ".simulation",

@@ -20,6 +20,7 @@ from .closed import Closure, NearClosure, find_closure, find_near_closure
 from .exclusions import position_mask, without_excluded_text
 from .frames import READING_NOTES
 from .parts import Parts, given_limits, read_parts
+from .reads import are_read_counts
 from .recoding import recoded
 from .sizes import log_sizes, whole_of
 from .suspects.limits import require_possible_limits
@@ -27,6 +28,11 @@ from .suspects.questions import leave_out_summaries
 from .suspects.total_column import check_total_column
 from .zeros.advice import earlier_replacement, replacement_advice, zeros_error
 from .zeros.replacement import COUNT_METHODS, Replacement, require_method, zero_cells
+
+_READS = (
+    "the parts look like counts of sequencing reads, whose sum tells how deeply a sample was read "
+    "and not how much it held. A measured load, as the size, gives them a total"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,7 +139,8 @@ def make_composition(
     notes = [*table.attrs.get(READING_NOTES, ()), *_closure_notes(closure, amounts, rows)]
     method = earlier_replacement(table, spec, notes)
     whole, by_row_sum = 1.0, False
-    if spec.size is not None and (spec.zeros in COUNT_METHODS or method in COUNT_METHODS):
+    reads = not closed and are_read_counts(table, spec.sources)
+    if spec.size is not None and (reads or spec.zeros in COUNT_METHODS or method in COUNT_METHODS):
         by_row_sum = True
         notes.append(f"Each row's counts are turned into shares, and multiplied by '{spec.size}'.")
     elif spec.size is not None:
@@ -151,13 +158,13 @@ def make_composition(
         method = spec.zeros if imputed else method
 
     if spec.size is not None:
-        closed, closure, near, method = False, None, None, None
+        closed, closure, near, method, reads = False, None, None, None, False
     recipe = Recipe(spec, replacement, whole, by_row_sum)
     return Composition(
         spec.parts,
         recipe.logs(amounts, parts, rows),
         closed,
-        _why_sizeless(closed, closure, near, method),
+        _why_sizeless(closed, closure, near, method) or (_READS if reads else None),
         recipe,
         tuple(notes),
         tuple(cautions),

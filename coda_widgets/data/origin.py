@@ -15,6 +15,7 @@ _files_read: set[Path] = set()
 # Keys in `DataFrame.attrs`: the sheets that were not read, and the columns of empty formulas.
 OTHER_SHEETS = "other_sheets"
 UNCALCULATED = "uncalculated"
+ALWAYS_TURNED = "always_turned"  # the format itself says that the parts are in rows
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ import pandas as pd
 from ..errors import CodaError
 from ..text import did_you_mean, listing
 from .balance import Balance, Group
+from .lineages import are_lineages, coarsest_first, rank_columns
 from .suggest import Blocks, Splitter, joined
 from .tree import halved, part_names
 
@@ -21,9 +22,15 @@ def hierarchy_splitter(
     table: Any, names: Group | None, levels: Sequence[object] | None, part_column: object
 ) -> tuple[Group, Splitter]:
     """The parts, and what splits them along their groups. See `SBP.from_hierarchy`."""
-    paths = _paths(_as_frame(table), names, levels, part_column)
+    _, paths = _paths(_as_frame(table), names, levels, part_column)
     members = Counter(path[: depth + 1] for path in paths.values() for depth in range(len(path)))
     return part_names(paths), lambda blocks: _split(blocks, paths, members)
+
+
+def lookup_ranks(table: Any, parts: Group, *, skip_absent: bool = False) -> pd.DataFrame:
+    """Parts × levels of a lookup table, coarsest first."""
+    levels, paths = _paths(_as_frame(table), parts, None, None, skip_absent)
+    return pd.DataFrame(list(paths.values()), pd.Index(list(paths), name="part"), pd.Index(levels))
 
 
 def _as_frame(table: Any) -> pd.DataFrame:
@@ -43,11 +50,19 @@ def _as_frame(table: Any) -> pd.DataFrame:
 
 
 def _paths(
-    frame: pd.DataFrame, parts: Group | None, levels: Sequence[object] | None, part_column: object
-) -> dict[str, Path]:
-    """Each part's groups, coarsest first; "" where a cell is empty."""
+    frame: pd.DataFrame,
+    parts: Group | None,
+    levels: Sequence[object] | None,
+    part_column: object,
+    skip_absent: bool = False,
+) -> tuple[list[str], dict[str, Path]]:
+    """The levels, and each part's groups, coarsest first; "" where a cell is empty."""
     cells = {str(name): _tidy(frame[name]) for name in frame}
+    keys = list(cells)
     chosen = [levels] if isinstance(levels, str) else list(map(str, levels or ()))
+    lineage = next((name for name in [*chosen, *keys] if are_lineages(cells.get(name, ()))), None)
+    ranks = {} if lineage is None else rank_columns(cells[lineage])
+    cells = ranks | cells
     for name in chosen if part_column is None else [*chosen, str(part_column)]:
         if name not in cells:
             raise CodaError(f"The lookup table has no column '{name}'.{did_you_mean(name, cells)}")
@@ -60,11 +75,16 @@ def _paths(
         found = {cell.casefold() for cell in cells[name]}
         return len(found & wanted if parts else found)
 
-    free = [name for name in cells if name not in chosen] or list(cells)
+    free = [name for name in keys if name not in chosen] or keys
     key = max(free, key=parts_found) if part_column is None else str(part_column)
     if levels is None:
-        whole = (name for name in cells if name != key and not _measures(frame[name]))
-        chosen = sorted(whole, key=lambda name: len(set(cells[name]) - {""}))
+        whole = [name for name in keys if name != key and not _measures(frame[name])]
+        by_size = sorted(whole, key=lambda name: len(set(cells[name]) - {""}))
+        if len(named := coarsest_first(whole)) == len(whole):
+            by_size = named  # fewer species may be known than genera
+        # Parts that are named by their taxonomy may still be grouped in another way.
+        chosen = [lineage] if lineage and (lineage != key or not whole) else by_size
+    chosen = [level for name in chosen for level in (ranks if name == lineage else [name])]
 
     columns = [_one_spelling(cells[name]) for name in chosen]
     found: dict[str, set[Path]] = {}
@@ -75,11 +95,13 @@ def _paths(
         part: part if part in found else folded.get(part.strip().casefold(), "")
         for part in parts or filter(None, found)
     }
+    if skip_absent and any(row_of.values()):
+        row_of = {part: row for part, row in row_of.items() if row}
     if absent := [part for part, row in row_of.items() if not row]:
         raise CodaError(f"The lookup table has no row for {listing(absent)} in column '{key}'.")
     if torn := [part for part, row in row_of.items() if len(found[row]) > 1]:
         raise CodaError(f"The lookup table puts {listing(torn)} in more than one group.")
-    return {part: next(iter(found[row])) for part, row in row_of.items()}
+    return chosen, {part: next(iter(found[row])) for part, row in row_of.items()}
 
 
 def _measures(column: pd.Series) -> bool:

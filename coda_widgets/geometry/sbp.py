@@ -18,6 +18,7 @@ from .hierarchy import hierarchy_splitter
 from .labelled import Labelled
 from .logs import log_covariance
 from .naming import require_own_name, told_apart
+from .newick import Phylogeny
 from .principal import principal_splitter
 from .sign_text import parse_signs
 from .signs import read_signs
@@ -136,10 +137,25 @@ class SBP:
 
         `levels` lists those columns, coarsest first; by default they are all the other columns
         but decimal ones, by rising number of groups. Three or more groups side by side are split
-        provisionally.
+        provisionally. Taxonomy strings (`k__Bacteria; p__Firmicutes`, or with bars) stand for a
+        column for each rank, and parts that are named by them need no table: give their list.
         """
-        wanted = part_names(parts) if parts is not None else within.parts if within else None
-        names, split = hierarchy_splitter(table, wanted, levels, part_column)
+        names, split = hierarchy_splitter(table, _wanted(parts, within), levels, part_column)
+        return _suggested(names, within, split)
+
+    @staticmethod
+    def from_newick(
+        tree: Any,
+        parts: Iterable[object] | None = None,
+        within: "SBP | None" = None,
+        merge: Mapping[str, Sequence[str]] | None = None,
+    ) -> "SBP":
+        """From a phylogeny in Newick format, as text or a path. The first child is the numerator.
+
+        Tips that are not among `parts` are pruned, and three or more children are split
+        provisionally. A part in `merge` stands at the last common ancestor of its columns.
+        """
+        names, split = Phylogeny(tree).splitter(_wanted(parts, within), merge)
         return _suggested(names, within, split)
 
     @property
@@ -302,6 +318,10 @@ def guided_partition(scores: Any, parts: Iterable[object], within: SBP | None = 
     names, values = part_names(parts), np.asarray(scores, dtype=float)
     sbp = _suggested(names, within, guided_splitter(values, names))
     return _ranked(sbp, values @ sbp.contrasts()) if within is None else sbp
+
+
+def _wanted(parts: Iterable[object] | None, within: SBP | None) -> Group | None:
+    return part_names(parts) if parts is not None else within.parts if within else None
 
 
 def _suggested(parts: Group, within: SBP | None, split: Splitter) -> SBP:

@@ -1,6 +1,7 @@
 """A file as users really save it, as a clean DataFrame."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import IO, Any
 
 import pandas as pd
@@ -8,11 +9,12 @@ import pandas as pd
 from ...arrays import Ints
 from ...errors import CodaError
 from ..frames import READING_NOTES, as_frame
-from ..origin import Reading, reading_of, remember_origin, source_files
+from ..origin import ALWAYS_TURNED, Reading, reading_of, remember_origin, source_files
 from ..row_names import row_names
 from ..suspects.labels import Labels
 from ..suspects.summaries import certain_summaries
-from .cells import typed_table
+from .biom import biom_text_header, read_biom
+from .cells import column_names, typed_table
 from .delimited import read_delimited
 from .joining import joined
 from .labelled import LABELLED, read_labelled
@@ -21,6 +23,7 @@ from .options import Options
 from .parquet import read_parquet
 from .sources import COMPRESSED, Source, Upload, file_name, is_open, opened, path_of
 from .spreadsheets import read_spreadsheet
+from .taxa import with_taxonomy
 from .turning import turned
 from .workspaces import read_codapack, read_r
 
@@ -31,6 +34,7 @@ _READERS: dict[str, Callable[[IO[bytes], str, Options], Body | pd.DataFrame]] = 
     **dict.fromkeys(LABELLED, read_labelled),
     **dict.fromkeys([".rds", ".rda", ".rdata"], read_r),
     ".cdp": read_codapack,
+    ".biom": read_biom,
 }
 _CLOSING_ROWS = 12
 SUFFIXES = (*filter(None, _READERS), *COMPRESSED)
@@ -47,7 +51,7 @@ def read_table(
     parts_in_rows: bool = False,
     join: Any = None,
 ) -> pd.DataFrame:
-    """Read a text, Excel, Parquet, SPSS, Stata, SAS, R or CoDaPack file, compressed or not.
+    """Read a text, Excel, Parquet, SPSS, Stata, SAS, R, CoDaPack or BIOM file, compressed or not.
 
     The separator, the decimal mark and the place of the table are found from the file. Titles,
     rows of units, empty rows and footnotes are left out, and every fit to the table says so in
@@ -61,12 +65,13 @@ def read_table(
         By default, the first that holds a table.
     header : the row of the file (from 1) that holds the column names, or 0 if none does.
     separator, decimal, encoding : needed only if a message asks for them.
-    parts_in_rows : turn a file that has a row for each part and a column for each sample.
+    parts_in_rows : turn a file that has a row for each part and a column for each sample. A BIOM
+        table is always turned. Any taxonomy is kept: see `taxonomy`.
     join : a second file, or a table, whose columns are added by the identifiers that both have.
     """
     options = Options(sheet, header, separator, decimal, encoding, parts_in_rows)
     try:
-        table, lines = _read(path, options)
+        table, lines, unit = _read(path, options)
     except FileNotFoundError as error:
         raise CodaError(str(error)) from None
     except (OSError, EOFError, ValueError) as error:
@@ -82,7 +87,7 @@ def read_table(
         files += source_files(other)
     if options.notes:
         table.attrs[READING_NOTES] = options.notes
-    remember_origin(table, files, lines, options.unit, _reading(path, options, other))
+    remember_origin(table, files, lines, unit, _reading(path, options, other))
     return table
 
 
@@ -99,18 +104,35 @@ def _reading(path: Source, options: Options, other: pd.DataFrame | None) -> Read
     return Reading(path, options.stated, second)
 
 
-def _read(path: Source, options: Options) -> tuple[pd.DataFrame, Ints | None]:
+def _read(path: Source, options: Options) -> tuple[pd.DataFrame, Ints | None, str]:
+    """The table, where its rows stand in the file, and what they are there."""
     with opened(path) as (stream, suffix):
         if suffix not in _READERS:
             raise CodaError(f"Save it as one of {', '.join(SUFFIXES)}.")
-        found = _READERS[suffix](stream, suffix, options)
-    if options.sheet and _READERS[suffix] in (read_delimited, read_parquet, read_labelled):
+        reader = _READERS[suffix]
+        if reader in (read_delimited, read_biom) and (header := biom_text_header(stream)):
+            reader = read_delimited
+            options = replace(options, header=options.header or header, parts_in_rows=True)
+            options.attrs[ALWAYS_TURNED] = True
+        found = reader(stream, suffix, options)
+    if options.sheet and reader in (read_delimited, read_parquet, read_labelled, read_biom):
         raise CodaError("It holds one table and no sheets. Leave out sheet=.")
-    if options.parts_in_rows:
-        found = turned(found, options.notes)
-    table, lines = _typed(found, options) if isinstance(found, Body) else (found, None)
+    if reader is read_biom:
+        options.attrs[ALWAYS_TURNED] = True
+    if options.parts_in_rows and reader is not read_biom:
+        table, lines = _turned_and_typed(found, options)
+    else:
+        table, lines = _typed(found, options) if isinstance(found, Body) else (found, None)
     table.attrs |= options.attrs
-    return table, lines
+    return table, lines, options.unit
+
+
+def _turned_and_typed(
+    found: Body | pd.DataFrame, options: Options
+) -> tuple[pd.DataFrame, Ints | None]:
+    body, described = turned(found)
+    table, lines = _typed(body, options)
+    return with_taxonomy(table, column_names(body)[1:], described, options.notes), lines
 
 
 def _typed(body: Body, options: Options) -> tuple[pd.DataFrame, Ints]:

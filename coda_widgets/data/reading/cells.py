@@ -23,9 +23,14 @@ _SAMPLED_CELLS = 200
 _MANY_ROWS = 20_000
 
 
+def column_names(body: Body) -> list[str]:
+    """A name of its own for every column."""
+    return unique_names(name or f"column {i + 1}" for i, name in enumerate(body.names))
+
+
 def typed_table(body: Body, decimal: str | None, notes: list[str]) -> pd.DataFrame:
     """The table, without columns that are nameless and empty."""
-    names = unique_names(name or f"column {i + 1}" for i, name in enumerate(body.names))
+    names = column_names(body)
     texts = dict(zip(names, body.columns, strict=True))
     stored = {} if body.stored is None else dict(zip(names, body.stored.T, strict=True))
     # A workbook's own numbers are written with a point, and prove nothing about its text.

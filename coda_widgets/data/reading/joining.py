@@ -31,7 +31,7 @@ def joined(table: pd.DataFrame, other: pd.DataFrame, name: str, notes: list[str]
     if other.index.dtype.kind not in "iu":
         other = other.reset_index()
     match = _best_match(table, other, name)
-    own, keys = _keys(table[match.own]), _keys(other[match.other]).dropna()
+    own, keys = _paired_keys(table[match.own], other[match.other])
     keys = keys[keys.isin(own)]
     if not match.identifies:
         raise CodaError(
@@ -68,7 +68,7 @@ def _best_match(table: pd.DataFrame, other: pd.DataFrame, name: str) -> _Match:
         is_text = "O" in (table[own].dtype.kind, other[its].dtype.kind)
         if not (is_text or own == its or (own, its) == firsts):
             continue
-        mine, theirs = _keys(table[own]), _keys(other[its]).dropna()
+        mine, theirs = _paired_keys(table[own], other[its])
         if rows := int(mine.isin(theirs).sum()):
             once = theirs[theirs.isin(mine)].is_unique
             matches.append(_Match(once, is_text, rows, own == its, own, its))
@@ -82,6 +82,17 @@ def _best_match(table: pd.DataFrame, other: pd.DataFrame, name: str) -> _Match:
     # A column that pairs a few rows by chance must not hide the repeats in the real key.
     most = max(match.rows for match in matches)
     return max(match for match in matches if 2 * match.rows > most)
+
+
+def _paired_keys(own: pd.Series, other: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """Both tables' identifiers. One file's `10317.0020` may have been read as a number."""
+    keys = [_keys(own), _keys(other)]
+    if {own.dtype.kind, other.dtype.kind} == {"f", "O"}:
+        text = int(other.dtype.kind == "O")
+        as_numbers = _keys(pd.to_numeric(keys[text], errors="coerce").astype(float))
+        if as_numbers.nunique() == keys[text].nunique():
+            keys[text] = as_numbers
+    return keys[0], keys[1].dropna()
 
 
 def _keys(column: pd.Series) -> pd.Series:

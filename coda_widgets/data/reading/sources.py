@@ -16,7 +16,8 @@ from ...errors import CodaError
 from ...text import did_you_mean, listing
 from ..limits import MAX_UNPACKED_BYTES
 
-COMPRESSED = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zip": "zipfile"}
+COMPRESSED = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zip": "zipfile", ".qza": "zipfile"}
+_PACKAGES = {"biom": "biom-format"}  # where pip knows a module by another name
 
 
 @dataclass(frozen=True)
@@ -64,12 +65,14 @@ def opened(source: Source) -> Iterator[tuple[IO[bytes], str]]:
             yield stream, name.suffix.lower()
 
 
-def extra_module(name: str) -> ModuleType:
-    """A reader that comes with the stats-files extra."""
+def extra_module(name: str, extra: str = "stats-files") -> ModuleType:
+    """A reader that comes with an extra."""
     try:
         return import_module(name)
     except ImportError as error:
-        raise CodaError(f"This format needs the stats-files extra: pip install {name}.") from error
+        raise CodaError(
+            f"This format needs the {extra} extra: pip install {_PACKAGES.get(name, name)}."
+        ) from error
 
 
 def _stream(source: Any) -> IO[bytes]:
@@ -91,7 +94,7 @@ def _unpacked(stream: IO[bytes], name: PurePath) -> tuple[bytes, PurePath]:
     try:
         if module is zipfile:
             archive = zipfile.ZipFile(stream)
-            name = PurePath(member := _only_member(archive))
+            name = PurePath(member := _only_member(archive, name.suffix.lower()))
             packed = archive.open(member)
         else:
             name, packed = PurePath(name.stem), module.open(stream)
@@ -109,10 +112,12 @@ def _unpacked(stream: IO[bytes], name: PurePath) -> tuple[bytes, PurePath]:
     return content, name
 
 
-def _only_member(archive: zipfile.ZipFile) -> str:
+def _only_member(archive: zipfile.ZipFile, suffix: str) -> str:
     # macOS adds a hidden twin of each file.
     names = [name for name in archive.namelist() if not name.endswith("/")]
     names = [name for name in names if not PurePath(name).name.startswith(".")]
+    if suffix == ".qza":  # QIIME 2 keeps its records beside the data
+        names = [name for name in names if PurePath(name).parts[1:2] == ("data",)]
     if len(names) != 1:
         raise CodaError(f"It holds {listing(names) or 'nothing'}. Unpack it, and open one file.")
     return names[0]

@@ -7,7 +7,6 @@ import pandas as pd
 import pyarrow as pa
 
 from ...errors import CodaError
-from ...text import listing
 from ..spellings import tidy
 from .layout import Body
 from .rows import Rows
@@ -16,8 +15,8 @@ from .spreadsheets import as_text
 _SAMPLED_ROWS = 200
 
 
-def turned(found: Body | pd.DataFrame, notes: list[str]) -> Body:
-    """The first column names the parts. A column of words, such as a taxonomy, is no sample."""
+def turned(found: Body | pd.DataFrame) -> tuple[Body, dict[str, list[str]]]:
+    """The first column names the parts. Columns of words, such as a taxonomy, describe them."""
     body = found if isinstance(found, Body) else _as_body(found)
     rows = Rows(body.columns, np.arange(min(len(body.lines), _SAMPLED_ROWS)))
     texts, numeric, words = rows.texts, rows.numeric.sum(axis=0), rows.words.sum(axis=0)
@@ -30,8 +29,11 @@ def turned(found: Body | pd.DataFrame, notes: list[str]) -> Body:
     samples = [i for i in rest if i > label and is_sample[i]]
     if not numeric[samples].any():
         raise CodaError("It has no columns of numbers to turn into rows.")
-    if described := [body.names[i] for i in rest if i > label and not is_sample[i]]:
-        notes.append(f"Left out {listing(described)}, where there are words and not amounts.")
+    described = {
+        body.names[i] or f"column {i + 1}": [tidy(x or "") for x in body.columns[i].to_pylist()]
+        for i in rest
+        if i > label and not is_sample[i]
+    }
     cells = pa.concat_arrays([chunk for i in samples for chunk in body.columns[i].chunks])
     order = np.arange(len(cells)).reshape(len(samples), -1).T.ravel()
     by_part = pa.chunked_array([cells.take(order)])
@@ -40,13 +42,14 @@ def turned(found: Body | pd.DataFrame, notes: list[str]) -> Body:
     stored = body.stored
     if stored is not None:
         stored = np.column_stack([np.array(ids, object), stored[:, samples].T])
-    return replace(
+    body = replace(
         body,
         names=["sample", *(tidy(name or "") for name in body.columns[label].to_pylist())],
         columns=[pa.chunked_array([ids], pa.string()), *parts],
         lines=np.array(samples) + 1,
         stored=stored,
     )
+    return body, described
 
 
 def _as_body(table: pd.DataFrame) -> Body:
