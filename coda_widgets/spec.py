@@ -350,6 +350,10 @@ class AnalysisSpec(Specification):
         return self.covariates if is_listed else (*self.covariates, str(self.by))
 
     @property
+    def is_survey(self) -> bool:
+        return self.weights is not None or self.strata is not None
+
+    @property
     def subpopulation_column(self) -> str | None:
         chosen = self.subpopulation
         return next(iter(chosen)) if isinstance(chosen, Mapping) else chosen

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..arrays import Mask
 from ..errors import CodaError, Remedy
-from ..spec import RowSpec
+from ..spec import RowSpec, Spec
 from ..text import counted
 from .columns import CellError
 from .recoding import recoded
@@ -35,8 +35,10 @@ def without_excluded_text(table: pd.DataFrame, spec: RowSpec) -> pd.DataFrame:
     if not spec.exclude:
         return table
     excluded, emptied = position_mask(len(table), spec, "exclude"), table.copy(deep=False)
+    # An excluded row keeps its place in a survey's design.
+    design = {spec.cluster, spec.strata} if isinstance(spec, Spec) and spec.is_survey else set()
     for name in spec.columns:
-        if name in table and table[name].dtype.kind in "OU":
+        if name in table and name not in design and table[name].dtype.kind in "OU":
             emptied[name] = table[name].mask(excluded).array
     return emptied
 

@@ -24,6 +24,7 @@ from .levels import used_levels
 from .limits import MAX_CATEGORY_LEVELS, MAX_ORDINAL_LEVELS, MAX_PARTS, check_size
 from .parts import read_parts
 from .row_names import RowNames
+from .survey import OUTSIDE, Strata, read_subpopulation, survey_design
 from .survival import Survival
 from .suspects.limits import BelowLimit, response_below_limit
 from .suspects.questions import settle_suspects
@@ -66,6 +67,7 @@ class Sample:
     frequencies: Floats | None
     survey_weights: Floats | None  # scaled to a mean of 1
     clusters: Ints | None  # 0, 1, 2, …
+    strata: Strata | None = None  # of any survey
     groups: pd.Categorical | None = None  # those with a random intercept; each has some rows
     survival: Survival | None = None
     # The rows whose response is recorded as 0 but lies below a detection limit, and that limit.
@@ -149,6 +151,8 @@ def _make_sample(table: pd.DataFrame, spec: AnalysisSpec, most_parts: int) -> Sa
 
     rows = RowFilter(table)
     rows.leave_out(position_mask(len(table), spec, "exclude"), "excluded by you")
+    if spec.subpopulation is not None:
+        rows.leave_out(~read_subpopulation(table, spec).rows, OUTSIDE)
     by_name = {named[role]: values for role, values in design.items()}
     amounts = {name: values for each in parts.values() for name, values in each.needed.items()}
     needed = {**column, **amounts, **covariates, **by_name, **groups}
@@ -179,11 +183,18 @@ def _make_sample(table: pd.DataFrame, spec: AnalysisSpec, most_parts: int) -> Sa
         role: checked_design_column(rows.take(values), names, role, named[role])
         for role, values in design.items()
     }
-    levels = {role: used_levels(rows.take(groups[name])) for role, name in grouped.items()}
+    grouping = {role: groups[name] for role, name in grouped.items()}
+    levels = {role: used_levels(rows.take(values)) for role, values in grouping.items()}
+    strata = None
+    if spec.is_survey:
+        clusters, strata = survey_design(grouping, design, rows.kept, spec)
+    else:
+        clusters = levels["cluster"].codes.astype(np.intp) if spec.cluster else None
+    _require_several_clusters(clusters, spec)
     survival = None
     if "time" in used:
         survival = Survival(used["time"], used.get("entry"), levels.get("hazard_strata"))
-    survey = used.get("weights")
+    survey = used.get("weights", np.ones(len(index)) if spec.strata else None)
     if survey is not None:
         survey = survey / np.average(survey, weights=used.get("frequencies"))
     response: Any = compositions.get("")
@@ -209,7 +220,8 @@ def _make_sample(table: pd.DataFrame, spec: AnalysisSpec, most_parts: int) -> Sa
         trials=used.get("trials"),
         frequencies=used.get("frequencies"),
         survey_weights=survey,
-        clusters=_clusters(levels["cluster"], spec) if spec.cluster else None,
+        clusters=clusters,
+        strata=strata,
         groups=levels.get("random"),
         survival=survival,
         response_below_limit=below,
@@ -361,11 +373,10 @@ def _require_kept_rows(rows: RowFilter) -> None:
         )
 
 
-def _clusters(values: pd.Categorical, spec: AnalysisSpec) -> Ints:
-    if len(values.categories) < 2:
+def _require_several_clusters(clusters: Ints | None, spec: AnalysisSpec) -> None:
+    if clusters is not None and not clusters.any():
         raise CodaError(
             f"The cluster '{spec.cluster}' is the same in every row used, but clustered errors "
             "need several clusters. Choose another column.",
             [Remedy("Do not cluster", {"cluster": None})],
         )
-    return values.codes.astype(np.intp)

@@ -182,7 +182,7 @@ class Fitted(ABC):
 
     @cached_property
     def tally(self) -> Tally:
-        return Tally.of(self.scores)
+        return Tally.of(self.scores, self.sample.strata)
 
     @cached_property
     def robust(self) -> Sandwich:

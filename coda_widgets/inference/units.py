@@ -6,13 +6,13 @@ are kept and a sample stands for the rest, so that nothing here grows with the t
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from ..arrays import Floats, Ints, scattered
 from .clusters import cluster_shapes
-from .scores import MANY_ROWS, Scores, Tally
+from .scores import MANY_ROWS, Scores, ScoreSums, Tally, add_by_cluster
 
 ALONE = 1 - 1e-7  # the leverage of a unit that has a coefficient to itself
 _MOST_UNITS = 5_000
@@ -20,6 +20,22 @@ _SAMPLED_UNITS = 600  # of a large table, where leverage hardly matters
 _MOST_CELLS = 20_000_000
 _EXACT_WORK = 500_000
 _SLIGHT_LEVERAGE = 0.005  # below this, what rows share hardly changes the degrees of freedom
+
+
+class Centring(NamedTuple):
+    """The strata of some units, whose scores vary only around their own stratum's mean."""
+
+    stratum: Ints
+    sampled: Floats  # units in each stratum
+    means: Floats  # strata × coordinates
+    lost_df: Floats  # by unit, how many times fewer degrees of freedom it gives for that
+
+    @classmethod
+    def of(cls, sums: ScoreSums, kept: Ints, root: Floats) -> Self | None:
+        if (strata := sums.strata) is None:
+            return None
+        stratum, lost_df = strata.of_unit[kept], strata.used / np.maximum(strata.used - 1, 1)
+        return cls(stratum, strata.sampled, sums.stratum_means @ root, lost_df[stratum])
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,24 +51,29 @@ class Units:
     meat: Floats  # the sum of the products of all units' scores
     are_clusters: bool
     positions: Ints | None = None  # of the units among all rows or clusters, if known
+    centring: Centring | None = None
 
     @classmethod
     def of(cls, scores: Scores, tally: Tally) -> Self:
         root, meat = scores.root, scores.root.T @ tally.meat @ scores.root
-        most = most_units(len(scores), len(root))
-        if scores.clusters is None or tally.cluster_scores is None:
+        most, sums = most_units(len(scores), len(root)), tally.sums
+        if scores.clusters is None or sums.cluster_scores is None:
             kept, counts = representatives(tally.weight, most)
             columns, own = scores.rows(kept)
             cases = _at(scores.frequencies, kept)[:, None]
             axes = (columns @ root / np.sqrt(cases))[:, None, :]
             moments = _at(scores.survey_weights, kept), scores.kurtosis(kept)
             own = own @ root / cases
-            return cls(root, axes, own, counts * cases[:, 0], *moments, meat, False, kept)
+            if sums.strata is not None:
+                own *= sums.strata.score_factors[kept, None]
+            counts, centring = counts * cases[:, 0], Centring.of(sums, kept, root)
+            return cls(root, axes, own, counts, *moments, meat, False, kept, centring)
         longest = min(np.bincount(scores.clusters).max(), len(root))
         kept, counts = representatives(tally.weight, min(most, _MOST_CELLS // longest // len(root)))
         axes, variances, kurtosis = cluster_shapes(scores, scores.clusters, kept)
-        own = tally.cluster_scores[kept] @ root
-        return cls(root, axes, own, counts, variances, kurtosis, meat, True, kept)
+        own = sums.cluster_scores[kept] @ root
+        centring = Centring.of(sums, kept, root)
+        return cls(root, axes, own, counts, variances, kurtosis, meat, True, kept, centring)
 
     @cached_property
     def leverages(self) -> Floats:
@@ -74,11 +95,19 @@ class Units:
         """The scores, stretched along each axis: by ½ for CR2 and HC2, by 1 for the jackknife."""
         along = np.einsum("gap,gp->ga", self.axes, self.scores)
         added = along * (self.stretch(power) - 1) / np.maximum(self.leverages, 1e-300)
-        return self.scores + np.einsum("ga,gap->gp", added, self.axes)
+        return self._centred(self.scores + np.einsum("ga,gap->gp", added, self.axes))
+
+    def _centred(self, scores: Floats) -> Floats:
+        if (centring := self.centring) is None:
+            return scores
+        moved = np.zeros_like(centring.means)
+        add_by_cluster(moved, centring.stratum, (scores - self.scores) * self.counts[:, None])
+        return scores - (centring.means + moved / centring.sampled[:, None])[centring.stratum]
 
     def corrected_meat(self, corrected: Floats) -> Floats:
         """`meat`, of the `corrected_scores`."""
-        after, before = ((each.T * self.counts) @ each for each in (corrected, self.scores))
+        both = corrected, self._centred(self.scores)
+        after, before = ((each.T * self.counts) @ each for each in both)
         return self.meat + after - before
 
     def with_seen_kurtosis(self) -> "Units":
@@ -143,7 +172,8 @@ class Units:
 
     @cached_property
     def _fourth_moments(self) -> Floats:
-        return self.counts * (1 + self.kurtosis / 2)
+        lost_df = 1 if self.centring is None else self.centring.lost_df
+        return self.counts * (1 + self.kurtosis / 2) * lost_df
 
     def _shared(self, squares: Floats) -> Floats:
         """Roughly what the correlation between units' residuals adds to a variance's variance."""

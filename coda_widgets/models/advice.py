@@ -134,9 +134,11 @@ def _few_clusters(nested: NestedModels) -> Caution | None:
     if clusters is None:
         return None
     count = int(clusters.max()) + 1
-    if refused := [name for name, test in nested.tests.items() if test["df"] >= count]:
+    strata = 1 if nested.sample.strata is None else len(nested.sample.strata)
+    if refused := [name for name, test in nested.tests.items() if test["df"] > count - strata]:
+        design = f"{count} clusters" + (f" in {strata} strata" if strata > 1 else "")
         return Caution(
-            f"With {count} clusters a test can have at most {counted(count - 1, 'degree')} of "
+            f"With {design} a test can have at most {counted(count - strata, 'degree')} of "
             f"freedom, so there is no {listing(refused, quote=False, last='or')} test. Merge "
             "parts, or use more clusters."
         )

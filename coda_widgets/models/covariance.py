@@ -14,10 +14,10 @@ from ..estimators.estimator import Estimator
 from ..estimators.fitted import Fitted
 from ..inference import Estimates, Reference
 from ..inference.estimates import invertible_root
-from ..inference.scores import add_by_cluster
+from ..inference.scores import ScoreSums
 from ..inference.units import ALONE
 from ..spec import Spec
-from ..text import listing
+from ..text import counted, listing
 
 COV_TYPES = ("model", "HC0", "HC1", "HC3")
 
@@ -63,29 +63,21 @@ class StandardErrors:
 
     def reference(self, fit: Fitted) -> Reference:
         """The textbook's distributions. A survey's are those of R's `svyglm`."""
-        clusters = fit.sample.clusters
-        if clusters is None:
-            return Reference(fit.df_resid) if self.kind == "survey" else fit.reference
-        if self.kind == "cluster":
-            return Reference(int(clusters.max()), hotelling=True)
-        df = int(clusters.max()) + 1 - fit.n_coefficients
-        return Reference(df if df > 0 else np.nan)
+        clusters, strata = fit.sample.clusters, fit.sample.strata
+        if strata is not None:
+            df = strata.df + 1 - fit.n_coefficients
+            return Reference(df if df > 0 else np.nan)
+        return fit.reference if clusters is None else Reference(int(clusters.max()), hotelling=True)
 
     def score_variance(
         self, fit: Fitted, blocks: Iterable[tuple[slice, Floats]], size: int
     ) -> Floats:
         """The variance of the sum of `size` scores. It overwrites their blocks of rows."""
         sample = fit.sample
-        meat = np.zeros((size, size))
-        totals = np.zeros((0 if sample.clusters is None else sample.clusters.max() + 1, size))
+        sums = ScoreSums(size, sample.clusters, sample.frequencies, sample.strata)
         for rows, scores in blocks:
-            if sample.clusters is not None:
-                add_by_cluster(totals, sample.clusters[rows], scores)
-                continue
-            if sample.frequencies is not None:
-                scores /= np.sqrt(sample.frequencies[rows, None])
-            meat += scores.T @ scores
-        return (meat + totals.T @ totals) * self._correction(fit)
+            sums.add(rows, scores)
+        return sums.meat * self._correction(fit)
 
     def _meat(self, fit: Fitted) -> Floats:
         """The variance of the score, in coordinates where the information is the identity."""
@@ -99,7 +91,9 @@ class StandardErrors:
 
     def _correction(self, fit: Fitted) -> float:
         n, clusters = fit.sample.observations, fit.sample.clusters
-        units = n if clusters is None else int(clusters.max()) + 1
+        units: float = n if clusters is None else int(clusters.max()) + 1
+        if fit.sample.strata is not None:
+            units = fit.sample.strata.total
         if self.kind == "cluster" and fit.is_least_squares:
             return units / (units - 1) * (n - 1) / fit.df_resid
         if self.kind in ("cluster", "survey"):
@@ -111,9 +105,11 @@ def _kind_and_description(spec: Spec, sample: Sample, family: Estimator) -> tupl
     clusters = ""
     if sample.clusters is not None:
         clusters = f"clustered by '{spec.cluster}' ({sample.clusters.max() + 1:,} clusters)"
-    if spec.weights is not None:
-        survey = f"design-based, with the survey weights '{spec.weights}'"
-        return "survey", ", ".join(filter(None, [survey, clusters]))
+    if sample.strata is not None:
+        weights = spec.weights and f"with the survey weights '{spec.weights}'"
+        count = counted(len(sample.strata), "stratum", "strata")
+        strata = spec.strata and f"stratified by '{spec.strata}' ({count})"
+        return "survey", ", ".join(filter(None, ["design-based", weights, strata, clusters]))
     if clusters:
         return "cluster", clusters
     if spec.cov_type == "HC3" and family.has_thresholds:

@@ -99,8 +99,8 @@ def _of_covariates(
 
 
 def _of_errors(argument: str, spec: Spec, table: pd.DataFrame | None) -> Iterator[_Idle]:
-    if spec.cluster or spec.weights:
-        other = "weights" if spec.weights else "cluster"
+    if spec.cluster or spec.is_survey:
+        other = "weights" if spec.weights else "cluster" if spec.cluster else "strata"
         problem = f"cov_type= would do nothing: {other}= brings robust errors of its own."
         yield _Idle(argument, None, f"{problem} Leave out cov_type=.")
 
