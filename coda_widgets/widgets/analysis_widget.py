@@ -42,7 +42,8 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
 
     `result` is None when there is no fit: `error` then says why, and `stale` whether the page still
     shows an earlier one. `view` is the title of the visible view, `selected` the key of the
-    selected balance, and `editing` the name of the composition in view.
+    selected balance, and `editing` the name of the composition in view. `fill_window` is whether the
+    page has left its cell for the whole window.
     """
 
     views: Sequence[View] = ()
@@ -52,7 +53,7 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
     # Whether the page offers saving, and the notebook keeps the work and the last results.
     keeps_work: ClassVar[bool] = True
     # What the constructor takes besides the arguments of the specification.
-    _settings = frozenset({"view", "editing", "layout", "state", "expect"})
+    _settings = frozenset({"view", "editing", "fill_window", "layout", "state", "expect"})
     _tabs: CompositionTabs | None = None
 
     data = StateTrait()
@@ -63,6 +64,7 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
     view = traitlets.Unicode()
     selected = traitlets.Unicode(None, allow_none=True)
     editing = traitlets.Unicode(None, allow_none=True)
+    fill_window = traitlets.Bool(False).tag(sync=True)
     _progress = traitlets.Unicode().tag(sync=True)
     # For js/src/blocks/keeping.tsx.
     _last_results = traitlets.Dict().tag(sync=True)
@@ -252,6 +254,10 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
     def _finish_counts(self) -> None:
         self._page.finish_counts()
         self.redraw()
+
+    @intent
+    def _fill(self, on: bool) -> None:
+        self.fill_window = on
 
     # Keeping it.
 

@@ -31,7 +31,7 @@ class ModelPanel(AnalysisWidget[Spec, Result], spec=Spec):
 
     views, menus, fallbacks, banners = VIEWS, MENUS, FALLBACKS, BANNERS
     keeps_work = False
-    _settings = frozenset({"view", "editing", "pinned", "layout", "_group"})
+    _settings = frozenset({"view", "editing", "fill_window", "pinned", "layout", "_group"})
 
     scheffe = StateTrait()
     pinned = StateTrait()

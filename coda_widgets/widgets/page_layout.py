@@ -80,6 +80,7 @@ class PageLayout:
             blocks.button("Redo", analysis.redo if history.can_redo else None, icon="redo"),
             *(blocks.menu(name, partial(self._draw, draw)) for name, draw in app.menus.items()),
             *self._draw(app.tools),
+            Block("fill"),
         ]
         toolbar = [group("flow", self._draw(app.toolbar)), group("tools", tools)]
         banners = [block for draw in app.banners for block in self._draw(draw)]
@@ -90,7 +91,7 @@ class PageLayout:
             group("toolbar", toolbar),
             *self._draw(app.subtitle),
             group("banners", banners) if banners else None,
-            group("body", body),
+            Block("body", {"hasSidebar": bool(sidebar)}, body),
             self._footer(),
         ]
         # The page asks for missing counts once this number has stopped changing.

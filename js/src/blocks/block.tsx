@@ -3,6 +3,8 @@ import type { ComponentChildren, ComponentType } from "preact";
 import { useMemo } from "preact/hooks";
 import { Chart } from "../chart/chart";
 import { useTrait, useWidget } from "../core/widget";
+import { Body } from "../room/body";
+import { Fill } from "../room/fill";
 import { Button, Chip, Copy, Download, MenuBlock, Upload } from "./actions";
 import "./blocks.css";
 import { Multi, Radios, Select, Tabs } from "./choices";
@@ -15,6 +17,7 @@ import type { Handle } from "./types";
 
 // biome-ignore lint/suspicious/noExplicitAny: each component declares the props that Python sends it
 const KINDS: Record<string, ComponentType<any>> = {
+  body: Body,
   button: Button,
   chart: Chart,
   chip: Chip,
@@ -24,6 +27,7 @@ const KINDS: Record<string, ComponentType<any>> = {
   download: Download,
   entry: Entry,
   figures: Figures,
+  fill: Fill,
   finding: Finding,
   group: Group,
   heading: Heading,

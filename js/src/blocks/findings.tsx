@@ -1,6 +1,7 @@
 // Results in words and headline figures.
 import { useEffect, useRef } from "preact/hooks";
 import "./findings.css";
+import { measure } from "../core/zoom";
 import type { Props } from "./types";
 
 type FindingProps = Props<{
@@ -17,7 +18,7 @@ type FindingProps = Props<{
 function reveal(card: HTMLElement) {
   const panel = card.closest(".cw-scroll");
   if (!panel) return;
-  const [inner, outer] = [card, panel].map((element) => element.getBoundingClientRect());
+  const [inner, outer] = [card, panel].map((element) => measure(element).box);
   panel.scrollTop += Math.min(inner.top - outer.top, 0) || Math.max(inner.bottom - outer.bottom, 0);
 }
 

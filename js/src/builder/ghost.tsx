@@ -1,5 +1,6 @@
 // The chip that stands for carried parts, and the card that shows what dropping them would make.
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { measure } from "../core/zoom";
 import { useEditor } from "./editor";
 import { ROW_HEIGHT } from "./layout";
 import { placeGhost, tabElements } from "./pointer";
@@ -46,7 +47,7 @@ export function Ghost() {
       const row = editor.row(target ? target.row : editor.cursor);
       const cell = row && grid.querySelector(`#${cellId(editor, row)}`);
       const tab = tabElements(root).find((each) => each.dataset.open === "aimed");
-      const box = (cell ?? tab ?? root.querySelector(".cw-tray") ?? grid).getBoundingClientRect();
+      const { box } = measure(cell ?? tab ?? root.querySelector(".cw-tray") ?? grid);
       const shift = target?.kind === "numerator" ? -1 : target?.kind === "denominator" ? 1 : 0;
       placeGhost(root, box.left + box.width / 3, box.top + shift * ROW_HEIGHT * 0.75 - 5);
     });

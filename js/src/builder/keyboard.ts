@@ -126,7 +126,7 @@ export function onBuilderKey(editor: Editor, event: KeyboardEvent) {
   else if (command && key === "y") editor.edit("redo");
   else if (key === "/") root.querySelector<HTMLElement>(".cw-search")?.focus();
   else if (key === "escape" && editor.picked.size) editor.pick([...editor.picked], false);
-  else if (key === "escape") editor.select(null);
+  else if (key === "escape" && editor.widget.model.get("selected")) editor.select(null);
   else return;
   event.preventDefault();
   event.stopPropagation();

@@ -1,4 +1,5 @@
 // Dragging by mouse, pen or finger.
+import { measure, zoomOf } from "../core/zoom";
 import type { Editor } from "./editor";
 import { ROW_HEIGHT } from "./layout";
 import { sameTarget, type Target, targetInGap } from "./targets";
@@ -28,7 +29,7 @@ function targetAt(editor: Editor, root: HTMLElement, { x, y }: Point): Target | 
   if (drop) return { kind: drop, row } as Target;
   const sheet = editor.grid?.firstElementChild;
   if (!sheet || !editor.grid?.contains(element)) return;
-  return targetInGap(editor.rows, (y - sheet.getBoundingClientRect().top) / ROW_HEIGHT);
+  return targetInGap(editor.rows, (y / zoomOf(sheet) - measure(sheet).box.top) / ROW_HEIGHT);
 }
 
 /** Scrolls the tree while the pointer is near or past its top or bottom, the further the faster. */
@@ -42,21 +43,23 @@ function scrollNearEdge(grid: HTMLElement, { x, y }: Point, elapsed: number) {
 }
 
 function keepInWindow(element: HTMLElement, left: number, top: number) {
-  const x = Math.max(Math.min(left, innerWidth - element.offsetWidth - 4), 4);
-  const y = Math.max(Math.min(top, innerHeight - element.offsetHeight - 4), 4);
+  const { windowWidth, windowHeight } = measure(element);
+  const x = Math.max(Math.min(left, windowWidth - element.offsetWidth - 4), 4);
+  const y = Math.max(Math.min(top, windowHeight - element.offsetHeight - 4), 4);
   element.style.translate = `${x}px ${y}px`;
 }
 
-/** Puts the chip at the pointer, and the card out at the right, where it hides no target. */
+/** Puts the chip at a point in the builder's own pixels, and the card where it hides no target. */
 export function placeGhost(root: HTMLElement, x: number, y: number, touch = false) {
   const [chip, card] = root.querySelectorAll<HTMLElement>(".cw-ghost > *");
   if (!chip) return;
   // A finger hides what is under and below it.
   keepInWindow(chip, x + 8, y + (touch ? -48 : 6));
   if (!card) return;
-  const above = touch || y + CARD_GAP + card.offsetHeight > innerHeight;
+  const { box, windowHeight } = measure(root);
+  const above = touch || y + CARD_GAP + card.offsetHeight > windowHeight;
   const top = above ? y - card.offsetHeight - (touch ? 56 : 16) : y + CARD_GAP;
-  const right = Math.min(root.getBoundingClientRect().right - 12, x + MOST_CARD_DISTANCE);
+  const right = Math.min(box.right - 12, x + MOST_CARD_DISTANCE);
   keepInWindow(card, right - card.offsetWidth, top);
 }
 
@@ -84,7 +87,8 @@ export function grab(editor: Editor, down: PointerEvent, grabbed: string[]) {
         scrollNearEdge(editor.grid, point, Math.max(now - before, 0));
       }
       aim();
-      placeGhost(root, point.x, point.y, down.pointerType === "touch");
+      const zoom = zoomOf(root);
+      placeGhost(root, point.x / zoom, point.y / zoom, down.pointerType === "touch");
       eachFrame(now);
     });
   const move = (event: PointerEvent) => {

@@ -117,7 +117,14 @@ export function Chart(props: ChartProps) {
       requestAnimationFrame(update);
     });
     observer.observe(element);
-    return () => observer.disconnect();
+    const heights = new ResizeObserver(() => {
+      if (!element.hasAttribute("data-drawing")) requestAnimationFrame(followScrolling);
+    });
+    heights.observe(element.parentElement as Element);
+    return () => {
+      observer.disconnect();
+      heights.disconnect();
+    };
   }, []);
 
   // A saved chart is for paper and slides, so it is drawn afresh in the light colours.
@@ -159,7 +166,7 @@ export function Chart(props: ChartProps) {
       {fault && <p role="alert">This chart could not be drawn: {fault}</p>}
       <div
         class="cw-plot-box"
-        style={{ maxHeight }}
+        style={{ maxHeight: maxHeight && `calc(${maxHeight}px + var(--cw-more, 0px))` }}
         role="img"
         aria-label={`${title}: a chart. Its table view has the numbers.`}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must take the focus

@@ -1,5 +1,6 @@
 // For a chart that is taller than its box: its headings and axis stay, and a row can be sought.
 import type { View } from "vega";
+import { measure } from "../core/zoom";
 import type * as Vega from "../vega";
 
 interface Box {
@@ -31,7 +32,7 @@ function corner(view: View) {
 /** Copies what is drawn above and below the plot into the box's two edges. */
 export function pinEdges(vega: typeof Vega, view: View, box: HTMLElement) {
   const [above, plot, below] = layersOf(box);
-  const { width, height } = plot.firstElementChild?.getBoundingClientRect() ?? new DOMRect();
+  const { width, height } = measure(plot.firstElementChild ?? plot).box;
   const scrolls = height > box.clientHeight + 1;
   const [x, top] = corner(view);
   const copy = (strip: HTMLElement, from: number, to: number, lies: (bounds: Box) => boolean) => {

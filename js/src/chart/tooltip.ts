@@ -1,3 +1,5 @@
+import { measure, zoomOf } from "../core/zoom";
+
 const GAP = 14;
 
 function written(content: unknown) {
@@ -26,8 +28,10 @@ export class Tooltip {
     box.togglePopover(visible);
     if (!visible) return;
     box.textContent = written(content);
-    const fitsBelow = clientY + GAP + box.offsetHeight < innerHeight;
-    box.style.left = `${Math.max(0, Math.min(clientX + GAP, innerWidth - box.offsetWidth - GAP))}px`;
-    box.style.top = `${fitsBelow ? clientY + GAP : clientY - GAP - box.offsetHeight}px`;
+    const [x, y] = [clientX / zoomOf(box), clientY / zoomOf(box)];
+    const { windowWidth, windowHeight } = measure(box);
+    const fitsBelow = y + GAP + box.offsetHeight < windowHeight;
+    box.style.left = `${Math.max(0, Math.min(x + GAP, windowWidth - box.offsetWidth - GAP))}px`;
+    box.style.top = `${fitsBelow ? y + GAP : y - GAP - box.offsetHeight}px`;
   }
 }

@@ -1,17 +1,18 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "./icons";
+import { measure } from "./zoom";
 
 const MARGIN = 8;
 
 /** Puts a popover under its anchor, or above it where there is more room, inside the window. */
 export function place(popover: HTMLElement, anchor: Element) {
-  const box = anchor.getBoundingClientRect();
-  const below = innerHeight - box.bottom - 2 * MARGIN;
+  const { box, windowWidth, windowHeight } = measure(anchor);
+  const below = windowHeight - box.bottom - 2 * MARGIN;
   const above = box.top - 2 * MARGIN;
   const up = popover.scrollHeight > below && above > below;
   popover.style.maxHeight = `${up ? above : below}px`;
-  const left = Math.min(box.left, innerWidth - popover.offsetWidth - MARGIN);
+  const left = Math.min(box.left, windowWidth - popover.offsetWidth - MARGIN);
   popover.style.left = `${Math.max(left, MARGIN)}px`;
   popover.style.top = `${up ? box.top - popover.offsetHeight - 4 : box.bottom + 4}px`;
 }
