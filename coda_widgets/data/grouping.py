@@ -69,7 +69,7 @@ def grouped(
     groups: Groups = {name: (name,) for name in columns}
     if ranks is not None and rank is not None:
         groups = _up_to(rank, ranks_of_parts(ranks, columns, {}), set(table.columns))
-    if prevalence is not None and groups:
+    if prevalence is not None and len(groups) > 1:
         groups = _with_other(groups, table, prevalence)
     if len(groups) < 2:
         raise CodaError(
@@ -78,10 +78,16 @@ def grouped(
     return groups
 
 
+def as_lookup(lookup: Any) -> Any:
+    """A lookup table, read first if it is a path."""
+    return as_table(lookup) if isinstance(lookup, str | os.PathLike) else lookup
+
+
 def _ranks(table: pd.DataFrame, parts: tuple[str, ...] | None, lookup: Any) -> pd.DataFrame:
     if lookup is not None:
-        lookup = as_table(lookup) if isinstance(lookup, str | os.PathLike) else lookup
-        return lookup_ranks(lookup, parts or tuple(table.columns), skip_absent=parts is None)
+        return lookup_ranks(
+            as_lookup(lookup), parts or tuple(table.columns), skip_absent=parts is None
+        )
     if (ranks := taxonomy_of(table)) is None:
         raise CodaError(
             "The table has no taxonomy, in its file or in its column names.",
@@ -98,8 +104,8 @@ def _up_to(rank: str, ranks: pd.DataFrame, columns: set[str]) -> Groups:
             f"Choose {listing(ranks.columns, most=12, last='or')}."
         )
     members: defaultdict[Path, list[str]] = defaultdict(list)
-    for part, *path in ranks.iloc[:, : known.index(wanted) + 1].itertuples(name=None):
-        members[tuple(path)].append(part)
+    for part, *above in ranks.iloc[:, : known.index(wanted) + 1].itertuples(name=None):
+        members[tuple(above)].append(part)
     names = {path: _name(path) for path in members}
     # `uncultured` is a genus of many families.
     repeats = Counter(names.values())

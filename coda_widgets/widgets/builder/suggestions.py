@@ -1,7 +1,7 @@
 """The Suggest menu's partitions, made from whatever the builder has at hand."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,15 @@ from ...arrays import Floats
 from ...data.accounting import RowFilter
 from ...data.columns import categories, column_kind, numbers, require_columns
 from ...data.composition import composition_alone
-from ...data.given import as_table
+from ...data.grouping import as_lookup
+from ...data.reading import read_upload
+from ...data.reading.sources import Upload, opened
+from ...data.taxonomy import ranks_of_parts, taxonomy_of
 from ...errors import CodaError
 from ...geometry.guided import associations
+from ...geometry.hierarchy import lookup_ranks
 from ...geometry.logs import log_covariance
+from ...geometry.newick import is_newick
 from ...geometry.principal import EXACT_LIMIT
 from ...geometry.sbp import SBP, guided_partition, principal_partition
 from ...spec import Spec
@@ -25,6 +30,7 @@ DESCRIPTIONS = {
     "ward": "Ward clusters",
     "guided": "Balances guided by the response",
     "hierarchy": "The hierarchy",
+    "tree": "The tree",
     "pivot": "Pivot balances",
 }
 
@@ -46,7 +52,7 @@ class Sources:
         return {
             "data": has_data,
             "response": response if has_data else None,
-            "lookup": self.lookup is not None,
+            "lookup": self.lookup is not None or self._taxonomy is not None,
             "exactLimit": EXACT_LIMIT,
         }
 
@@ -56,14 +62,36 @@ class Sources:
         if method == "pivot":
             return SBP.pivot(sbp.parts, first, within=within)
         if method == "hierarchy":
-            if self.lookup is None:
-                raise CodaError("A hierarchy needs a lookup table of the parts and their groups.")
-            lookup = as_table(self.lookup) if isinstance(self.lookup, str | Path) else self.lookup
-            return SBP.from_hierarchy(lookup, sbp.parts, within=within)
+            return SBP.from_hierarchy(self._groups(sbp.parts), sbp.parts, within=within)
+        if method == "tree":
+            return SBP.from_newick(self.lookup, sbp.parts, within, self._merge)
         if method == "guided":
             return guided_partition(self._scores(sbp), sbp.parts, within)
         how = "auto" if method == "principal" else method
         return principal_partition(self._covariance(sbp.parts), sbp.parts, how, within)
+
+    @property
+    def _taxonomy(self) -> pd.DataFrame | None:
+        return None if self.table is None else taxonomy_of(self.table)
+
+    @property
+    def _merge(self) -> Mapping[str, tuple[str, ...]]:
+        return self.spec.merge if self.spec else {}
+
+    def _groups(self, parts: tuple[str, ...]) -> Any:
+        """A lookup table of these parts. A merged one that it lacks goes by its columns."""
+        if self.lookup is None:
+            if self._taxonomy is None:
+                raise CodaError("A hierarchy needs a lookup table of the parts and their groups.")
+            return ranks_of_parts(self._taxonomy, parts, self._merge)
+        lookup = as_lookup(self.lookup)
+        if not (merged := {part: self._merge[part] for part in parts if part in self._merge}):
+            return lookup
+        columns = [name for each in merged.values() for name in each]
+        listed = lookup_ranks(lookup, (*parts, *columns), skip_absent=True).index
+        merged = {part: each for part, each in merged.items() if part not in listed}
+        needed = tuple(name for part in parts for name in merged.get(part, (part,)))
+        return ranks_of_parts(lookup_ranks(lookup, needed), parts, merged)
 
     def _covariance(self, parts: tuple[str, ...]) -> Floats:
         if self.result is None:
@@ -87,6 +115,13 @@ class Sources:
         spec = (self.spec or Spec()).replace(parts=parts, sbp=None, total=None)
         composition, rows = composition_alone(self.table, spec.compositions[""])
         return composition.log_parts, rows
+
+
+def read_lookup(filename: str, content: memoryview) -> pd.DataFrame | str:
+    """What the page sent: a table of groups, or the text of a Newick tree."""
+    with opened(Upload(filename, bytes(content))) as (stream, _):
+        text = stream.read().decode(errors="replace")
+    return text if is_newick(text) else read_upload(filename, content)
 
 
 def _ranked(table: pd.DataFrame, response: str) -> Floats:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from ...data.reading import read_upload
 from ...errors import CodaError
 from ...geometry import edits
 from ...geometry.sbp import SBP, Balance
@@ -11,7 +10,7 @@ from ...page.base import intent
 from ...text import listing
 from .drawing import loss
 from .state import BuilderState
-from .suggestions import DESCRIPTIONS
+from .suggestions import DESCRIPTIONS, read_lookup
 
 Report = dict[str, str]
 
@@ -128,10 +127,13 @@ class SBPBuilder(BuilderState):
         filename: str = "",
         buffers: list[memoryview] | None = None,
     ) -> Report:
-        lookup = read_upload(filename, buffers[0]) if buffers else self.lookup
+        lookup = read_lookup(filename, buffers[0]) if buffers else self.lookup
+        if buffers and isinstance(lookup, str):
+            method = "tree"
         after = self._at_hand(lookup).suggest(method, self._partition, fill=fill, first=first)
         said = f"{DESCRIPTIONS[method]} applied{' to the provisional groups' if fill else ''}."
-        self.lookup = lookup
+        if method != "tree":
+            self.lookup = lookup
         with self._history.one_step():
             if method == "guided" and self.locked != "partition":
                 self._declare_explored()

@@ -12,6 +12,7 @@ from .. import blocks
 from ..blocks import Block, Blocks
 from ..context import Context
 from .opening import file_tools
+from .taxa import use_taxa
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 10, 30
 
@@ -24,6 +25,7 @@ def choose_columns(ui: Context) -> Blocks:
     outcomes = [name for name in free_columns(ui, app.response, "number", "category") if name]
     shape = f"{counted(len(app.data), 'row')}, {counted(app.data.shape[1], 'column')}"
     return [
+        blocks.row(offer) if (offer := use_taxa(ui)) else None,
         blocks.select("What should the parts explain?", ui.argument("response"), outcomes),
         blocks.heading(shape),
         blocks.row(*tools) if (tools := file_tools(ui)) else None,

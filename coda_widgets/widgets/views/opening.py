@@ -13,7 +13,7 @@ from ...data import datasets
 from ...data.columns import CellError, are_rows
 from ...data.datasets.catalogue import Dataset
 from ...data.given import as_table
-from ...data.origin import OTHER_SHEETS, Reading, reading_of
+from ...data.origin import ALWAYS_TURNED, OTHER_SHEETS, Reading, reading_of
 from ...data.reading import SUFFIXES, read_table
 from ...data.reading.sources import Upload, file_name
 from ...errors import CodaError, Remedy
@@ -55,7 +55,9 @@ def _first_page(ui: Context, suggest: Callable[[Dataset], dict[str, Any]]) -> Bl
         return []
     infos = map(datasets.info, datasets.names())
     offers = [_teaching_set(ui, info, suggest(info)) for info in infos if suggest(info)]
-    formats = "CSV, Excel, SPSS, Stata, R and more: a row for each case, a column for each part."
+    formats = (
+        "CSV, Excel, SPSS, Stata, R, BIOM and more: a row for each case, a column for each part."
+    )
     return [
         blocks.heading("Your own data"),
         blocks.row(
@@ -87,7 +89,9 @@ def file_tools(ui: Context) -> Blocks:
         blocks.select("Another sheet", choice, {None: "Choose…"} | {s: s for s in sheets})
         if sheets
         else None,
-        blocks.button(label, partial(turn, app), primary=asked, hint=hint),
+        None
+        if ALWAYS_TURNED in app.data.attrs
+        else blocks.button(label, partial(turn, app), primary=asked, hint=hint),
         blocks.button(f"Take out {file_name(reading.join.source)}", unjoin)
         if reading.join
         else _join_button(app, reading),
@@ -219,7 +223,8 @@ def _open(app: App, reading: Reading) -> None:
     offers: dict[str, Any] = {f"Open {sheet}": action for sheet, action in sheets}
     lacking = _lacking(table, needed)
     # A turned table with the parts is a step forward, though its response is yet to be joined.
-    has_parts = "parts_in_rows" in reading.options and len(lacking) < len(needed)
+    is_turned = "parts_in_rows" in reading.options or ALWAYS_TURNED in table.attrs
+    has_parts = is_turned and len(lacking) < len(needed)
     if lacking and not (has_parts and app.result is None):
         text = f"'{name}' has no {listing(lacking, last='or')}, so this analysis cannot move to it."
         if in_rows := are_rows(table, lacking):

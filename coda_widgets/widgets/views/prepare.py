@@ -18,8 +18,10 @@ from ..context import Context
 from .columns import free_columns
 from .opening import file_tools, upload_button
 from .rows import put_back_controls
+from .taxa import fewer_parts
 
 _LIMITS_IN_VIEW = 2
+_SPLITS_IN_VIEW = 6
 # Names of what shares are commonly shares of, besides "total".
 _SIZE_WORDS = re.compile(
     r"(?<![a-z])(budget|spend|spending|expenditure|amount|size)(?![a-z])",
@@ -42,6 +44,7 @@ def prepare_menu(ui: Context) -> Blocks:
         *detection_limits(ui),
         blocks.heading("Merged parts"),
         *_merging(ui),
+        *fewer_parts(ui),
         *_table_tools(ui),
     ]
 
@@ -175,11 +178,11 @@ def _merging(ui: Context) -> list[Block]:
         blocks.entry("Name", name, "optional"),
         blocks.button("Merge", merge if can_merge else None, primary=True),
     ]
-    return [
-        *(
-            blocks.button(f"Split {part}", partial(split, part), hint=listing(columns, quote=False))
-            for part, columns in app.merge.items()
-            if part not in elsewhere
-        ),
-        blocks.details("Add some parts together", [blocks.stack(*form)]),
+    splits = [
+        blocks.button(f"Split {part}", partial(split, part), hint=listing(columns, quote=False))
+        for part, columns in app.merge.items()
+        if part not in elsewhere
     ]
+    if len(splits) > _SPLITS_IN_VIEW:
+        splits = [blocks.details(f"Split one of {len(splits):,}", [blocks.stack(*splits)])]
+    return [*splits, blocks.details("Add some parts together", [blocks.stack(*form)])]

@@ -81,10 +81,12 @@ function Choices({ close }: { close: () => void }) {
               () => suggest("guided"),
             )}
           {sources.lookup &&
-            item("Hierarchy", "The groups of the lookup table.", true, () => suggest("hierarchy"))}
+            item("Hierarchy", "The groups of the taxonomy or lookup table.", true, () =>
+              suggest("hierarchy"),
+            )}
           {item(
             sources.lookup ? "Hierarchy from another table…" : "Hierarchy from a table…",
-            "A taxonomy or account groups, pasted or from a file.",
+            "A taxonomy, account groups or a Newick tree, pasted or from a file.",
             true,
             () => setLookup(""),
           )}
@@ -109,7 +111,10 @@ function Choices({ close }: { close: () => void }) {
         </>
       ) : (
         <div class="cw-form">
-          <p>A table with a header: one column names the parts, the others their groups.</p>
+          <p>
+            A table with a header: one column names the parts, the others their groups. Or a tree in
+            Newick format.
+          </p>
           <textarea
             ref={(field) => void (!lookup && field?.focus())}
             class="cw-input"
