@@ -13,6 +13,7 @@ from ..data.composition import Composition
 from ..data.covariates import Covariate
 from ..data.exclusions import without_excluded_text
 from ..data.parts import read_parts
+from ..data.survey import OUTSIDE
 from ..data.zeros.replacement import COUNT_METHODS
 from ..models.compositions.regression import CompositionsRegression
 from ..models.regression import Regression
@@ -20,8 +21,9 @@ from .script_data import ScriptData
 
 
 def dropped_rows(accounting: Accounting) -> list[int]:
-    """The rows that a script must list. It finds those "with" a gap or a zero by itself."""
-    listed = [each.rows for each in accounting.omissions if not each.reason.startswith("with ")]
+    """The rows that a script must list. It finds a subpopulation, gaps and zeros by itself."""
+    found = ("with ", OUTSIDE)
+    listed = [each.rows for each in accounting.omissions if not each.reason.startswith(found)]
     return np.sort(np.concatenate(listed)).tolist() if listed else []
 
 

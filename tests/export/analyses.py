@@ -27,6 +27,7 @@ DESIGNS = {
     "HC3": {"cov_type": "HC3"},
     "cluster": {"cluster": "site"},
     "survey": {"weights": "weight"},
+    "strata": {"weights": "weight", "cluster": "unit", "strata": "zone", "subpopulation": "flag"},
     "frequencies": {"frequencies": "count"},
     "all": {"cluster": "site", "weights": "weight", "frequencies": "count"},
 }
@@ -66,6 +67,8 @@ def table(rows=140):
         site=[f"site {i % 23}" for i in range(rows)],
         weight=rng.uniform(20, 90, rows),
         count=rng.integers(0, 4, rows),
+        zone=[f"zone {i % 4}" for i in range(rows)],
+        unit=np.arange(rows) % 7,
     )
     data.loc[[3, 40], "income"] = np.nan
     data.loc[5, "b"] = np.nan
@@ -175,6 +178,9 @@ REGRESSIONS |= {
     "flag": _case(response="flag", covariates=[]),
     "two-parts": _case(sbp=("a", "c"), total=["a"], covariates=[]),
     "two-levels": _case(response="flag", family="ordered_logit", covariates=[]),
+    "strata-alone": _case(strata="zone", frequencies="count", subpopulation={"code": 10}),
+    "strata-excluded": _case(strata="zone", cluster="unit", exclude=range(1, 140, 28)),
+    "subpopulation": _case(subpopulation={"region": "NA"}, covariates=[]),
     "few-clusters": _case(cluster="code"),
     "not-overdispersed": _case(response="steady", family="negbin"),
     "not-overdispersed-survey": _case(response="steady", family="negbin", weights="weight"),

@@ -15,7 +15,7 @@ NAMES += [
     name
     for name in REGRESSIONS
     if name.startswith((*TERMS, "awkward-"))
-    and not ("ordered" in name and name.endswith(("survey", "all")))
+    and not ("ordered" in name and name.endswith(("survey", "strata", "all")))
 ]
 
 

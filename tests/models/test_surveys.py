@@ -104,7 +104,13 @@ def test_frequencies_give_what_repeated_rows_give(cluster):
 
 @pytest.mark.parametrize(
     ("yes", "no", "chosen"),
-    [(1, 0, "in"), ("Yes", "no", "in"), ("TRUE", "FALSE", "in"), (1, 2, {"in": 1}), (1, None, "in")],
+    [
+        (1, 0, "in"),
+        ("Yes", "no", "in"),
+        ("TRUE", "FALSE", "in"),
+        (1, 2, {"in": 1}),
+        (1, None, "in"),
+    ],
 )
 def test_a_subpopulation_is_a_column_of_yes_and_no_or_one_level(yes, no, chosen):
     data = DATA.assign(**{"in": [yes if young else no for young in DATA.young]})

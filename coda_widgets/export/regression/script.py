@@ -7,6 +7,8 @@ import pandas as pd
 
 from ...data.columns import categories, numbers
 from ...data.covariates import read_covariate
+from ...data.frames import unique_names
+from ...data.survey import read_subpopulation
 from ...errors import CodaError
 from ...interpret.evidence import correction
 from ...models.regression import Regression
@@ -33,8 +35,8 @@ def columns_used(result: Regression) -> dict[str, Any]:
         columns[name] = read_covariate(table, name, name in spec.categorical)
     for other in filter(None, [spec.exposure, spec.trials, spec.weights, spec.frequencies]):
         columns.setdefault(other, numbers(table, other, "column"))
-    if spec.cluster:
-        columns.setdefault(spec.cluster, categories(table, spec.cluster, "cluster"))
+    for other in filter(None, [spec.cluster, spec.strata, spec.subpopulation_column]):
+        columns.setdefault(other, categories(table, other, "column"))
     return columns
 
 
@@ -58,6 +60,7 @@ def script_context(result: Regression, data: ScriptData) -> dict[str, Any]:
     columns = ScriptColumns.of(result.main, data)
     estimator = nested.family
     return named | {
+        **_survey(result, data),
         "nonzero": [name for role in roles[1:4] if (name := named[role]) and _zeros(result, role)],
         "compositions": [
             parts_steps(columns.parts_variables[name], table, composition, data)
@@ -80,6 +83,23 @@ def script_context(result: Regression, data: ScriptData) -> dict[str, Any]:
         "canonical": nested.main.expected_scores is nested.main.scores,
         "uses_t": result.main.reference.df is not None,
         "tests": [name for name, test in nested.tests.items() if not math.isnan(test["p_value"])],
+    }
+
+
+def _survey(result: Regression, data: ScriptData) -> dict[str, Any]:
+    """Strata without weights get a column of ones."""
+    spec, subpopulation = result.spec, None
+    if column := spec.subpopulation_column:
+        level = read_subpopulation(table_as_read(result), spec).level
+        subpopulation = {"column": data.name(column), "level": data.levels(column, [level])[0]}
+    design = filter(None, [spec.strata, spec.cluster, spec.weights, spec.frequencies])
+    ones = unique_names([*data.columns, "weight"])[-1] if spec.strata else None
+    return {
+        "strata": spec.strata and data.name(spec.strata),
+        "subpopulation": subpopulation,
+        "design_columns": data.names([*dict.fromkeys(design)]) if spec.is_survey else [],
+        "weights": data.name(spec.weights) if spec.weights else ones,
+        "has_equal_weights": spec.is_survey and not spec.weights,
     }
 
 
