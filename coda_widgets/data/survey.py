@@ -54,20 +54,26 @@ def read_subpopulation(table: pd.DataFrame, spec: AnalysisSpec) -> Subpopulation
     name = str(spec.subpopulation_column)
     values = categories(table, name, "subpopulation")
     levels = values.categories.tolist()
+    chosen: int | None
     if isinstance(spec.subpopulation, Mapping):
         chosen = require_level(spec.subpopulation[name], levels, name, "the subpopulation")
-    else:
-        chosen = _level_for_yes(name, levels)
+    elif (chosen := level_for_yes(levels)) is None:
+        raise _unknown_level_error(name, levels)
     return Subpopulation(levels[chosen], values.codes == chosen)
 
 
-def _level_for_yes(name: str, levels: list[Any]) -> int:
+def level_for_yes(levels: list[Any]) -> int | None:
+    """Its position, if these levels are a yes and a no."""
     keys = [level_key(level) for level in levels]
     for yes, no in _YES_AND_NO:
         if yes in keys and set(keys) <= {yes, no}:
             return keys.index(yes)
+    return None
+
+
+def _unknown_level_error(name: str, levels: list[Any]) -> CodaError:
     example = levels[0] if levels else "yes"
-    raise CodaError(
+    return CodaError(
         f"The subpopulation '{name}' holds {listing(levels, most=4) or 'nothing'}, not yes and "
         "no, so it does not say which rows belong. Choose the level that does.",
         [Remedy(f"Only {name} = {x}", {"subpopulation": {name: x}}) for x in levels[:4]],

@@ -1,11 +1,10 @@
 """Which arguments go with which estimator. `fit` refuses the others, and the screen greys them."""
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
 
 from ..errors import CodaError, Remedy
 from ..spec import Spec
-from ..text import listing
+from ..text import capitalised, listing
 from .estimator import Estimator
 
 Registry = Mapping[tuple[str, str], Estimator]  # by family and variant
@@ -32,21 +31,29 @@ _ONLY_IF_TAKEN = {
     "trials": "a model of probabilities",
     "time": "a model of survival",
 }
-_DEPENDS_ON = {
-    "entry": ("time", "a time to the event"),
-    "hazard_strata": ("time", "a time to the event"),
-    "within": ("random", "groups with a random intercept"),
-}
+DEPENDS_ON = {"entry": "time", "hazard_strata": "time", "within": "random"}
 _DEFAULTS = Spec()
 
 
-class Conflict(NamedTuple):
-    """Why an `argument` cannot be used with the rest of an analysis."""
+class UnsupportedError(CodaError):
+    """An argument cannot be used with the rest of an analysis. `reason` greys its control."""
 
-    argument: str
-    reason: str
-    in_python: str = ""
-    other_ways: tuple[Remedy, ...] = ()
+    def __init__(self, argument: str, reason: str, advice: str = "", in_python: str = "") -> None:
+        removal = Remedy(_removal_label(argument), {argument: getattr(_DEFAULTS, argument)})
+        super().__init__(f"{reason} {advice}".strip(), [removal], in_python)
+        self.reason = reason
+
+
+class MissingColumnError(CodaError):
+    """The family needs a column in some `role`."""
+
+    def __init__(self, family: str, role: str) -> None:
+        super().__init__(
+            f"The {family} family needs a column for the {role}.",
+            [Remedy("Choose the family for me", {"family": "auto"})],
+            in_python=f"Name it with {role}=.",
+        )
+        self.role = role
 
 
 def arguments_in_use(spec: Spec) -> list[str]:
@@ -55,55 +62,43 @@ def arguments_in_use(spec: Spec) -> list[str]:
 
 def supported_estimator(registry: Registry, family: str, spec: Spec) -> Estimator:
     """The variant of a family that `spec` asks for, if it can use all of the arguments."""
-    for conflict in conflicts(registry, family, spec):
-        removal = {conflict.argument: getattr(_DEFAULTS, conflict.argument)}
-        remedies = [*conflict.other_ways, Remedy(_removal_label(conflict.argument), removal)]
-        raise CodaError(conflict.reason, remedies, conflict.in_python)
-    estimator = registry[family, _variant(spec)]
-    if missing := [role for role in sorted(estimator.needs) if getattr(spec, role) is None]:
-        raise CodaError(
-            f"The {family} family needs a column for the {listing(missing, quote=False)}.",
-            [Remedy("Choose the family for me", {"family": "auto"})],
-            in_python=f"Name it with {missing[0]}=.",
-        )
-    return estimator
-
-
-def conflicts(registry: Registry, family: str, spec: Spec) -> Iterator[Conflict]:
     variant = _variant(spec)
     if spec.random is not None and spec.estimator != "ml":
         reason = f"{_VARIANTS[spec.estimator]} cannot be combined with a random intercept."
-        yield Conflict("estimator", reason, "Leave out estimator= or random=.")
-    elif (family, variant) not in registry:
+        raise UnsupportedError("estimator", reason, in_python="Leave out estimator= or random=.")
+    if (family, variant) not in registry:
         argument = "random" if variant == "random" else "estimator"
-        others = [name for name, kind in registry if kind == variant]
-        reason = f"The {family} family cannot take {_VARIANTS[variant]}"
-        reason += f": that needs {_either(others)}." if others else "."
-        yield Conflict(argument, reason, f"Choose another family, or leave out {argument}=.")
-    else:
-        for argument in arguments_in_use(spec):
-            yield from _conflicts_of(argument, registry, registry[family, variant], spec)
+        others = _either([name for name, kind in registry if kind == variant])
+        reason = f"The {family} family cannot take {_VARIANTS[variant]}, which is for {others}."
+        in_python = f"Choose another family, or leave out {argument}=."
+        raise UnsupportedError(argument, reason, in_python=in_python)
+    estimator = registry[family, variant]
+    for argument in arguments_in_use(spec):
+        _require_use(argument, registry, estimator, spec)
+    for role in sorted(estimator.needs):
+        if getattr(spec, role) is None:
+            raise MissingColumnError(family, role)
+    return estimator
 
 
-def _conflicts_of(
-    argument: str, registry: Registry, estimator: Estimator, spec: Spec
-) -> Iterator[Conflict]:
+def _require_use(argument: str, registry: Registry, estimator: Estimator, spec: Spec) -> None:
     what = ARGUMENTS[argument]
-    if argument in _DEPENDS_ON and getattr(spec, _DEPENDS_ON[argument][0]) is None:
-        other, need = _DEPENDS_ON[argument]
-        advice = f"Name that column with {other}=, or leave out {argument}=."
-        yield Conflict(argument, f"For {what}, the model needs {need}.", advice)
-    elif argument in estimator.refuses:
-        subject = _VARIANTS.get(estimator.variant, f"the {estimator.name} family")
+    subject = capitalised(_VARIANTS.get(estimator.variant, f"the {estimator.name} family"))
+    if argument in estimator.refuses:
         reason = f"{subject} cannot take {what}, because {estimator.refuses[argument]}."
-        yield Conflict(argument, reason[0].upper() + reason[1:], f"Leave out {argument}=.")
+        raise UnsupportedError(argument, reason, in_python=f"Leave out {argument}=.")
+    if argument in DEPENDS_ON and getattr(spec, other := DEPENDS_ON[argument]) is None:
+        if other not in estimator.needs:
+            in_python = f"Name that column with {other}=, or leave out {argument}=."
+            reason = f"For {what}, the model needs {(ARGUMENTS | _VARIANTS)[other]}."
+            raise UnsupportedError(argument, reason, in_python=in_python)
     elif argument in _ONLY_IF_TAKEN and argument not in estimator.takes:
         others = [*dict.fromkeys(x.name for x in registry.values() if argument in x.takes)]
-        yield Conflict(
+        raise UnsupportedError(
             argument,
-            f"The {estimator.name} family cannot take the {argument} '{getattr(spec, argument)}': "
-            f"that needs {_ONLY_IF_TAKEN[argument]}. Choose {_either(others)}, or drop the "
-            f"{argument}.",
+            f"The {estimator.name} family cannot take {what}, which needs "
+            f"{_ONLY_IF_TAKEN[argument]}.",
+            f"Choose {_either(others)}, or drop the {argument} '{getattr(spec, argument)}'.",
         )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..errors import CodaError
+from ..estimators.support import DEPENDS_ON
 from ..geometry.sbp import SBP
 from ..spec import CompositionSpec, Spec
 
@@ -23,6 +24,11 @@ def amended(spec: Spec, changes: Mapping[str, Any]) -> Spec:
             new = new.replace(**new.for_composition(name, entailed))
     if new.response != spec.response and spec.response is not None:
         new = new.replace(**{name: None for name in ("levels", "event") if name not in changes})
+    for argument, other in DEPENDS_ON.items():
+        if other in changes and getattr(new, other) is None and argument not in changes:
+            new = new.replace(**{argument: getattr(Spec, argument)})
+    if spec.time is not None and new.time is None and "family" not in changes:
+        new = new.replace(family="auto")
     return new
 
 

@@ -13,6 +13,7 @@ from .meaning import meaning
 from .opening import corrected_file, start, upload_question
 from .overview import overview
 from .prepare import prepare_menu, size_offer
+from .study import ask_for_time
 from .what_if import what_if
 from .zeros import zero_pattern, zero_sensitivity
 
@@ -58,6 +59,7 @@ FALLBACKS: list[Draw] = [
     choose_columns,
     zero_pattern,
     ask_for_order,
+    ask_for_time,
     corrected_file,
 ]
 

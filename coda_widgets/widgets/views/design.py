@@ -10,7 +10,9 @@ from .. import blocks
 from ..blocks import Block, Blocks, Bound
 from ..context import Context
 from .columns import free_columns
-from .model_line import in_one_line, without_coding
+from .model_line import ESTIMATOR_LABELS, in_one_line, without_coding
+from .study import GROUPING, repeated_controls, survey_controls, survival_controls
+from .support import choices_for, column_choice, switch, why_not
 
 _ERRORS = {
     "model": "From the model",
@@ -27,6 +29,7 @@ def design_menu(ui: Context) -> Blocks:
 
     spec = ui.app.spec
     closed = "Rows add up to a constant" + (f" in {ui.app.edited}" if spec.is_named else "")
+    estimators = choices_for(ui, "estimator", ESTIMATOR_LABELS)
     return [
         blocks.text(in_one_line(spec), "muted") if ui.app.is_complete() else None,
         blocks.heading("Effects"),
@@ -34,12 +37,16 @@ def design_menu(ui: Context) -> Blocks:
         blocks.heading("Sampling"),
         _errors_choice(ui),
         *_clusters_and_weights(ui),
-        _column(ui, "Frequencies", "frequencies"),
+        *survey_controls(ui),
+        *repeated_controls(ui),
+        column_choice(ui, "Frequencies", "frequencies", "number"),
         blocks.select(closed, ui.argument("closed"), _CLOSED),
         _inference_choice(ui),
         blocks.heading("Response"),
-        _column(ui, "Successes out of", "trials"),
-        _column(ui, "Exposure", "exposure"),
+        blocks.select("Estimator", ui.argument("estimator"), estimators),
+        *survival_controls(ui),
+        column_choice(ui, "Successes out of", "trials", "number"),
+        column_choice(ui, "Exposure", "exposure", "number"),
         *_response_coding(ui),
         *_covariate_coding(ui),
     ]
@@ -58,26 +65,22 @@ def compositions_design_menu(ui: Context) -> Blocks:
     ]
 
 
-def _column(ui: Context, label: str, role: str, *kinds: str) -> Block:
-    bound = ui.argument(role)
-    return blocks.select(label, bound, free_columns(ui, bound.value, "number", *kinds))
-
-
 def _clusters_and_weights(ui: Context) -> list[Block]:
     return [
-        _column(ui, "Clusters", "cluster", "category", "other"),
-        _column(ui, "Survey weights", "weights"),
+        column_choice(ui, "Clusters", "cluster", *GROUPING),
+        column_choice(ui, "Survey weights", "weights", "number"),
     ]
 
 
 def _shape_of_effects(ui: Context) -> Blocks:
     by = ui.argument("by")
     moderators = free_columns(ui, by.value, "category", "number")
+    reason = "" if by.value else why_not(ui, "by", "any column")
     return [
-        blocks.select("Depends on", by, moderators | {None: "Nothing"})
+        blocks.select("Depends on", by, moderators | {None: "Nothing"}, disabled=reason)
         if moderators.keys() - {None}
         else None,
-        blocks.toggle("Curved", ui.argument("curved")),
+        *switch(ui, "Curved", "curved"),
     ]
 
 
@@ -88,9 +91,10 @@ def _inference_choice(ui: Context) -> Block:
 def _errors_choice(ui: Context) -> Block:
     """Clusters and survey weights bring errors of their own."""
     app, bound = ui.app, ui.argument("cov_type")
-    if app.weights is None and app.cluster is None:
-        return blocks.select("Standard errors", bound, _ERRORS)
-    in_use, cause = ("Clustered", "clusters") if app.weights is None else ("Survey", "weights")
+    if not app.spec.is_survey and app.cluster is None:
+        reason = why_not(ui, "cov_type", "HC3") if bound.value == "model" else ""
+        return blocks.select("Standard errors", bound, _ERRORS, disabled=reason)
+    in_use, cause = ("Survey", "design") if app.spec.is_survey else ("Clustered", "clusters")
     reason = f"Set by the {cause} below."
     return blocks.select("Standard errors", bound, {bound.value: in_use}, disabled=reason)
 

@@ -7,6 +7,7 @@ from ...api.result import Result
 from ...estimators.families import FAMILIES
 from ...spec import OF_EACH_COMPOSITION
 from ...text import listing
+from .model_line import ESTIMATOR_LABELS
 
 # Other arguments are called what their controls are.
 _SUBJECTS = {
@@ -15,6 +16,10 @@ _SUBJECTS = {
     "cluster": "clusters",
     "weights": "survey weights",
     "trials": "successes out of",
+    "time": "time to the event",
+    "entry": "time at entry",
+    "random": "random intercept for",
+    "within": "between and within groups",
     "closed": "rows add up to a constant",
     "levels": "order of the levels",
     "size": "shares multiplied by",
@@ -31,6 +36,7 @@ _WORDS: dict[str, Callable[[Any], str]] = {
     "cov_type": lambda kind: "the model's" if kind == "model" else f"robust ({kind})",
     "closed": lambda closed: "read from the data" if closed is None else _shown(closed),
     "family": lambda name: FAMILIES[name].label,
+    "estimator": ESTIMATOR_LABELS.__getitem__,
     "confidence": lambda level: f"{100 * level:g}%",
     "exclude": lambda rows: f"{len(rows):,}",
     "real_rows": lambda rows: f"{len(rows):,}",

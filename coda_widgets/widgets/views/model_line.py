@@ -20,12 +20,23 @@ _WORDS = {
     "curved": "Curved",
     "cluster": "Clusters: {}",
     "weights": "Survey weights: {}",
+    "strata": "Strata: {}",
+    "random": "Random intercept: {}",
+    "within": "Between and within",
+    "time": "Time: {}",
+    "entry": "Entry: {}",
+    "hazard_strata": "Hazard strata: {}",
     "frequencies": "Frequencies: {}",
     "inference": "Textbook inference",
     "trials": "Successes out of {}",
     "exposure": "Exposure: {}",
     "event": "Event: {}",
     "levels": "Order of the levels",
+}
+ESTIMATOR_LABELS = {
+    "ml": "Maximum likelihood",
+    "mm": "MM regression",
+    "firth": "Firth's correction",
 }
 _TRANSFORMED = {"log": "log of {}", "spline": "spline of {}"}
 _CLOSED = {True: "Shares only", False: "Size varies"}
@@ -35,6 +46,8 @@ _DEFAULTS = Spec()
 def in_one_line(spec: ModelSpec) -> str:
     """`BMI on diet, by sex, adjusted for age`."""
     response = spec.response if isinstance(spec, Spec) else f"Shares of {_few(spec.response)}"
+    if spec.time:
+        response = f"Hazard of {response}"
     predictors = [name for name in spec.compositions if name]
     if isinstance(spec, Spec) and not predictors:
         predictors = spec.parts
@@ -46,7 +59,9 @@ def in_one_line(spec: ModelSpec) -> str:
     covariates = [_as_entered(spec, name) for name in spec.covariates if name != spec.by]
     if predictors and covariates:
         clauses.append(f"adjusted for {_few(covariates)}")
-    sampling = "; survey design" if spec.weights else "; clustered" if spec.cluster else ""
+    if spec.random:
+        clauses.append(f"{'between and within' if spec.within else 'for a given'} {spec.random}")
+    sampling = "; survey design" if spec.is_survey else "; clustered" if spec.cluster else ""
     return ", ".join(clauses) + sampling
 
 
@@ -76,7 +91,14 @@ def _chips(spec: ModelSpec) -> Iterator[_Chip]:
         default = getattr(_DEFAULTS, name)
         if (value := getattr(spec, name, default)) != default:
             yield words.format(value), {name: default}
-    if isinstance(spec, Spec) and spec.cov_type != "model" and not (spec.cluster or spec.weights):
+    if column := spec.subpopulation_column:
+        level = (
+            f" = {spec.subpopulation[column]}" if isinstance(spec.subpopulation, Mapping) else ""
+        )
+        yield f"Subpopulation: {column}{level}", {"subpopulation": None}
+    if isinstance(spec, Spec) and spec.estimator != "ml":
+        yield ESTIMATOR_LABELS[spec.estimator], {"estimator": "ml"}
+    if isinstance(spec, Spec) and spec.cov_type != "model" and not (spec.cluster or spec.is_survey):
         yield f"Robust errors ({spec.cov_type})", {"cov_type": "model"}
     if isinstance(spec.closed, Mapping):
         for name, closed in spec.closed.items():

@@ -4,6 +4,7 @@ from ...estimators.families import FAMILIES
 from .. import blocks
 from ..blocks import Blocks
 from ..context import Context
+from .support import choices_for
 
 
 def toolbar(ui: Context, has_tabs: bool) -> Blocks:
@@ -19,7 +20,9 @@ def toolbar(ui: Context, has_tabs: bool) -> Blocks:
     covariates = [name for name in free if name != spec.response]
     controls = [
         blocks.select("Response", ui.argument("response"), free),
-        blocks.select("Family", ui.argument("family"), automatic | families),
+        blocks.select(
+            "Family", ui.argument("family"), choices_for(ui, "family", automatic | families)
+        ),
         blocks.multi_select("Covariates", ui.argument("covariates"), covariates),
     ]
     if spec.is_named and not has_tabs:
