@@ -10,6 +10,7 @@ import pandas as pd
 
 from . import studies as s
 from .studies import Draw, Study, lognormal, of_family, unrelated
+from .surveys import events_by_cluster, stratified
 
 
 class Design(NamedTuple):
@@ -101,6 +102,17 @@ def simulated() -> Iterator[Design]:
     yield misspecified("Two compositions, noise grows with a ratio", two)
 
 
+def surveys() -> Iterator[Design]:
+    lopsided = np.random.default_rng(0).permutation(600 // np.arange(1, 25))
+    yield clustered("Survey, 16 strata of 2 clusters", stratified([30] * 32))
+    yield clustered("Survey, 6 strata of 2 clusters", stratified([25] * 12))
+    yield clustered("Survey, 12 strata, clusters of 25 to 600 rows", stratified(lopsided))
+    yield clustered("Survey, 15% subpopulation in 10 strata", stratified([20] * 30, 3, share=0.15))
+    yield noise("Survey, 20 strata of 3 rows", stratified([1] * 60, 3))
+    rare = unrelated(stratified([25] * 32, share=0.3), events_by_cluster(0.1))
+    yield Design("Survey, logit in a subpopulation, 24 events", rare)
+
+
 def closely_sized(spread: float) -> Draw:
     """Rows whose sums are independent of their shares, with this standard deviation in logs."""
 
@@ -178,7 +190,7 @@ def real(folder: Path) -> Iterator[Design]:
 
 def all_designs() -> list[Design]:
     """With those on real predictors, if CODA_REFERENCE names their folder."""
-    designs = [*simulated(), *compositional("scalar"), *compositional("matrix")]
+    designs = [*simulated(), *surveys(), *compositional("scalar"), *compositional("matrix")]
     if folder := os.environ.get("CODA_REFERENCE"):
         designs += real(Path(folder))
     return designs
