@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, cast
 
 import traitlets
 from IPython.display import display
@@ -21,13 +21,14 @@ from ..text import did_you_mean
 from .blocks import Blocks, Bound
 from .builder import SBPBuilder
 from .composition_tabs import CompositionTabs, Editor, composition_with
-from .context import Context, Draw, View
+from .context import App, Context, Draw, View
 from .page_layout import PageLayout, view_title
 from .saving import controls
 from .saving.keeper import Keeper
 from .saving.notebook import running_cell
 from .state_traits import StateTrait, notify
 from .total_selector import TotalSelector
+from .views.opening import open_file
 
 # The arguments of which each composition has its own, and which controls set for the one in view.
 _OF_THE_TAB = ("size", "zeros", "closed", "total")
@@ -42,8 +43,8 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
 
     `result` is None when there is no fit: `error` then says why, and `stale` whether the page still
     shows an earlier one. `view` is the title of the visible view, `selected` the key of the
-    selected balance, and `editing` the name of the composition in view. `fill_window` is whether the
-    page has left its cell for the whole window.
+    selected balance, and `editing` the name of the composition in view. `fill_window` is whether
+    the page has left its cell for the whole window.
     """
 
     views: Sequence[View] = ()
@@ -134,6 +135,14 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
             self._page.forget()
             self.analysis.load(data, spec, **arguments)
             self._keeper.note_source(data)
+
+    def open_file(self, path: PathLike) -> None:
+        """Open a file as an upload would: the screen asks about sheets, and shows any refusal.
+
+        If the `state` file's work is on a file of this name, it is read as it was then.
+        """
+        with STATE_LOCK:
+            open_file(cast(App, self), Path(path))
 
     def undo(self) -> None:
         """Go back to the analysis before the last change."""

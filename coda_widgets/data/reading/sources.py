@@ -83,10 +83,15 @@ def _stream(source: Any) -> IO[bytes]:
         return io.BytesIO(content.encode("utf-8-sig") if isinstance(content, str) else content)
     if (file := path_of(source)) is None:
         raise CodaError(f"Pass the path of a file, or an open file, not {type(source).__name__}.")
+    return require_file(file).open("rb")
+
+
+def require_file(file: Path) -> Path:
+    """Offers a file with a similar name, if this one is missing."""
     if not file.is_file():
         beside = [other.name for other in file.parent.iterdir()] if file.parent.is_dir() else []
         raise FileNotFoundError(f"There is no file '{file}'.{did_you_mean(file.name, beside)}")
-    return file.open("rb")
+    return file
 
 
 def _unpacked(stream: IO[bytes], name: PurePath) -> tuple[bytes, PurePath]:

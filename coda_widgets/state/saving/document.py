@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from ...data.origin import Reading
 from ...errors import CodaError
 from ...geometry.sbp import SBP
 from ...models.compositions.spec import CompositionsSpec
@@ -14,6 +15,7 @@ from ...text import listing
 from ..kinds import ModelSpec
 from ..search import Search
 from .migration import upgraded
+from .reading import reading_entry, saved_reading
 from .snapshot import Snapshot
 from .work import AnswerSheet, Work
 
@@ -34,13 +36,15 @@ class NewerFileError(CodaError):
 class Document:
     """The `work` on screen and the `earlier`, latest first, of the function `opened_by`.
 
-    `checksums` are those of the columns that the work reads.
+    `checksums` are those of the columns that the work reads, and `reading` says how its table
+    was read from a file.
     """
 
     opened_by: str
     work: Work
     earlier: tuple[Work, ...] = ()
     checksums: Mapping[str, str] = field(default_factory=dict)
+    reading: Reading | None = None
 
     def text(self) -> str:
         content = {
@@ -49,6 +53,7 @@ class Document:
             "opened_by": self.opened_by,
             **_work_entry(self.work),
             "checksums": self.checksums,
+            "reading": reading_entry(self.reading),
             "earlier": [_work_entry(work) for work in self.earlier],
         }
         return _laid_out(content, "") + "\n"
@@ -67,7 +72,8 @@ class Document:
             kind = SPECIFICATIONS[content["opened_by"]]
             earlier = tuple(_work(entry, kind) for entry in content.get("earlier", ()))
             checksums = dict(content.get("checksums", {}))
-            return cls(content["opened_by"], _work(content, kind), earlier, checksums)
+            reading = saved_reading(content.get("reading"))
+            return cls(content["opened_by"], _work(content, kind), earlier, checksums, reading)
         except NewerFileError:
             raise
         except KeyError as error:

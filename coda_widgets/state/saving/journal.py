@@ -10,6 +10,7 @@ from typing import Any, Protocol
 from weakref import WeakMethod
 
 from ...data.given import as_table
+from ...data.origin import Reading, origin_of
 from ...errors import CodaError
 from ...export.files import PathLike, write_whole
 from ...scheduling import after_reply
@@ -79,6 +80,7 @@ class Journal:
         self.notice: str | None = None
         self._seat: Seat | None = None
         self._saved: Work | None = None  # the file's work, until there is a table for it
+        self.saved_reading: Reading | None = None
         self._inherited: list[Work] = []
         self._forget_table()
 
@@ -100,6 +102,7 @@ class Journal:
                 if content:
                     saved = self.parse(content)
                     self._saved, self.earlier = saved.work, saved.earlier
+                    self.saved_reading = saved.reading
         self._file_had_work = self._saved is not None
         self._analysis.load(data, spec)
         if self.file is not None and self._saved is None:
@@ -129,7 +132,9 @@ class Journal:
         """What saving would write now."""
         work = self.work()
         checksums = {name: self._checksum(name) for name in work.analysis.columns}
-        return Document(self._analysis.kind.opened_by, work, self.earlier, checksums)
+        origin = None if self._analysis.data is None else origin_of(self._analysis.data)
+        reading = origin.reading if origin else None
+        return Document(self._analysis.kind.opened_by, work, self.earlier, checksums, reading)
 
     def parse(self, content: str | bytes) -> Document:
         """A saved file's content, if it is one for this explorer."""

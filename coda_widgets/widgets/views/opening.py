@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -18,6 +19,7 @@ from ...data.reading import SUFFIXES, read_table
 from ...data.reading.sources import Upload, file_name
 from ...errors import CodaError, Remedy
 from ...export.escaping import python_literal
+from ...state.saving.reading import as_before
 from ...state.saving.snapshot import Snapshot
 from ...text import counted, listing
 from .. import blocks
@@ -72,6 +74,27 @@ def upload_button(ui: Context, label: str, *, primary: bool = False) -> Block:
     """Asks for a file, and opens it in this explorer."""
     app = ui.app
     return _upload(label, lambda upload: _open(app, Reading(upload)), primary)
+
+
+def open_file(app: App, file: Path) -> None:
+    """As an upload would, but read as it was for the saved work. A refusal becomes a banner."""
+    saved = app.journal.saved_reading
+    reading = as_before(file, saved)
+    if saved and saved.join and not reading.join and saved.source == file.name:
+        text = f"Your saved work also needs '{saved.join.source}', which is not in this folder."
+        _QUESTIONS[app] = _Question(text, {"Go on without it": _opener(reading)}, joinable=reading)
+    else:
+        _open_or_say_why_not(app, reading)
+    app.redraw()
+
+
+def _open_or_say_why_not(app: App, reading: Reading) -> None:
+    try:
+        _open(app, reading)
+    except CodaError as error:
+        plain = Reading(reading.source)
+        afresh = {} if reading == plain else {"Read it afresh": _opener(plain)}
+        _QUESTIONS[app] = _Question(error.on_screen, dict(afresh), "Dismiss")
 
 
 def file_tools(ui: Context) -> Blocks:
@@ -246,6 +269,7 @@ def _open(app: App, reading: Reading) -> None:
         spec = spec.replace(exclude=())
     load(app, spec=spec)
     chosen = reading.join or reading.options.keys() & {"sheet", "parts_in_rows"}
+    chosen = chosen or (app.spec.columns and not needed)  # saved work has resumed on this sheet
     if unasked := bool(sheets) and not chosen:
         said.append(f"This is the first table in '{name}', which has other sheets.")
     if said:

@@ -1,0 +1,1 @@
+"""`coda-widgets [file]`: JupyterLab, with the explorer already open."""
