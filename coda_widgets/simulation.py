@@ -62,6 +62,7 @@ def simulate(
         out are zero, so `{}` gives pure noise. By default the seed chooses them all.
     family
         Any family of `fit`. Ordinal responses have five levels; gamma and negbin have shape 4.
+        "cox" adds a column `time`: Weibull times, about half of them censored.
     n, response
         The number of rows, and the name of the response.
     noise
@@ -96,7 +97,11 @@ def simulate(
     amounts = draw_parts(random, n, count, drift)
     effect = np.log(amounts) @ log_slopes(partition, values)
     data = pd.DataFrame(amounts, columns=list(partition.parts))
-    data[str(response)] = FAMILIES[family].draw(random, effect - effect.mean(), noise)
+    for role, drawn in FAMILIES[family].draw_columns(random, effect - effect.mean(), noise).items():
+        name = str(response) if role == "response" else role
+        if name in data:
+            raise CodaError(f"The {family} family makes a column '{name}'. Use another name.")
+        data[name] = drawn
     true = pd.Series(values, [*partition.ids, "t"], name="truth")
     return Simulation(data, partition, true, family, seed)
 

@@ -56,12 +56,13 @@ def table(name):
         group=random.choice(["north", "south"], ROWS),
         site=np.arange(ROWS) % 30,
         weight=random.uniform(1, 3, ROWS),
-        w=FAMILIES[name].draw(random, (logs - 3) @ [0.7, -0.5, 0.2, 0, 0, 0], 1.0),
-    )
+        **FAMILIES[name].draw_columns(random, (logs - 3) @ [0.7, -0.5, 0.2, 0, 0, 0], 1.0),
+    ).rename(columns={"response": "w"})
 
 
 def arguments(name, terms):
     usual = {"parts": ["a", "b", "c"], "response": "w", "covariates": ["age", "group"]}
+    usual |= {role: role for role in FAMILIES[name].needs if role in table(name)}
     return usual | {"family": name, "zeros": "multiplicative"} | TERMS[terms]
 
 
@@ -94,8 +95,10 @@ def is_export(member):
 
 
 def applies(member, result):
-    if member in ("overdispersion", "proportional_odds", "plot_proportional_odds"):
+    if member == "overdispersion" or "proportional_" in member:
         return member.removeprefix("plot_") in result.nested.checks
+    if member in ("survival", "plot_survival", "concordance"):
+        return result.spec.time is not None
     return member != "by_group" or result.moderator is not None
 
 
@@ -159,7 +162,10 @@ def test_scenarios_residuals_and_handover_follow_the_fit(name, terms):
     handed, wanted = result.to_statsmodels(), result.coefficients
     np.testing.assert_allclose(handed.params[wanted.index], wanted["estimate"], 1e-6)
     np.testing.assert_allclose(handed.bse[wanted.index], wanted["std_error"], 1e-6)
-    np.testing.assert_allclose(handed.predict(), result.predict()["estimate"], 1e-6)
+    predicted = handed.predict()
+    if result.spec.time:  # log hazards, which only differences can match
+        predicted = np.exp(predicted.predicted_values - predicted.predicted_values.mean())
+    np.testing.assert_allclose(predicted, result.predict()["estimate"], 1e-6)
 
 
 @pairs(1)

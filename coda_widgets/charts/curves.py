@@ -20,7 +20,7 @@ MOST_PANELS = 12
 _ROOM_BEYOND = 0.25  # for what lies beyond the data, as a share of the rest of the axis
 
 
-def _value_axis(percent: bool, **style: Any) -> Any:
+def value_axis(percent: bool, **style: Any) -> Any:
     import altair as alt
 
     # A fixed margin keeps the plot still while a slider changes the labels' width.
@@ -28,7 +28,7 @@ def _value_axis(percent: bool, **style: Any) -> Any:
     return alt.Axis(tickCount=4, domain=False, ticks=False, minExtent=38, **numbers, **style)
 
 
-def _title_on_top() -> dict[str, Any]:
+def title_on_top() -> dict[str, Any]:
     import altair as alt
 
     place = {"titleAngle": 0, "titleAlign": "left", "titleX": -32, "titleY": -8}
@@ -50,7 +50,7 @@ def _curve(log_x: bool, percent: bool, panels: bool) -> Any:
         labelSeparation=8,
     )
     x = alt.X("x:Q", scale=scale, axis=along)
-    axis = _value_axis(percent, **({"title": None} if panels else _title_on_top()))
+    axis = value_axis(percent, **({"title": None} if panels else title_on_top()))
     line = alt.Chart().encode(x)
     heights = alt.Scale(domain=alt.ExprRef("span"), zero=False, nice=False)
 
@@ -86,8 +86,8 @@ def _curve(log_x: bool, percent: bool, panels: bool) -> Any:
     return alt.layer(*layers, data=source().data).properties(height=150)
 
 
-def _rows(x: Any, path: Any, difference: bool) -> dict[str, Any]:
-    names = paths.DIFFERENCES if difference else COLUMNS
+def _rows(outcome: Outcome, x: Any, path: Any, difference: bool) -> dict[str, Any]:
+    names = paths.DIFFERENCES if difference and not outcome.is_relative else COLUMNS
     values = {field: path[name] for field, name in zip(("y", "low", "high"), names, strict=True)}
     return {"x": x, **values, "outside": path["outside"]}
 
@@ -116,6 +116,8 @@ def _plot(
     extra: Mapping[str, Any],
 ) -> Plot:
     y_title = f"Change in {outcome.name}" if difference else capitalised(outcome.name)
+    if outcome.is_relative:
+        y_title = f"{outcome.effect_title}, against the start"
     columns = {"panel": "Curve"} if "panel" in rows else {}
     columns |= {"x": x_title, "y": y_title, "low": "Low", "high": "High"}
     chart = _curve(not difference, outcome.is_probability, "panel" in rows)
@@ -137,17 +139,19 @@ def scenario_plot(
 
     A curve of `difference`s has a linear axis, for amounts moved; any other a logarithmic one.
     """
-    rows = _rows(x, paths.along(outcome, start, log_parts), difference)
+    rows = _rows(outcome, x, paths.along(outcome, start, log_parts), difference)
     path = {name: values[:-1] for name, values in rows.items()} | {"start": x[:-1] == origin}
     here = {"scenario": {name: values[-1:] for name, values in rows.items()}}
     title = "Reallocation curve" if difference else "Effect curve"
     return _plot(outcome, path, in_group(title, start.group_label), x_title, difference, here)
 
 
-def _panels(table: Any, x: str, label: str, origin: float, difference: bool) -> dict[str, Any]:
+def _panels(
+    outcome: Outcome, table: Any, x: str, label: str, origin: float, difference: bool
+) -> dict[str, Any]:
     rank = table.groupby(label, sort=False).ngroup()
     marks = {"panel": table[label], "rank": rank, "start": table[x] == origin}
-    return _rows(table[x], table, difference) | marks
+    return _rows(outcome, table[x], table, difference) | marks
 
 
 def reallocation_plot(outcome: Outcome, start: Start, parts: Any, source: Any) -> Plot:
@@ -158,7 +162,7 @@ def reallocation_plot(outcome: Outcome, start: Start, parts: Any, source: Any) -
         parts = [part for part in strongest if part != source][:MOST_PANELS]
     table = paths.reallocation(outcome, start, parts, source, None)
     x_title = f"Moved in from {table['source'].iloc[0]}"
-    rows = _panels(table, "moved", "part", 0, difference=True)
+    rows = _panels(outcome, table, "moved", "part", 0, difference=True)
     return _plot(
         outcome, rows, in_group("Reallocation curves", start.group_label), x_title, True, {}
     )
@@ -172,7 +176,7 @@ def effect_curves_plot(outcome: Outcome, start: Start, terms: Any) -> Plot:
         del terms[MOST_PANELS - 1 : len(result.sbp.ids)]
     table = paths.effect_curves(outcome, start, terms)
     table["label"] = table["term"] + "  " + table["label"]
-    rows = _panels(table, "factor", "label", 1, difference=False)
+    rows = _panels(outcome, table, "factor", "label", 1, difference=False)
     return _plot(
         outcome, rows, in_group("Effect curves", start.group_label), "Multiplied by", False, {}
     )
@@ -193,7 +197,7 @@ def _levels() -> Any:
     legend = alt.Legend(title=None, orient="bottom", offset=4, symbolType="square")
     return alt.layer(
         bars.mark_bar(cornerRadiusEnd=2).encode(
-            alt.Y("probability:Q", axis=_value_axis(True, **_title_on_top())),
+            alt.Y("probability:Q", axis=value_axis(True, **title_on_top())),
             alt.Color("case:N", scale=palette, legend=legend),
         ),
         bars.mark_rule(color=theme.INK).encode(y="low:Q", y2="high"),

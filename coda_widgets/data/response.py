@@ -78,7 +78,7 @@ def binary(sample: Sample, spec: Spec) -> Response:
     name = sample.response_name
     if sample.trials is not None:
         return Response(name, _share_of_trials(sample, sample.trials, spec))
-    values = _in_order(sample, spec)
+    values = in_order(sample, spec)
     if len(values.categories) != 2:
         raise CodaError(
             f"{_subject(sample)} has {len(values.categories):,} different values "
@@ -95,7 +95,7 @@ def binary(sample: Sample, spec: Spec) -> Response:
 
 def ordinal(sample: Sample, spec: Spec) -> Response:
     """Levels in a known order."""
-    values = _in_order(sample, spec)
+    values = in_order(sample, spec)
     if len(values.categories) > MAX_ORDINAL_LEVELS:
         raise CodaError(
             f"{_subject(sample)} has {len(values.categories):,} different values, and an ordinal "
@@ -149,7 +149,7 @@ def _share_of_trials(sample: Sample, trials: Floats, spec: Spec) -> Floats:
     return values / trials
 
 
-def _in_order(sample: Sample, spec: Spec) -> pd.Categorical:
+def in_order(sample: Sample, spec: Spec) -> pd.Categorical:
     """The response as the categories that occur, marked as ordered if the order is known."""
     values = sample.response
     if not isinstance(values, pd.Categorical):

@@ -25,7 +25,7 @@ from .limits import MAX_CATEGORY_LEVELS, MAX_ORDINAL_LEVELS, MAX_PARTS, check_si
 from .parts import read_parts
 from .row_names import RowNames
 from .survey import OUTSIDE, Strata, read_subpopulation, survey_design
-from .survival import Survival
+from .survival import Survival, check_time_roles
 from .suspects.limits import BelowLimit, response_below_limit
 from .suspects.questions import settle_suspects
 
@@ -289,6 +289,7 @@ def checked_design_column(values: Floats, names: RowNames, role: str, name: str)
 
 def _check_roles(table: pd.DataFrame, spec: Spec) -> None:
     require_columns(table, [str(spec.response)], "response")
+    check_time_roles(table, spec)
     if spec.by == spec.response or spec.by in spec.sources:
         role = "the response" if spec.by == spec.response else "a part"
         raise CodaError(
@@ -354,7 +355,8 @@ def _checked_response(values: Any, names: RowNames, spec: Spec) -> Any:
     else:
         require_finite(values, names, subject)
         constant = values.min() == values.max()
-    if constant and len(values) > 1 and not (values[0] and (spec.exposure or spec.trials)):
+    varies_otherwise = spec.time or (values[0] and (spec.exposure or spec.trials))
+    if constant and len(values) > 1 and not varies_otherwise:
         raise CodaError(
             f"{subject} is {values[0]} in every row used, so there is nothing to explain. "
             "Choose another response."

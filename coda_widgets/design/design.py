@@ -122,7 +122,9 @@ def make_design(sample: Sample, spec: AnalysisSpec, totals: Mapping[str, Total])
         if total.kind != "none"
     ]
     terms: list[Term] = [Intercept()]
-    terms += [covariate_term(x, spec, sample.names, sample.frequencies) for x in sample.covariates]
+    # A moderator may also give the hazard strata, which then take the place of its own effect.
+    covariates = [x for x in sample.covariates if x.name != getattr(spec, "hazard_strata", None)]
+    terms += [covariate_term(x, spec, sample.names, sample.frequencies) for x in covariates]
     terms += factors
     if spec.by is not None or spec.curved:
         inputs, weights = Inputs.of(sample), sample.case_weights

@@ -102,7 +102,9 @@ def calibration(diagnosis: Diagnosis, critical: float) -> Columns:
         }
     else:
         name = f"{nested.response.name} = {levels[1]}" if levels else nested.response.name
-        outcomes = {name: (y, diagnosis.fitted)}
+        is_relative = nested.family.scale.is_relative  # then a row's mean rests on its time too
+        means = diagnosis.by_row(lambda rows: rows.mean) if is_relative else diagnosis.fitted
+        outcomes = {name: (y, means)}
     if (trials := diagnosis.sample.trials) is not None:
         cases = trials * (1 if (f := diagnosis.sample.frequencies) is None else f)
         groups = Groups(diagnosis.eta, groups.weights * trials, cases)

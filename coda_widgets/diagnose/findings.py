@@ -19,6 +19,7 @@ from . import check_data
 from .diagnosis import Diagnosis
 from .groups import evenly_picked
 from .influence import ALONE
+from .proportional_hazards import Proportionality
 
 _UNLIKELY = 0.01
 _SUGGESTIVE = 0.1
@@ -241,6 +242,26 @@ def _proportional_odds(diagnosis: Diagnosis) -> Finding:
     return Finding(title, p_value < 0.05, text, statistic, df, p_value)
 
 
+def _proportional_hazards(diagnosis: Diagnosis) -> Finding:
+    title, check = "Proportional hazards", Proportionality.of(diagnosis.nested)
+    statistic, df, p_value = check.overall
+    if np.isnan(statistic):
+        return Finding(title, False, "There are too few event times or clusters to test for drift.")
+    test = f"χ²({df:,}) = {number(statistic)}, {p_phrase(p_value)}"
+    if p_value >= 0.05:
+        text = f"There is no clear sign that the hazard ratios change over time ({test})."
+        return Finding(title, False, text, statistic, df, p_value)
+    if statistic - df < _HARMFUL_CURVE**2 * check.fit.events:
+        text = f"The hazard ratios change over time ({test}), but slightly."
+        return Finding(title, False, text, statistic, df, p_value, is_borderline=True)
+    subject, remedies = check.clearest
+    text = (
+        f"The hazard ratios change over time ({test}), most clearly for {subject}. Each estimate "
+        "is then an average over follow-up, and the survival curves may be off."
+    )
+    return Finding(title, True, text, statistic, df, p_value, remedies)
+
+
 def _centred(values: Floats, weights: Floats) -> Floats:
     return values - np.average(values, weights=weights)
 
@@ -270,4 +291,5 @@ _CHECKS = {
     "influence": _influence,
     "overdispersion": _overdispersion,
     "proportional_odds": _proportional_odds,
+    "proportional_hazards": _proportional_hazards,
 }

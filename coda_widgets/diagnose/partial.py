@@ -12,6 +12,7 @@ from ..arrays import Floats, row_blocks
 from ..design.inputs import Inputs
 from ..design.transforms import Logarithm
 from ..errors import CodaError
+from ..estimators.scales import Scale
 from ..models.model import Model
 from ..models.regression import Regression
 from ..text import did_you_mean, listing
@@ -77,14 +78,20 @@ class Partial:
             residual, weight = diagnosis.working
             return residual[rows], weight[rows]
         normal = diagnosis.cases.residual[: len(diagnosis.sample)][rows]
-        tail = np.maximum(special.ndtr(-np.abs(normal)), 1e-300)
-        latent = -np.sign(normal) * diagnosis.nested.family.scale.unseen.quantile(tail)
-        return latent, case_weights(diagnosis.sample)[rows]
+        return _latent(diagnosis.nested.family.scale, normal), case_weights(diagnosis.sample)[rows]
+
+
+def _latent(scale: Scale, normal: Floats) -> Floats:
+    if scale.is_relative:  # the log of a cumulative hazard at the event has Gumbel's distribution
+        return -np.log(np.maximum(-special.log_ndtr(normal), 1e-300)) - np.euler_gamma
+    tail = np.maximum(special.ndtr(-np.abs(normal)), 1e-300)
+    return -np.sign(normal) * scale.unseen.quantile(tail)
 
 
 def uses_latent_residuals(diagnosis: Diagnosis) -> bool:
     """Working residuals of single outcomes are too wild to draw: see Liu and Zhang (2018)."""
-    return diagnosis.nested.family.scale.latent is not None and diagnosis.sample.trials is None
+    scale = diagnosis.nested.family.scale
+    return scale.is_relative or (scale.latent is not None and diagnosis.sample.trials is None)
 
 
 def continuous_terms(model: Model) -> list[int]:

@@ -14,6 +14,7 @@ from ..geometry.sbp import SBP
 from ..geometry.simplex import shares_of
 from ..geometry.totals import log_sum
 from ..interpret.start import Start
+from ..interpret.survival import Horizon
 from ..models.nested import NestedModels
 from ..models.regression import Regression
 from ..spec import column_names
@@ -91,7 +92,7 @@ class Corners:
 
 
 def fitted_surface(result: Regression, corners: Corners, shares: Floats) -> Floats:
-    """The expected response at each row of `shares`, for one unit of any exposure.
+    """The expected response at each row of `shares`: for one unit of exposure, or by a `Horizon`.
 
     All else is as at the data's centre: the total, the three groups' combined share and their
     make-up, and the covariates' columns.
@@ -106,7 +107,10 @@ def fitted_surface(result: Regression, corners: Corners, shares: Floats) -> Floa
         "mean columns", lambda: _mean_columns(result)
     ).items():
         matrix[:, result.design.places[term]] = means
-    return expected_response(result.nested, result.main.estimates.combine(matrix).values)
+    eta = result.main.estimates.combine(matrix).values
+    if result.sample.survival is not None:
+        return Horizon.of(result).risks(eta)
+    return expected_response(result.nested, eta)
 
 
 def _mean_columns(result: Regression) -> dict[Term, Floats]:

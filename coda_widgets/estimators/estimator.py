@@ -90,5 +90,10 @@ class Estimator(Protocol):
 
     def to_statsmodels(self, handover: Handover) -> Any: ...
 
-    def draw(self, random: np.random.RandomState, effect: Floats, noise: float) -> Any:
-        """A simulated response whose linear predictor is a constant plus `effect`."""
+    def draw_columns(
+        self, random: np.random.RandomState, effect: Floats, noise: float
+    ) -> dict[str, Any]:
+        """A simulated "response" whose linear predictor is a constant plus `effect`.
+
+        Before it comes a column for each argument that the estimator `needs`.
+        """

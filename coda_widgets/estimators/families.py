@@ -8,6 +8,7 @@ from ..errors import CodaError
 from ..spec import Spec
 from ..text import did_you_mean, listing
 from .binomial import Logit, Probit
+from .cox.regression import CoxRegression
 from .estimator import Estimator
 from .gamma import GammaRegression
 from .gaussian import LinearRegression
@@ -39,6 +40,7 @@ register(
     GammaRegression(),
     OrderedLogit(),
     OrderedProbit(),
+    CoxRegression(),
 )
 
 
@@ -55,6 +57,8 @@ def choose_family(sample: Sample, spec: Spec) -> tuple[Estimator, str | None]:
 
 def _automatic(sample: Sample, spec: Spec) -> tuple[str, str]:
     values = sample.response
+    if spec.time is not None:
+        return "cox", "comes with a time to the event"
     if spec.trials is not None:
         return "logit", "counts successes out of trials"
     if spec.exposure is not None:

@@ -97,6 +97,15 @@ class Fitted(ABC):
         return self.n_coefficients
 
     @property
+    def size_in_bic(self) -> int:
+        return self.sample.observations
+
+    @property
+    def has_cluster_correction(self) -> bool:
+        """Whether the textbook's clustered errors and tests allow for the number of clusters."""
+        return True
+
+    @property
     def df_resid(self) -> int:
         return self.sample.observations - self.n_coefficients
 

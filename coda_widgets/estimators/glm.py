@@ -1,4 +1,4 @@
-"""The defaults of an estimator that maximises a sum over rows by Newton's method."""
+"""The defaults of any estimator, and of one that maximises a sum over rows by Newton's method."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
@@ -15,7 +15,7 @@ from ..design.columns import Columns
 from ..errors import Caution, CodaError, Remedy
 from ..spec import FrozenDict, Spec
 from .distribution import Distribution
-from .estimator import Fitter, FixedVariance, Trouble, UsualErrors
+from .estimator import Fitter, FixedVariance, OwnFit, Trouble, UsualErrors
 from .fit import Fit, fit_model
 from .handover import Handover
 from .likelihoods import Likelihood
@@ -26,7 +26,7 @@ _SIMULATED_MEAN = 8.0
 _MOST_LOG_MEAN = 20
 
 
-class Glm(ABC):
+class Defaults(ABC):
     """See `Estimator` for what each attribute and method means."""
 
     name: str
@@ -49,13 +49,46 @@ class Glm(ABC):
     def read_response(self, sample: Sample, spec: Spec) -> Response: ...
 
     @abstractmethod
-    def likelihood(self, y: np.ndarray, sample: Sample) -> Likelihood: ...
-
-    @abstractmethod
-    def distribution(self, fit: Fit, eta: Floats, rows: Any) -> Distribution: ...
+    def distribution(self, fit: OwnFit, eta: Floats, rows: Any) -> Distribution: ...
 
     @abstractmethod
     def to_statsmodels(self, handover: Handover) -> Any: ...
+
+    def checks(self, response: Response, sample: Sample) -> tuple[str, ...]:
+        return ("shape", "spread", "tails", "influence")
+
+    def fixed_variance(self, sample: Sample) -> FixedVariance | None:
+        return None
+
+    def remedies(self, trouble: Trouble, sample: Sample) -> tuple[Remedy, ...]:
+        return ()
+
+    def other_parameters(self, fit: OwnFit) -> list[str]:
+        return []
+
+    def notes(self, fit: OwnFit) -> list[str]:
+        return []
+
+    def cautions(self, fit: OwnFit, response: Response) -> list[Caution]:
+        return []
+
+    def script_values(self, fits: Iterable[OwnFit]) -> dict[str, Any]:
+        return {}
+
+    def require_moderate(self, effect: Floats) -> None:
+        """Of a simulation under a log link."""
+        if np.abs(effect).max() > _MOST_LOG_MEAN:
+            raise CodaError(
+                f"These effects are too large for the {self.name} family, whose mean is their "
+                "exponential. Try effects between −1 and 1."
+            )
+
+
+class Glm(Defaults):
+    """An estimator that is given by the likelihood of each row."""
+
+    @abstractmethod
+    def likelihood(self, y: np.ndarray, sample: Sample) -> Likelihood: ...
 
     @abstractmethod
     def draw(self, random: np.random.RandomState, effect: Floats, noise: float) -> Any: ...
@@ -68,34 +101,14 @@ class Glm(ABC):
     ) -> Fit:
         return fit_model(likelihood, columns, inner, tick)
 
-    def checks(self, response: Response, sample: Sample) -> tuple[str, ...]:
-        return ("shape", "spread", "tails", "influence")
-
-    def fixed_variance(self, sample: Sample) -> FixedVariance | None:
-        return None
-
-    def remedies(self, trouble: Trouble, sample: Sample) -> tuple[Remedy, ...]:
-        return ()
-
-    def other_parameters(self, fit: Fit) -> list[str]:
-        return []
-
-    def notes(self, fit: Fit) -> list[str]:
-        return []
-
-    def cautions(self, fit: Fit, response: Response) -> list[Caution]:
-        return []
-
-    def script_values(self, fits: Iterable[Fit]) -> dict[str, Any]:
-        return {}
+    def draw_columns(
+        self, random: np.random.RandomState, effect: Floats, noise: float
+    ) -> dict[str, Any]:
+        return {"response": self.draw(random, effect, noise)}
 
     def simulated_mean(self, effect: Floats) -> Floats:
         """Under a log link."""
-        if np.abs(effect).max() > _MOST_LOG_MEAN:
-            raise CodaError(
-                f"These effects are too large for the {self.name} family, whose mean is their "
-                "exponential. Try effects between −1 and 1."
-            )
+        self.require_moderate(effect)
         return _SIMULATED_MEAN * np.exp(effect)
 
 

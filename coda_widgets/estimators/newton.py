@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -18,11 +18,14 @@ _FLAT = 1e-9  # a gain in log-likelihood below which a true maximum is two steps
 
 
 class NotConvergedError(Exception):
-    """No maximum was found. `direction`, if given, is one along which none exists."""
+    """No maximum was found. `direction`, if given, is one along which none exists.
 
-    def __init__(self, direction: Floats | None = None) -> None:
+    `wording` then says why, if not for separation, with places for the response and the culprits.
+    """
+
+    def __init__(self, direction: Floats | None = None, wording: str = "") -> None:
         super().__init__()
-        self.direction = direction
+        self.direction, self.wording = direction, wording
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +36,28 @@ class Point:
     kernel: float
     gradient: Floats
     curvature: Floats
+
+
+class Traits(Protocol):
+    """See `Likelihood`."""
+
+    tolerance: float
+    quadratic: bool
+
+    @property
+    def can_be_separated(self) -> bool: ...
+
+
+class Objective(Protocol):
+    """What can be maximised: a `Problem`, or a likelihood that is no sum over rows."""
+
+    @property
+    def likelihood(self) -> Traits: ...
+
+    @property
+    def columns(self) -> Columns: ...
+
+    def evaluate(self, parameters: Floats) -> Point: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,12 +119,12 @@ class Problem:
 
 
 def maximise(
-    problem: Problem, start: Floats, tick: Callable[[], None], tolerance: float = 0
+    problem: Objective, start: Floats | Point, tick: Callable[[], None], tolerance: float = 0
 ) -> Point:
     """The maximum, to the likelihood's tolerance or a looser one. `tick` is called at each step."""
-    point = problem.evaluate(start)
+    point = start if isinstance(start, Point) else problem.evaluate(start)
     flat_steps, tolerance = 0, max(tolerance, problem.likelihood.tolerance)
-    step = np.zeros_like(start)
+    step = np.zeros_like(point.parameters)
     for _ in range(MAX_ITERATIONS):
         tick()
         try:
@@ -147,7 +172,7 @@ def _is_definite(matrix: Floats) -> bool:
     return bool(np.linalg.eigvalsh(matrix)[0] > 0)
 
 
-def _advance(problem: Problem, point: Point, step: Floats, gain: float) -> Point:
+def _advance(problem: Objective, point: Point, step: Floats, gain: float) -> Point:
     if not problem.likelihood.quadratic:
         step = step * min(
             1, max(_LONGEST_STEP, np.abs(point.parameters).max()) / np.abs(step).max()
@@ -162,7 +187,7 @@ def _advance(problem: Problem, point: Point, step: Floats, gain: float) -> Point
     raise NotConvergedError
 
 
-def _refuse_if_unbounded(problem: Problem, step: Floats) -> None:
+def _refuse_if_unbounded(problem: Objective, step: Floats) -> None:
     """A step that moves some rows far, yet gains nothing, leads to infinity: separation."""
     if not problem.likelihood.can_be_separated:
         return

@@ -18,10 +18,11 @@ class Scale:
     slope: Callable[[Floats], Floats]  # its derivative
     unit: str  # of the coefficients, with {} for the response's name
     ratio: str | None = None  # what the exponential of a coefficient is called, if anything
-    multiplies: str | None = None  # if the mean is a probability, what that ratio is of: "odds"
+    multiplies: str | None = None  # what that ratio is of, if not the mean: "odds"
     is_linear: bool = False  # the linear predictor is the mean
     is_log: bool = False  # it is the log of the mean
     is_probability: bool = False
+    is_relative: bool = False  # there is no intercept, and the mean is a ratio to another row's
     latent: Latent | None = None  # of the unseen number whose cuts are the outcomes
 
     @property
@@ -49,3 +50,10 @@ LOGIT = replace(
     _cuts_of(LOGISTIC, "logit", "log odds of {}"), ratio="odds ratio", multiplies="odds"
 )
 PROBIT = _cuts_of(NORMAL, "probit", "probit of {}")
+HAZARD = replace(
+    log_scale("hazard ratio"),
+    link="log hazard",
+    unit="log hazard of {}",
+    multiplies="hazard",
+    is_relative=True,
+)

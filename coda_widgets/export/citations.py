@@ -19,8 +19,16 @@ WORKS = {
     "Coenders et al. 2017": "Coenders G, Martín-Fernández JA and Ferrer-Rosell B (2017). When "
     "relative and absolute information matter: compositional predictor with a total in "
     "generalized linear models. Statistical Modelling, 17, 494–512.",
+    "Cox 1972": "Cox DR (1972). Regression models and life-tables. Journal of the Royal "
+    "Statistical Society B, 34, 187–220.",
+    "Efron 1977": "Efron B (1977). The efficiency of Cox's likelihood function for censored data. "
+    "Journal of the American Statistical Association, 72, 557–565.",
     "Egozcue and Pawlowsky-Glahn 2005": "Egozcue JJ and Pawlowsky-Glahn V (2005). Groups of parts "
     "and their balances in compositional data analysis. Mathematical Geology, 37, 795–828.",
+    "Grambsch and Therneau 1994": "Grambsch PM and Therneau TM (1994). Proportional hazards tests "
+    "and diagnostics based on weighted residuals. Biometrika, 81, 515–526.",
+    "Lin and Wei 1989": "Lin DY and Wei LJ (1989). The robust inference for the Cox proportional "
+    "hazards model. Journal of the American Statistical Association, 84, 1074–1078.",
     "Lumley 2004": "Lumley T (2004). Analysis of complex survey samples. Journal of Statistical "
     "Software, 9(1), 1–19.",
     "Martín-Fernández et al. 2003": "Martín-Fernández JA, Barceló-Vidal C and Pawlowsky-Glahn V "

@@ -50,6 +50,18 @@ class Outcome:
         return self.result.nested.family.scale.is_probability
 
     @property
+    def is_relative(self) -> bool:
+        """Whether it means something only beside another row's, as a hazard does."""
+        return self.result.nested.family.scale.is_relative
+
+    @property
+    def happening(self) -> str:
+        """An event as a noun: `death`, or `status = dead`."""
+        response = self.result.nested.response
+        name, event = self.result.names(response.name), (response.levels or (1,))[-1]
+        return name if event == 1 else f"{name} = {event}"
+
+    @property
     def ratio(self) -> str | None:
         """What the exponential of a change in the linear predictor is called, if anything."""
         return self.result.nested.family.scale.ratio
@@ -63,6 +75,8 @@ class Outcome:
     def event(self) -> str:
         """What follows "the odds" or "the probability": `that quality is 6 or above`."""
         response, trials = self.result.nested.response, self.result.spec.trials
+        if self.is_relative:
+            return f"of {self.happening}"
         if response.levels is None:
             return f"of {response.name} (out of {trials})"
         position = 1 if self.level is None else self.level
@@ -74,6 +88,8 @@ class Outcome:
         """`mean strength`, `expected defects`, `the probability that retail is 1`."""
         if self.is_probability:
             return f"the probability {self.event}"
+        if self.is_relative:
+            return f"the {self.result.nested.family.mean_word} {self.event}"
         return f"{self.result.nested.family.mean_word} {self.result.spec.response}"
 
     @property
@@ -87,7 +103,8 @@ class Outcome:
         """`measure`, saying of what: `Odds ratio that retail is 1`, `Change in mean strength`."""
         if self.ratio is None:
             return f"Change in {self.name}"
-        subject = self.event if self.is_probability else f"of {self.result.spec.response}"
+        has_event = self.is_probability or self.is_relative
+        subject = self.event if has_event else f"of {self.result.spec.response}"
         return f"{self.ratio.capitalize()} {subject}"
 
     def text(self, value: float) -> str:
@@ -95,8 +112,12 @@ class Outcome:
         return f"{100 * value:.1f}%" if self.is_probability else number(value)
 
     def link(self, start: Start, log_parts: Floats) -> Estimates:
-        """The linear predictor at the start, and then with each row of log parts."""
-        return self.link_of(start.matrix(log_parts), start.offset)
+        """The linear predictor at the start, and then with each row of log parts.
+
+        A relative outcome is set against the start.
+        """
+        matrix = start.matrix(log_parts)
+        return self.link_of(matrix - matrix[0] if self.is_relative else matrix, start.offset)
 
     def link_of(self, matrix: Floats, offset: float) -> Estimates:
         """The linear predictor in each row of the design's columns."""

@@ -154,5 +154,5 @@ def effect_curves(outcome: Outcome, start: Start, terms: Any) -> pd.DataFrame:
 
 def _joined(curves: list[pd.DataFrame], outcome: Outcome) -> pd.DataFrame:
     table = pd.concat(curves, ignore_index=True)
-    table.attrs["outcome"] = outcome.name
+    table.attrs["outcome"] = outcome.effect_title if outcome.is_relative else outcome.name
     return table

@@ -32,6 +32,12 @@ class Change(NamedTuple):
     target: Any = None
     scale: Any = 1.0
 
+    @classmethod
+    def of(cls, arguments: Mapping[str, Any]) -> "Change":
+        for name in arguments.keys() - set(cls._fields):
+            raise CodaError(f"A scenario has no {name}=. Use {listing(cls._fields, last='or')}.")
+        return cls(**arguments)
+
 
 def owner_of(result: Fitted, parts: Iterable[Any]) -> Fitted:
     """The result, speaking of the composition to which these parts, or lists of them, belong."""
@@ -136,7 +142,7 @@ def _positive(value: Any, subject: str) -> float:
     return float(value)
 
 
-def _both_rows(start: Start, changed: Inputs) -> Floats:
+def both_rows(start: Start, changed: Inputs) -> Floats:
     """A covariate made from the parts is recomputed in both, so that its rounding cancels."""
     before = start.inputs
     for name, log_parts in start.inputs.log_parts.items():
@@ -146,7 +152,7 @@ def _both_rows(start: Start, changed: Inputs) -> Floats:
 
 def contrast(outcome: Outcome, start: Start, changed: Inputs) -> dict[str, Floats]:
     """The outcome at the start and in the scenario, and how they differ, each with its interval."""
-    link = outcome.link_of(_both_rows(start, changed), start.offset)
+    link = outcome.link_of(both_rows(start, changed), start.offset)
     before, after = outcome.predicted(link)
     found = {"start": before, "scenario": after}
     found["difference"] = outcome.difference(outcome.mean(link))[0]
@@ -163,7 +169,7 @@ def contrast(outcome: Outcome, start: Start, changed: Inputs) -> dict[str, Float
 def level_contrast(outcome: Outcome, start: Start, changed: Inputs) -> dict[str, Floats]:
     """`contrast` for the probability of each level of an ordinal response: levels × 3."""
     model = outcome.result.main
-    eta = model.estimates.combine(_both_rows(start, changed))
+    eta = model.estimates.combine(both_rows(start, changed))
     before, after = np.stack(probability_intervals(model, eta), axis=-1)
     differences = [outcome.difference(level)[0] for level in level_probabilities(model, eta)]
     return {"start": before, "scenario": after, "difference": np.array(differences)}
@@ -186,12 +192,20 @@ def _changed_amounts(result: Regression, start: Start, change: Change) -> dict[s
     return found
 
 
-def what_if(result: Regression, origin: Any, change: Change) -> pd.DataFrame:
-    """See `Result.what_if`."""
-    outcome, start = Outcome.of(result), Start.of(result, origin)
+def with_change(
+    result: Regression, start: Start, change: Change
+) -> tuple[dict[str, Floats], Inputs]:
+    """The scenario's amounts by composition, and its row."""
     amounts, changed = _changed_amounts(result, start, change), start.inputs
     for name, own in amounts.items():
         changed = changed.with_log_parts(name, np.log(own)[None])
+    return amounts, changed
+
+
+def what_if(result: Regression, origin: Any, change: Change) -> pd.DataFrame:
+    """See `Result.what_if`."""
+    outcome, start = Outcome.of(result), Start.of(result, origin)
+    amounts, changed = with_change(result, start, change)
     if outcome.level is None:
         found = contrast(outcome, start, changed)
         index = pd.Index(list(found), name="quantity")
@@ -200,12 +214,20 @@ def what_if(result: Regression, origin: Any, change: Change) -> pd.DataFrame:
         levels = list(result.nested.response.levels or ())
         index = pd.MultiIndex.from_product([list(found), levels], names=["quantity", "level"])
     table = pd.DataFrame(np.vstack(list(found.values())), index, COLUMNS)
+    return scenario_table(table, start, amounts, changed)
+
+
+def scenario_table(
+    table: pd.DataFrame, start: Start, amounts: Mapping[str, Floats], changed: Inputs
+) -> pd.DataFrame:
+    """A table by quantity, with the scenario's amounts and what lies outside the data."""
+    result = start.result
     extents = {name: observed(result.of(name)) for name in result.partitions}
     before, after = (
         any(extent.outside(row.log_parts[name])[0] for name, extent in extents.items())
         for row in (start.inputs, changed)
     )
-    quantity = index.get_level_values("quantity")
+    quantity = table.index.get_level_values("quantity")
     table["outside"] = (before & (quantity != "scenario")) | (after & (quantity != "start"))
     values = np.concatenate(list(amounts.values())).tolist()
     table.attrs["amounts"] = dict(zip(result.parts, values, strict=True))

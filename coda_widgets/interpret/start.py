@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
+from ..data.levels import find_level, require_level
 from ..data.row_names import find_row, identifier_column, row_names
 from ..design.inputs import Inputs
 from ..errors import CodaError
@@ -26,6 +27,7 @@ class Start:
     inputs: Inputs
     offset: float
     result: Regression
+    stratum: int = 0  # among any hazard strata
 
     @classmethod
     def of(cls, result: Regression, start: Any = None) -> "Start":
@@ -53,7 +55,8 @@ class Start:
                 value = covariate.formula(log_parts[covariate.computed_from])[0]
             code = value if covariate.levels is None else covariate.levels.index(value)
             covariates[name] = replace(covariate, values=np.array([code]))
-        return cls("the centre of the data", Inputs(log_parts, covariates), usual.offset, result)
+        inputs, stratum = Inputs(log_parts, covariates), _usual_stratum(result)
+        return cls("the centre of the data", inputs, usual.offset, result, stratum)
 
     @classmethod
     def row(cls, result: Regression, position: int) -> "Start":
@@ -61,7 +64,8 @@ class Start:
         sample, row = result.sample, [position]
         offset = 0.0 if sample.offset is None else float(sample.offset[position])
         name = row_names(result.fitter.table, sample.positions[row])[0]
-        return cls(name, Inputs.of(sample)[row], offset, result)
+        stratum = 0 if (strata := _strata(result)) is None else int(strata.codes[position])
+        return cls(name, Inputs.of(sample)[row], offset, result, stratum)
 
     @classmethod
     def _given(cls, result: Regression, values: dict[str, Any]) -> "Start":
@@ -75,7 +79,10 @@ class Start:
         start = cls("the given row", inputs, 0.0 if offset is None else float(offset[0]), result)
         if np.isnan(result.design.matrix(inputs)).any() or np.isnan(start.offset):
             raise CodaError("start= has a missing value. Give it, or leave that column out.")
-        return start
+        if (strata := _strata(result)) is None:
+            return start
+        name, levels = str(result.spec.hazard_strata), strata.categories.tolist()
+        return replace(start, stratum=require_level((row | values)[name], levels, name, "a start"))
 
     @property
     def log_parts(self) -> Floats:
@@ -104,6 +111,14 @@ class Start:
         moderator = self.result.moderator
         return group_label(moderator, self.circumstances(None)[moderator.name]) if moderator else ""
 
+    @property
+    def stratum_label(self) -> str:
+        """`centre is Leeds`; or nothing, without hazard strata."""
+        if (strata := _strata(self.result)) is None:
+            return ""
+        name = self.result.names(self.result.spec.hazard_strata)
+        return f"{name} is {strata.categories[self.stratum]}"
+
     def circumstances(self, exposure: str | None) -> dict[str, Any]:
         """The covariates and the exposure. A scenario changes only those made from the parts."""
         values = {
@@ -123,7 +138,26 @@ def typical_row(result: Regression) -> dict[str, Any]:
             # Compositions that share a size column keep their amounts at the first one's size.
             amounts *= composition.recipe.whole / row.setdefault(size, float(amounts.sum()))
         parts |= dict(zip(composition.parts, amounts.tolist(), strict=True))
+    if (strata := _strata(result)) is not None:
+        row[str(spec.hazard_strata)] = strata.categories.tolist()[centre.stratum]
     return parts | row
+
+
+def _strata(result: Regression) -> pd.Categorical | None:
+    return None if result.sample.survival is None else result.sample.survival.strata
+
+
+def _usual_stratum(result: Regression) -> int:
+    """The commonest hazard stratum; or the group in focus, if the moderator gives the strata."""
+    if (strata := _strata(result)) is None:
+        return 0
+    if result.spec.hazard_strata == result.spec.by:
+        found = find_level(result.group, strata.categories.tolist())
+        if found is not None:
+            return found
+    return result.nested.remember(
+        "usual stratum", lambda: int(np.bincount(strata.codes, result.sample.case_weights).argmax())
+    )
 
 
 def position_used(result: Regression, in_table: int) -> int:

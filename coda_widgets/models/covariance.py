@@ -40,8 +40,7 @@ class StandardErrors:
             )
         kind, description = _kind_and_description(spec, sample, family)
         calibrated = spec.inference == "calibrated"
-        # An ordinal model has no hat matrix, on which CR2 is defined.
-        is_cr2 = calibrated and kind == "cluster" and not family.has_thresholds
+        is_cr2 = calibrated and kind == "cluster" and not _without_hat_matrix(family)
         return cls(kind, f"CR2, {description}" if is_cr2 else description, calibrated, is_cr2)
 
     def root(self, fit: Fitted) -> Floats:
@@ -67,7 +66,9 @@ class StandardErrors:
         if strata is not None:
             df = strata.df + 1 - fit.n_coefficients
             return Reference(df if df > 0 else np.nan)
-        return fit.reference if clusters is None else Reference(int(clusters.max()), hotelling=True)
+        if clusters is None or not fit.has_cluster_correction:
+            return fit.reference
+        return Reference(int(clusters.max()), hotelling=True)
 
     def score_variance(
         self, fit: Fitted, blocks: Iterable[tuple[slice, Floats]], size: int
@@ -96,7 +97,7 @@ class StandardErrors:
             units = fit.sample.strata.total
         if self.kind == "cluster" and fit.is_least_squares:
             return units / (units - 1) * (n - 1) / fit.df_resid
-        if self.kind in ("cluster", "survey"):
+        if self.kind == "survey" or (self.kind == "cluster" and fit.has_cluster_correction):
             return units / (units - 1)
         return n / fit.df_resid if self.kind == "HC1" else 1.0
 
@@ -112,11 +113,18 @@ def _kind_and_description(spec: Spec, sample: Sample, family: Estimator) -> tupl
         return "survey", ", ".join(filter(None, ["design-based", weights, strata, clusters]))
     if clusters:
         return "cluster", clusters
-    if spec.cov_type == "HC3" and family.has_thresholds:
-        return "HC0", "robust (HC0, since an ordinal model has no leverages for HC3)"
+    if spec.cov_type == "HC3" and (model := _without_hat_matrix(family)):
+        return "HC0", f"robust (HC0, since {model} has no leverages for HC3)"
     if spec.cov_type == "model":
         return family.usual_errors
     return spec.cov_type, f"robust ({spec.cov_type})"
+
+
+def _without_hat_matrix(family: Estimator) -> str:
+    """What a model is called if it lacks the matrix on which HC3 and CR2 are defined."""
+    if family.scale.is_relative:
+        return "a model of hazards"
+    return "an ordinal model" if family.has_thresholds else ""
 
 
 def leverages_and_scores(fit: Fitted) -> Iterator[tuple[slice, Floats, Floats]]:

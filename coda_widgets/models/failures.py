@@ -15,6 +15,11 @@ from ..spec import AnalysisSpec, Spec
 from ..text import counted, listing
 
 MOST_COEFFICIENTS_OF_PRODUCTS = 1_000
+_SEPARATION = (
+    "Separation: '{response}' is predicted perfectly, in some or all rows, by {culprits}, so the "
+    "estimates would be infinite. Merge rare categories, use fewer parts or covariates, or add "
+    "rows."
+)
 
 
 def require_enough_rows(sample: Sample, parameters: int, spec: AnalysisSpec) -> None:
@@ -91,10 +96,9 @@ def convergence_error(
     culprits = _Culprits.of(design, columns.importance(failure.direction) > 0.05, spec)
     totals = [f"{name} total".strip() for name in culprits.totals]
     named = [*culprits.covariates, *culprits.parts, *totals, *culprits.products]
+    wording = failure.wording or _SEPARATION
     return CodaError(
-        f"Separation: '{spec.response}' is predicted perfectly, in some or all rows, by "
-        f"{listing(named, most=8)}, so the estimates would be infinite. Merge rare "
-        "categories, use fewer parts or covariates, or add rows.",
+        wording.format(response=spec.response, culprits=listing(named, most=8)),
         [*remedies, *culprits.remedies],
         " ".join(f"For finite estimates, pass {_as_arguments(x, spec)}." for x in remedies),
     )

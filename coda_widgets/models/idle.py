@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from ..data.levels import find_level
 from ..data.sample import make_sample
 from ..data.zeros.replacement import COUNT_METHODS, replacing_with
 from ..errors import CodaError, Remedy
@@ -161,7 +162,9 @@ def _of_merges(argument: str, spec: Spec, table: pd.DataFrame | None) -> Iterato
 
 
 def _of_response(argument: str, spec: Spec, table: pd.DataFrame | None) -> Iterator[_Idle]:
-    if spec.trials is not None:
+    if argument == "event" and _names_a_column(spec, table):
+        yield _column_as_event(spec)
+    elif spec.trials is not None:
         problem = f"{argument}= would do nothing: with trials=, the response counts the events."
         yield _Idle(argument, None, f"{problem} Leave out one or the other.")
     elif (name := _family(spec, table)) is None or "event" in FAMILIES[name].takes:
@@ -182,6 +185,26 @@ def _of_response(argument: str, spec: Spec, table: pd.DataFrame | None) -> Itera
             "Use family='ordered_logit', or leave it out.",
             {"Use the ordered logit": {"family": "ordered_logit"}},
         )
+
+
+def _names_a_column(spec: Spec, table: pd.DataFrame | None) -> bool:
+    """Whether `event` is a column, and no value of the response."""
+    if table is None or not isinstance(spec.event, str):
+        return False
+    if spec.event not in table.columns or spec.response not in table.columns:
+        return False
+    values = table[spec.response]
+    return values.dtype.kind in "fiub" or find_level(spec.event, [*values.unique()]) is None
+
+
+def _column_as_event(spec: Spec) -> _Idle:
+    problem = f"event= picks a value of the response, but '{spec.event}' is a column."
+    if spec.event == spec.response:
+        return _Idle("event", None, f"{problem} It is the response already: leave out event=.")
+    time = spec.time or spec.response
+    meant = {"response": spec.event, "time": time, "event": None, "family": "auto"}
+    advice = f"For a survival model, pass response={spec.event!r}, time={time!r}."
+    return _Idle("event", None, f"{problem} {advice}", {"Fit a survival model": meant})
 
 
 def _family(spec: Spec, table: pd.DataFrame | None) -> str | None:

@@ -145,7 +145,7 @@ class NestedModels:
         return math.ceil(df * growth ** (2 if self._is_curved else 1) - 1e-9)
 
     def _measures(self, fit: Fitted) -> dict[str, Any]:
-        n = fit.sample.observations
+        n = fit.size_in_bic
         # A survey's weighted likelihood is no likelihood, so criteria built on it would mislead.
         misfit = np.nan if self.errors.kind == "survey" else -2 * fit.loglik
         r2, adjusted = fit.r2(self.baseline)

@@ -30,6 +30,7 @@ class SimulatedData:
     def arguments(self, **changes: Any) -> dict[str, Any]:
         """The arguments of `fit` for the model that made the data, with any `changes`."""
         own: dict[str, Any] = {"response": self.response, "family": self.family}
+        own |= {role: role for role in FAMILIES[self.family].needs}
         if changes.get("parts") is None and changes.get("sbp") is None:
             own |= {"parts": self.parts, "sbp": self.sbp}
         return changes | {name: value for name, value in own.items() if changes.get(name) is None}

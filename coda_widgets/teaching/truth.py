@@ -58,6 +58,11 @@ class Truth:
             raise CodaError("The parts are not as they were simulated.")
         if not result.fitter.table[response].equals(self.table[response]):
             raise CodaError("The response is not as it was simulated.")
+        for role in self.family.needs:
+            if getattr(spec, role) and not result.fitter.table[getattr(spec, role)].equals(
+                self.table[role]
+            ):
+                raise CodaError(f"The {role} is not as it was simulated.")
 
     def _slopes(self, result: Result) -> np.ndarray:
         slopes = pd.Series(_tidy(self.slopes.to_numpy()), self.slopes.index)

@@ -1,4 +1,4 @@
-"""Simulated tables with a response for any family."""
+"""Simulated tables with a response for any family that needs no other column."""
 
 import numpy as np
 import pandas as pd
@@ -6,7 +6,7 @@ import pandas as pd
 from coda_widgets.estimators.families import FAMILIES
 from tests.strategies import amounts
 
-FAMILY_NAMES = list(FAMILIES)
+FAMILY_NAMES = [name for name, family in FAMILIES.items() if not family.needs]
 
 
 def simulated(parts, family="gaussian", seed=0, rows=300):

@@ -7,6 +7,7 @@ import numpy as np
 from ...arrays import Floats
 from ...diagnose.description import Description
 from ...diagnose.surface import Corners, fitted_surface
+from ...interpret.survival import Horizon
 from ...models.regression import Regression
 from ...page import theme
 from .. import points, ternary_frame
@@ -128,6 +129,8 @@ def _names(result: Regression, corners: Corners, shade: dict[str, Any]) -> dict[
     family, fitted = result.nested.family, shade["shade_title"]
     if family.scale.is_probability:
         fitted = "mean rank" if family.has_thresholds else "probability"
+    elif result.sample.survival is not None:
+        fitted = f"risk {Horizon.of(result).words}"
     return {
         "corners": corners.labels,
         "fitted_title": fitted,

@@ -45,6 +45,8 @@ def calibration_plot(result: Regression, height: int = points.HEIGHT) -> Plot:
     family = result.nested.family
     if family.has_thresholds:
         params = points.axes("Predicted probability", "Observed share")
+    elif family.scale.is_relative:
+        params = points.axes("Events expected per row", "Events observed per row")
     else:
         params = points.axes(
             fitted_name(result), f"Observed {'share' if family.scale.is_probability else 'mean'}"

@@ -28,6 +28,8 @@ def fitted_name(result: Regression) -> str:
     response, family = result.nested.response, result.nested.family
     if family.has_thresholds:
         return "Linear predictor"
+    if family.scale.is_relative:
+        return "Relative hazard"
     if family.scale.is_probability:
         event = f" of {response.name} = {response.levels[1]}" if response.levels else ""
         return f"Fitted probability{event}"

@@ -19,11 +19,11 @@ _ROWS_FOR_MEANS = 10_000  # so that a partition edit costs the same however long
 _HEIGHT = 220
 
 
-def _colour_index(kind: str, key: str) -> int:
+def colour_index(kind: str, key: str) -> int:
     return theme.colour_index(key) if kind == "balance" else 0
 
 
-def _colour() -> Any:
+def term_colour() -> Any:
     """The term's colour, picked by the parameter `colour` so that it follows the page's theme."""
     import altair as alt
 
@@ -36,8 +36,8 @@ def _partial() -> Any:
 
     tip = points.readings(x="Value", y="Partial residual")
     return alt.layer(
-        *points.points(points.position(), tip, color=_colour(), opacity=0.4),
-        points.line("fit", color=_colour(), strokeWidth=2.5, strokeDash=[1, 0]),
+        *points.points(points.position(), tip, color=term_colour(), opacity=0.4),
+        points.line("fit", color=term_colour(), strokeWidth=2.5, strokeDash=[1, 0]),
         *points.means("means"),
     ).properties(height=_HEIGHT)
 
@@ -71,7 +71,7 @@ def partial_scatter(result: Regression, term: str | None = None) -> Scatter:
         points.point_rows(result, rows, x, y),
         in_group("Partial residuals", "" if is_covariate else result.group_label),
         points.headings(params),
-        {**params, "colour": _colour_index(partial["kind"], partial["key"])},
+        {**params, "colour": colour_index(partial["kind"], partial["key"])},
         {
             "fit": {"x": line, "y": partial.component(line, centre)},
             "means": points.mean_rows(middles, means, 2 * groups.std_error(residual)),
@@ -88,10 +88,10 @@ def _slopes() -> Any:
     cuts = source().encode(x=alt.X("cut:N", sort=alt.EncodingSortField("order"), axis=axis))
     common = source("common")
     return alt.layer(
-        common.mark_rect(color=_colour(), opacity=0.12).encode(y="low:Q", y2="high"),
-        common.mark_rule(color=_colour(), strokeDash=[4, 3]).encode(y="y:Q"),
-        cuts.mark_rule(color=_colour(), strokeWidth=2).encode(y="low:Q", y2="high"),
-        cuts.mark_circle(color=_colour(), size=65, opacity=1).encode(
+        common.mark_rect(color=term_colour(), opacity=0.12).encode(y="low:Q", y2="high"),
+        common.mark_rule(color=term_colour(), strokeDash=[4, 3]).encode(y="y:Q"),
+        cuts.mark_rule(color=term_colour(), strokeWidth=2).encode(y="low:Q", y2="high"),
+        cuts.mark_circle(color=term_colour(), size=65, opacity=1).encode(
             points.position()["y"], tooltip=alt.Tooltip("y:Q", format=".3~r", title="Slope")
         ),
     ).properties(height=points.HEIGHT - 30)
@@ -116,7 +116,7 @@ def slopes_plot(result: Regression, place: int) -> Plot:
         {"cut": "Cut", "y": "Slope", "low": "Low", "high": "High"},
         {
             "y_title": f"Slope of {terms['term'][place]}",
-            "colour": _colour_index(terms["kind"][place], terms["key"][place]),
+            "colour": colour_index(terms["kind"][place], terms["key"][place]),
         },
         {"common": {field: [terms[column][place]] for field, column in own.items()}},
     )

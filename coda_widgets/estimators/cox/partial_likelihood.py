@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Mask
 from .risk_sets import RiskSets
 
 _HEADROOM = 300.0  # the largest log risk, which leaves the most room below it
@@ -19,6 +19,10 @@ class PartialLikelihood:
 
     `weights` are as in R's coxph. If they `are_counts`, a row stands for that many equal rows.
     """
+
+    tolerance = 1e-8
+    quadratic = False
+    can_be_separated = True
 
     def __init__(
         self, sets: RiskSets, weights: Floats | None = None, are_counts: bool = False
@@ -93,24 +97,26 @@ class Hazards:
         """The hazard in each set, of a row whose η is `shift`."""
         return self._over_draws(self._rises) / self.at_risk
 
+    @cached_property
+    def spared_by_set(self) -> Floats:
+        """The part of `increments` that those who fail in a set do not meet."""
+        found = np.zeros(len(self.sets))
+        found[self.likelihood.tied] = self._spared
+        return found
+
     @property
     def increment_variances(self) -> Floats:
-        """Of `increments`, over their squares, if η were known."""
-        return self._squares[0] / self._over_draws(self._rises) ** 2
+        """Of `increments` under the model, if η were known."""
+        return self._squares[0] / self.at_risk**2
 
     def information(self, columns: Floats, emphasis: Floats | None = None) -> Floats:
         """The curvature along columns (rows × columns). `emphasis` weights each set's share."""
         tied, (plain, mixed, squared) = self.likelihood.tied, self._squares
-        expected = self.expected
         if emphasis is not None:
-            expected = self._exposed(self.increments * emphasis, self._spared * emphasis[tied])
-            plain, mixed, squared = (
-                plain * emphasis,
-                mixed * emphasis[tied],
-                squared * emphasis[tied],
-            )
+            plain = plain * emphasis
+            mixed, squared = mixed * emphasis[tied], squared * emphasis[tied]
         means, failing = self._means(columns.T)
-        found = (columns.T * expected) @ columns - (means * plain) @ means.T
+        found = (columns.T * self._expected(emphasis)) @ columns - (means * plain) @ means.T
         if len(tied):
             cross = (means[:, tied] * mixed) @ failing.T
             found += cross + cross.T - (failing * squared) @ failing.T
@@ -127,12 +133,28 @@ class Hazards:
         """Sets × columns: how fast `increments` fall as each column's coefficient rises."""
         return self._drifts(columns)[0].T
 
-    def expected_columns(self, columns: Floats) -> Floats:
-        """Rows × columns: the means of the sets that a row is in, summed as in `expected`."""
-        found = np.empty(columns.shape, order="F")
-        for column, drift, spared in zip(found.T, *self._drifts(columns), strict=True):
-            column[:] = self._exposed(drift, spared)
-        return found
+    def compensators(self, columns: Floats, emphasis: Floats | None = None) -> Floats:
+        """Rows × columns: a row's departures from its sets' means, summed as in `expected`."""
+        drifts, spared = self._drifts(columns)
+        if emphasis is not None:
+            drifts *= emphasis
+            spared *= emphasis[self.likelihood.tied]
+        found = columns.T * self._expected(emphasis)
+        for column, drift, own in zip(found, drifts, spared, strict=True):
+            column -= self._exposed(drift, own)
+        return found.T
+
+    def pulls_on_hazard(self, wanted: Mask) -> Floats:
+        """By row: the slope in its log weight of the sum of the `wanted` sets' `increments`."""
+        own, (plain, mixed, _), scale = self.likelihood, self._squares, wanted / self.at_risk**2
+        by_event = np.append(wanted * self.increments / own.failures, 0).take(self.sets.last)
+        return own.observed * by_event - self._exposed(plain * scale, mixed * scale[own.tied])
+
+    def _expected(self, emphasis: Floats | None) -> Floats:
+        if emphasis is None:
+            return self.expected
+        spared = self._spared * emphasis[self.likelihood.tied]
+        return self._exposed(self.increments * emphasis, spared)
 
     def _drifts(self, columns: Floats) -> tuple[Floats, Floats]:
         """Like `increments` and `_spared`, with each draw times the mean of the columns in it."""

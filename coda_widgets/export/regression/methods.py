@@ -44,7 +44,14 @@ def methods(result: Regression) -> list[str]:
     sentences += result.nested.response.notes
     sentences += [*_transforms(result), *_products(result)]
     source = _ERRORS.get("CR2" if errors.is_cr2 else errors.kind, " (Zeileis 2006)")
+    if result.sample.survival is not None and errors.kind not in ("model", "survey"):
+        source = " (Lin and Wei 1989)"
     sentences.append(f"Standard errors are {errors.description}{source}. {_tests(result)}")
+    if "proportional_hazards" in result.nested.checks:
+        sentences.append(
+            "Proportional hazards were checked by a score test against Kaplan–Meier time "
+            "(Grambsch and Therneau 1994)."
+        )
     sentences += inference_notes(result.nested)
     if errors.calibrated:
         sentences.append(SECOND_OPINION)

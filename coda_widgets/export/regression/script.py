@@ -33,9 +33,11 @@ def columns_used(result: Regression) -> dict[str, Any]:
     columns[response] = read(table, response, "response")
     for name in (each.name for each in result.sample.covariates):
         columns[name] = read_covariate(table, name, name in spec.categorical)
-    for other in filter(None, [spec.exposure, spec.trials, spec.weights, spec.frequencies]):
+    amounts = spec.exposure, spec.trials, spec.weights, spec.frequencies, spec.time, spec.entry
+    for other in filter(None, amounts):
         columns.setdefault(other, numbers(table, other, "column"))
-    for other in filter(None, [spec.cluster, spec.strata, spec.subpopulation_column]):
+    groups = spec.cluster, spec.strata, spec.subpopulation_column, spec.hazard_strata
+    for other in filter(None, groups):
         columns.setdefault(other, categories(table, other, "column"))
     return columns
 
@@ -54,7 +56,8 @@ def script_context(result: Regression, data: ScriptData) -> dict[str, Any]:
     require_few_cases(result)
     spec, nested, sample = result.spec, result.nested, result.sample
     table = table_as_read(result)
-    roles = ("exposure", "trials", "weights", "frequencies", "cluster")
+    roles: tuple[str, ...] = ("exposure", "trials", "weights", "frequencies", "cluster")
+    roles += ("time", "entry", "hazard_strata")
     named = {role: (name := getattr(spec, role)) and data.name(name) for role in roles}
     response, levels = sample.response_name, nested.response.levels
     columns = ScriptColumns.of(result.main, data)

@@ -17,7 +17,7 @@ from ..preparation import covariate_steps
 from ..script_data import ScriptData
 
 # The names that the scripts give to columns of their own. R names a level's term y + 1.
-_OWN_NAMES = ("y", "log_exposure", "weight", "cluster")
+_OWN_NAMES = ("y", "log_exposure", "weight", "cluster", "hazard_stratum")
 
 
 class Column(NamedTuple):

@@ -2,15 +2,19 @@
 
 from collections.abc import Callable
 
+import pandas as pd
+
 from ...api.result import Result
 from ...charts.diagnostics.calibration import calibration_plot, dispersion_plot
 from ...charts.diagnostics.influence import distance_scatter, leverage_scatter
 from ...charts.diagnostics.residuals import qq_scatter, residual_scatter
 from ...charts.diagnostics.terms import partial_scatter, slopes_plot
 from ...charts.points import Scatter
+from ...charts.survival import drift_plot
 from ...diagnose import findings
 from ...diagnose.diagnosis import Diagnosis
 from ...diagnose.partial import continuous_terms
+from ...diagnose.proportional_hazards import Proportionality
 from ...table import Table
 from ...text import number, p_value
 from .. import blocks
@@ -76,24 +80,38 @@ def partial_residuals(ui: Context) -> Blocks:
 
 
 def proportional_odds(ui: Context) -> Blocks:
-    result, terms = ui.result, ui.result.terms
-    table = result.proportional_odds().iloc[1:]
-    choice, place = _term(ui, list(range(len(table))))
-    cells = zip(table["label"], table["statistic"], table["df"], table["p_value"], strict=True)
+    result = ui.result
+    choice, place = _term(ui, list(range(len(result.terms["term"]))))
     return [
         choice,
         blocks.chart(slopes_plot(result, place)),
         blocks.text("Points: a binary model at each cut. Band: the model's one slope.", "muted"),
         *_findings(ui, "proportional_odds"),
-        blocks.table(
-            Table.of_rows(
-                "Equal slopes, term by term",
-                ["Term", "χ²", "df", "p"],
-                [[label, number(statistic), df, p_value(p)] for label, statistic, df, p in cells],
-            ),
-            keys=terms["key"],
-        ),
+        _tests_by_term(result, "Equal slopes, term by term", result.proportional_odds()),
     ]
+
+
+def proportional_hazards(ui: Context) -> Blocks:
+    result = ui.result
+    tests = Proportionality.of(result.nested).table(result.main)
+    choice, place = _term(ui, list(range(len(result.terms["term"]))))
+    return [
+        choice,
+        blocks.chart(drift_plot(result, place)),
+        blocks.text(
+            "Points: the coefficient in each period of follow-up. Band: the model's one value.",
+            "muted",
+        ),
+        *_findings(ui, "proportional_hazards"),
+        _tests_by_term(result, "Change over time, term by term", tests),
+    ]
+
+
+def _tests_by_term(result: Result, title: str, tests: pd.DataFrame) -> Block:
+    cells = tests[["label", "statistic", "df", "p_value"]].iloc[1:].itertuples(index=False)
+    rows = [[label, number(statistic), df, p_value(p)] for label, statistic, df, p in cells]
+    table = Table.of_rows(title, ["Term", "χ²", "df", "p"], rows)
+    return blocks.table(table, keys=result.terms["key"])
 
 
 def _side_by_side(ui: Context, *makers: Callable[[Result], Scatter]) -> Block:
@@ -165,4 +183,5 @@ DIAGNOSTICS = [
     View("Diagnostics", "Partial residuals", partial_residuals),
     _view("Dispersion", dispersion, "overdispersion"),
     _view("Proportional odds", proportional_odds, "proportional_odds"),
+    _view("Proportional hazards", proportional_hazards, "proportional_hazards"),
 ]

@@ -23,6 +23,7 @@ from ..context import Context
 from .groups import in_chosen_group
 from .levels import outcome_control
 from .levers import LEVERS
+from .survival import Curves, curves, in_chosen_stratum
 
 
 def what_if(ui: Context) -> Blocks:
@@ -31,6 +32,7 @@ def what_if(ui: Context) -> Blocks:
     offered = [name for name in LEVERS if name != "Scale all" or result.total.kind != "none"]
     mode = ui.option("lever", offered[0], among=offered)
     start, row = _start(ui)
+    start, strata = in_chosen_stratum(ui, start)
     outcome, levels = outcome_control(ui)
     lever = LEVERS[mode.value](ui, start)
     amounts = np.exp(lever.log_parts[-1])
@@ -44,9 +46,11 @@ def what_if(ui: Context) -> Blocks:
         x_title=lever.x_title,
         difference=lever.is_move,
     )
-    plots = [curve]
+    plots, changed = [curve], start.moved_to(np.log(amounts)[None])
+    survival = curves(ui, start, changed, outcome.happening) if outcome.is_relative else None
+    if survival:
+        plots.append(survival.plot)
     if outcome.level is not None:
-        changed = start.moved_to(np.log(amounts)[None])
         plots.append(level_plot(outcome, level_contrast(outcome, start, changed)))
 
     def reset() -> None:
@@ -59,11 +63,12 @@ def what_if(ui: Context) -> Blocks:
             row,
             None if ui.options.get("row") else groups,
         ),
-        _figures(outcome, start, amounts, has_moved),
+        _figures(outcome, start, amounts, has_moved, survival),
         blocks.text(f"Amounts are in units of {size}.", "muted") if size else None,
         group("levers", lever.controls),
         blocks.row(*map(blocks.chart, plots), fill=True),
         blocks.row(levels) if levels else None,
+        blocks.row(survival.control, strata) if survival else None,
         blocks.text(_circumstances(outcome, start), "muted"),
         blocks.details("Amounts", [_amounts(outcome, start, amounts)]),
     ]
@@ -92,21 +97,26 @@ def _start(ui: Context) -> tuple[Start, Block]:
     return Start.of(result, row), entry
 
 
-def _figures(outcome: Outcome, start: Start, amounts: Floats, has_moved: bool) -> Block:
+def _figures(
+    outcome: Outcome, start: Start, amounts: Floats, has_moved: bool, survival: Curves | None
+) -> Block:
     found = contrast(outcome, start, start.moved_to(np.log(amounts)[None]))
-    tiles = [
-        _tile(name.capitalize(), *map(outcome.text, found[name])) for name in ("start", "scenario")
-    ]
-    changes = _changes(outcome, found)
+    subject, text = outcome.name, outcome.text
+    if survival:
+        found, subject, text = found | survival.at_horizon, survival.subject, "{:.1%}".format
+    tiles = [_tile(name.capitalize(), *map(text, found[name])) for name in ("start", "scenario")]
+    changes = _changes(outcome, found, outcome.is_probability or bool(survival))
     tiles += changes if has_moved else [(name, "–", "") for name, *_ in changes]
     why = observed(outcome.result).why_outside(np.log(amounts))
     level = f"{outcome.result.spec.confidence * 100:g}%"
-    caption = why or f"{capitalised(outcome.name)}, with {level} intervals, from {start.label}."
+    caption = why or f"{capitalised(subject)}, with {level} intervals, from {start.label}."
     return figures("Prediction", tiles, caption, warn=bool(why))
 
 
-def _changes(outcome: Outcome, found: Mapping[str, Floats]) -> list[tuple[str, str, str]]:
-    scale, unit = (100, ", points") if outcome.is_probability else (1, "")
+def _changes(
+    outcome: Outcome, found: Mapping[str, Floats], in_points: bool
+) -> list[tuple[str, str, str]]:
+    scale, unit = (100, ", points") if in_points else (1, "")
     signed = ["+" * bool(value > 0) + number(scale * value) for value in found["difference"]]
     tiles = [_tile(f"Difference{unit}", *signed)]
     if outcome.ratio:

@@ -1,0 +1,205 @@
+"""A partial likelihood at its maximum."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy import linalg
+
+from ...arrays import Floats
+from ...data.sample import Sample
+from ...design.columns import Columns
+from ...errors import CodaError
+from ...inference import Estimates
+from ...inference.methods import Method, Overfitted, is_accurate
+from ...inference.scores import Tally
+from ...inference.units import Units
+from ...text import counted
+from ..fit import profiled
+from ..fitted import Fitted
+from ..newton import NotConvergedError, Point, maximise
+from .concordance import concordance
+from .partial_likelihood import Hazards, PartialLikelihood
+from .scores import CoxScores, score_residuals
+
+_NO_INFORMATION = 1e-10  # for each event, along a column whose mean square is 1
+_NEAR_MONOTONE = 0.4  # the share of the information about its predictor that the fit has left
+_MONOTONE = (
+    "Monotone likelihood: in some or all rows, who has the event '{response}' first follows "
+    "perfectly from {culprits}, so a hazard ratio would be zero or infinite. A category without "
+    "events does this. Merge rare categories, use fewer parts or covariates, or add rows."
+)
+_FLAT = (
+    "Rows that are at risk together never differ in {culprits}, so there is no hazard ratio to "
+    "estimate. The hazard strata may already account for it: leave out one or the other."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class CoxProblem:
+    """The partial likelihood on a model's columns, which lack the constant."""
+
+    likelihood: PartialLikelihood
+    columns: Columns
+
+    def evaluate(self, parameters: Floats) -> Point:
+        with np.errstate(all="ignore"):  # a step too far gives NaN, and is then halved
+            hazards = self.likelihood.at(self.columns.times(parameters))
+            gradient = self.columns.project(hazards.gradient)
+            return Point(parameters, hazards.loglik, gradient, hazards.information(self.matrix))
+
+    @property
+    def matrix(self) -> Floats:
+        return self.columns.matrix() if self.columns.added.size else self.columns.leading
+
+
+@dataclass(frozen=True, eq=False)
+class CoxFit(Fitted):
+    """Its linear predictor is zero at the mean of the rows' columns."""
+
+    rows: Sample
+    problem: CoxProblem
+    point: Point
+
+    @property
+    def sample(self) -> Sample:
+        return self.rows
+
+    @property
+    def columns(self) -> Columns:
+        return self.problem.columns.with_constant
+
+    @cached_property
+    def y(self) -> Floats:
+        return (self.problem.likelihood.observed > 0).astype(float)
+
+    @property
+    def kernel(self) -> float:
+        return self.point.kernel
+
+    @property
+    def loglik(self) -> float:
+        return self.point.kernel
+
+    @property
+    def n_coefficients(self) -> int:
+        return self.problem.columns.width
+
+    @property
+    def has_intercept(self) -> bool:
+        return False
+
+    @property
+    def has_latent_scale(self) -> bool:
+        return True
+
+    @property
+    def has_cluster_correction(self) -> bool:
+        return False
+
+    @property
+    def size_in_bic(self) -> int:
+        return self.events
+
+    @property
+    def r2_name(self) -> str:
+        return "R² per event"
+
+    def r2(self, baseline: Self) -> tuple[float, float]:
+        """Cox and Snell's, with events for rows (O'Quigley, Xu and Stare 2005)."""
+        gain, events = 2 * (self.loglik - baseline.loglik), self.problem.likelihood.failures.sum()
+        return 1 - np.exp(-gain / events), 1 - np.exp((self.n_params - gain) / events)
+
+    @cached_property
+    def events(self) -> int:
+        return count_events(self.problem.likelihood, self.sample)
+
+    @cached_property
+    def hazards(self) -> Hazards:
+        return self.problem.likelihood.at(self.linear_predictor())
+
+    @cached_property
+    def concordance(self) -> float:
+        return concordance(self.hazards.sets, self.hazards.eta, self.sample.weights)
+
+    def linear_predictor(self) -> Floats:
+        return self.problem.columns.times(self.point.parameters)
+
+    def derivatives(self, rows: Any) -> tuple[Floats, Floats]:
+        expected = self.hazards.expected[rows]
+        return self.problem.likelihood.observed[rows] - expected, expected
+
+    @cached_property
+    def information_root(self) -> Floats:
+        return np.linalg.inv(np.linalg.cholesky(self.point.curvature)).T
+
+    @cached_property
+    def scores(self) -> CoxScores:
+        matrix, hazards = self.problem.matrix, self.hazards
+        compensators = hazards.compensators(matrix)
+        residuals = score_residuals(hazards, matrix, compensators)
+        return CoxScores(self.sample, hazards, residuals, compensators, self.information_root)
+
+    @cached_property
+    def _units(self) -> Units:
+        level = self.problem.likelihood.failures.sum() ** -0.5
+        root = linalg.block_diag(level, self.information_root)
+        scores = replace(self.scores, root=root, with_level=True)
+        tally = Tally.of(scores, self.sample.strata)
+        return replace(Units.of(scores, tally), root=root[1:])
+
+    @cached_property
+    def inflation(self) -> float:
+        return 1 / (1 - self.n_coefficients / self.sample.observations) ** 2
+
+    def is_near_separation(self, baseline: Self) -> bool:
+        """Whether those at risk of failing together are nearly always alike in the predictor."""
+        if is_accurate(self.inflation, 1):
+            return False
+        left = self.point.parameters @ self.point.curvature @ self.point.parameters
+        at_first = baseline.hazards.information(self.linear_predictor()[:, None]).item()
+        return bool(left < _NEAR_MONOTONE * at_first)
+
+    def profile(self, overfitted: Overfitted) -> Method:
+        return profiled(self, self.problem, self.point, overfitted)
+
+    def on(self, columns: Columns) -> Self:
+        return replace(self, problem=replace(self.problem, columns=columns.without_constant()))
+
+    def over_features(self, root: Floats) -> Estimates:
+        return Estimates(self.point.parameters, root).combine(self.problem.columns.to_features)
+
+
+def count_events(likelihood: PartialLikelihood, sample: Sample) -> int:
+    events = likelihood.sets.events
+    return len(events) if sample.frequencies is None else round(sample.frequencies[events].sum())
+
+
+def fit_cox(
+    likelihood: PartialLikelihood,
+    sample: Sample,
+    columns: Columns,
+    inner: CoxFit | None,
+    tick: Callable[[], None],
+) -> CoxFit:
+    """Fit a model, starting from `inner`, the fit of its leading columns."""
+    problem = CoxProblem(likelihood, columns.without_constant())
+    if (events := count_events(likelihood, sample)) <= problem.columns.width:
+        raise CodaError(
+            f"Too few events: a Cox model needs more events than parameters, and "
+            f"'{sample.response_name}' has {counted(events, 'event')}. Merge parts, use fewer "
+            "covariates, or add rows."
+        )
+    start = np.zeros(problem.columns.width)
+    if inner is not None:
+        start[: inner.n_coefficients] = inner.point.parameters
+    first = problem.evaluate(start)
+    spreads, axes = np.linalg.eigh(first.curvature)
+    if (spreads < _NO_INFORMATION * likelihood.failures.sum()).any():
+        raise NotConvergedError(problem.columns.to_features @ axes[:, 0], _FLAT)
+    try:
+        return CoxFit(sample, problem, maximise(problem, first, tick))
+    except NotConvergedError as failure:
+        raise NotConvergedError(failure.direction, _MONOTONE) from None
