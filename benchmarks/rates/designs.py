@@ -11,6 +11,7 @@ import pandas as pd
 from . import studies as s
 from .studies import Draw, Study, lognormal, of_family, unrelated
 from .surveys import events_by_cluster, stratified
+from .survival import FollowUp, in_pairs, shared_frailty, surviving
 
 
 class Design(NamedTuple):
@@ -113,6 +114,27 @@ def surveys() -> Iterator[Design]:
     yield Design("Survey, logit in a subpopulation, 24 events", rare)
 
 
+def of_survival() -> Iterator[Design]:
+    usual, rare = FollowUp(), FollowUp(share=0.016)
+    lopsided = s.in_clusters(150 // np.arange(1, 31))
+    for name, draw in {
+        "4 parts in 25 rows": surviving(lognormal(25, 4), FollowUp(share=1)),
+        "8 events in 500 rows": surviving(lognormal(500, 4), rare),
+        "30 parts in 100 rows": surviving(lognormal(100, 30), FollowUp(share=0.8)),
+        "all events at 3 visits": surviving(lognormal(80, 4), FollowUp(visits=3)),
+        "delayed entry, 10 parts in 50 pairs": surviving(
+            in_pairs(lognormal(100, 10)), FollowUp(share=0.9, is_delayed=True)
+        ),
+        "robust errors, 8 events": surviving(lognormal(500, 4), rare, cov_type="HC0"),
+        "8 clusters": surviving(s.in_clusters([20] * 8), usual, shared_frailty),
+        "30 clusters of 5 to 150 rows": surviving(lopsided, usual, shared_frailty),
+        "uneven weights, 8 parts in 200 rows": surviving(s.with_weights(lognormal(200, 8)), usual),
+    }.items():
+        yield Design(f"Cox, {name}", draw)
+    strong = surviving(lognormal(40, 4), usual, slope=3)
+    yield Design("Cox, strong effect, 4 parts in 40 rows", strong, shares_matter=True)
+
+
 def closely_sized(spread: float) -> Draw:
     """Rows whose sums are independent of their shares, with this standard deviation in logs."""
 
@@ -190,7 +212,13 @@ def real(folder: Path) -> Iterator[Design]:
 
 def all_designs() -> list[Design]:
     """With those on real predictors, if CODA_REFERENCE names their folder."""
-    designs = [*simulated(), *surveys(), *compositional("scalar"), *compositional("matrix")]
+    designs = [
+        *simulated(),
+        *of_survival(),
+        *surveys(),
+        *compositional("scalar"),
+        *compositional("matrix"),
+    ]
     if folder := os.environ.get("CODA_REFERENCE"):
         designs += real(Path(folder))
     return designs

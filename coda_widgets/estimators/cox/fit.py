@@ -25,7 +25,9 @@ from .partial_likelihood import Hazards, PartialLikelihood
 from .scores import CoxScores, score_residuals
 
 _NO_INFORMATION = 1e-10  # for each event, along a column whose mean square is 1
-_NEAR_MONOTONE = 0.4  # the share of the information about its predictor that the fit has left
+_AMPLE_EVENTS = 200  # for each parameter, beyond which overfitting is too slight to measure
+_ROUGHNESS = 0.8  # as for a GLM; it matches the mean likelihood ratio in simulations
+_NEAR_MONOTONE = 0.25  # the share of the information about its predictor that the fit has left
 _MONOTONE = (
     "Monotone likelihood: in some or all rows, who has the event '{response}' first follows "
     "perfectly from {culprits}, so a hazard ratio would be zero or infinite. A category without "
@@ -152,7 +154,14 @@ class CoxFit(Fitted):
 
     @cached_property
     def inflation(self) -> float:
-        return 1 / (1 - self.n_coefficients / self.sample.observations) ** 2
+        if self.events > _AMPLE_EVENTS * self.n_coefficients:
+            return 1.0
+        hazards = self.problem.likelihood.at(self.linear_predictor())
+        cases = 1 if self.sample.frequencies is None else self.sample.frequencies
+        rows = hazards.expected.sum() ** 2 / (hazards.expected**2 / cases).sum()
+        # Each stratum's baseline uses up a row.
+        rows *= 1 - len(np.unique(hazards.sets.strata)) / self.sample.observations
+        return float(1 - min(self.n_coefficients / rows, 0.99)) ** -_ROUGHNESS
 
     def is_near_separation(self, baseline: Self) -> bool:
         """Whether those at risk of failing together are nearly always alike in the predictor."""
