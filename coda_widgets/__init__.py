@@ -11,6 +11,7 @@ _PUBLIC: dict[str, str] = {
     "fit_compositions": ".api.compositions",
     "fit": ".api.fitting",
     "Result": ".api.result",
+    "side_by_side": ".api.side_by_side",
     "Spec": ".spec",
     "closure": ".geometry.simplex",
     "perturb": ".geometry.simplex",

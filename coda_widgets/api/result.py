@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..charts import checks, comparison, curves, pairwise, readings
+from ..charts.substitutions import substitution_plot
 from ..design.terms import named
 from ..diagnose import check_data, findings, partial
 from ..diagnose.description import Description
@@ -19,17 +20,22 @@ from ..export.files import PathLike
 from ..interpret import comparing, meaning, parts, paths, scenarios
 from ..interpret.answers import answers
 from ..interpret.moves import checked_factor
+from ..interpret.optimum import SHARE, OptimumSearch
 from ..interpret.outcome import Outcome
 from ..interpret.prediction import predict
 from ..interpret.sensitivity import ZeroSensitivity, zero_sensitivity
 from ..interpret.start import Start, typical_row
+from ..interpret.substitutions import substitutions
 from ..interpret.summary import Summary, summarise
 from ..models.model import as_table
 from ..models.regression import Regression
+from .optimum import Optimum
 from .pickling import reduced
 
 if TYPE_CHECKING:
     from altair import TopLevelMixin as Chart
+
+    from ..export.printed import PrintedTable
 
 
 class Result(Regression):
@@ -234,6 +240,36 @@ class Result(Regression):
         table = paths.all_reallocations(self, parts, source, moves, start, level)
         return self._naming_group(table, start)
 
+    def substitutions(
+        self, amounts: Any = None, parts: Any = None, start: Any = None, level: Any = None
+    ) -> pd.DataFrame:
+        """The effect of moving each of `amounts` from every part to every other, or among `parts`.
+
+        The index is (source, target, amount), and `attrs["measure"]` says what the estimates are,
+        as in `effects`. A move that would use up a part has NaN; `outside` marks extrapolation.
+        By default the amount is a round one that every part can spare.
+        """
+        return self._naming_group(substitutions(self, amounts, parts, start, level), start)
+
+    def substitution_table(
+        self, amounts: Any = None, parts: Any = None, start: Any = None, level: Any = None
+    ) -> "PrintedTable":
+        """`substitutions` as a paper prints them, to show or to `export`."""
+        from ..export.printed import PrintedTable
+        from ..export.regression.substitution_table import substitution_table
+
+        return PrintedTable.of(substitution_table(self, amounts, parts, start, level), self)
+
+    def optimum(
+        self, goal: str = "min", share: float = SHARE, start: Any = None, level: Any = None
+    ) -> Optimum:
+        """The composition with the lowest or, for `goal="max"`, the highest expected outcome.
+
+        It is never extrapolated: it is the best of all averages of at least a `share` of the rows.
+        Covariates and other compositions stay as they are in `start`.
+        """
+        return Optimum(OptimumSearch.of(self, goal, share, start, level))
+
     def effect_curves(
         self, terms: Any = None, start: Any = None, level: Any = None
     ) -> pd.DataFrame:
@@ -363,6 +399,15 @@ class Result(Regression):
         outcome, origin = Outcome.of(own, level), Start.of(own, start)
         return curves.reallocation_plot(outcome, origin, parts, source).chart()
 
+    def plot_substitutions(
+        self, amounts: Any = None, parts: Any = None, start: Any = None, level: Any = None
+    ) -> "Chart":
+        """`substitutions` as a grid of curves. Of many parts, by default the 6 strongest."""
+        own = scenarios.owner_of(self, [parts])
+        return substitution_plot(
+            Outcome.of(own, level), Start.of(own, start), parts, amounts
+        ).chart()
+
     def plot_effect_curves(
         self, terms: Any = None, start: Any = None, level: Any = None
     ) -> "Chart":
@@ -427,7 +472,8 @@ class Result(Regression):
         ========== ============================================== ======================
         suffix     content                                        options
         ========== ============================================== ======================
-        .html      the report                                     title, rows, scheffe
+        .html      the report                                     title, rows, scheffe,
+        .docx      the report, for Word                           also
         .py, .R    a script, and beside it the CSV file it reads  data
         .xlsx      the tables, a sheet each                       tables
         .md, .tex  the tables                                     tables
@@ -435,7 +481,7 @@ class Result(Regression):
         .svg, .png one of the report's charts                     chart, scheffe
         ========== ============================================== ======================
 
-        A file that holds the data is never replaced.
+        A file that holds the data is never replaced. `also` adds printed tables to the report.
         The options are those of `to_html`, `to_python`, `to_markdown` and `to_csv`.
         """
         from ..export import formats

@@ -1,7 +1,6 @@
 """The report: what it holds, and as one HTML file that needs no network."""
 
 import platform
-import re
 from datetime import date
 from importlib import metadata, resources
 
@@ -17,13 +16,13 @@ from .citations import cited
 from .contents import Contents
 from .document import Options, Report, Section
 from .images import image_of, specification
+from .notes import without_rows
 from .preparation import row_status
 from .rendering import render
 
 MOST_LISTED_ROWS = 2_000
 
 _LIBRARIES = ("numpy", "pandas", "scipy", "altair")
-_NAMES_ROWS = re.compile(r"\b(in|without) rows? (?!used).*", re.DOTALL)
 _CELL = Style("{:.6g}".format, ESTIMATE.spreadsheet)
 
 
@@ -36,7 +35,7 @@ def report_of(result: Analysis, contents: Contents, options: Options) -> Report:
     notes = [note for note in result.notes if note != accounting]
     cautions = [caution.text for caution in result.cautions]
     if not rows:
-        notes, cautions = ([_without_rows(text) for text in each] for each in (notes, cautions))
+        notes, cautions = ([without_rows(text) for text in each] for each in (notes, cautions))
     methods = " ".join(document.methods)
     sections = [Section("Data", [tables["accounting"], *notes]), *document.sections]
     if options.also:
@@ -86,11 +85,6 @@ def chart_image(result: Analysis, contents: Contents, name: str, png: bool) -> b
             f"Choose {listing(figures, most=12, last='or')}."
         )
     return image_of(figures[name](), [str(result.accounting)], png)
-
-
-def _without_rows(text: str) -> str:
-    """A note up to where it starts to name rows, whose labels may identify people."""
-    return _NAMES_ROWS.sub(r"\1 some rows.", text)
 
 
 def _listing(result: Analysis, contents: Contents) -> Table:

@@ -74,20 +74,26 @@ def term_effects(outcome: Outcome, factor: float, start: Start) -> Terms:
     names = [row for factor in result.factors for row in factor.read(result.partitions)[0]]
     searched = [result.nested.searched("move", result.focus)] * balances
     searched += [result.nested.searched("total", result.focus)] * (len(names) - balances)
-    terms = changes_to(held, log_parts, searched, [row.kind for row in names])
+    terms = effects_of_moves(outcome, held, log_parts, searched, [row.kind for row in names])
+    fields = ("term", "kind", "key", "label")
+    return {**{name: [getattr(row, name) for row in names] for name in fields}, **terms}
+
+
+def effects_of_moves(
+    outcome: Outcome, start: Start, log_parts: Floats, searched: list[int], kinds: list[str]
+) -> Terms:
+    """The effect, in `outcome.measure`, of going from the start to each row of log parts."""
+    terms = changes_to(start, log_parts, searched, kinds)
     bounds = {name: terms[name] for name in INTERVAL_COLUMNS}
     if outcome.ratio:
         bounds = exponentiated(bounds)
     elif outcome.is_probability:
-        bounds = _as_probabilities(outcome, outcome.link(held, log_parts), bounds, searched)
+        bounds = _as_probabilities(outcome, outcome.link(start, log_parts), bounds, searched)
     claims = ("p_value", "p_scheffe", "p_robust", "searched", "verdict", "doubt")
     return {
-        **{
-            name: [getattr(row, name) for row in names] for name in ("term", "kind", "key", "label")
-        },
         **bounds,
         **{name: terms[name] for name in claims},
-        "outside": observed(result).outside(log_parts),
+        "outside": observed(outcome.result).outside(log_parts),
         "log_parts": log_parts,
     }
 

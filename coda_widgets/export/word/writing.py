@@ -4,7 +4,7 @@ import io
 from collections.abc import Sequence
 
 from docx.image.image import Image
-from docx.shared import Emu
+from docx.shared import Emu, Mm
 
 from ...table import Table
 from ..document import Figure, Finding, Item, Report
@@ -15,6 +15,7 @@ from .tables import add_table, fits_upright
 
 _PIXELS_ACROSS = 700
 _TALLEST = 0.85 * TEXT_HEIGHT  # which leaves room for a heading and a caption
+_GAP = Mm(14)
 _SCALE = 3  # over 300 dots an inch
 
 
@@ -82,7 +83,10 @@ def _add_figure(paper: Paper, figure: Figure) -> None:
         png = png_of(spec, _SCALE)
         image = Image.from_blob(png)
         natural = image.px_width / _SCALE / _PIXELS_ACROSS * TEXT_WIDTH
-        most = min(0.99 * TEXT_WIDTH / abreast, _TALLEST * image.px_width / image.px_height)
+        most = min(
+            (TEXT_WIDTH - _GAP * (abreast - 1)) / abreast,
+            _TALLEST * image.px_width / image.px_height,
+        )
         picture = paragraph.add_run().add_picture(io.BytesIO(png), Emu(int(min(natural, most))))
         picture._inline.docPr.set("descr", xml_text(plot.title))
     paper.caption("Figure", figure.caption)

@@ -1,0 +1,54 @@
+"""An effect and its interval in one cell, as the tables of papers have it."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...inference.verdicts import UNCLEAR, YES
+from ...interpret.outcome import Outcome
+from ...interpret.start import Start
+from ...text import listing, number
+
+_MOST_PLACES = 7
+MARKS = {YES: "*", UNCLEAR: "?"}
+MARKS_NOTE = "* A clear effect. ? Significant, but a second opinion does not confirm it."
+
+
+def with_intervals(effects: ArrayLike, is_ratio: bool) -> list[str]:
+    """Rows of an estimate and its bounds as `0.12 (0.05 to 0.19)`, all to the same decimals."""
+    rows = np.asarray(effects, dtype=float).reshape(-1, 3)
+    widths = np.diff(rows[np.isfinite(rows).all(axis=1), 1:])
+    width = float(np.median(widths)) if len(widths) else 0.0
+    places = max(1 - math.floor(math.log10(width / 4)), 2 if is_ratio else 0) if width else None
+
+    def text(value: float) -> str:
+        if places is None or places > _MOST_PLACES or not abs(value) < 1e9:
+            return number(value)
+        if is_ratio and not 10**-places <= value < 1000:
+            return number(value, 2)
+        return f"{value:,.{places}f}".replace("-", "−")
+
+    return ["" if math.isnan(row[0]) else "{} ({} to {})".format(*map(text, row)) for row in rows]
+
+
+def effect_unit(outcome: Outcome) -> tuple[float, str]:
+    """What effects are multiplied by for print, and what they then are."""
+    if outcome.ratio:
+        return 1, outcome.effect_title
+    if outcome.is_probability:
+        return 100, f"{outcome.effect_title}, percentage points"
+    return 1, outcome.result.names.in_unit_of(outcome.effect_title, outcome.result.spec.response)
+
+
+def start_note(start: Start) -> str:
+    """Where a change sets out from, and what stays as it is."""
+    result, names = start.result, start.result.names
+    amounts = [
+        f"{names(part)} {names.amount(number(amount), part)}"
+        for part, amount in zip(result.parts, start.amounts, strict=True)
+    ]
+    held = [name for name, each in start.inputs.covariates.items() if not each.formula]
+    fixed = names.each(held) + [name for name in result.partitions if name != result.focus]
+    note = f"From {start.label}: {listing(amounts, most=8, quote=False)}."
+    return f"{note} Held fixed: {listing(fixed, most=12, quote=False)}." if fixed else note

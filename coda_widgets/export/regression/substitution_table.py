@@ -1,0 +1,101 @@
+"""The substitution table: sources down the side and targets across, an amount at a time."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from ...interpret.outcome import Outcome
+from ...interpret.scenarios import COLUMNS
+from ...interpret.start import Start
+from ...interpret.substitutions import amounts_or_usual, chosen_parts, every_move
+from ...models.regression import Regression
+from ...table import AS_GIVEN, ESTIMATE, P_VALUE, Column, Layout, Style, Table, laid_out
+from ...text import exact
+from .effect_cells import MARKS, MARKS_NOTE, effect_unit, start_note, with_intervals
+
+MOST_ACROSS = 6  # parts; more are listed pair by pair
+_AMOUNT = Style(exact)
+
+
+def substitution_table(
+    result: Regression, amounts: Any = None, parts: Any = None, start: Any = None, level: Any = None
+) -> Table:
+    """From the centre, a moderator's groups follow one another."""
+    frames, starts = [], []
+    for group in result.each_group() if start is None else [result]:
+        for each, own in chosen_parts(group, parts):
+            moved = amounts_or_usual(each, amounts)
+            origin = Start.of(each, start)
+            frame = every_move(Outcome.of(each, level), origin, own, moved)
+            frames.append(frame.assign(where=origin.group_label, composition=each.focus))
+            starts.append(start_note(origin))
+    return _laid_out(Outcome.of(result, level), pd.concat(frames, ignore_index=True), starts)
+
+
+def _laid_out(outcome: Outcome, moves: pd.DataFrame, starts: Sequence[str]) -> Table:
+    result, (factor, title) = outcome.result, effect_unit(outcome)
+    names, level = result.names, f"{100 * result.spec.confidence:g}%"
+    amount = names.in_unit_of("Amount", *moves["source"].unique())
+    moves[COLUMNS] *= factor
+    is_possible = moves["estimate"].notna()
+    is_beyond = moves["outside"] & is_possible
+    moves = moves.assign(
+        source=names.each(moves["source"]),
+        target=names.each(moves["target"]),
+        outside=is_beyond.map({True: "yes", False: ""}),
+        cell=pd.Series(with_intervals(moves[COLUMNS], bool(outcome.ratio)))
+        + moves["verdict"].map(lambda verdict: MARKS.get(verdict, ""))
+        + is_beyond.map({True: "†", False: ""}),
+    )
+    move: Layout = {
+        "where": ("Where", None),
+        "source": ("From", None),
+        "target": ("To", None),
+        "amount": (amount, _AMOUNT),
+    }
+    numbers: Layout = {
+        "estimate": (title, ESTIMATE),
+        "ci_low": (f"Lower {level}", ESTIMATE),
+        "ci_high": (f"Upper {level}", ESTIMATE),
+        "p_value": ("p-value", P_VALUE),
+        "verdict": ("Clear effect?", None),
+        "outside": ("Beyond the data", None),
+    }
+    if moves["target"].nunique() <= MOST_ACROSS and moves["composition"].nunique() == 1:
+        page = _across(moves, amount)
+    else:
+        page = laid_out(dict(moves), {**move, "cell": (f"Effect ({level} interval)", AS_GIVEN)})
+    notes = [*dict.fromkeys(starts), MARKS_NOTE]
+    if is_beyond.any():
+        notes.append("† An extrapolation: no row of the data is like this.")
+    if not is_possible.all():
+        notes.append("A move that would use up a part is left blank.")
+    notes.append(
+        "Each interval is for one move chosen beforehand. These are associations between rows, "
+        "not proof of cause."
+    )
+    caption = f"Substitutions. {title}, with {level} intervals, as an amount moves between parts."
+    columns = laid_out(dict(moves), {**move, **numbers})
+    return Table(caption, columns, notes, "substitutions", page)
+
+
+def _across(moves: pd.DataFrame, amount: str) -> list[Column]:
+    parts = moves["source"].unique().tolist()
+    cells = moves.set_index(["where", "amount", "source", "target"])["cell"].to_dict()
+    lines = [
+        (where, moved, source)
+        for where in moves["where"].unique()
+        for moved in moves["amount"].unique()
+        for source in parts
+    ]
+    wheres, amounts, sources = zip(*lines, strict=True)
+    return [
+        *([Column("Where", wheres)] if any(wheres) else []),
+        Column(amount, list(map(exact, amounts))),
+        Column("From", sources),
+        *(
+            Column(f"To {part}", [cells.get((*line, part), "–") for line in lines], AS_GIVEN)
+            for part in parts
+        ),
+    ]
