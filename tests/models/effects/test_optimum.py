@@ -59,7 +59,10 @@ def test_the_optimum_is_that_of_a_grid_search(surface, goal):
 def test_the_regions_ranges_are_those_of_a_grid_search(surface):
     data, points = days(surface, noise=0.7)
     found = cw.fit(data, PARTS, "w", curved=surface != "slope").optimum()
-    grid = grid_within(points, count=10, step=0.02)
+    # The region can end in a sliver along the edge, which a square grid would miss.
+    angles = np.linspace(0, 2 * np.pi, 720)
+    last_rows = np.argsort(points @ [np.cos(angles), np.sin(angles)], axis=0)[-10:]
+    grid = np.vstack([grid_within(points, count=10, step=0.02), points[last_rows].mean(axis=0)])
     as_good = as_day(grid)[found.is_as_good(as_day(grid))]
     np.testing.assert_allclose(found.ranges["low"], as_good.min(), rtol=0.04)
     np.testing.assert_allclose(found.ranges["high"], as_good.max(), rtol=0.04)
@@ -69,7 +72,7 @@ def test_the_regions_ranges_are_those_of_a_grid_search(surface):
 
 def test_without_curves_it_is_the_mean_of_the_best_rows():
     data = simulated("abcde", "poisson")
-    result = cw.fit(data, list("abcde"), "w")
+    result = cw.fit(data, list("abcde"), "w", family="poisson")
     best_rows = result.predict()["estimate"].nlargest(30).index
     found = result.optimum("max", share=0.1)
     np.testing.assert_allclose(np.log(found.best), np.log(data.loc[best_rows, [*"abcde"]]).mean())
