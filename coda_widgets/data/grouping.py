@@ -91,7 +91,8 @@ def _ranks(table: pd.DataFrame, parts: tuple[str, ...] | None, lookup: Any) -> p
     if (ranks := taxonomy_of(table)) is None:
         raise CodaError(
             "The table has no taxonomy, in its file or in its column names.",
-            in_python="Give lookup=, a table of the parts and their taxonomy.",
+            in_python="Give lookup=, a table of the parts and their taxonomy. If the file has its "
+            "taxa in rows, read it with parts_in_rows=True.",
         )
     return ranks
 

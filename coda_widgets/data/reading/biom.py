@@ -20,7 +20,8 @@ from .taxa import with_taxonomy
 
 _HDF5 = b"\x89HDF"
 _TEXT = re.compile(
-    rb'(?:\xef\xbb\xbf)?("?# Constructed from biom file[^\r\n]*\s+)?"?#OTU ?ID"?[\t,;]'
+    rb'(?:\xef\xbb\xbf)?( *"?# Constructed from biom file[^\r\n]*\s+?)? *"?#OTU[ _]?ID"? *[\t,;]',
+    re.IGNORECASE,
 )
 
 
