@@ -28,14 +28,18 @@ class Centring(NamedTuple):
     stratum: Ints
     sampled: Floats  # units in each stratum
     means: Floats  # strata × coordinates
-    lost_df: Floats  # by unit, how many times fewer degrees of freedom it gives for that
 
     @classmethod
     def of(cls, sums: ScoreSums, kept: Ints, root: Floats) -> Self | None:
         if (strata := sums.strata) is None:
             return None
-        stratum, lost_df = strata.of_unit[kept], strata.used / np.maximum(strata.used - 1, 1)
-        return cls(stratum, strata.sampled, sums.stratum_means @ root, lost_df[stratum])
+        return cls(strata.of_unit[kept], strata.sampled, sums.stratum_means @ root)
+
+    def sums(self, values: Floats) -> Floats:
+        """Strata × columns, from units × columns."""
+        sums = np.zeros((len(self.sampled), values.shape[1]))
+        add_by_cluster(sums, self.stratum, values)
+        return sums
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,8 +104,7 @@ class Units:
     def _centred(self, scores: Floats) -> Floats:
         if (centring := self.centring) is None:
             return scores
-        moved = np.zeros_like(centring.means)
-        add_by_cluster(moved, centring.stratum, (scores - self.scores) * self.counts[:, None])
+        moved = centring.sums((scores - self.scores) * self.counts[:, None])
         return scores - (centring.means + moved / centring.sampled[:, None])[centring.stratum]
 
     def corrected_meat(self, corrected: Floats) -> Floats:
@@ -142,7 +145,7 @@ class Units:
         along = self._along(directions) * (self.leverages < ALONE)[..., None]
         squares = along**2
         shares = squares.sum(axis=1)
-        own = self._fourth_moments @ shares**2
+        own = self._fourth_moments @ shares**2 + self._paired(shares)
         units, _, size = self.axes.shape
         is_slight = not self.are_clusters and self.mean_leverage < _SLIGHT_LEVERAGE
         if is_slight or units * size**2 > _EXACT_WORK:
@@ -167,13 +170,22 @@ class Units:
         traces = self._fourth_moments @ squares.sum(axis=1) ** 2
         cells = self._fourth_moments @ np.square(along @ along.transpose(0, 2, 1)).sum(axis=(1, 2))
         shared = float(self._shared(squares[..., None])[0])
+        paired = float(self._paired(squares.sum(axis=1, keepdims=True))[0])
+        traces, cells = traces + paired, cells + paired / size
         of_covariance = _ratio(size * (size + 1), (traces + cells) * (1 + shared / traces))
         return float(of_covariance), float(_ratio(size**2, traces + shared))
 
     @cached_property
     def _fourth_moments(self) -> Floats:
-        lost_df = 1 if self.centring is None else self.centring.lost_df
-        return self.counts * (1 + self.kurtosis / 2) * lost_df
+        return self.counts * (1 + self.kurtosis / 2)
+
+    def _paired(self, shares: Floats) -> Floats:
+        """What centring within strata adds to the variance of a variance with these shares."""
+        if (centring := self.centring) is None:
+            return np.zeros(shares.shape[1])
+        counted = shares * self.counts[:, None]
+        products = centring.sums(counted) ** 2 - centring.sums(counted * shares)
+        return (centring.sampled - 1) ** -2.0 @ products
 
     def _shared(self, squares: Floats) -> Floats:
         """Roughly what the correlation between units' residuals adds to a variance's variance."""
