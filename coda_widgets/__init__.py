@@ -11,6 +11,8 @@ _PUBLIC: dict[str, str] = {
     "fit_compositions": ".api.compositions",
     "fit": ".api.fitting",
     "Result": ".api.result",
+    "select": ".api.selection",
+    "Selection": ".api.selection",
     "side_by_side": ".api.side_by_side",
     "Spec": ".spec",
     "closure": ".geometry.simplex",

@@ -1,0 +1,1 @@
+"""Finding the few parts that matter: the zero-sum lasso, and the resampling that judges it."""
