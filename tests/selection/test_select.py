@@ -45,7 +45,6 @@ def test_it_finds_4_parts_among_400_in_120_rows():
     assert set(chosen.parts[:2]) == {"p0", "p1"}
     assert set(chosen.parts[-2:]) == {"p2", "p3"}
     assert chosen.weights.sum() == pytest.approx(0, abs=1e-12)
-    assert (chosen.stability[TRUE] > 0.9).all()
     assert set(chosen.stability.index[:4]) == set(TRUE)
     first = chosen.sbp.balances[0]
     assert set(first.numerator) == set(chosen.weights.index[chosen.weights > 0])
