@@ -1,0 +1,1 @@
+"""Models with a random intercept for each group of rows."""
