@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
-from ..design.terms import named
+from ..design.terms import in_scope, named, plain_key
 from ..inference.verdicts import UNCLEAR, YES
 from ..interpret.evidence import interval
 from ..models.model import Terms
@@ -107,12 +107,17 @@ def _id(term: str, composition: str) -> str:
     return named(shortened(composition, 10), term.rpartition(":")[2])
 
 
-def _links(kind: str, composition: str) -> list[str]:
+def _links(kind: str, composition: str, scope: str) -> list[str]:
     """The tests and models that light up with a term."""
     if kind not in ("balance", "total"):
         return []
     own = "composition" if kind == "balance" else "total"
-    return ["test:global", f"test:{named(composition, own)}", "model:full", f"model:{own}_only"]
+    return [
+        "test:global",
+        f"test:{named(scope, composition, own)}",
+        "model:full",
+        f"model:{own}_only",
+    ]
 
 
 def _tip(row: Mapping[str, Any], level: str) -> str:
@@ -181,7 +186,7 @@ def forest_plot(
         "lines": [
             _lines(x) if first else "" for x, first in zip(rows["label"], is_first, strict=True)
         ],
-        "links": list(map(_links, kinds, compositions)),
+        "links": list(map(_links, kinds, compositions, terms.get("scope", [""] * len(keys)))),
         "colour": [
             theme.colour_index(key) if kind == "balance" else -1
             for key, kind in zip(keys, kinds, strict=True)
@@ -204,12 +209,13 @@ def forest_plot(
     columns |= {"verdict": "Clear effect?"}
     columns = {field: heading for field, heading in columns.items() if field in rows}
     longest_id = max(map(len, ids), default=0)
+    room = 120 if any(terms.get("scope", ())) else 72
     params = {
         "axis_title": axis_title,
         "scheffe": scheffe,
         "p_heading": p_heading,
         "indent": 14 + 7 * longest_id if longest_id else 6,
-        "group_room": min(6.5 * max(map(len, rows.get("group", [""]))), 72),
+        "group_room": min(6.5 * max(map(len, rows.get("group", [""]))), room),
     }
     return Plot(_forest(ratios, "truth" in rows, "group" in rows), rows, title, columns, params)
 
@@ -233,24 +239,40 @@ def coefficient_plot(result: Regression, truth: Floats | None = None) -> Plot:
 
 
 def side_by_side(result: Regression, read: Callable[[Regression], Terms]) -> dict[str, Any]:
-    """What `read` gives for every composition, with each term's groups one under the other."""
+    """What `read` gives for every composition, with a term's groups and scopes under each other."""
     moderator, found = result.moderator, defaultdict[str, list[Any]](list)
     groups = moderator.ordered_groups[:MOST_GROUPS] if moderator else ()
     for composition in result.unfocused().each_composition():
-        readings = [composition.at(group) for group in groups] or [composition]
-        tables = [dict(read(each)) for each in readings]
-        for table, each in zip(tables, readings, strict=True):
-            table["label"] = abbreviated(table["label"], each.parts)
-            table["composition"] = [each.focus] * len(table["label"])
-            if moderator:
-                table["group"] = [moderator.text(each.group)] * len(table["label"])
-                table["where"] = [f"where {each.group_label}"] * len(table["label"])
+        readings = [
+            each
+            for scoped in composition.each_scope()
+            for each in [scoped.at(group) for group in groups] or [scoped]
+        ]
+        tables = [_in_setting(each, read(each)) for each in readings]
         for name in tables[0]:
             found[name] += chain(*zip(*(table[name] for table in tables), strict=True))
     return dict(found)
 
 
+def _in_setting(result: Regression, terms: Terms) -> dict[str, Any]:
+    """The terms under their plain names, with any group and scope in columns of their own."""
+    table, scope, count = dict(terms), result.scope, len(terms["label"])
+    labels = [label.removesuffix(in_scope("", scope)) for label in terms["label"]]
+    table["label"] = abbreviated(labels, result.parts)
+    table["key"] = [plain_key(key, scope) for key in terms["key"]]
+    table["composition"], table["scope"] = [result.focus] * count, [scope] * count
+    settings = [(scope, f"{scope} groups")] if scope else []
+    if result.moderator:
+        settings.append((result.moderator.text(result.group), f"where {result.group_label}"))
+    if settings:
+        short, long = (", ".join(each) for each in zip(*settings, strict=True))
+        table["group"], table["where"] = [short] * count, [long] * count
+    return table
+
+
 def grouped_title(title: str, result: Regression) -> str:
+    if result.spec.within:
+        title += f", {' and '.join(each.scope for each in result.each_scope())} groups"
     if result.moderator is None:
         return title
     count = len(result.moderator.groups)

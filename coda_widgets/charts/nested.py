@@ -3,7 +3,8 @@
 import math
 from typing import Any
 
-from ..design.terms import named
+from ..design.products import Factor
+from ..design.terms import Size, named
 from ..inference.verdicts import UNCLEAR, YES
 from ..interpret.evidence import evidence_text, statistic_text
 from ..interpret.questions import in_reading_order, model_label, question
@@ -75,7 +76,8 @@ def nested_tests_plot(result: Regression) -> Plot:
         "evidence": [-math.log10(max(each, _SMALLEST_P)) for each in p],
         "threshold": [-math.log10(max(alpha, _SMALLEST_P))] * len(p),
         "tip": [
-            f"{model_label(main)} model against: {uncapitalised(model_label(against[name]))}.\n"
+            f"{model_label(result, main)} model against: "
+            f"{uncapitalised(model_label(result, against[name]))}.\n"
             f"{evidence_text(test, result.nested.errors.calibrated)}.\n"
             f"The bar grows as p falls; the tick is p = {alpha:.3g}.\n"
             f"{verdict.doubt or 'A large p does not show that there is no effect.'}"
@@ -89,28 +91,32 @@ def nested_tests_plot(result: Regression) -> Plot:
 def _tested_terms(result: Regression, test: str) -> list[str]:
     """The keys of the rows that light up with a test. "balance" stands for a lone composition's."""
     keys = []
-    for each in result.unfocused().each_composition():
-        if test in ("global", named(each.focus, "total")):
-            keys.append(named(each.focus, "t"))
-        if test in ("global", named(each.focus, "composition")) and not each.focus:
+    for name, factor in result.design.factors.items():
+        if test in ("global", name) and isinstance(factor, Size):
+            keys.append(named(factor.composition, "t"))
+        elif test in ("global", name) and not factor.composition:
             keys.append("balance")
-    return keys
+    return list(dict.fromkeys(keys))
+
+
+def _whose(factor: Factor, room: int) -> str:
+    return f"{shortened(factor.composition, room)} {factor.scope}".strip()
 
 
 def _short_question(result: Regression, test: str) -> str:
     """The composition comes first, so that a narrow chart does not cut it off."""
-    composition, _, aspect = test.rpartition(":")
-    if not composition:
+    factor = result.design.factors.get(test)
+    if factor is None or not (whose := _whose(factor, 12)):
         return question(result, test)
-    asked = "does size" if aspect == "total" else "do shares"
-    return f"{shortened(composition, 12)}: {asked} matter?"
+    asked = "does size" if isinstance(factor, Size) else "do shares"
+    return f"{whose if factor.composition else whose.capitalize()}: {asked} matter?"
 
 
-def _short_label(model: str) -> str:
+def _short_label(result: Regression, model: str) -> str:
     if model in _SHORT_LABELS:
         return _SHORT_LABELS[model]
-    composition, _, aspect = model.removeprefix("without ").rpartition(":")
-    return f"No {shortened(composition, 10)} {'size' if aspect == 'total' else 'shares'}"
+    factor = result.design.factors[model.removeprefix("without ")]
+    return f"No {_whose(factor, 10)} {'size' if isinstance(factor, Size) else 'shares'}"
 
 
 def _p_text(test: dict[str, Any], verdict: Verdict) -> str:
@@ -165,7 +171,7 @@ def model_fit_plot(result: Regression) -> Plot:
             [f"test:{test}" for test in against if name in (against[test], nested.main_name)]
             for name in models
         ],
-        "label": list(map(_short_label, models)),
+        "label": [_short_label(result, name) for name in models],
         "main": [name == nested.main_name for name in models],
         "adj_r2": r2,
         "bar": [max(each, 0.0) for each in r2],
@@ -173,7 +179,7 @@ def model_fit_plot(result: Regression) -> Plot:
         "aic_text": [criterion_text(model["aic"]) for model in models.values()],
         "bic_text": [criterion_text(model["bic"]) for model in models.values()],
         "tip": [
-            f"{model_label(name)} model: {model['n_params']} parameters, "
+            f"{model_label(result, name)} model: {model['n_params']} parameters, "
             f"log-likelihood {criterion_text(model['loglik'])}.\nLower AIC and BIC are better."
             for name, model in models.items()
         ],

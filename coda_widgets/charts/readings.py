@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..design.group_means import WITHIN
 from ..errors import CodaError
 from ..interpret.moves import term_effects
 from ..interpret.outcome import Outcome
@@ -57,6 +58,7 @@ def part_plot(result: Regression, kind: str = "log_contrast") -> Plot:
         if len(each.parts) <= _MOST_UNSORTED:
             return terms
         # Every group keeps the order of the first.
+        each = each.of(WITHIN) if each.scope else each
         first = log_contrast(each.at(each.moderator.groups[0]) if each.moderator else each)
         return rows_of(terms, np.argsort(-first.values).tolist())
 

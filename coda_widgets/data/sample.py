@@ -23,6 +23,7 @@ from .exclusions import excusing_excluded, position_mask
 from .levels import used_levels
 from .limits import MAX_CATEGORY_LEVELS, MAX_ORDINAL_LEVELS, MAX_PARTS, check_size
 from .parts import read_parts
+from .repeated import Grouping
 from .row_names import RowNames
 from .survey import OUTSIDE, Strata, read_subpopulation, survey_design
 from .survival import Survival, check_time_roles
@@ -68,7 +69,7 @@ class Sample:
     survey_weights: Floats | None  # scaled to a mean of 1
     clusters: Ints | None  # 0, 1, 2, …
     strata: Strata | None = None  # of any survey
-    groups: pd.Categorical | None = None  # those with a random intercept; each has some rows
+    groups: Grouping | None = None  # those with a random intercept
     survival: Survival | None = None
     # The rows whose response is recorded as 0 but lies below a detection limit, and that limit.
     response_below_limit: BelowLimit | None = None
@@ -77,6 +78,12 @@ class Sample:
 
     def __len__(self) -> int:
         return len(self.index)
+
+    @property
+    def grouping(self) -> Grouping:
+        """`groups`, for those who know that there are some."""
+        assert self.groups is not None
+        return self.groups
 
     @property
     def all_compositions(self) -> dict[str, Composition]:
@@ -222,7 +229,7 @@ def _make_sample(table: pd.DataFrame, spec: AnalysisSpec, most_parts: int) -> Sa
         survey_weights=survey,
         clusters=clusters,
         strata=strata,
-        groups=levels.get("random"),
+        groups=Grouping(spec.random, levels["random"]) if spec.random else None,
         survival=survival,
         response_below_limit=below,
         notes=(*_notes(compositions), *notes),

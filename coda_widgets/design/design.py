@@ -12,6 +12,7 @@ from ..arrays import Floats, row_blocks
 from ..data.sample import Sample
 from ..geometry.totals import Total
 from ..spec import AnalysisSpec
+from .group_means import SCOPES
 from .inputs import Inputs
 from .products import Curve, Factor, Moderated, Moderator
 from .terms import Balances, Coefficient, Intercept, Partitions, Size, Term, coordinates
@@ -66,10 +67,20 @@ class Design:
         )
         return Design(tuple(term for term, _ in alike))
 
-    def factor(self, kind: type[Factor], composition: str) -> Factor | None:
+    @cached_property
+    def factors(self) -> dict[str, Factor]:
+        """The balances and totals, by the name of the test of each."""
+        return {term.test: term for term in self.terms if isinstance(term, Factor)}
+
+    @cached_property
+    def scopes(self) -> tuple[str, ...]:
+        """Between and within groups; or just the empty scope of a model that pools them."""
+        return tuple(dict.fromkeys(factor.scope for factor in self.factors.values()))
+
+    def factor(self, kind: type[Factor], composition: str, scope: str = "") -> Factor | None:
         """A composition's `Balances` or its `Size`, if the model has it."""
-        factors = (term for term in self.terms if isinstance(term, Factor))
-        return next((x for x in factors if type(x) is kind and x.composition == composition), None)
+        own = (x for x in self.factors.values() if (x.composition, x.scope) == (composition, scope))
+        return next((factor for factor in own if type(factor) is kind), None)
 
     def matrix(self, inputs: Inputs) -> Floats:
         """Rows × columns."""
@@ -107,6 +118,7 @@ class Design:
             key=lambda each: (
                 _ORDER_OF_KINDS.get(each[1][0].kind, len(_ORDER_OF_KINDS)),
                 compositions.index(each[1][0].composition),
+                each[1][0].scope,
             )
         )
         rows = _told_apart(row for _, own, _ in found for row in own)
@@ -115,10 +127,14 @@ class Design:
 
 def make_design(sample: Sample, spec: AnalysisSpec, totals: Mapping[str, Total]) -> Design:
     """The largest model that `spec` asks for, with these totals."""
-    factors: list[Factor] = [Balances(name, x.parts) for name, x in sample.compositions.items()]
+    scopes, compositions = SCOPES if spec.within else ("",), sample.compositions
+    factors: list[Factor] = [
+        Balances(name, each.parts, scope) for name, each in compositions.items() for scope in scopes
+    ]
     factors += [
-        Size(name, sample.compositions[name].parts, total)
+        Size(name, compositions[name].parts, total, scope)
         for name, total in totals.items()
+        for scope in scopes
         if total.kind != "none"
     ]
     terms: list[Term] = [Intercept()]

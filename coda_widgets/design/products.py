@@ -9,7 +9,7 @@ from ..arrays import Floats
 from ..data.covariates import Covariate
 from ..text import exact, number
 from .inputs import Inputs
-from .terms import Balances, Coefficient, Partitions, PlainColumns, Size, coordinates
+from .terms import Balances, Coefficient, Partitions, PlainColumns, Size, coordinates, in_scope
 
 Factor = Balances | Size
 
@@ -93,6 +93,7 @@ class Moderated(PlainColumns):
                 f"{row.key}:{term}",
                 f"{row.label} × {label}",
                 row.composition,
+                row.scope,
             )
             for term, label in zip(coding.terms, coding.labels, strict=True)
             for row in own
@@ -147,7 +148,8 @@ def _product(first: Coefficient, second: Coefficient) -> Coefficient:
         term, label = f"{first.term}^2", f"({first.label})²"
     else:
         term, label = f"{first.term}:{second.term}", f"({first.label}) × ({second.label})"
-    return Coefficient(term, "curve", f"{first.key}:{second.key}", label, first.composition)
+    key = f"{first.key}:{second.key}"
+    return Coefficient(term, "curve", key, label, first.composition, first.scope)
 
 
 def _rotation(factor: Factor, partitions: Partitions) -> tuple[list[Coefficient], Floats]:
@@ -161,4 +163,5 @@ def _products(outer: Floats, inner: Floats) -> Floats:
 
 
 def _in_words(factor: Factor) -> str:
-    return f"{factor.composition} {'total' if isinstance(factor, Size) else 'shares'}".strip()
+    words = f"{factor.composition} {'total' if isinstance(factor, Size) else 'shares'}".strip()
+    return in_scope(words, factor.scope)

@@ -15,6 +15,7 @@ from ..arrays import Floats
 from ..data.covariates import Covariate
 from ..geometry.sbp import SBP
 from ..geometry.totals import Total
+from .group_means import BETWEEN
 from .inputs import Inputs
 
 Partitions = Mapping[str, SBP]
@@ -28,11 +29,12 @@ class Coefficient(NamedTuple):
     key: str
     label: str
     composition: str | None = None
+    scope: str = ""  # "between" or "within" groups, if the model tells those apart
 
     @property
     def search_kind(self) -> str:
         """What decides its Scheffé interval. No partition picks a total's product with a group."""
-        of_total = self.term.startswith(f"{named(self.composition or '', 't')}:")
+        of_total = self.term.startswith(f"{named(self.scope, self.composition or '', 't')}:")
         return "total" if self.kind == "moderation" and of_total else self.kind
 
 
@@ -57,9 +59,23 @@ class Term(Protocol):
         """Its coefficients, and the weights (coefficients × columns) that read them off a fit."""
 
 
-def named(composition: str, name: str) -> str:
-    """`food:y1`; or `y1` for a lone composition, whose name is empty."""
-    return f"{composition}:{name}" if composition else name
+def named(*names: str) -> str:
+    """`food:y1` or `within:food:y1`; or `y1` for a lone composition, whose name is empty."""
+    return ":".join([*filter(None, names[:-1]), names[-1]])
+
+
+def in_scope(label: str, scope: str) -> str:
+    """`a / b, within groups`."""
+    return f"{label}, {scope} groups" if scope else label
+
+
+def scoped_key(key: str, scope: str) -> str:
+    """Within groups a coefficient has its plain key, as the one that a page selects."""
+    return named(scope, key) if scope == BETWEEN else key
+
+
+def plain_key(key: str, scope: str) -> str:
+    return key.removeprefix(scoped_key("", scope))
 
 
 def any_contrasts(parts: int) -> Floats:
@@ -124,10 +140,15 @@ class Balances:
 
     composition: str
     parts: tuple[str, ...]
+    scope: str = ""
+
+    @property
+    def test(self) -> str:
+        return named(self.scope, self.composition, "composition")
 
     @property
     def aspects(self) -> frozenset[str]:
-        return frozenset({"global", named(self.composition, "composition")})
+        return frozenset({"global", self.test})
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -138,12 +159,12 @@ class Balances:
         return any_contrasts(len(self.parts))
 
     def columns(self, inputs: Inputs) -> Floats:
-        return inputs.log_parts[self.composition]
+        return inputs.scoped_log_parts(self.composition, self.scope)
 
     def read(self, partitions: Partitions) -> tuple[list[Coefficient], Floats]:
-        sbp, name = partitions[self.composition], self.composition
+        sbp = partitions[self.composition]
         rows = [
-            Coefficient(named(name, term), "balance", balance.key, label, name)
+            _coefficient(self, term, "balance", balance.key, label)
             for term, balance, label in zip(sbp.ids, sbp.balances, sbp.labels, strict=True)
         ]
         return rows, sbp.contrasts(self.parts).T
@@ -156,21 +177,37 @@ class Size(PlainColumns):
     composition: str
     parts: tuple[str, ...]
     total: Total
+    scope: str = ""
+
+    @property
+    def test(self) -> str:
+        return named(self.scope, self.composition, "total")
 
     @property
     def aspects(self) -> frozenset[str]:
-        return frozenset({"global", named(self.composition, "total")})
+        return frozenset({"global", self.test})
 
     @property
     def sources(self) -> tuple[str, ...]:
         return (f"{self.composition} total".strip(),)
 
     def columns(self, inputs: Inputs) -> Floats:
-        return self.total.values(inputs.log_parts[self.composition], self.parts)[:, None]
+        if self.total.kind == "sum":
+            return inputs.scoped_log_sums(self.composition, self.scope)[:, None]
+        log_parts = inputs.scoped_log_parts(self.composition, self.scope)
+        return self.total.values(log_parts, self.parts)[:, None]
 
     def read(self, partitions: Partitions) -> tuple[list[Coefficient], Floats]:
-        term, label = named(self.composition, "t"), f"{self.composition} {self.total.label}".strip()
-        return [Coefficient(term, "total", term, label, self.composition)], self.basis
+        key, label = named(self.composition, "t"), f"{self.composition} {self.total.label}".strip()
+        return [_coefficient(self, "t", "total", key, label)], self.basis
+
+
+def _coefficient(
+    factor: Balances | Size, name: str, kind: str, key: str, label: str
+) -> Coefficient:
+    composition, scope = factor.composition, factor.scope
+    term, key = named(scope, composition, name), scoped_key(key, scope)
+    return Coefficient(term, kind, key, in_scope(label, scope), composition, scope)
 
 
 def coordinates(term: Term, inputs: Inputs) -> Floats:

@@ -102,9 +102,8 @@ def calibration(diagnosis: Diagnosis, critical: float) -> Columns:
         }
     else:
         name = f"{nested.response.name} = {levels[1]}" if levels else nested.response.name
-        is_relative = nested.family.scale.is_relative  # then a row's mean rests on its time too
-        means = diagnosis.by_row(lambda rows: rows.mean) if is_relative else diagnosis.fitted
-        outcomes = {name: (y, means)}
+        # A row's mean may rest on its time or its group, as well as on the linear predictor.
+        outcomes = {name: (y, diagnosis.by_row(lambda rows: rows.mean))}
     if (trials := diagnosis.sample.trials) is not None:
         cases = trials * (1 if (f := diagnosis.sample.frequencies) is None else f)
         groups = Groups(diagnosis.eta, groups.weights * trials, cases)
@@ -154,7 +153,7 @@ def overdispersion(diagnosis: Diagnosis) -> dict[str, float]:
             f"Overdispersion is a matter for counts, not the {diagnosis.nested.family.name} "
             "family. It needs poisson, negbin, or logit or probit with trials."
         )
-    fit, weights = Fit.of(diagnosis.fit), case_weights(diagnosis.sample)
+    fit, weights = Fit.of(diagnosis.fit.conditional), case_weights(diagnosis.sample)
     rows = distribution(diagnosis.nested, diagnosis.eta)
     statistic = fit.pearson_ratio * fit.df_resid
     return {

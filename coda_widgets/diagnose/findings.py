@@ -4,8 +4,6 @@ A check raises a concern only if the departure is both unlikely by chance and la
 matter, since with enough rows every model is rejected.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 from scipy import special
@@ -17,11 +15,12 @@ from ..models.advice import overdispersion_caution
 from ..text import counted, listing, number, p_phrase
 from . import check_data
 from .diagnosis import Diagnosis
+from .finding import UNLIKELY, Finding
 from .groups import evenly_picked
 from .influence import ALONE
+from .intercept_findings import OF_INTERCEPTS
 from .proportional_hazards import Proportionality
 
-_UNLIKELY = 0.01
 _SUGGESTIVE = 0.1
 _HARMFUL_CURVE = 0.1  # the correlation of the residuals with a curve
 _HARMFUL_SPREAD = 1.5  # the ratio of standard deviations
@@ -30,20 +29,6 @@ _HARMFUL_COOK = 0.1  # with many coefficients, some combination always shifts by
 _MARKEDLY_LESS = 0.8  # the ratio of variances
 _FAR_OUT = 3
 _GROSS = 5  # a residual that is too large however few such there are
-
-
-@dataclass(frozen=True)
-class Finding:
-    """The outcome of one check."""
-
-    title: str
-    concern: bool
-    text: str
-    statistic: float = np.nan
-    df: float = np.nan
-    p_value: float = np.nan
-    remedies: tuple[Remedy, ...] = ()
-    is_borderline: bool = False  # a departure that is slight, or may be chance
 
 
 def applicable(diagnosis: Diagnosis) -> list[str]:
@@ -79,7 +64,7 @@ def _shape(diagnosis: Diagnosis) -> Finding:
     statistic = float(statistics.max())
     p_value = min(len(bends) * float(special.chdtrc(1, statistic)), 1.0)
     is_large = np.hypot(*correlations) > _HARMFUL_CURVE
-    if is_large and p_value < _UNLIKELY:
+    if is_large and p_value < UNLIKELY:
         first, last = check_data.residual_bands(diagnosis)["mean"][[0, -1]]
         how = f": the model predicts too {'low' if last > 0 else 'high'} at both ends"
         how = how if first * last > 0 else ", in a wave"
@@ -88,7 +73,7 @@ def _shape(diagnosis: Diagnosis) -> Finding:
             "residuals may show which term bends."
         )
         return Finding("Shape", True, text, statistic, 1, p_value, _ways_to_bend(diagnosis))
-    if p_value < _UNLIKELY:
+    if p_value < UNLIKELY:
         text = f"The residuals curve along the fitted values ({p_phrase(p_value)}), but slightly."
     elif is_large and p_value < _SUGGESTIVE:
         text = f"The residuals may curve along the fitted values ({p_phrase(p_value)})."
@@ -114,7 +99,7 @@ def _ways_to_bend(diagnosis: Diagnosis) -> tuple[Remedy, ...]:
             continue
         bends = _bends(values[cases.rows], cases.weight)
         statistic = max(_association(diagnosis, bend, cases.residual)[1] for bend in bends)
-        if len(bends) * special.chdtrc(1, statistic) < _UNLIKELY:
+        if len(bends) * special.chdtrc(1, statistic) < UNLIKELY:
             remedies.append(Remedy(f"Let {name} bend", {"transforms": chosen | {name: "spline"}}))
     return tuple(remedies)
 
@@ -149,13 +134,13 @@ def _spread(diagnosis: Diagnosis) -> Finding:
         f"The residuals spread {number(ratio, 2)} times as wide at {ends[0]} fitted values "
         f"as at {ends[1]}"
     )
-    if p_value >= _UNLIKELY:
+    if p_value >= UNLIKELY:
         text += f", which may be chance ({p_phrase(p_value)})."
         return Finding("Spread", False, text, statistic, 1, p_value, is_borderline=True)
     if diagnosis.nested.errors.kind != "model":
         text += ", which these standard errors allow for."
         return Finding("Spread", False, text, statistic, 1, p_value)
-    remedy = Remedy("Use robust errors", {"cov_type": "HC3"})
+    remedy = diagnosis.nested.errors.sturdier
     text += ", so the intervals may be off."
     return Finding("Spread", True, text, statistic, 1, p_value, (remedy,))
 
@@ -166,8 +151,8 @@ def _tails(diagnosis: Diagnosis) -> Finding:
     size = check_data.effective_size(diagnosis)
     p_value = float(special.gammainc(share * size, chance * size)) if share else 1.0
     furthest = float(np.abs(cases.residual).max())
-    is_gross = furthest > _GROSS and 2 * size * float(special.ndtr(-furthest)) < _UNLIKELY
-    concern = is_gross or (p_value < _UNLIKELY and share > 2 * chance)
+    is_gross = furthest > _GROSS and 2 * size * float(special.ndtr(-furthest)) < UNLIKELY
+    concern = is_gross or (p_value < UNLIKELY and share > 2 * chance)
     text = f"No residual lies beyond ±{_FAR_OUT}."
     if share:
         verdict = ": the family may not suit, or some rows are errors" if concern else ""
@@ -209,7 +194,7 @@ def _overdispersion(diagnosis: Diagnosis) -> Finding:
         text = caution.text
     elif dispersion.is_harmful and diagnosis.nested.errors.kind != "model":
         text += " These standard errors allow for that."
-    elif dispersion.p_value > 1 - _UNLIKELY and dispersion.ratio < _MARKEDLY_LESS:
+    elif dispersion.p_value > 1 - UNLIKELY and dispersion.ratio < _MARKEDLY_LESS:
         text += " So model-based intervals are wider than they need be."
     if max(found["zeros_observed"], found["zeros_expected"]) >= 1:
         seen, expected = round(found["zeros_observed"]), round(found["zeros_expected"])
@@ -272,7 +257,7 @@ def _without(values: Floats, line: Floats, weights: Floats) -> Floats:
 
 def _association(diagnosis: Diagnosis, centred: Floats, values: Floats) -> tuple[float, float]:
     """The correlation over cases, and a χ²(1) statistic for it that allows for any clusters."""
-    cases, clusters = diagnosis.cases, diagnosis.sample.clusters
+    cases, clusters = diagnosis.cases, diagnosis.fit.scores.clusters
     values = _centred(values, cases.weight)
     products = cases.weight * centred * values
     scale = np.sqrt((cases.weight @ centred**2) * (cases.weight @ values**2))
@@ -292,4 +277,5 @@ _CHECKS = {
     "overdispersion": _overdispersion,
     "proportional_odds": _proportional_odds,
     "proportional_hazards": _proportional_hazards,
+    **OF_INTERCEPTS,
 }

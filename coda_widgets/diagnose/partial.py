@@ -10,6 +10,7 @@ from scipy import special
 
 from ..arrays import Floats, row_blocks
 from ..design.inputs import Inputs
+from ..design.terms import named
 from ..design.transforms import Logarithm
 from ..errors import CodaError
 from ..estimators.scales import Scale
@@ -40,7 +41,8 @@ class Partial:
         place = find_term(model, term, continuous_terms(model), kinds)
         terms, composition = model.terms, model.terms["composition"][place]
         if result.moderator and composition is not None:
-            terms = result.of(composition).slopes
+            scope = terms["scope"][place]
+            terms = result.of(named(scope, composition)).slopes
         slope = terms["estimate"][terms["term"].index(model.terms["term"][place])]
         return cls(Diagnosis.of(result), model, place, slope)
 

@@ -12,6 +12,7 @@ from .cox.regression import CoxRegression
 from .estimator import Estimator
 from .gamma import GammaRegression
 from .gaussian import LinearRegression
+from .mixed.families import LinearMixedModel, MixedLogit, MixedPoisson
 from .negbin import NegativeBinomialRegression
 from .ordinal import OrderedLogit, OrderedProbit
 from .poisson import PoissonRegression
@@ -41,6 +42,9 @@ register(
     OrderedLogit(),
     OrderedProbit(),
     CoxRegression(),
+    LinearMixedModel(),
+    MixedLogit(),
+    MixedPoisson(),
 )
 
 
@@ -62,7 +66,7 @@ def _automatic(sample: Sample, spec: Spec) -> tuple[str, str]:
     if spec.trials is not None:
         return "logit", "counts successes out of trials"
     if spec.exposure is not None:
-        return "negbin", "comes with an exposure"
+        return "poisson" if spec.random else "negbin", "comes with an exposure"
     if response.has_two_values(values):
         return "logit", "has two values"
     is_category = isinstance(values, pd.Categorical)

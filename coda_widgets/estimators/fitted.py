@@ -8,7 +8,7 @@ from ..arrays import Floats
 from ..data.sample import Sample
 from ..design.columns import Columns
 from ..inference import Estimates, Reference
-from ..inference.methods import Method, Overfitted
+from ..inference.methods import Method, Overfitted, is_accurate
 from ..inference.sandwich import Sandwich
 from ..inference.scores import Scores, Tally
 from ..inference.units import Units
@@ -175,6 +175,25 @@ class Fitted(ABC):
     def test(self, inner: Self, tested: Floats) -> ModelTest:
         kind = "LR" if self.reference.df is None else "F"
         return ModelTest(self.gain(inner, tested) / self.dispersion, self.reference, kind)
+
+    def corrected_test(
+        self, inner: Self, tested: Floats, usual: ModelTest, dimensions: int
+    ) -> tuple[float, str] | None:
+        """A better p-value than the `usual` test's, and its method's name, if one is needed."""
+        inflation = (self.inflation + inner.inflation) / 2
+        if is_accurate(inflation, len(tested)):
+            return None
+        p_value = usual.reference.joint_p_value(usual.chi_square / inflation, dimensions)
+        return p_value, Overfitted.name
+
+    def deletions(self, rows: Any) -> tuple[Floats, Floats]:
+        """The columns and scores that the fit would lose with each of these rows."""
+        return self.expected_scores.rows(rows)
+
+    @property
+    def conditional(self) -> "Fitted":
+        """A fit whose rows are independent, given whatever they share."""
+        return self
 
     def is_near_separation(self, baseline: Self) -> bool:
         """Whether most rows are predicted so well that the few others decide the estimates."""

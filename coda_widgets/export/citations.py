@@ -10,6 +10,8 @@ from ..text import counted, listing
 WORKS = {
     "Aitchison 1986": "Aitchison J (1986). The Statistical Analysis of Compositional Data. "
     "London: Chapman and Hall.",
+    "Bates et al. 2015": "Bates D, Mächler M, Bolker B and Walker S (2015). Fitting linear "
+    "mixed-effects models using lme4. Journal of Statistical Software, 67(1), 1–48.",
     "Bell and McCaffrey 2002": "Bell RM and McCaffrey DF (2002). Bias reduction in standard errors "
     "for linear regression with multi-stage samples. Survey Methodology, 28, 169–181.",
     "Berk et al. 2013": "Berk R, Brown L, Buja A, Zhang K and Zhao L (2013). Valid post-selection "
@@ -27,6 +29,10 @@ WORKS = {
     "and their balances in compositional data analysis. Mathematical Geology, 37, 795–828.",
     "Grambsch and Therneau 1994": "Grambsch PM and Therneau TM (1994). Proportional hazards tests "
     "and diagnostics based on weighted residuals. Biometrika, 81, 515–526.",
+    "Kenward and Roger 1997": "Kenward MG and Roger JH (1997). Small sample inference for fixed "
+    "effects from restricted maximum likelihood. Biometrics, 53, 983–997.",
+    "Kuznetsova et al. 2017": "Kuznetsova A, Brockhoff PB and Christensen RHB (2017). lmerTest "
+    "package: tests in linear mixed effects models. Journal of Statistical Software, 82(13), 1–26.",
     "Lin and Wei 1989": "Lin DY and Wei LJ (1989). The robust inference for the Cox proportional "
     "hazards model. Journal of the American Statistical Association, 84, 1074–1078.",
     "Lumley 2004": "Lumley T (2004). Analysis of complex survey samples. Journal of Statistical "
@@ -37,6 +43,8 @@ WORKS = {
     "Martín-Fernández et al. 2015": "Martín-Fernández JA, Hron K, Templ M, Filzmoser P and "
     "Palarea-Albaladejo J (2015). Bayesian-multiplicative treatment of count zeros in "
     "compositional data sets. Statistical Modelling, 15, 134–158.",
+    "Mundlak 1978": "Mundlak Y (1978). On the pooling of time series and cross section data. "
+    "Econometrica, 46, 69–85.",
     "Palarea-Albaladejo and Martín-Fernández 2008": "Palarea-Albaladejo J and Martín-Fernández JA "
     "(2008). A modified EM alr-algorithm for replacing rounded zeros in compositional data sets. "
     "Computers & Geosciences, 34, 902–917.",

@@ -13,7 +13,7 @@ from .sandwich import JointTest, Sandwich
 from .units import Units
 
 # The textbook is kept while its true rate of false positives, at a stated 5%, stays under this.
-_TOLERATED_RATE = 0.06
+TOLERATED_RATE = 0.06
 _AMPLE_DF = 100
 _SLIGHT_LEVERAGE = 0.02
 
@@ -45,7 +45,7 @@ class Method(Protocol):
 def is_accurate(inflation: float, dimensions: int) -> bool:
     """Whether a χ² test is good enough, if its statistic is on average this much too large."""
     rate = special.chdtrc(dimensions, special.chdtri(dimensions, 0.05) / inflation)
-    return bool(rate <= _TOLERATED_RATE)
+    return bool(rate <= TOLERATED_RATE)
 
 
 def is_ample(units: Units, df: Any, dimensions: int) -> Any:

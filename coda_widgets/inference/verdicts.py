@@ -17,6 +17,7 @@ from .sandwich import JointTest, Sandwich
 
 YES, UNCLEAR, NO_EVIDENCE = "Yes", "Unclear", "No clear evidence"
 SECOND_OPINION = "a robust second opinion gives"
+ROBUST_ERRORS = Remedy("Use robust errors", {"cov_type": "HC3"})
 _MARKED_EXCESS = 1.2  # of a robust variance over the model's
 
 
@@ -48,6 +49,7 @@ def second_opinion_doubt(
     unit: str,
     dispersion: float | None = None,
     name: Callable[[int], str] | None = None,
+    sturdier: Remedy = ROBUST_ERRORS,
 ) -> Doubt:
     """Why a second opinion disagrees. `dispersion` is the model's, if the errors rest on it.
 
@@ -62,10 +64,10 @@ def second_opinion_doubt(
     if dispersion is not None and (excess := joint.mean_variance / dispersion) > _MARKED_EXCESS:
         return Doubt(
             finding,
-            f"The rows that bear on this vary {number(excess, 2)} times as much as the model "
+            f"The {unit}s that bear on this vary {number(excess, 2)} times as much as the model "
             "assumes.",
-            "Use robust errors, or a family that suits the response better.",
-            (Remedy("Use robust errors", {"cov_type": "HC3"}),),
+            f"{sturdier.label}, or a family that suits the response better.",
+            (sturdier,),
         )
     reason = f"The {unit}s are too few, or differ too much in their noise, to confirm it."
     return Doubt(finding, reason, f"Add {unit}s, or merge parts so that there is less to estimate.")

@@ -1,5 +1,7 @@
 """The nested tests, read as answers to "do shares matter?" and "does size matter?"."""
 
+from ..design.group_means import BETWEEN
+from ..design.terms import Balances
 from ..inference.verdicts import NO_EVIDENCE, YES
 from ..models.regression import Regression
 from ..text import uncapitalised
@@ -42,7 +44,7 @@ def answers(result: Regression) -> dict[str, dict[str, str]]:
 
 def _claim(result: Regression, name: str) -> tuple[str, str]:
     """Among which rows the test looks, and what it looks for."""
-    response, (composition, _, aspect) = result.spec.response, name.rpartition(":")
+    response, aspect = result.spec.response, name.rpartition(":")[2]
     if aspect == "moderation":
         return "Across the rows", f"the effects on {response} differ with {result.spec.by}"
     if aspect == "curvature":
@@ -51,9 +53,12 @@ def _claim(result: Regression, name: str) -> tuple[str, str]:
         has_size = any(total.kind != "none" for total in result.totals.values())
         what = "the shares, the size or both" if has_size else "the shares"
         return "Across the rows", f"{response} varies with {what}"
-    kind = result.totals[composition].kind
+    factor = result.design.factors[name]
+    kind = result.totals[factor.composition].kind
     among = "Among rows with the same shares" if aspect == "total" else _AMONG[kind]
-    return among, f"{response} varies with {subject(name)}"
+    if factor.scope == BETWEEN:
+        among = among.replace("rows", "groups")
+    return among, f"{response} varies with {subject(result, name)}"
 
 
 def _evidence(result: Regression, name: str, numbers: str) -> str:
@@ -63,12 +68,12 @@ def _evidence(result: Regression, name: str, numbers: str) -> str:
         f"{nested.comparison[model]['adj_r2']:.1%}".replace("-", "−")
         for model in (nested.hierarchy.against[name], nested.main_name)
     )
-    added, (composition, _, aspect) = subject(name), name.rpartition(":")
+    added, factor = subject(result, name), result.design.factors.get(name)
     text = (
         f"{among}, {claim} ({numbers}). Adding {added} takes the adjusted {nested.r2_name} from "
         f"{without} to {full}."
     )
-    if aspect == "composition" and result.totals[composition].kind == "subset":
+    if isinstance(factor, Balances) and result.totals[factor.composition].kind == "subset":
         text += " With a subset total, size alone can give this answer: check the geometric total."
     return text
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..design.terms import in_scope, plain_key
 from ..errors import CodaError
 from ..inference.verdicts import YES
 from ..models.model import Terms
@@ -65,14 +66,16 @@ def coefficient_rows(analyses: Analyses) -> list[Row]:
             bounds = "scheffe" if is_searched else "ci"
             row |= {end: float(terms[f"{bounds}_{end}"][position]) for end in ("low", "high")}
             row["interval"] = "Scheffé interval" if is_searched else "interval"
-            if kind == "balance" and numerators.setdefault(key, sides[key]) != sides[key]:
+            scope = terms["scope"][position]
+            side = sides.get(plain_key(key, scope), set())
+            if kind == "balance" and numerators.setdefault(key, side) != side:
                 flipped = {"estimate": "estimate", "ci_low": "ci_high", "ci_high": "ci_low"}
                 flipped |= {"low": "high", "high": "low"}
                 row |= {column: -row[mirror] for column, mirror in flipped.items()}
             same = rows.setdefault((kind, key), [])
             label = same[0]["label"] if same else terms["label"][position]
             if kind == "total":
-                label = f"{terms['composition'][position]} total".strip()
+                label = in_scope(f"{terms['composition'][position]} total".strip(), scope)
             term = terms["term"][position]
             names = {"label": label, "analysis": name}
             if has_groups:
@@ -87,7 +90,7 @@ def _in_its_group(result: Regression) -> Terms:
     if result.moderator is None:
         return result.terms
     terms = {name: list(column) for name, column in result.terms.items()}
-    for each in result.unfocused().each_composition():
+    for each in result.unfocused().each_reading():
         first = terms["term"].index(each.slopes["term"][0])
         for name, column in each.slopes.items():
             terms[name][first : first + len(column)] = column

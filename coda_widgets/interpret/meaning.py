@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..models.model import as_table
@@ -27,17 +28,26 @@ def meaning_table(result: Regression, factor: Any, start: Any, level: Any) -> pd
 
 
 def _table(result: Regression, factor: float, start: Any, level: Any) -> pd.DataFrame:
-    """From the centre, the rows of the first group are followed by those of the others."""
+    """From the centre, the rows of the first group are followed by those of the others.
+
+    A term's effect between groups is followed by its effect within them.
+    """
     tables = []
     for position, group in enumerate(result.each_group() if start is None else [result]):
         for each in group.each_composition():
-            outcome, origin = Outcome.of(each, level), Start.of(each, start)
-            effects = term_effects(outcome, factor, origin)
-            texts = list(map(str, sentences(outcome, effects, factor, origin)))
-            table = as_table({"label": effects["label"], "sentence": texts, **effects}, "term")
+            scopes = [_sentences(scoped, factor, start, level) for scoped in each.each_scope()]
+            table = pd.concat(scopes)
+            table = table.iloc[np.arange(len(table)).reshape(len(scopes), -1).ravel(order="F")]
             if position:
                 table.index += f" where {group.group_label}"
             tables.append(table)
     whole = pd.concat(tables)
     whole.attrs = {"measure": Outcome.of(result, level).measure, "factor": factor}
     return whole
+
+
+def _sentences(result: Regression, factor: float, start: Any, level: Any) -> pd.DataFrame:
+    outcome, origin = Outcome.of(result, level), Start.of(result, start)
+    effects = term_effects(outcome, factor, origin)
+    texts = list(map(str, sentences(outcome, effects, factor, origin)))
+    return as_table({"label": effects["label"], "sentence": texts, **effects}, "term")

@@ -33,7 +33,7 @@ def checked_factor(factor: Any) -> float:
 
 def natural_factor(result: Regression) -> float:
     """A doubling where nearly all ratios of parts differ that much between rows, or else +10%."""
-    return min(map(_natural_factor, result.each_composition()))
+    return min(map(_natural_factor, result.each_reading()))
 
 
 def _natural_factor(result: Regression) -> float:
@@ -93,7 +93,7 @@ def effects_of_moves(
     return {
         **bounds,
         **{name: terms[name] for name in claims},
-        "outside": observed(outcome.result).outside(log_parts),
+        "outside": start.extent.outside(log_parts),
         "log_parts": log_parts,
     }
 
@@ -105,6 +105,7 @@ def changes_to(
     result, matrix = start.result, start.matrix(log_parts)
     weights = matrix[1:] - matrix[0]
     names = {"kind": kinds, "composition": [result.focus] * len(kinds)}
+    names["scope"] = [result.scope] * len(kinds)
     numbers = result.main.columns(result.main.estimates.combine(weights), searched)
     return result.judged(names | numbers, weights)
 

@@ -1,14 +1,15 @@
 """Where the data lie. It is measured once, so that no scenario has to look at the rows again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ..arrays import Floats, Mask, row_blocks
-from ..data.composition import Composition
 from ..data.sample import Sample
+from ..design.group_means import WITHIN
+from ..design.inputs import Inputs
 from ..design.terms import any_contrasts
 from ..geometry.totals import log_sum
 from ..models.regression import Regression
@@ -29,6 +30,13 @@ class Observed:
     high: Floats
     whitening: Floats  # turns centred log parts into uncorrelated scores of variance 1
     reach: float  # the greatest Mahalanobis distance of a row from the centre
+    scope: str = ""  # if these are the groups' means, or the rows around them
+
+    def shifted(self, by: Floats) -> "Observed":
+        """The same extent, with this added to the log parts."""
+        before, after = _as_seen(np.array([self.centre, self.centre + by]), self.sized)
+        low, high = self.low + after - before, self.high + after - before
+        return replace(self, centre=self.centre + by, low=low, high=high)
 
     def spread(self, weights: Floats) -> float:
         """The standard deviation of a combination of the log parts."""
@@ -54,7 +62,11 @@ class Observed:
         if beyond:
             measure = "an amount" if self.sized else "a share"
             what = f"such {measure} of {listing(beyond, most=3, quote=False, last='or')}"
-        return f"No row of the data has {what}, so this is an extrapolation."
+        if self.scope == WITHIN:
+            about = f", as to {listing(beyond, most=3, quote=False)}" if beyond else ""
+            return f"No row lies so far from its group's mean{about}, so this is an extrapolation."
+        who = "No group has on average" if self.scope else "No row of the data has"
+        return f"{who} {what}, so this is an extrapolation."
 
 
 @dataclass(frozen=True)
@@ -65,16 +77,16 @@ class Typical:
     offset: float
 
 
-_measured: WeakKeyDictionary[Sample, dict[tuple[str, bool], Observed]] = WeakKeyDictionary()
+_measured: WeakKeyDictionary[Sample, dict[tuple[str, bool, str], Observed]] = WeakKeyDictionary()
 _typical: WeakKeyDictionary[Sample, Typical] = WeakKeyDictionary()
 
 
 def observed(result: Regression) -> Observed:
     """The extent of the composition in focus, shared by all results on those rows."""
     sample, sized = result.sample, result.total.kind != "none"
-    known, key = _measured.setdefault(sample, {}), (result.focus, sized)
+    known, key = _measured.setdefault(sample, {}), (result.focus, sized, result.scope)
     if key not in known:
-        known[key] = _measure(result.composition, _shares_of_rows(sample), sized)
+        known[key] = _measure(result, _shares_of_rows(sample), sized)
     return known[key]
 
 
@@ -101,10 +113,13 @@ def _as_seen(log_parts: Floats, sized: bool) -> Floats:
     return log_parts if sized else log_parts - log_sum(log_parts)[:, None]
 
 
-def _measure(composition: Composition, weights: Floats, sized: bool) -> Observed:
-    log_parts = composition.log_parts
+def _measure(result: Regression, weights: Floats, sized: bool) -> Observed:
+    composition, scope = result.composition, result.scope
+    centre = weights @ composition.log_parts
+    log_parts = Inputs.of(result.sample).scoped_log_parts(result.focus, scope)
+    if scope == WITHIN:
+        log_parts = log_parts + centre
     rows, parts = log_parts.shape
-    centre = weights @ log_parts
     covariance = np.zeros((parts, parts))
     low, high = np.full(parts, np.inf), np.full(parts, -np.inf)
     for block in row_blocks(rows, parts):
@@ -120,5 +135,7 @@ def _measure(composition: Composition, weights: Floats, sized: bool) -> Observed
     )
     if composition.closed:
         # Geometric means add up to less than the rows do.
-        centre += np.median(log_sum(log_parts)) - log_sum(centre[None])
-    return Observed(composition.parts, sized, centre, covariance, low, high, whitening, reach)
+        centre += np.median(log_sum(composition.log_parts)) - log_sum(centre[None])
+    return Observed(
+        composition.parts, sized, centre, covariance, low, high, whitening, reach, scope
+    )

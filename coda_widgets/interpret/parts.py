@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
-from ..design.terms import Coefficient
+from ..design.terms import Coefficient, named
 from ..errors import CodaError
 from ..inference import Estimates
 from ..models.model import Terms
@@ -35,7 +35,8 @@ def part_terms(result: Regression, kind: str) -> Terms:
     names, weights = list(result.parts), _log_contrast_weights(result)
     if kind == "pivot":
         weights *= np.sqrt(len(names) / (len(names) - 1))
-    rows = [Coefficient(name, "contrast", name, name, result.focus) for name in names]
+    scope = result.scope
+    rows = [Coefficient(named(scope, x), "contrast", x, x, result.focus, scope) for x in names]
     return result.judged(result.main.table(rows, weights), weights)
 
 

@@ -29,7 +29,7 @@ def along(outcome: Outcome, start: Start, log_parts: Floats) -> dict[str, Any]:
     link = outcome.link(start, log_parts)
     values = np.hstack([outcome.predicted(link[1:]), outcome.difference(outcome.mean(link))])
     columns = dict(zip(COLUMNS + DIFFERENCES, values.T, strict=True))
-    return columns | {"outside": observed(outcome.result).outside(log_parts)}
+    return columns | {"outside": start.extent.outside(log_parts)}
 
 
 def two_sided(low: float, high: float) -> Floats:
@@ -74,7 +74,7 @@ def _moves(moves: Any) -> Floats:
 
 def term_range(result: Regression, start: Start, direction: Floats) -> tuple[float, float]:
     """The logs of the least and greatest factor by which to follow a term from the start."""
-    data, reading = observed(result), direction / (direction @ direction)
+    data, reading = start.extent, direction / (direction @ direction)
     middle, spread = float(reading @ (data.centre - start.log_parts)), data.spread(reading)
     return min(middle - _DEVIATIONS * spread, -spread), max(middle + _DEVIATIONS * spread, spread)
 
@@ -87,7 +87,7 @@ def term_path(result: Regression, start: Start, direction: Floats, log_factors: 
 
 def _labels(result: Regression) -> dict[str, str]:
     """Of the balances and totals that are spoken of, by term."""
-    factors = (factor for each in result.each_composition() for factor in each.factors)
+    factors = (factor for each in result.each_reading() for factor in each.factors)
     return {row.term: row.label for x in factors for row in x.read(result.partitions)[0]}
 
 
@@ -101,16 +101,17 @@ def _wanted_terms(result: Regression, terms: Any) -> list[tuple[Regression, list
                 f"names in the index of the coefficients, such as '{next(iter(labels))}'."
             )
     wanted = column_names(terms) or labels
-    found = [
-        (x, [term for term in wanted if term in _labels(x)]) for x in result.each_composition()
-    ]
+    found = [(x, [term for term in wanted if term in _labels(x)]) for x in result.each_reading()]
     return [(each, own) for each, own in found if own]
 
 
 def owner_of_terms(result: Regression, terms: Any) -> Regression:
     """The result, speaking of the one composition that has these terms."""
     (first, _), *others = _wanted_terms(result, terms)
-    return result.of(result.focus) if others else first
+    if others and terms is not None and result.spec.within and len(result.each_composition()) == 1:
+        raise CodaError("Give terms that are all between groups, or all within them.")
+    own = result.of(result.focus) if others else first
+    return own.of(own.scope) if own.scope else own
 
 
 def all_effect_curves(result: Regression, terms: Any, start: Any, level: Any) -> pd.DataFrame:
@@ -142,7 +143,7 @@ def all_reallocations(
 def effect_curves(outcome: Outcome, start: Start, terms: Any) -> pd.DataFrame:
     """For terms of the composition in focus."""
     result, curves = outcome.result, []
-    labels = _labels(result)
+    labels = _labels(result.of(result.scope) if result.scope else result)
     by_term = dict(zip(labels, directions(result), strict=True))
     for term in column_names(terms) or labels:
         grid = two_sided(*term_range(result, start, by_term[term]))

@@ -1,5 +1,7 @@
 """What each test asks, and what each nested model is called."""
 
+from ..design.products import Factor
+from ..design.terms import Size
 from ..models.regression import Regression
 
 _MODEL_LABELS = {
@@ -11,39 +13,50 @@ _MODEL_LABELS = {
     "straight": "Without the curve",
     "null": "Null",
 }
+_JOINT_SUBJECTS = {"global": "the parts", "moderation": "the moderation", "curvature": "the curve"}
 
 
-def model_label(name: str) -> str:
+def model_label(result: Regression, name: str) -> str:
     """`Full`, or `Without the shares of food`."""
     if name in _MODEL_LABELS:
         return _MODEL_LABELS[name]
-    return f"Without {subject(name.removeprefix('without '))}"
+    return f"Without {subject(result, name.removeprefix('without '))}"
 
 
-def subject(test: str) -> str:
-    """What a test takes out of the model: `the shares`, `the size of food`, `the curve`."""
-    composition, _, aspect = test.rpartition(":")
-    if composition:
-        return f"the {'size' if aspect == 'total' else 'shares'} of {composition}"
-    words = {"total": "size", "composition": "the shares", "global": "the parts"}
-    return words.get(aspect) or {"moderation": "the moderation", "curvature": "the curve"}[aspect]
+def subject(result: Regression, test: str) -> str:
+    """What a test takes out of the model: `the shares`, `size within groups`, `the curve`."""
+    if (factor := result.design.factors.get(test)) is None:
+        return _JOINT_SUBJECTS[test]
+    return _what(factor) + _where(factor)
+
+
+def _what(factor: Factor) -> str:
+    if factor.composition:
+        return f"the {'size' if isinstance(factor, Size) else 'shares'} of {factor.composition}"
+    return "size" if isinstance(factor, Size) else "the shares"
+
+
+def _where(factor: Factor) -> str:
+    return f" {factor.scope} groups" if factor.scope else ""
 
 
 def question(result: Regression, test: str) -> str:
     """What one of the nested tests asks, which depends on the total."""
-    composition, _, aspect = test.rpartition(":")
-    if aspect == "moderation":
+    if test == "moderation":
         return f"Does it depend on {result.spec.by}?"
-    if aspect == "curvature":
+    if test == "curvature":
         return "Does the effect curve?"
-    if aspect == "global":
+    if test == "global":
         has_size = any(total.kind != "none" for total in result.totals.values())
         return "Do shares or size matter?" if has_size else "Do shares matter?"
-    what = subject(test) if composition else subject(test).removeprefix("the ")
-    if aspect == "total":
-        return f"Does {what} matter?"
+    factor = result.design.factors[test]
+    what = _what(factor) if factor.composition else _what(factor).removeprefix("the ")
+    if isinstance(factor, Size):
+        return f"Does {what} matter{_where(factor)}?"
     given = {"sum": ", given the sum", "subset": ", given this total"}
-    return f"Do {what} matter{given.get(result.totals[composition].kind, '')}?"
+    return (
+        f"Do {what} matter{_where(factor)}{given.get(result.totals[factor.composition].kind, '')}?"
+    )
 
 
 def in_reading_order(result: Regression) -> list[str]:

@@ -14,7 +14,6 @@ from ..errors import CodaError
 from ..models.regression import Regression
 from ..spec import column_names
 from ..text import did_you_mean, listing, number
-from .observed import observed
 from .outcome import Outcome, from_first
 from .prediction import level_probabilities, probability_intervals
 from .start import Start
@@ -222,7 +221,7 @@ def scenario_table(
 ) -> pd.DataFrame:
     """A table by quantity, with the scenario's amounts and what lies outside the data."""
     result = start.result
-    extents = {name: observed(result.of(name)) for name in result.partitions}
+    extents = {name: Start.of(result.of(name), start).extent for name in result.partitions}
     before, after = (
         any(extent.outside(row.log_parts[name])[0] for name, extent in extents.items())
         for row in (start.inputs, changed)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
+from ..design.group_means import BETWEEN
 from ..geometry.balance import Balance
 from ..inference.verdicts import NO_EVIDENCE, UNCLEAR, YES
 from ..models.model import Terms
@@ -64,6 +65,8 @@ def sentences(outcome: Outcome, effects: Terms, factor: float, start: Start) -> 
         elif result.spec.curved:
             closing += f", starting from {start.label}"
         closing += f", {held}." if held else "."
+        if setting := _setting(result):
+            change = f"{setting}, {uncapitalised(change)}"
         if start.group_label:
             change = f"Where {start.group_label}, {uncapitalised(change)}"
         if verdict == YES and result.nested.calibration(result.main.name).is_near_separation:
@@ -74,9 +77,28 @@ def sentences(outcome: Outcome, effects: Terms, factor: float, start: Start) -> 
     return found
 
 
+def _setting(result: Regression) -> str:
+    """Which rows a model with random intercepts compares, where that makes a difference."""
+    if result.spec.random is None:
+        return ""
+    group = result.names(result.spec.random)
+    if result.scope == BETWEEN:
+        return f"From one {group}'s average to another's"
+    if result.scope:
+        return f"Within the same {group}"
+    return "" if result.nested.family.scale.is_linear else f"For a given {group}"
+
+
 def preamble(result: Regression) -> str:
     """What a reader needs to know before any of the sentences."""
     facts = ["These are associations between rows, not proof of cause."]
+    if result.spec.within:
+        group = result.names(result.spec.random)
+        facts.append(
+            f"An effect within groups compares rows of one {group}, so nothing that stays the same "
+            "throughout a group can explain it. One between groups compares their averages, and "
+            "has no such protection."
+        )
     if any(len(sbp.parts) > 2 for sbp in result.partitions.values()):
         facts.append("A ratio of groups compares their geometric means.")
     if any(each.total.kind in ("sum", "subset") for each in result.each_composition()):

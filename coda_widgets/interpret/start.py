@@ -11,11 +11,12 @@ import pandas as pd
 from ..arrays import Floats
 from ..data.levels import find_level, require_level
 from ..data.row_names import find_row, identifier_column, row_names
+from ..design.group_means import BETWEEN, WITHIN, GroupMeans
 from ..design.inputs import Inputs
 from ..errors import CodaError
 from ..models.regression import Regression, group_label
 from ..text import did_you_mean
-from .observed import observed, typical
+from .observed import Observed, observed, typical
 from .prediction import read_new_rows
 
 
@@ -28,6 +29,9 @@ class Start:
     offset: float
     result: Regression
     stratum: int = 0  # among any hazard strata
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "inputs", self.inputs.changing(self.result.scope))
 
     @classmethod
     def of(cls, result: Regression, start: Any = None) -> "Start":
@@ -55,7 +59,8 @@ class Start:
                 value = covariate.formula(log_parts[covariate.computed_from])[0]
             code = value if covariate.levels is None else covariate.levels.index(value)
             covariates[name] = replace(covariate, values=np.array([code]))
-        inputs, stratum = Inputs(log_parts, covariates), _usual_stratum(result)
+        means = None if result.sample.groups is None else GroupMeans.alone(log_parts)
+        inputs, stratum = Inputs(log_parts, covariates, means), _usual_stratum(result)
         return cls("the centre of the data", inputs, usual.offset, result, stratum)
 
     @classmethod
@@ -91,6 +96,17 @@ class Start:
     @property
     def amounts(self) -> Floats:
         return np.exp(self.log_parts)
+
+    @property
+    def extent(self) -> Observed:
+        """Where the data reach. Within groups that is around this row's group, as in any other."""
+        data, scope = observed(self.result), self.result.scope
+        if not scope:
+            return data
+        kept = self.inputs.scoped_log_parts(
+            self.result.focus, WITHIN if scope == BETWEEN else BETWEEN
+        )
+        return data.shifted(kept[0] if scope == BETWEEN else kept[0] - data.centre)
 
     def with_covariates_held(self) -> "Start":
         """For reading a coefficient: even a covariate made from the parts stays as it is."""

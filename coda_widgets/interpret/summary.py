@@ -96,7 +96,7 @@ def _models_section(result: Regression) -> Table:
         "bic": ("BIC", digits(6)),
         "adj_r2": (f"Adj. {result.nested.r2_name}", decimals(3)),
     }
-    names = Column("", [model_label(name) for name in fits])
+    names = Column("", [model_label(result, name) for name in fits])
     return Table("Models", [names, *laid_out(by_field(fits.values()), layout)])
 
 

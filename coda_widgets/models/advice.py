@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..errors import Caution, Remedy
+from ..errors import Caution
+from ..estimators.mixed.few_groups import FEW_GROUPS, KENWARD_ROGER
 from ..spec import Spec
 from ..text import counted, listing, number
 from .evenness import total_cautions
@@ -16,6 +17,10 @@ _METHODS = {
     "Bartlett-type correction.",
     "profile likelihood": "Near separation, intervals and p-values come from the profile "
     "likelihood, with a Bartlett-type correction.",
+    KENWARD_ROGER: "The variance between groups is uncertain, so p-values and intervals have a "
+    "correction after Kenward and Roger 1997.",
+    FEW_GROUPS: "The variance between groups is uncertain, and maximum likelihood makes it too "
+    "small, so p-values and intervals have a correction after Kenward and Roger 1997.",
     "CR2": "Intervals and p-values use Satterthwaite's degrees of freedom.",
     "cluster jackknife": "CR2 does not suit these clusters, so intervals and p-values come from a "
     "cluster jackknife with Satterthwaite's degrees of freedom.",
@@ -125,7 +130,7 @@ def overdispersion_caution(nested: NestedModels) -> Caution | None:
         f"The counts are overdispersed: they vary {number(nested.dispersion.ratio, 2)} times as "
         f"much as a {fixed.distribution} model allows, so these intervals are too narrow and the "
         "p-values too small.",
-        (*fixed.remedies, Remedy("Use robust errors", {"cov_type": "HC3"})),
+        (*fixed.remedies, nested.errors.sturdier),
     )
 
 

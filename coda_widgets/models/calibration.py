@@ -72,7 +72,7 @@ class Calibration:
         fit, df, is_model_based = self.fit, len(tested), self.errors.kind == "model"
         dimensions, gain = searched or df, fit.gain(inner, tested)
         if is_model_based:
-            chi_square, reference, kind = fit.test(inner, tested)
+            chi_square, reference, kind = usual = fit.test(inner, tested)
         else:
             chi_square = self.errors.textbook_estimates(fit).combine(tested).wald()
             reference, kind = self.errors.reference(fit).of_tests, "Wald"
@@ -83,10 +83,9 @@ class Calibration:
         gain *= fit.inflation / inflation
         second = self.second_opinion(tested)
         p_robust = second.p_value(gain, dimensions, pooled=is_model_based)
-        if self.errors.calibrated and is_model_based and not is_accurate(inflation, df):
-            p_value = reference.joint_p_value(chi_square / inflation, dimensions)
-            method = Overfitted.name
-        elif self.errors.calibrated and not is_model_based:
+        if self.errors.calibrated and is_model_based:
+            p_value, method = fit.corrected_test(inner, tested, usual, dimensions) or (p_value, "")
+        elif self.errors.calibrated:
             sandwich = self._of_sandwich.sandwich
             joint = second if sandwich is fit.robust else self._joint(sandwich, tested)
             p_value, method = self._of_sandwich.test(joint, gain, dimensions, p_value)

@@ -16,6 +16,7 @@ from ..inference import Estimates, Reference
 from ..inference.estimates import invertible_root
 from ..inference.scores import ScoreSums
 from ..inference.units import ALONE
+from ..inference.verdicts import ROBUST_ERRORS
 from ..spec import Spec
 from ..text import counted, listing
 
@@ -30,6 +31,7 @@ class StandardErrors:
     description: str
     calibrated: bool
     is_cr2: bool
+    groups: str | None = None  # the column of any random intercepts
 
     @classmethod
     def of(cls, spec: Spec, sample: Sample, family: Estimator) -> Self:
@@ -41,7 +43,16 @@ class StandardErrors:
         kind, description = _kind_and_description(spec, sample, family)
         calibrated = spec.inference == "calibrated"
         is_cr2 = calibrated and kind == "cluster" and not _without_hat_matrix(family)
-        return cls(kind, f"CR2, {description}" if is_cr2 else description, calibrated, is_cr2)
+        description = f"CR2, {description}" if is_cr2 else description
+        return cls(kind, description, calibrated, is_cr2, spec.random)
+
+    @property
+    def sturdier(self) -> Remedy:
+        """Errors that do not rest on the model's variance."""
+        if self.groups is None:
+            return ROBUST_ERRORS
+        changes = {"random": None, "within": False, "cluster": self.groups}
+        return Remedy("Use the groups as clusters instead", changes)
 
     def root(self, fit: Fitted) -> Floats:
         """A root of the covariance of the fit's own coefficients and thresholds."""
@@ -131,7 +142,7 @@ def leverages_and_scores(fit: Fitted) -> Iterator[tuple[slice, Floats, Floats]]:
     """By block of rows. A hat value is that of one observation, if rows have frequencies."""
     frequencies = fit.sample.frequencies
     for rows in row_blocks(len(fit.sample), fit.n_coefficients):
-        columns, scores = fit.expected_scores.rows(rows)
+        columns, scores = fit.deletions(rows)
         whitened = columns @ fit.information_root
         leverages = np.einsum("ij,ij->i", whitened, whitened)
         yield rows, leverages if frequencies is None else leverages / frequencies[rows], scores

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..data.zeros.replacement import replacing_with
+from ..design.inputs import Inputs
 from ..design.terms import Size, named
 from ..errors import CodaError, Remedy
 from ..inference.verdicts import (
@@ -20,7 +21,7 @@ from ..inference.verdicts import (
     verdicts,
 )
 from ..text import p_phrase
-from .evenness import evenness_doubt, may_be_evenness, rows_to_judge
+from .evenness import evenness_doubt, rows_to_judge, sizes_may_be_evenness
 from .model import Terms
 from .nested import NestedModels
 from .rivals import Rivals
@@ -71,9 +72,8 @@ class Judge:
                 return None
             if self._nested.fits_exactly:
                 return OF_EXACT_FIT
-            composition, _, aspect = name.rpartition(":")
             doubt = self._of_variance(name) or self._of_zeros(name)
-            return doubt or (self._of_size(composition) if aspect == "total" else None)
+            return doubt or self._of_size(name)
 
         return Verdict.of(self._nested.tests[name]["p_value"], self._level, find_doubt)
 
@@ -111,8 +111,10 @@ class Judge:
                 elif estimate * terms["estimate"][row] < 0:
                     doubt(row, f"the effect turns round {how}")
         for row in rows_with(YES):
-            is_total = terms["kind"][row] == "total"
-            if is_total and (of_size := self._of_size(terms["composition"][row])):
+            if terms["kind"][row] != "total":
+                continue
+            test = named(terms["scope"][row], terms["composition"][row], "total")
+            if of_size := self._of_size(test):
                 doubt(row, of_size.finding)
         return {"verdict": found, "doubt": doubts}
 
@@ -121,15 +123,22 @@ class Judge:
         if (p_robust := nested.tests[name]["p_robust"]) < self._level:
             return None
         joint = nested.calibration(nested.main_name).second_opinion(nested.design.tested(name))
-        unit = "row" if nested.main.scores.clusters is None else "cluster"
         dispersion = nested.main.dispersion if nested.errors.kind == "model" else None
-        return second_opinion_doubt(joint, p_robust, unit, dispersion, self._name_of_unit)
+        return second_opinion_doubt(
+            joint, p_robust, self._unit, dispersion, self._name_of_unit, nested.errors.sturdier
+        )
+
+    @property
+    def _unit(self) -> str:
+        if self._nested.sample.clusters is not None:
+            return "cluster"
+        return "row" if self._nested.sample.groups is None else "group"
 
     def _name_of_unit(self, position: int) -> str:
         names, clusters = self._nested.sample.names, self._nested.main.scores.clusters
         if clusters is None:
             return str(names[[position]])
-        return f"the cluster with {names[clusters == position][:1]}"
+        return f"the {self._unit} with {names[clusters == position][:1]}"
 
     def _of_zeros(self, name: str) -> Doubt | None:
         nested, offer = self._nested, self.rivals.could_be_censored
@@ -142,23 +151,24 @@ class Judge:
                     return zeros_doubt(f"the effect turns round {how}", offer)
         return None
 
-    def _of_size(self, composition: str) -> Doubt | None:
-        key = ("evenness", composition, self._level)
-        return self._nested.remember(key, lambda: self._of_evenness(composition))
+    def _of_size(self, test: str) -> Doubt | None:
+        if not isinstance(size := self._nested.design.factors.get(test), Size):
+            return None
+        key = ("evenness", test, self._level)
+        return self._nested.remember(key, lambda: self._of_evenness(size))
 
-    def _of_evenness(self, composition: str) -> Doubt | None:
+    def _of_evenness(self, size: Size) -> Doubt | None:
         """A total of logs also rises as the shares grow more even. Then the sum must agree."""
         nested, spec = self._nested, self.rivals.spec
-        if nested.totals[composition].kind == "sum" or not _may_be_evenness(nested, composition):
+        if size.total.kind == "sum" or not _may_be_evenness(nested, size):
             return None
-        as_sum = spec.for_composition(composition, {"total": "sum"})
+        as_sum = spec.for_composition(size.composition, {"total": "sum"})
         try:
             other = self.rivals.fits.nested(spec.replace(**as_sum))
         except CodaError:
             return evenness_doubt(None, self._level, as_sum)
-        p_value = other.tests[named(composition, "total")]["p_value"]
-        turns = _size_slope(nested, composition) * _size_slope(other, composition) < 0
-        return evenness_doubt(p_value, self._level, as_sum, turns=turns)
+        turns = _size_slope(nested, size.test) * _size_slope(other, size.test) < 0
+        return evenness_doubt(other.tests[size.test]["p_value"], self._level, as_sum, turns=turns)
 
 
 def zeros_doubt(finding: str, could_be_censored: bool) -> Doubt:
@@ -171,17 +181,15 @@ def zeros_doubt(finding: str, could_be_censored: bool) -> Doubt:
     return Doubt(finding, reason, "Merge or leave out what has zeros, or measure it better.")
 
 
-def _size_slope(nested: NestedModels, composition: str) -> float:
-    size = nested.design.factor(Size, composition)
-    assert size is not None
-    return float(nested.errors.estimates(nested.main).values[nested.design.places[size]][0])
+def _size_slope(nested: NestedModels, test: str) -> float:
+    place = nested.design.places[nested.design.factors[test]]
+    return float(nested.errors.estimates(nested.main).values[place][0])
 
 
-def _may_be_evenness(nested: NestedModels, composition: str) -> bool:
-    sizeless = nested.fits[nested.hierarchy.against[named(composition, "total")]]
+def _may_be_evenness(nested: NestedModels, size: Size) -> bool:
+    sizeless = nested.fits[nested.hierarchy.against[size.test]]
     rows: Any = rows_to_judge(len(sizeless.scores))
-    return may_be_evenness(
-        nested.sample.compositions[composition].log_parts[rows],
-        sizeless.columns.matrix(rows),
-        sizeless.derivatives(rows)[0],
-    )
+    inputs, own = Inputs.of(nested.sample)[rows], (size.composition, size.scope)
+    sizes = [inputs.scoped_log_parts(*own).mean(axis=1), inputs.scoped_log_sums(*own)]
+    given, residuals = sizeless.columns.matrix(rows), sizeless.derivatives(rows)[0]
+    return sizes_may_be_evenness(np.column_stack(sizes), given, residuals)

@@ -28,6 +28,11 @@ def may_be_evenness(logs: Floats, given: Floats, residuals: Floats) -> bool:
     `given` are the columns of the model without the total, and `residuals` are that model's.
     """
     sizes = np.column_stack([logs.mean(axis=1), log_sum(logs)])
+    return sizes_may_be_evenness(sizes, given, residuals)
+
+
+def sizes_may_be_evenness(sizes: Floats, given: Floats, residuals: Floats) -> bool:
+    """The same, from the columns of the mean log and of the log sum."""
     total, size = (sizes - given @ np.linalg.lstsq(given, sizes)[0]).T
     evenness = total - size * (size @ total) / max(size @ size, 1e-300)
     share = (evenness @ evenness) / max(total @ total, 1e-300)

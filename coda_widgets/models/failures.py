@@ -8,6 +8,7 @@ from ..data.limits import FEWEST_ROWS_TO_SELECT, TooWideError
 from ..data.sample import Sample
 from ..design.columns import CollinearError, Columns
 from ..design.design import Design
+from ..design.group_means import SCOPES, WITHIN
 from ..design.terms import Balances, Size
 from ..errors import CodaError, Remedy
 from ..estimators.newton import MAX_ITERATIONS, NotConvergedError
@@ -15,6 +16,7 @@ from ..spec import AnalysisSpec, Spec
 from ..text import counted, listing
 
 MOST_COEFFICIENTS_OF_PRODUCTS = 1_000
+_POOLED = Remedy("Do not split between and within groups", {"within": False})
 _SEPARATION = (
     "Separation: '{response}' is predicted perfectly, in some or all rows, by {culprits}, so the "
     "estimates would be infinite. Merge rare categories, use fewer parts or covariates, or add "
@@ -53,6 +55,8 @@ def collinear_error(failure: CollinearError, spec: AnalysisSpec) -> CodaError:
             "other columns, so their effects cannot be told apart. A group may have too few rows, "
             "or a covariate may be such a product already."
         )
+    elif culprits.scope:
+        return _unvaried_error(culprits, spec)
     elif culprits.totals:
         covariates = f" and {listing(terms)}" if terms else ""
         whose = f" of {culprits.totals[-1]}" if culprits.totals[-1] else ""
@@ -76,6 +80,49 @@ def collinear_error(failure: CollinearError, spec: AnalysisSpec) -> CodaError:
             "every row, so its effect cannot be estimated. Merge them, or leave one out."
         )
     return CodaError(message, remedies)
+
+
+def _unvaried_error(culprits: "_Culprits", spec: AnalysisSpec) -> CodaError:
+    """Of balances or a total, between or within groups."""
+    what, remedies = f"A ratio among {listing(culprits.parts, most=8)}", culprits.remedies
+    advice = "Merge those parts"
+    if culprits.totals:
+        name, advice = culprits.totals[-1], "Use no total"
+        what = f"The total{f' of {name}' if name else ''}"
+        remedies.append(Remedy(advice, spec.for_composition(name, {"total": None})))
+    where = "within the groups" if culprits.scope == WITHIN else "between the groups"
+    beside = ""
+    if culprits.covariates:
+        beside, advice = (
+            f" beyond what follows from {listing(culprits.covariates)}",
+            "Leave that out",
+        )
+    elif culprits.totals and culprits.parts:
+        beside = " beyond what follows from the balances"
+    return CodaError(
+        f"{what} does not vary {where} of '{spec.random}'{beside}, so it has no effect "
+        f"{culprits.scope} groups to estimate. {advice}, or do not split the effects between and "
+        "within groups.",
+        [_POOLED, *remedies],
+    )
+
+
+def require_groups_to_compare(sample: Sample, totals: int) -> None:
+    """Refuse effects between groups that leave the groups no degree of freedom."""
+    count = 1 + totals + sum(len(each.parts) - 1 for each in sample.compositions.values())
+    if len(sample.grouping) <= count:
+        raise CodaError(
+            f"Too few groups: effects between groups take {count} parameters, so they need at "
+            f"least {count + 1} groups, but '{sample.grouping.name}' has {len(sample.grouping)}. "
+            "Merge parts, or do not split the effects between and within groups.",
+            [_POOLED],
+        )
+    if clashing := [name for name in sample.compositions if name in SCOPES]:
+        raise CodaError(
+            f"A composition is called {listing(clashing)}, which here names effects between or "
+            "within groups. Give it another name.",
+            [_POOLED],
+        )
 
 
 def convergence_error(
@@ -118,6 +165,7 @@ class _Culprits:
     products: list[str] = field(default_factory=list)
     covariates: list[str] = field(default_factory=list)
     remedies: list[Remedy] = field(default_factory=list)
+    scope: str = ""  # of the last of the balances and totals
 
     @classmethod
     def of(cls, design: Design, is_guilty: Mask, spec: AnalysisSpec) -> "_Culprits":
@@ -127,8 +175,10 @@ class _Culprits:
             if not (names := list(dict.fromkeys(name for name, guilty in blamed if guilty))):
                 continue
             aspects |= term.aspects
+            if isinstance(term, Balances | Size):
+                found.scope = term.scope
             if isinstance(term, Balances):
-                found.parts += names
+                found.parts += [name for name in names if name not in found.parts]
             elif isinstance(term, Size):
                 found.totals.append(term.composition)
             elif term.aspects:

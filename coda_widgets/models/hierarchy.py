@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import product
 
 from ..data.sample import Sample
 from ..design.design import Design
@@ -31,8 +32,9 @@ class Hierarchy:
     @classmethod
     def of(cls, design: Design, totals: Mapping[str, Total]) -> "Hierarchy":
         tests = ["global"]
-        if "" not in totals:
-            tests += [named(name, each) for name in totals for each in ("composition", "total")]
+        if "" not in totals or any(design.scopes):
+            each = product(totals, design.scopes, ("composition", "total"))
+            tests += [named(scope, name, aspect) for name, scope, aspect in each]
         elif totals[""].kind != "none":
             tests += ["total", "composition"]
         tests = [test for test in [*tests, "moderation", "curvature"] if test in design.aspects]
@@ -66,6 +68,7 @@ def count_coefficients(sample: Sample, spec: Spec, totals: Mapping[str, Total]) 
     """Of the main model, with an intercept."""
     slopes = sum(len(each.parts) - 1 for each in sample.compositions.values())
     slopes += sum(total.kind != "none" for total in totals.values())
+    slopes *= 2 if spec.within else 1
     widths = {each.name: len(each.terms) for each in sample.covariates}
     count = 1 + slopes * (1 + widths.get(spec.by or "", 0)) + sum(widths.values())
     count += 3 * [spec.transforms.get(name) for name in widths].count("spline")

@@ -20,7 +20,7 @@ from .nested import NestedModels
 
 Terms = Mapping[str, Any]  # a coefficient table as plain lists and arrays
 _FOR_VIEWS = {"term", "kind", "key", "composition", "searched", "log_parts", "doubt"}
-_FOR_VIEWS |= {"p_robust_scheffe"}
+_FOR_VIEWS |= {"scope", "p_robust_scheffe"}
 
 
 def as_table(terms: Terms, index: str) -> pd.DataFrame:

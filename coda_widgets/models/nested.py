@@ -89,7 +89,7 @@ class NestedModels:
     @cached_property
     def dispersion(self) -> Dispersion:
         """Of counts around the main model."""
-        return Dispersion.of(Fit.of(self.main))
+        return Dispersion.of(Fit.of(self.main.conditional))
 
     def calibration(self, model: str) -> Calibration:
         """The inference on one of the models."""

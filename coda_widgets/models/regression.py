@@ -13,9 +13,10 @@ from ..data.composition import Composition
 from ..data.levels import require_level
 from ..data.sample import Sample
 from ..design.design import Design
+from ..design.group_means import SCOPES, WITHIN
 from ..design.inputs import Inputs
 from ..design.products import Factor, Moderator
-from ..design.terms import Balances, Size
+from ..design.terms import Balances, Coefficient, Size
 from ..errors import Caution, CodaError
 from ..geometry.sbp import SBP
 from ..geometry.totals import Total
@@ -56,6 +57,7 @@ class Regression:
         self.rivals = Rivals(fitter, spec, self.nested)
         self._focus = next(iter(self.partitions)) if len(self.partitions) == 1 else None
         self._group: Any = None
+        self._scope: str | None = None
 
     @property
     def n(self) -> int:
@@ -67,10 +69,14 @@ class Regression:
         return self.main.design
 
     def of(self, composition: str) -> Self:
-        """The same fit, speaking of one of its compositions."""
+        """The same fit, speaking of one of its compositions, or of "between" or "within" groups."""
         composition = str(composition)
+        scope, _, rest = composition.partition(":")
+        if self.spec.within and scope in SCOPES:
+            scoped = self._with(_scope=scope)
+            return scoped.of(rest) if rest else scoped
         if composition not in self.partitions:
-            names = [name for name in self.partitions if name]
+            names = [name for name in (*self.partitions, *self.design.scopes) if name]
             raise CodaError(
                 f"There is no composition '{composition}'.{did_you_mean(composition, names)} "
                 + (f"Use {listing(names, last='or')}." if names else "This model has only one.")
@@ -80,6 +86,19 @@ class Regression:
     def each_composition(self) -> list[Self]:
         """The composition in focus, or else each in turn."""
         return [self] if self._focus is not None else list(map(self.of, self.partitions))
+
+    def each_scope(self) -> list[Self]:
+        """The scope in focus, or else between groups and then within. Without those, just this."""
+        return list(map(self.of, SCOPES)) if self.spec.within and self._scope is None else [self]
+
+    def each_reading(self) -> list[Self]:
+        """`each_scope` of `each_composition`."""
+        return [scoped for each in self.each_composition() for scoped in each.each_scope()]
+
+    @property
+    def scope(self) -> str:
+        """The scope in focus: by default "within" groups, or "" if the model does not tell."""
+        return (self._scope or WITHIN) if self.spec.within else ""
 
     @property
     def focus(self) -> str:
@@ -112,7 +131,7 @@ class Regression:
     @property
     def factors(self) -> list[Factor]:
         """The terms of the composition in focus: its balances, then any total."""
-        found = (self.design.factor(kind, self.focus) for kind in (Balances, Size))
+        found = (self.design.factor(kind, self.focus, self.scope) for kind in (Balances, Size))
         return [factor for factor in found if factor]
 
     def coordinate_table(self) -> pd.DataFrame:
@@ -157,13 +176,13 @@ class Regression:
         return "" if self.moderator is None else group_label(self.moderator, self.group)
 
     @property
-    def subject(self) -> tuple[NestedModels, str | None, Any]:
-        """What is spoken of: the fit, composition and group. No partition edit changes it."""
-        return self.nested, self._focus, self._group
+    def subject(self) -> tuple[NestedModels, str | None, Any, str | None]:
+        """What is spoken of: the fit, composition, group and scope. No partition changes it."""
+        return self.nested, self._focus, self._group, self._scope
 
     def whole(self) -> Self:
         """The same fit, speaking of all its compositions and groups again."""
-        return self._with(_focus=self._focus if len(self.partitions) == 1 else None, _group=None)
+        return self.unfocused()._with(_group=None, _scope=None)
 
     def unfocused(self) -> Self:
         """The same fit and group, speaking of all its compositions again."""
@@ -189,14 +208,18 @@ class Regression:
     def slopes(self) -> Terms:
         """Like `terms`, for the balances and total of the composition and group in focus."""
         if self.moderator is None:
-            kinds = zip(self.terms["kind"], self.terms["composition"], strict=True)
-            own = [("balance", self.focus), ("total", self.focus)]
+            kinds = zip(*(self.terms[x] for x in ("kind", "composition", "scope")), strict=True)
+            own = [(kind, self.focus, self.scope) for kind in ("balance", "total")]
             rows = [row for row, each in enumerate(kinds) if each in own]
             return {name: column[rows[0] : rows[-1] + 1] for name, column in self.terms.items()}
+        named, weights = self.slope_reading()
+        return read_only(self.judged(self.main.table(named, weights), weights))
+
+    def slope_reading(self) -> tuple[list[Coefficient], Floats]:
+        """The rows of `slopes`, and the weights that read them off the fit."""
         readings = [(factor, *factor.read(self.partitions)) for factor in self.factors]
         weights = np.vstack([self.design.slopes(x, own, self.group) for x, _, own in readings])
-        named = [row for _, own, _ in readings for row in own]
-        return read_only(self.judged(self.main.table(named, weights), weights))
+        return [row for _, own, _ in readings for row in own], weights
 
     def judged(
         self, terms: Terms, weights: Floats, model: str | None = None, explored: bool | None = None
@@ -230,7 +253,7 @@ class Regression:
         focus = self._focus if self._focus in other.partitions else other._focus
         moderator = other.moderator if spec.by == self.spec.by else None
         group = self._group if moderator and moderator.has_group(self._group) else None
-        return other._with(_focus=focus, _group=group)
+        return other._with(_focus=focus, _group=group, _scope=self._scope if spec.within else None)
 
     def refit_composition(self, **changes: Any) -> Self:
         """`refit`, with changes that concern only the composition in focus."""

@@ -22,7 +22,12 @@ from ..geometry.totals import Total
 from ..spec import AnalysisSpec, Spec
 from ..text import listing
 from .covariance import StandardErrors
-from .failures import collinear_error, convergence_error, require_enough_rows
+from .failures import (
+    collinear_error,
+    convergence_error,
+    require_enough_rows,
+    require_groups_to_compare,
+)
 from .hierarchy import Hierarchy, count_coefficients
 from .nested import NestedModels
 
@@ -142,6 +147,8 @@ class SampleFits:
         # Counted first, since the squares of many parts would be too many even to list.
         count = count_coefficients(self.sample, spec, totals)
         require_enough_rows(self.sample, count - 1 + intercepts, spec)
+        if spec.within:
+            require_groups_to_compare(self.sample, sum(x.kind != "none" for x in totals.values()))
         check_size(len(self.sample), 0, count)
         self._widest = max(self._widest, count * (3 if spec.curved or spec.by else 1))
         return Hierarchy.of(make_design(self.sample, spec, totals), totals)

@@ -204,6 +204,37 @@ CATALOGUE = (
         simulated=True,
     ),
     Dataset(
+        name="diaries",
+        title="Activity diaries (simulated)",
+        description=(
+            "565 simulated days of 90 people, each of whom has a level of their own in every "
+            "response. People who usually exercise more are less tired, but a person is more tired "
+            "after a day of more exercise. On the logarithms of the four parts, fatigue has the "
+            "coefficients 12, 0, 0 and −12 between people, and −5, 2, 3 and 8 within them. The log "
+            "odds of a headache have 2, 0, −1 and −0.5 in both, and log snacks 0.9, 0, 0 and −0.15."
+        ),
+        columns={
+            "person": "identifier, the same on each of a person's 4 to 7 days",
+            "day": "of the week, from 1 for Monday",
+            "weekend": "yes or no",
+            "age": "years",
+            **dict.fromkeys(["sitting", "standing", "walking", "exercise"], "minutes"),
+            "fatigue": "that evening, from 0 to 100",
+            "headache": "yes or no",
+            "snacks": "count",
+        },
+        suggested={
+            "parts": ["sitting", "standing", "walking", "exercise"],
+            "response": "fatigue",
+            "covariates": ["weekend"],
+            "random": "person",
+            "within": True,
+        },
+        credit="Simulated for this package.",
+        licence="MIT",
+        simulated=True,
+    ),
+    Dataset(
         name="regions",
         title="Regional economies (simulated)",
         description=(

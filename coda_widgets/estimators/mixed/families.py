@@ -1,5 +1,6 @@
 """The families that can have a random intercept."""
 
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -9,7 +10,7 @@ from ...arrays import Floats
 from ...data.response import Response
 from ...data.sample import Sample
 from ...errors import Caution, CodaError, Remedy
-from ...spec import Spec
+from ...spec import FrozenDict, Spec
 from ...text import number
 from ..binomial import Logit
 from ..distribution import Distribution
@@ -32,13 +33,13 @@ _LATENT_VARIANCE = np.pi**2 / 3  # of the logistic distribution
 
 class _RandomIntercept(Glm):
     variant = "random"
-    refuses = {  # noqa: RUF012
-        "weights": "its likelihood would need a weight for each group as well as for each row",
-        "strata": "its likelihood would need a weight for each group as well as for each row",
-        "frequencies": "each row is one measurement of its group",
-        "cluster": "its groups are the clusters of its second opinion already",
-        "cov_type": "errors that are robust row by row would ignore the groups",
-    }
+    refuses = FrozenDict(
+        weights="its likelihood would need a weight for each group as well as for each row",
+        strata="its likelihood takes no account of a survey's design",
+        frequencies="each row is one measurement of its group",
+        cluster="its groups are the clusters of its second opinion already",
+        cov_type="errors that are robust row by row would ignore the groups",
+    )
 
     def read_response(self, sample: Sample, spec: Spec) -> Response:
         response = super().read_response(sample, spec)  # type: ignore[safe-super]
@@ -125,6 +126,7 @@ class LinearMixedModel(_RandomIntercept, LinearRegression):
 
 class _Generalised(_RandomIntercept):
     cumulant: Cumulant
+    code: Mapping[str, str]  # its terms in a Python script, and its family in R
     python_script = script_file("mixed_generalised.py")
     r_script = script_file("mixed_generalised.R")
 
@@ -146,6 +148,9 @@ class _Generalised(_RandomIntercept):
             "a typical one. Averages over all groups would differ.",
         ]
 
+    def script_values(self, fits: Iterable[Any]) -> dict[str, Any]:
+        return {**self.code, "points": POINTS}
+
     def to_statsmodels(self, handover: Handover) -> Any:
         raise CodaError(
             f"statsmodels cannot fit a {self.name} model with a random intercept by maximum "
@@ -159,6 +164,12 @@ _QUADRATURE = f"by adaptive Gauss–Hermite quadrature with {POINTS} points (Bat
 class MixedLogit(_Generalised, Logit):
     label, method = "Mixed logit", f"mixed logistic regression, fitted {_QUADRATURE}"
     cumulant = EVENTS
+    code = FrozenDict(
+        mean="special.expit",
+        variance="mean * (1 - mean)",
+        cumulant="np.logaddexp(0, eta)",
+        r_family="binomial",
+    )
 
     def _beside(self, fit: MixedFit) -> str:
         share = fit.group_sd**2 / (fit.group_sd**2 + _LATENT_VARIANCE)
@@ -169,6 +180,7 @@ class MixedPoisson(_Generalised, PoissonRegression):
     label = "Mixed Poisson"
     method = f"mixed Poisson regression with a log link, fitted {_QUADRATURE}"
     cumulant = COUNTS
+    code = FrozenDict(mean="np.exp", variance="mean", cumulant="np.exp(eta)", r_family="poisson")
 
     def _beside(self, fit: MixedFit) -> str:
         return " on the log scale"

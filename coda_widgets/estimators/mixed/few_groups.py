@@ -15,6 +15,7 @@ from ...inference import Estimates, Reference
 from ...inference.methods import TOLERATED_RATE, Assessment, Method, Overfitted
 from .scatter import Bends
 
+KENWARD_ROGER, FEW_GROUPS = "Kenward–Roger-type", "corrected for few groups"
 _MOST_DF = 1e10
 
 

@@ -15,14 +15,13 @@ from ..fit import Fit
 from ..fitted import ModelTest
 from ..likelihoods import Likelihood
 from ..newton import Point, maximise
-from .few_groups import FewGroups
+from .few_groups import FEW_GROUPS, FewGroups
 from .fit import MixedFit
 from .quadrature import Cumulant, Marginal
 from .refusals import require_enough_groups, varying_within
 from .scatter import inverse_root
 from .working import GroupedColumns, GroupScores
 
-FEW_GROUPS = "small-sample correction"
 _LEAST_SIGMA = 1e-5  # below this it is zero, but for the search's tolerance
 _LEAST_START = 0.3  # at zero, the slope in σ is zero too
 _PRECISION = 1e-7

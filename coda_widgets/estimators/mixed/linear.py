@@ -14,14 +14,13 @@ from ...inference.methods import TOLERATED_RATE
 from ..fitted import ModelTest
 from ..likelihoods import Likelihood
 from ..newton import Problem
-from .few_groups import FewGroups, pooled_df
+from .few_groups import KENWARD_ROGER, FewGroups, pooled_df
 from .fit import MixedFit
 from .ratio_search import Profile, best_ratio
 from .refusals import nothing_left_within, require_enough_groups, varying_within
 from .scatter import Scatter
 from .working import GroupedColumns, GroupScores
 
-KENWARD_ROGER = "Kenward–Roger-type"
 _ROUNDING = 1e-11  # the share of a sum of squares
 
 

@@ -120,7 +120,9 @@ class _Block:
         skew, weight = self.sums(skews), self.sums(at_mode)
         by_mode = (slopes.sum(axis=1) + by_sharpness * sigma**3 * skew) / sharpness
         row_scores += sigma * (sigma * by_sharpness[owners] * skews - by_mode[owners] * at_mode)
-        sigma_scores += by_mode * (self.sums(self.trials * (self.y - mean)) - sigma * modes * weight)
+        sigma_scores += by_mode * (
+            self.sums(self.trials * (self.y - mean)) - sigma * modes * weight
+        )
         sigma_scores += by_sharpness * sigma * (2 * weight + sigma * modes * skew)
         return Integrated(kernel, curvature, row_scores, weights.sum(axis=1), sigma_scores, modes)
 

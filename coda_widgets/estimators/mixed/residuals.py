@@ -37,7 +37,7 @@ class NormalGivenIntercept(Distribution):
 class GivenIntercept(Distribution):
     """Of events or counts, whose family gives them the distribution `plain` in a typical group.
 
-    Quantile residuals and the chance of a zero take the drawn intercept, and the rest the likeliest.
+    Quantile residuals and the chance of a zero take the drawn intercept, the rest the likeliest.
     """
 
     def __init__(self, fit: GeneralisedFit, plain: Distribution) -> None:

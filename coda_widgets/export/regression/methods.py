@@ -42,7 +42,7 @@ def methods(result: Regression) -> list[str]:
         f"{''.join(extras)}."
     )
     sentences += result.nested.response.notes
-    sentences += [*_transforms(result), *_products(result)]
+    sentences += [*_groups(result), *_transforms(result), *_products(result)]
     source = _ERRORS.get("CR2" if errors.is_cr2 else errors.kind, " (Zeileis 2006)")
     if result.sample.survival is not None and errors.kind not in ("model", "survey"):
         source = " (Lin and Wei 1989)"
@@ -93,6 +93,22 @@ def _coordinates(result: Regression) -> list[str]:
     return ["the balances", *totals]
 
 
+def _groups(result: Regression) -> list[str]:
+    if (groups := result.sample.groups) is None:
+        return []
+    name = result.names(groups.name)
+    sentences = [f"Each of the {len(groups):,} groups of {name} had a normal random intercept."]
+    if result.spec.within:
+        sentences.append(
+            f"{capitalised(listing(_coordinates(result), quote=False))} each entered twice: as the "
+            "group's mean, for the effect between groups, and as the row's departure from that "
+            "mean, for the effect within them (Mundlak 1978)."
+        )
+    if not result.nested.family.scale.is_linear:
+        sentences.append("Effects are conditional on the group's intercept.")
+    return sentences
+
+
 def _transforms(result: Regression) -> list[str]:
     sentences = []
     for term in result.design.terms:
@@ -136,6 +152,12 @@ def _tests(result: Regression) -> str:
         return f"The balances were tested jointly with {'an' if kind == 'F' else 'a'} {kind} test."
     if "total" in tests:
         tested = ["the balances", "the total", "both together"]
+    elif result.spec.within:
+        own = (
+            "the balances and the total" if "the total" in _coordinates(result) else "the balances"
+        )
+        own = own if len(result.partitions) == 1 else f"each composition's {_own_tests(result)}"
+        tested = [f"{own} between groups", "the same within groups", "all of them together"]
     elif any(":" in name for name in tests):
         tested = [f"each composition's {_own_tests(result)}", "all of them together"]
     else:

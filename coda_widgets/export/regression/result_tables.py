@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from ...design.terms import named
+from ...design.terms import in_scope, named, plain_key
 from ...geometry.balance import Balance
 from ...interpret.evidence import statistic_text
 from ...interpret.layouts import FULL_ESTIMATES, FULL_TESTS, estimate_columns, nested_test_columns
@@ -43,16 +43,20 @@ def _in_words(balance: Balance) -> str:
 def _names(result: Regression, terms: Terms) -> list[str]:
     balances = {each.key: each for sbp in result.partitions.values() for each in sbp.balances}
 
-    def name(term: str, kind: str, key: str, label: str, composition: str | None) -> str:
+    def name(
+        term: str, kind: str, key: str, label: str, composition: str | None, scope: str
+    ) -> str:
         if kind == "balance":
-            return f"Balance {_in_words(balances[key])} ({term})"
+            return f"Balance {in_scope(_in_words(balances[plain_key(key, scope)]), scope)} ({term})"
         if kind == "covariate":
             return label
         if kind == "intercept" or (kind == "total" and not composition):
             return capitalised(label)
         return f"{label} ({term})"
 
-    return list(map(name, *(terms[x] for x in ("term", "kind", "key", "label", "composition"))))
+    return list(
+        map(name, *(terms[x] for x in ("term", "kind", "key", "label", "composition", "scope")))
+    )
 
 
 def _estimates(result: Regression, terms: Terms) -> pd.DataFrame:
@@ -125,7 +129,7 @@ def _groups(result: Regression) -> Table:
     rows = pd.concat(
         _estimates(result, each.slopes).assign(group=moderator.text(group))
         for group in moderator.ordered_groups
-        for each in result.at(group).each_composition()
+        for each in result.at(group).each_reading()
     )
     where = (
         f"for each level of {moderator.name}"
@@ -148,7 +152,10 @@ def _tests(result: Regression) -> Table:
     verdicts = [result.verdict(name) for name in tests]
     answers = [verdict.answer for verdict in verdicts]
     numbers = nested_test_columns(tests.values(), answers, calibrated, FULL_TESTS)
-    notes = _doubts(map(subject, tests), (x.doubt.finding if x.doubt else "" for x in verdicts))
+    notes = _doubts(
+        (subject(result, name) for name in tests),
+        (x.doubt.finding if x.doubt else "" for x in verdicts),
+    )
     columns = [Column("Question", questions), *numbers]
     return Table("Tests of the nested models.", columns, notes, name="tests")
 
@@ -163,7 +170,7 @@ def _models(result: Regression) -> Table:
         "r2": (capitalised(r2), decimals(3)),
         "adj_r2": ("Adjusted", decimals(3)),
     }
-    names = Column("Model", [model_label(name) for name in fits])
+    names = Column("Model", [model_label(result, name) for name in fits])
     notes = []
     if covariates := result.spec.all_covariates:
         notes.append(f"Every model has {listing(covariates, quote=False)}.")

@@ -36,7 +36,7 @@ def columns_used(result: Regression) -> dict[str, Any]:
     amounts = spec.exposure, spec.trials, spec.weights, spec.frequencies, spec.time, spec.entry
     for other in filter(None, amounts):
         columns.setdefault(other, numbers(table, other, "column"))
-    groups = spec.cluster, spec.strata, spec.subpopulation_column, spec.hazard_strata
+    groups = spec.cluster, spec.strata, spec.subpopulation_column, spec.hazard_strata, spec.random
     for other in filter(None, groups):
         columns.setdefault(other, categories(table, other, "column"))
     return columns
@@ -57,7 +57,7 @@ def script_context(result: Regression, data: ScriptData) -> dict[str, Any]:
     spec, nested, sample = result.spec, result.nested, result.sample
     table = table_as_read(result)
     roles: tuple[str, ...] = ("exposure", "trials", "weights", "frequencies", "cluster")
-    roles += ("time", "entry", "hazard_strata")
+    roles += ("time", "entry", "hazard_strata", "random")
     named = {role: (name := getattr(spec, role)) and data.name(name) for role in roles}
     response, levels = sample.response_name, nested.response.levels
     columns = ScriptColumns.of(result.main, data)

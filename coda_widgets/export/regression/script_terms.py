@@ -17,7 +17,7 @@ from ..preparation import covariate_steps
 from ..script_data import ScriptData
 
 # The names that the scripts give to columns of their own. R names a level's term y + 1.
-_OWN_NAMES = ("y", "log_exposure", "weight", "cluster", "hazard_stratum")
+_OWN_NAMES = ("y", "log_exposure", "weight", "cluster", "hazard_stratum", "group", "Q")
 
 
 class Column(NamedTuple):
@@ -112,13 +112,13 @@ def _intercept(term: Intercept, script: ScriptColumns) -> dict[str, Any]:
 @_step.register
 def _balances(term: Balances, script: ScriptColumns) -> dict[str, Any]:
     sbp, parts = script.partitions[term.composition], script.parts_variables[term.composition]
-    return {"macro": "balances", "parts": parts, "balances": sbp.balances}
+    return {"macro": "balances", "parts": parts, "balances": sbp.balances, "scope": term.scope}
 
 
 @_step.register
 def _size(term: Size, script: ScriptColumns) -> dict[str, Any]:
     parts = script.parts_variables[term.composition]
-    return {"macro": "total", "parts": parts, "total": term.total}
+    return {"macro": "total", "parts": parts, "total": term.total, "scope": term.scope}
 
 
 @_step.register

@@ -12,7 +12,6 @@ from ...arrays import Floats
 from ...charts.names import abbreviated
 from ...errors import CodaError
 from ...interpret.moves import directions
-from ...interpret.observed import observed
 from ...interpret.paths import ALL_OTHERS, move_range, term_path, term_range, two_sided
 from ...interpret.scenarios import movable, require_movable, transfer
 from ...interpret.start import Start
@@ -93,7 +92,7 @@ def slide_parts(ui: Context, start: Start) -> Lever:
 
 
 def _part_ranges(ui: Context, start: Start) -> tuple[Floats, Floats]:
-    data = observed(ui.result)
+    data = start.extent
     low, high, here = data.low, data.high, start.log_parts
     if not data.sized:
         shares = np.exp(low), np.exp(high), start.amounts / start.amounts.sum()
@@ -183,7 +182,9 @@ def _follow(
 
 def _setting(ui: Context, name: str, *subject: object) -> dict[str, float]:
     """Where a lever stands. It returns to the start on a reset, or when its subject is another."""
-    return ui.cached(name, (ui.options.get("resets"), ui.result.focus, *subject), dict)
+    return ui.cached(
+        name, (ui.options.get("resets"), ui.result.focus, ui.result.scope, *subject), dict
+    )
 
 
 def _stretched(

@@ -8,7 +8,6 @@ from ...arrays import Floats
 from ...charts.curves import level_plot, scenario_plot
 from ...data.row_names import find_row
 from ...errors import CodaError
-from ...interpret.observed import observed
 from ...interpret.outcome import Outcome
 from ...interpret.scenarios import contrast, level_contrast
 from ...interpret.sentences import ratio_texts
@@ -107,7 +106,7 @@ def _figures(
     tiles = [_tile(name.capitalize(), *map(text, found[name])) for name in ("start", "scenario")]
     changes = _changes(outcome, found, outcome.is_probability or bool(survival))
     tiles += changes if has_moved else [(name, "–", "") for name, *_ in changes]
-    why = observed(outcome.result).why_outside(np.log(amounts))
+    why = start.extent.why_outside(np.log(amounts))
     level = f"{outcome.result.spec.confidence * 100:g}%"
     caption = why or f"{capitalised(subject)}, with {level} intervals, from {start.label}."
     return figures("Prediction", tiles, caption, warn=bool(why))
