@@ -10,7 +10,8 @@ from ..arrays import Floats, Ints, scattered
 from .likelihoods import Derivatives
 from .newton import Point, Problem
 
-_MOST_ROWS_FOR_AVERAGES = 20_000
+_ROWS_FOR_AVERAGES = 200  # for each parameter
+_MOST_ROWS_FOR_AVERAGES = 5_000
 
 
 class Averages(NamedTuple):
@@ -71,8 +72,9 @@ class FitScores:
     @cached_property
     def averages(self) -> Averages:
         which: Any = slice(None)
-        if len(self) > _MOST_ROWS_FOR_AVERAGES:
-            which = scattered(len(self), _MOST_ROWS_FOR_AVERAGES // 4)
+        enough = min(_ROWS_FOR_AVERAGES * (self.size + 2), _MOST_ROWS_FOR_AVERAGES)
+        if len(self) > max(4 * enough, 2 * _MOST_ROWS_FOR_AVERAGES):
+            which = scattered(len(self), enough)
         terms = self._terms(which)
         leverage = np.square(self._columns(which, terms) @ self.root).sum(axis=1)
         if self.frequencies is not None:

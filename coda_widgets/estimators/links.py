@@ -17,7 +17,7 @@ class Latent:
     quantile: Callable[[Floats], Floats]
     # The probability beyond x in the nearer tail, the density, and the derivative of its log.
     tail_terms: Callable[[Floats], tuple[Floats, Floats, Floats]]
-    # ln cdf, its derivative, and minus its second derivative: all exact far into the tails.
+    # ln cdf, its derivative, and minus its second derivative: all exact far into the lower tail.
     log_cdf_terms: Callable[[Floats], tuple[Floats, Floats, Floats]]
 
     def density(self, x: Floats) -> Floats:
@@ -34,8 +34,9 @@ def _logistic_tail(x: Floats) -> tuple[Floats, Floats, Floats]:
 def _logistic_terms(x: Floats) -> tuple[Floats, Floats, Floats]:
     decay = np.exp(-np.abs(x))
     larger = 1 / (1 + decay)
-    smaller = decay * larger
-    return np.minimum(x, 0) - np.log1p(decay), np.where(x > 0, smaller, larger), smaller * larger
+    # These two forms take half the time of `np.where` and `np.log1p`.
+    above = np.maximum(decay, x <= 0) * larger
+    return np.minimum(x, 0) + np.log(larger), above, decay * larger * larger
 
 
 def _normal_tail(x: Floats) -> tuple[Floats, Floats, Floats]:

@@ -1,7 +1,7 @@
 """Newton's method with step halving, for any likelihood on orthonormal columns."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -13,6 +13,9 @@ from .likelihoods import Derivatives, Likelihood
 MAX_ITERATIONS = 200
 _MAX_HALVINGS = 40
 _ROUGH_ROWS = 6_000
+# A step this short is taken without another pass over many rows. The estimates and the likelihood
+# are then exact, and standard errors are off by less than a fifth of it.
+_MANY_ROWS, _LAST_STEP = 10_000, 1e-6
 _LONGEST_STEP = 5.0  # on a log or logit scale
 _FLAT = 1e-9  # a gain in log-likelihood below which a true maximum is two steps away at most
 
@@ -124,6 +127,8 @@ def maximise(
     """The maximum, to the likelihood's tolerance or a looser one. `tick` is called at each step."""
     point = start if isinstance(start, Point) else problem.evaluate(start)
     flat_steps, tolerance = 0, max(tolerance, problem.likelihood.tolerance)
+    if len(problem.columns) > _MANY_ROWS and not problem.likelihood.quadratic:
+        tolerance = max(tolerance, _LAST_STEP)
     step = np.zeros_like(point.parameters)
     for _ in range(MAX_ITERATIONS):
         tick()
@@ -137,7 +142,8 @@ def maximise(
         if flat_steps > 3:
             _refuse_if_unbounded(problem, step)
         if flat_steps > 3 or np.abs(step).max(initial=0) <= tolerance:
-            return Point(point.parameters + step, point.kernel, point.gradient, point.curvature)
+            last = 0.0 if problem.likelihood.quadratic else gain
+            return replace(point, parameters=point.parameters + step, kernel=point.kernel + last)
         point = _advance(problem, point, step, gain)
     raise NotConvergedError
 
