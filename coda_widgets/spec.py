@@ -10,6 +10,7 @@ from typing import Any, NoReturn, Self
 from .errors import CodaError, Remedy
 from .geometry.edits import with_parts
 from .geometry.sbp import SBP
+from .names import Names
 from .text import did_you_mean, listing
 
 
@@ -21,6 +22,9 @@ class FrozenDict(dict[str, Any]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return FrozenDict, (dict(self),)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # pandas copies a table's attrs at every step
 
     def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
         raise TypeError("This dict is part of an analysis and cannot be changed: assign a new one.")
@@ -185,6 +189,12 @@ def _transform(value: Any) -> str:
     return word
 
 
+def _wording(value: Any) -> str:
+    if not isinstance(value, str | None):
+        raise TypeError("give text for each column")
+    return " ".join((value or "").split())
+
+
 def _switch(value: Any) -> bool:
     if value not in (True, False, None):
         raise TypeError("give True or False")
@@ -299,6 +309,8 @@ class AnalysisSpec(Specification):
     missing_codes: Mapping[str, tuple[float, ...]]
     real_rows: tuple[int, ...]
     real_values: Mapping[str, tuple[float, ...]]
+    labels: Mapping[str, str]
+    units: Mapping[str, str]
     by: str | None = None
     curved: bool = False
     transforms: Mapping[str, str] = FrozenDict()
@@ -329,6 +341,10 @@ class AnalysisSpec(Specification):
     def for_composition(self, name: str, changes: Mapping[str, Any]) -> dict[str, Any]:
         """Changes to one composition's arguments, as changes to this specification's."""
         raise NotImplementedError
+
+    def names(self, table: Any) -> Names:
+        """What people call this table's columns, and the merged parts."""
+        return Names.of(table, self.labels, self.units, self.merge)
 
     def remedy_for(self, name: str, remedy: Remedy) -> Remedy:
         """A remedy for one composition, as one for the whole analysis."""
@@ -418,6 +434,8 @@ class Spec(AnalysisSpec):
     strata: str | None = argument(None, _name)
     subpopulation: str | Mapping[str, Any] | None = argument(None, _subpopulation)
     estimator: str = argument("ml", _estimator)
+    labels: Mapping[str, str] = argument(FrozenDict(), _by_column(_wording))
+    units: Mapping[str, str] = argument(FrozenDict(), _by_column(_wording))
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -162,6 +162,8 @@ def fit_compositions(
     response_size: Any = None,
     cluster: Any = None,
     weights: Any = None,
+    labels: Mapping[Any, str] | None = None,
+    units: Mapping[Any, str] | None = None,
 ) -> CompositionsResult:
     """Regress the shares of one composition on other compositions, by least squares.
 
@@ -187,7 +189,7 @@ def fit_compositions(
         name: "geometric", "sum" or a list of parts. By default there are none.
     covariates, categorical, references, closed, zeros, detection_limits, exclude, confidence
         As in `fit`. They apply to every composition.
-    inference, missing_codes, real_rows, real_values, merge, cluster, weights
+    inference, missing_codes, real_rows, real_values, merge, cluster, weights, labels, units
         As in `fit`. With clusters, Q² leaves out one whole cluster at a time.
     size, response_size
         A column of row totals, which turns shares into amounts. `size` is one column for every

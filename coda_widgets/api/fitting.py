@@ -59,6 +59,8 @@ def fit(
     missing_codes: Mapping[Any, Iterable[float]] | None = None,
     real_rows: Iterable[int] = (),
     real_values: Mapping[Any, Iterable[float]] | None = None,
+    labels: Mapping[Any, str] | None = None,
+    units: Mapping[Any, str] | None = None,
 ) -> Result:
     """Regress a response on the balances and the total of a composition.
 
@@ -152,6 +154,9 @@ def fit(
     real_rows, real_values
         Answers to the questions that stop a fit: the positions of rows that look like totals or
         limits but are data, and by column the codes or detection limits that are meant as given.
+    labels, units
+        What sentences, charts and reports call each column, and its unit: `{"sleep": "Sleep"}`
+        and `{"sleep": "min/day"}`. Those of an SPSS, Stata or SAS file are used unless replaced.
 
     Raises
     ------

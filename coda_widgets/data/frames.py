@@ -9,6 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import CodaError
+from ..names import LABELS, UNITS
+from ..spec import FrozenDict
 from .spellings import level_key
 
 # The key in `DataFrame.attrs` under which `read_table` says what it left out of a file.
@@ -34,7 +36,16 @@ def as_frame(data: Any, wanted: Iterable[str] = ()) -> pd.DataFrame:
             if len(alike) == 1:
                 spare.remove(alike[0])
                 table = table.rename(columns={alike[0]: name})
+                carry_names(table, table, {alike[0]: name})
     return table
+
+
+def carry_names(source: pd.DataFrame, target: pd.DataFrame, renamed: Mapping[str, str]) -> None:
+    """Give `target` the labels and units of columns that it has from `source`."""
+    for key in (LABELS, UNITS):
+        if isinstance(texts := source.attrs.get(key), Mapping):
+            moved = {renamed.get(column, column): text for column, text in texts.items()}
+            target.attrs[key] = FrozenDict({**moved, **target.attrs.get(key, {})})
 
 
 def is_table(data: Any) -> bool:

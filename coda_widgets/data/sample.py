@@ -34,6 +34,7 @@ from .suspects.questions import settle_suspects
 _MODEL_ARGUMENTS = {"sbp", "total", "family", "levels", "event"}
 _MODEL_ARGUMENTS |= {"cov_type", "confidence", "inference", "explored", "curved", "transforms"}
 _MODEL_ARGUMENTS |= {"estimator", "within"}
+_MODEL_ARGUMENTS |= {"labels", "units"}
 _MODEL_ARGUMENTS |= {"model", "sbps", "response_total", "totals"}
 _ROLES = {
     "exposure": "exposure",

@@ -1,9 +1,11 @@
 """One step of a partition: a group of parts over another."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import blake2b
+
+from ..names import Names
 
 Group = tuple[str, ...]
 
@@ -47,6 +49,13 @@ class Balance:
     def label(self) -> str:
         """The name, or else the parts: `glass, paper / bio`."""
         return self.name or f"{side_label(self.numerator)} / {side_label(self.denominator)}"
+
+    def shown(self, names: Names) -> "Balance":
+        """With the parts as people call them. It is for text alone: its `key` is another."""
+        if not names.labels:
+            return self
+        top, bottom = (tuple(names.each(side)) for side in (self.numerator, self.denominator))
+        return replace(self, numerator=top, denominator=bottom)
 
     @cached_property
     def key(self) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import CodaError
+from ..names import Names
 from ..text import did_you_mean, listing
 
 TotalKind = Literal["geometric", "sum", "subset", "none"]
@@ -54,6 +55,10 @@ class Total:
     def choice(self) -> str | tuple[str, ...] | None:
         """The argument that names it."""
         return {"subset": self.parts, "none": None}.get(self.kind, self.kind)
+
+    def shown(self, names: Names) -> Self:
+        """With the parts as people call them, for its `label` and `formula`."""
+        return type(self)(self.kind, tuple(names.each(self.parts)))
 
     @property
     def label(self) -> str:

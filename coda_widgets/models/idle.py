@@ -68,6 +68,8 @@ def _idle(
         "missing_codes": _of_columns,
         "real_values": _of_columns,
         "detection_limits": _of_limits,
+        "labels": _of_names,
+        "units": _of_names,
         "merge": _of_merges,
         "event": _of_response,
         "levels": _of_response,
@@ -116,6 +118,16 @@ def _of_columns(argument: str, spec: AnalysisSpec, table: pd.DataFrame | None) -
                 advice = f" Name its columns, {listing(merged[name])}."
             problem = f"{argument}= names '{name}', which is not a column of the model.{advice}"
             yield _Idle(argument, name, problem)
+
+
+def _of_names(argument: str, spec: AnalysisSpec, table: pd.DataFrame | None) -> Iterator[_Idle]:
+    if table is None:
+        return
+    known = {*table.columns, *spec.merge}
+    for name in getattr(spec, argument):
+        if name not in known:
+            advice = did_you_mean(name, known) or " Leave it out."
+            yield _Idle(argument, name, f"{argument}= names '{name}', which is no column.{advice}")
 
 
 def _of_limits(argument: str, spec: AnalysisSpec, table: pd.DataFrame | None) -> Iterator[_Idle]:

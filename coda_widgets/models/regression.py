@@ -20,7 +20,6 @@ from ..design.terms import Balances, Coefficient, Size
 from ..errors import Caution, CodaError
 from ..geometry.sbp import SBP
 from ..geometry.totals import Total
-from ..names import Names
 from ..spec import Spec
 from ..text import did_you_mean, listing
 from . import advice
@@ -41,7 +40,7 @@ class Regression:
 
     def __init__(self, fitter: TableFits, spec: Spec) -> None:
         self.fitter, self.spec = fitter, spec
-        self.names = Names.of(fitter.table)
+        self.names = spec.names(fitter.table)
         self.sample_fits = fitter.of_sample(spec)
         self.partitions = {name: each.partition() for name, each in spec.compositions.items()}
         self.nested: NestedModels = self.sample_fits.nested(spec, fitter.report)

@@ -2,13 +2,14 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from hashlib import blake2b
 from typing import Any
 
 import traitlets
 
 from ..errors import CodaError
+from ..names import Names
 from ..scheduling import STATE_LOCK
 from .base import Widget, intent
 from .block import Block, Blocks
@@ -17,6 +18,20 @@ from .theme import DARK
 _encode = json.JSONEncoder(
     separators=(",", ":"), allow_nan=False, default=lambda value: value.tolist()
 ).encode
+
+
+# The props that may hold a message.
+_WORDS = frozenset({"text", "label", "title", "hint", "reason", "disabled", "pieces", "choices"})
+
+
+def _worded(value: Any, names: Names) -> Any:
+    if not names.labels:
+        return value
+    if isinstance(value, Mapping):
+        return {key: _worded(x, names) if key in _WORDS else x for key, x in value.items()}
+    if isinstance(value, list | tuple):
+        return [_worded(each, names) for each in value]
+    return names.in_message(value) if isinstance(value, str) else value
 
 
 class BlockWidget(Widget):
@@ -32,6 +47,11 @@ class BlockWidget(Widget):
         self._uploading: dict[str, bytearray] = {}
         self._redraws = 0
         super().__init__(**traits)
+
+    @property
+    def names(self) -> Names:
+        """The labels of the columns that the blocks' messages quote."""
+        return Names()
 
     def _blocks(self) -> Blocks:
         raise NotImplementedError
@@ -54,7 +74,7 @@ class BlockWidget(Widget):
         self, blocks: Blocks, parent: str, drawn: dict[str, Block], entries: dict[str, str]
     ) -> list[str]:
         """Give each block an id that lasts while its place does, and write its entry."""
-        ids = []
+        ids, names = [], self.names
         seen: Counter[str] = Counter()
         for block in filter(None, blocks):
             name = ascii((block.kind, block.props.get("label") or block.props.get("style")))
@@ -65,7 +85,9 @@ class BlockWidget(Widget):
             if callable(children):
                 children = children() if id in self._opened else ()
             inner = self._place(children, id, drawn, entries)
-            entries[id] = _encode([block.kind, block.props, inner, list(block.handlers)])
+            entries[id] = _encode(
+                [block.kind, _worded(block.props, names), inner, list(block.handlers)]
+            )
             if block.constant is not None:
                 entries[f"{id}-constant"] = block.constant
             drawn[id] = block

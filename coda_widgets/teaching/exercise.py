@@ -25,6 +25,8 @@ _CONTROL_OF = {name: name for name in CONTROLS} | {
     "merge": "parts",
     "confidence": None,
     "explored": None,
+    "labels": None,
+    "units": None,
 }
 
 

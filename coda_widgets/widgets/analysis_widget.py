@@ -11,6 +11,7 @@ from IPython.display import display
 
 from ..errors import CodaError
 from ..export.files import PathLike
+from ..names import Names
 from ..page.base import intent
 from ..page.block_widget import BlockWidget
 from ..scheduling import STATE_LOCK
@@ -120,6 +121,13 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
     def failure(self) -> CodaError | None:
         """The exception behind `error`, with its remedies."""
         return self.analysis.now.failure
+
+    @property
+    def names(self) -> Names:
+        """What the page calls the columns."""
+        now = self.analysis.now
+        key = now.fitter, now.spec.labels, now.spec.units, now.spec.merge
+        return self._page.cached("names", key, lambda: now.spec.names(now.data))
 
     def column_kinds(self) -> dict[str, str]:
         """Whether each column of the table is a "number", a "category" or "other"."""

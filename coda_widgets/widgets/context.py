@@ -11,6 +11,7 @@ from ..api.compositions import CompositionsResult
 from ..api.result import Result
 from ..errors import CodaError, Remedy
 from ..models.compositions.spec import CompositionsSpec
+from ..names import Names
 from ..spec import Spec
 from ..state.kinds import ModelResult, ModelSpec, ResultT
 from . import blocks
@@ -65,6 +66,11 @@ class Context(Generic[_ViewedSpec, _ViewedResult]):
     app: App[_ViewedSpec, _ViewedResult]
     result: _ViewedResult
     options: dict[str, Any]
+
+    @property
+    def names(self) -> Names:
+        """What people call the columns, also where there is no result."""
+        return self.app.names
 
     def option(self, name: str, default: Any, among: Collection[Any] | None = None) -> Bound:
         """One of the view's own settings. It falls back to `default` while not `among` those."""

@@ -9,7 +9,7 @@ import pandas as pd
 from ...arrays import Ints
 from ...errors import CodaError
 from ...text import counted, listing
-from ..frames import READING_NOTES
+from ..frames import READING_NOTES, carry_names
 from ..row_names import row_names
 
 _LEADING_COLUMNS = 3
@@ -47,7 +47,8 @@ def joined(table: pd.DataFrame, other: pd.DataFrame, name: str, notes: list[str]
     added = added.reindex(positions).set_axis(table.index)
     twins = [column for column in added if column in table]
     added = added.drop(columns=[column for column in twins if added[column].equals(table[column])])
-    added = added.rename(columns={column: f"{column} ({name})" for column in twins})
+    renamed = {column: f"{column} ({name})" for column in twins}
+    added = added.rename(columns=renamed)
 
     notes += [f"In '{name}': {note}" for note in other.attrs.get(READING_NOTES, ())]
     notes.append(f"Joined '{name}', matching its '{match.other}' with '{match.own}'.")
@@ -57,6 +58,7 @@ def joined(table: pd.DataFrame, other: pd.DataFrame, name: str, notes: list[str]
         notes.append(f"Left out {counted(unused, 'row')} of '{name}' that matched none.")
     whole = pd.concat([table, added], axis=1)
     whole.attrs = table.attrs
+    carry_names(other, whole, renamed)
     return whole
 
 

@@ -5,6 +5,8 @@ from typing import IO, Any
 import pandas as pd
 
 from ...errors import CodaError
+from ...names import LABELS
+from ...spec import FrozenDict
 from ...text import listing
 from ..frames import unique_names
 from .options import Options
@@ -14,7 +16,10 @@ LABELLED = {".sav": "sav", ".zsav": "sav", ".dta": "dta", ".xpt": "xport", ".sas
 
 
 def read_labelled(stream: IO[bytes], suffix: str, options: Options) -> pd.DataFrame:
-    """The table, with labelled codes as categories in the order of the codes."""
+    """The table, with labelled codes as categories in the order of the codes.
+
+    The columns' own labels go with it.
+    """
     pyreadstat = extra_module("pyreadstat")
     try:
         table, meta = getattr(pyreadstat, f"read_{LABELLED[suffix]}")(stream)
@@ -27,6 +32,8 @@ def read_labelled(stream: IO[bytes], suffix: str, options: Options) -> pd.DataFr
     for name, labels in meta.variable_value_labels.items():
         measure = meta.variable_measure.get(name)
         table[name] = _labelled(table[name], labels, measure, options.notes)
+    if described := {name: text for name, text in meta.column_names_to_labels.items() if text}:
+        options.attrs[LABELS] = FrozenDict(described)
     return table
 
 

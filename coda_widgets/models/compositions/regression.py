@@ -13,7 +13,6 @@ from ...data.given import as_new_rows
 from ...data.recoding import recoded
 from ...design.inputs import Inputs
 from ...errors import Caution, CodaError
-from ...names import Names
 from ..idle import refuse_idle
 from ..model import as_table
 from ..rivals import RIVALS_OF_CENSORED, Variant, describe_variant, rival_variants
@@ -37,7 +36,7 @@ class CompositionsRegression:
 
     def __init__(self, fitter: CompositionsFits, spec: CompositionsSpec) -> None:
         self.fitter, self.spec = fitter, spec
-        self.names = Names.of(fitter.table)
+        self.names = spec.names(fitter.table)
         self.solution = fitter.solve(spec)
         self.problem = self.solution.problem
         self.sample, self.totals = self.problem.sample, self.problem.totals

@@ -81,6 +81,8 @@ class CompositionsSpec(AnalysisSpec):
     response_size: str | None = _like("cluster")
     cluster: str | None = _like("cluster")
     weights: str | None = _like("weights")
+    labels: Mapping[str, str] = _like("labels")
+    units: Mapping[str, str] = _like("units")
 
     def __post_init__(self) -> None:
         super().__post_init__()

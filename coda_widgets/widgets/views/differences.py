@@ -65,6 +65,8 @@ def _arguments(result: Result) -> dict[tuple[str, str], Any]:
     """The value in force, by argument and by the name of the composition that it is for."""
     found = {}
     for name, value in (vars(result.spec) | {"family": result.family}).items():
+        if name in ("labels", "units"):
+            continue
         if name not in OF_EACH_COMPOSITION:
             found[name, ""] = value
             continue

@@ -16,6 +16,7 @@ from .. import blocks
 from ..blocks import Block, Blocks, Bound
 from ..context import Context
 from .columns import free_columns
+from .naming import naming
 from .opening import file_tools, upload_button
 from .rows import put_back_controls
 from .taxa import fewer_parts
@@ -54,6 +55,7 @@ def _table_tools(ui: Context) -> Blocks:
         *_rows_left_out(ui),
         *_answers(ui),
         blocks.heading("Table"),
+        naming(ui),
         upload_button(ui, "Open another file…"),
         *file_tools(ui),
     ]
