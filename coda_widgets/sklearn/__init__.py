@@ -1,0 +1,11 @@
+"""Balances and log-contrast models as scikit-learn estimators. They need the sklearn extra."""
+
+from importlib.util import find_spec
+
+if find_spec("sklearn") is None:
+    raise ImportError("coda_widgets.sklearn needs the sklearn extra: pip install scikit-learn.")
+
+from .balances import Balances
+from .log_contrast import LogContrastClassifier, LogContrastRegressor
+
+__all__ = ["Balances", "LogContrastClassifier", "LogContrastRegressor"]
