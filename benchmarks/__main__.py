@@ -8,6 +8,7 @@ from importlib import import_module, metadata
 SECTIONS = {
     "repaint": "From a drop to the repainted chart, and the first paint",
     "fits": "A cold fit with its tests",
+    "mixed": "A cold fit with a random intercept, against lmerTest",
     "scale": "Time and memory at 5,000,000 rows, and the cache",
     "leaks": "Memory after many edits and explorers",
     "reading": "A large clean CSV, against pandas.read_csv",

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from . import studies as s
+from .repeated import by_group, repeated
 from .studies import Draw, Study, lognormal, of_family, unrelated
 from .surveys import events_by_cluster, stratified
 from .survival import FollowUp, in_pairs, shared_frailty, surviving
@@ -135,6 +136,59 @@ def of_survival() -> Iterator[Design]:
     yield Design("Cox, strong effect, 4 parts in 40 rows", strong, shares_matter=True)
 
 
+def with_intercepts() -> Iterator[Design]:
+    lopsided, counts = [150, 40, 10, 10, 5, 5, 3, 3, 2, 2, 1, 1], s.poisson(3)
+    logit, poisson = s.binary(0.4), {"family": "poisson"}
+
+    def design(name: str, predictors: Draw, noise: s.Noise, true: bool, **options: Any) -> Design:
+        draw = unrelated(predictors, noise, **options)
+        # Each scope has Scheffé's bound to itself, as each of several compositions has.
+        scheffe = true and "within" not in options
+        return Design(f"Random intercept, {name}", draw, ordinary=true, scheffe=scheffe)
+
+    for name, sizes, noise, options in [
+        ("5 groups of 6", [6] * 5, by_group(), {}),
+        ("15 pairs", [2] * 15, by_group(), {}),
+        ("12 groups of 1 to 150", lopsided, by_group(spread=0.3), {}),
+        ("within, 8 groups of 6", [6] * 8, by_group(spread=0.5), {"within": True}),
+        ("within, 12 groups of 1 to 150", lopsided, by_group(spread=0.3), {"within": True}),
+        ("logit, 20 groups of 4", [4] * 20, by_group(logit), {}),
+        ("logit, within, 10 groups of 15", [15] * 10, by_group(logit), {"within": True}),
+        (
+            "Poisson, within, 12 groups of 1 to 150",
+            lopsided,
+            by_group(counts, 0.5),
+            poisson | {"within": True},
+        ),
+    ]:
+        yield design(name, repeated(sizes), noise, True, **options)
+    slopes, serial = by_group(slopes=0.7), by_group(memory=0.8)
+    yield design("slopes differ in 10 groups of 20", repeated([20] * 10), slopes, False)
+    yield design(
+        "within, slopes differ in 12 groups of 1 to 150",
+        repeated(lopsided),
+        slopes,
+        False,
+        within=True,
+    )
+    yield design(
+        "serial correlation in 10 groups of 20", repeated([20] * 10, memory=0.8), serial, False
+    )
+    yield design(
+        "logit, slopes differ in 12 groups of 20",
+        repeated([20] * 12),
+        by_group(logit, slopes=1),
+        False,
+    )
+    yield design(
+        "Poisson, overdispersed in 15 groups of 8",
+        repeated([8] * 15),
+        by_group(s.overdispersed(5, 2), 0.5),
+        False,
+        **poisson,
+    )
+
+
 def closely_sized(spread: float) -> Draw:
     """Rows whose sums are independent of their shares, with this standard deviation in logs."""
 
@@ -219,6 +273,7 @@ def all_designs() -> list[Design]:
         *compositional("scalar"),
         *compositional("matrix"),
     ]
+    designs += with_intercepts()
     if folder := os.environ.get("CODA_REFERENCE"):
         designs += real(Path(folder))
     return designs

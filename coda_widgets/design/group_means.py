@@ -18,6 +18,19 @@ BETWEEN, WITHIN = SCOPES = ("between", "within")
 _known: "WeakKeyDictionary[Sample, GroupMeans]" = WeakKeyDictionary()
 
 
+class _Tables(dict[str, Floats]):
+    """A sample's means, made when first read: only `within=True` needs them."""
+
+    def __init__(self, sample: Sample) -> None:
+        self._compositions, self._means = sample.compositions, sample.grouping.means
+
+    def __missing__(self, name: str) -> Floats:
+        logs = self._compositions[name].log_parts
+        return self.setdefault(
+            name, np.column_stack([self._means(logs), self._means(log_sum(logs))])
+        )
+
+
 @dataclass(frozen=True, eq=False)
 class GroupMeans:
     """For each composition, groups × the means of its log parts and then of the log of its sum.
@@ -32,12 +45,7 @@ class GroupMeans:
     @classmethod
     def of(cls, sample: Sample) -> "GroupMeans":
         if sample not in _known:
-            means = sample.grouping.means
-            tables = {
-                name: np.column_stack([means(each.log_parts), means(log_sum(each.log_parts))])
-                for name, each in sample.compositions.items()
-            }
-            _known[sample] = cls(tables, sample.grouping.codes)
+            _known[sample] = cls(_Tables(sample), sample.grouping.codes)
         return _known[sample]
 
     @classmethod

@@ -14,6 +14,7 @@ from ..design.terms import coordinates
 from ..errors import CodaError
 from ..estimators.mixed.fit import MixedFit
 from ..estimators.mixed.scatter import inverse_root
+from ..inference.units import Units
 from ..models.nested import NestedModels
 
 _NEGLIGIBLE = 1e-8  # the share of a variance
@@ -73,8 +74,8 @@ class Intercepts:
 
     @property
     def shifts(self) -> Floats:
-        """How far leaving out a group moves the estimates, in standard errors: of the weightier."""
-        steps = self.fit.robust.units.corrected_scores(1)
+        """In standard errors, how far leaving out a group moves the estimates. Of many, of some."""
+        steps = Units.of(self._scores, self.fit.tally).corrected_scores(1)
         return np.linalg.norm(steps, axis=1) / np.sqrt(self.fit.dispersion)
 
     def _coordinates(self) -> Floats:

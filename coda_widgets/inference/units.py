@@ -58,9 +58,10 @@ class Units:
     centring: Centring | None = None
 
     @classmethod
-    def of(cls, scores: Scores, tally: Tally) -> Self:
+    def of(cls, scores: Scores, tally: Tally, most: int | None = None) -> Self:
+        """No more than `most` are kept: by default, as many as time and memory allow."""
         root, meat = scores.root, scores.root.T @ tally.meat @ scores.root
-        most, sums = most_units(len(scores), len(root)), tally.sums
+        most, sums = min(most or _MOST_UNITS, most_units(len(scores), len(root))), tally.sums
         if scores.clusters is None or sums.cluster_scores is None:
             kept, counts = representatives(tally.weight, most)
             columns, own = scores.rows(kept)

@@ -6,6 +6,7 @@ of the coefficients' covariance.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +18,7 @@ from .scatter import Bends
 
 KENWARD_ROGER, FEW_GROUPS = "Kenward–Roger-type", "corrected for few groups"
 _MOST_DF = 1e10
+_AMPLE_DF = 100  # for each dimension of a test
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,9 +80,21 @@ class FewGroups:
         space = np.linalg.qr(directions.T)[0]
         return (space @ np.linalg.eigh(space.T @ self.slope @ space)[1]).T
 
+    @cached_property
+    def _all_axes(self) -> Floats:
+        return self.axes(np.eye(len(self.slope)))
+
+    @cached_property
+    def _least_df(self) -> float:
+        return float(self.df(self._all_axes).min())
+
+    def is_ample(self, dimensions: int) -> bool:
+        """Whether the groups are so many that no test of this size could need a correction."""
+        return self._least_df >= _AMPLE_DF * dimensions
+
     def agrees_with(self, other: Method) -> bool:
         """Whether the other's 95% intervals hold their level, from within groups to between."""
-        axes = self.axes(np.eye(len(self.slope)))
+        axes = self._all_axes
         margins = other.margin(Estimates(np.zeros(len(axes)), axes), 0.95)
         return bool(self.assess(Estimates(margins, axes), 0.95).p_value.max() <= TOLERATED_RATE)
 

@@ -13,11 +13,14 @@ from ...data.sample import Sample
 from ...design.columns import Columns
 from ...inference import Estimates
 from ...inference.methods import Method
+from ...inference.units import Units
 from ..fit import Fit
 from ..fitted import Fitted
 from ..newton import Problem
 from .few_groups import FewGroups
 from .working import GroupScores
+
+_GROUPS_PER_COEFFICIENT = 16
 
 
 class MixedFit(Fitted):
@@ -86,6 +89,13 @@ class MixedFit(Fitted):
         likelihood.sample = replace(self.sample, offset=offset)
         problem = Problem(likelihood, self.columns)
         return Fit(problem, problem.evaluate(self.coefficients))
+
+    @cached_property
+    def _units(self) -> Units:
+        """Of very many groups for each coefficient, a sample tells the leverages well enough."""
+        most = _GROUPS_PER_COEFFICIENT * max(self.n_coefficients, 5)
+        are_many = len(self.sample.grouping) > 4 * most
+        return Units.of(self.scores, self.tally, most if are_many else None)
 
     def own_method(self, calibrated: bool) -> Method:
         if not calibrated:

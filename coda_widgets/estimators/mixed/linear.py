@@ -146,6 +146,8 @@ class LinearFit(MixedFit):
     def corrected_test(
         self, inner: Self, tested: Floats, usual: ModelTest, dimensions: int
     ) -> tuple[float, str] | None:
+        if self.few_groups.is_ample(dimensions):
+            return None
         axes = self.few_groups.axes(self.tested(tested).root)
         reference = Reference(pooled_df(self.few_groups.df(axes)))
         widening = float(self.few_groups.widenings(axes).mean())
