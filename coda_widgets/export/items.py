@@ -7,19 +7,11 @@ from ..charts.plot import Plot
 from ..errors import CodaError
 from ..table import AS_GIVEN, Column, Table
 from ..text import listing
-from .document import Figure, Item
+from .document import Figure
 from .images import image_of
 from .table_formats import as_csv, as_excel, as_latex, as_markdown
 
-
-def as_word(title: str, items: Sequence[Item]) -> bytes:
-    from .word.writing import items_docx
-
-    return items_docx(title, items)
-
-
 _TABLE_WRITERS: dict[str, Callable[[Table], bytes]] = {
-    ".docx": lambda table: as_word(table.caption, [table]),
     ".xlsx": lambda table: as_excel([table]),
     ".csv": lambda table: as_csv(table).encode("utf-8-sig"),
     ".md": lambda table: as_markdown(table).encode(),
@@ -33,16 +25,35 @@ def item_file(item: Table | Plot, suffix: str, notes: Sequence[str] = ()) -> byt
     suffix = suffix.lower()
     if isinstance(item, Plot) and suffix in _PICTURES:
         return image_of(item, notes, png=suffix == ".png")
-    if isinstance(item, Plot) and suffix == ".docx":
-        return as_word(item.title, [Figure([item], " ".join(notes))])
+    if suffix == ".docx":
+        return word_file([item], notes)
     if suffix not in _TABLE_WRITERS:
-        suffixes = [*_TABLE_WRITERS, *(_PICTURES if isinstance(item, Plot) else ())]
+        suffixes = [".docx", *_TABLE_WRITERS, *(_PICTURES if isinstance(item, Plot) else ())]
         raise CodaError(
             f"This cannot be exported as '{suffix}'. End the file's name with "
             f"{listing(suffixes, most=12, last='or')}."
         )
     table = table_view(item) if isinstance(item, Plot) else item
-    return _TABLE_WRITERS[suffix](replace(table, notes=[*dict.fromkeys([*notes, *table.notes])]))
+    return _TABLE_WRITERS[suffix](_annotated(table, notes))
+
+
+def word_file(items: Sequence[Table | Plot], notes: Sequence[str] = ()) -> bytes:
+    from .word.writing import items_docx
+
+    return items_docx(
+        [
+            Figure([item], " ".join([f"{item.title}.", *notes]))
+            if isinstance(item, Plot)
+            else _annotated(item, notes)
+            for item in items
+        ]
+    )
+
+
+def _annotated(table: Table, notes: Sequence[str]) -> Table:
+    """A note that the table has already, perhaps after a model's name, is not said again."""
+    new = [note for note in notes if not any(own.endswith(note) for own in table.notes)]
+    return replace(table, notes=[*new, *table.notes])
 
 
 def table_view(plot: Plot) -> Table:

@@ -13,6 +13,7 @@ class Block:
 
     `handlers` are what the page may call, by event. `children` may be a function, which is called
     only while the block is open. `constant` is JSON text that rarely changes, and is sent apart.
+    `content` is the table or plot that it shows, for exporting.
     Blocks are told apart by `kind`, by the prop `label` and by their order.
     """
 
@@ -21,6 +22,7 @@ class Block:
     children: Blocks | Callable[[], Blocks] = ()
     handlers: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     constant: str | None = None
+    content: object = None
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """The state of an analysis: a table, a frozen specification, and what fitting them gave."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, Generic
 
 import pandas as pd
@@ -36,7 +37,7 @@ class Status(Generic[SpecT, ResultT]):
     """An analysis at one moment. It is replaced as a whole, so no part of it lags behind another.
 
     `result` is None when there is no fit: `failure` then says why, and `last_result` is the last
-    that there was on this table. `pinned` is a result to compare with.
+    that there was on this table. `pins` are results to compare with, by name.
     """
 
     spec: SpecT
@@ -45,7 +46,12 @@ class Status(Generic[SpecT, ResultT]):
     result: ResultT | None = None
     failure: CodaError | None = None
     last_result: ResultT | None = None
-    pinned: ResultT | None = None
+    pins: Mapping[str, ResultT] = field(default_factory=lambda: MappingProxyType({}))
+
+    @property
+    def pinned(self) -> ResultT | None:
+        """The last of the pins."""
+        return next(reversed(list(self.pins.values())), None)
 
     @property
     def data(self) -> pd.DataFrame | None:
@@ -101,8 +107,8 @@ class AnalysisState(Generic[SpecT, ResultT]):
         return self.now.search
 
     @property
-    def pinned(self) -> ResultT | None:
-        return self.now.pinned
+    def pins(self) -> Mapping[str, ResultT]:
+        return self.now.pins
 
     def column_kinds(self) -> dict[str, str]:
         """Whether each column of the table is a "number", a "category" or "other"."""
@@ -171,7 +177,7 @@ class AnalysisState(Generic[SpecT, ResultT]):
             fitter = self.kind.fitter(as_table(data, step.spec.columns), self.progress)
         step = step.counted()
         self.history.reset(step)
-        self._fit(Status(self._own(step.spec), step.search, fitter, pinned=self.pinned))
+        self._fit(Status(self._own(step.spec), step.search, fitter, pins=self.pins))
 
     # Changes.
 
@@ -217,14 +223,16 @@ class AnalysisState(Generic[SpecT, ResultT]):
         with STATE_LOCK:
             self.history.redo()
 
-    def pin(self, result: ResultT | None) -> None:
-        """Keep a result to compare with."""
+    def set_pins(self, pins: Mapping[str, ResultT]) -> None:
+        """Keep these results to compare with, in place of any others."""
         with STATE_LOCK:
-            self._commit(replace(self.now, pinned=result))
+            self._commit(replace(self.now, pins=MappingProxyType(dict(pins))))
 
-    def pin_fit_of(self, spec: ModelSpec) -> None:
-        if self.now.fitter is not None:
-            self.pin(self.now.fitter.fit(self._own(spec)))
+    def fit_of(self, spec: ModelSpec) -> ResultT:
+        """Another analysis of this table."""
+        if self.now.fitter is None:
+            raise CodaError("There are no data yet.")
+        return self.now.fitter.fit(self._own(spec))
 
     def _go_to(self, step: Step) -> None:
         with STATE_LOCK:

@@ -10,7 +10,7 @@ import traitlets
 from IPython.display import display
 
 from ..errors import CodaError
-from ..export.files import PathLike
+from ..export.files import PathLike, write_whole
 from ..names import Names
 from ..page.base import intent
 from ..page.block_widget import BlockWidget
@@ -23,6 +23,7 @@ from .blocks import Blocks, Bound
 from .builder import SBPBuilder
 from .composition_tabs import CompositionTabs, Editor, composition_with
 from .context import App, Context, Draw, View
+from .exporting import chosen, file_of, shown_in
 from .page_layout import PageLayout, view_title
 from .saving import controls
 from .saving.keeper import Keeper
@@ -68,6 +69,7 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
     editing = traitlets.Unicode(None, allow_none=True)
     fill_window = traitlets.Bool(False).tag(sync=True)
     _progress = traitlets.Unicode().tag(sync=True)
+    _exports_blocks = traitlets.Bool(True).tag(sync=True)
     # For js/src/blocks/keeping.tsx.
     _last_results = traitlets.Dict().tag(sync=True)
     _tab_keys = traitlets.List[str]().tag(sync=True)
@@ -275,6 +277,23 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
     @intent
     def _fill(self, on: bool) -> None:
         self.fill_window = on
+
+    def export(self, path: PathLike, title: str | None = None) -> Path:
+        """Write a table or chart that the page shows now: the one whose `title` starts so.
+
+        Either can be .docx, .xlsx, .csv, .md or .tex, and a chart also .png or .svg. Without a
+        title, a .docx file gets all that are shown. For the report, use `result.export`.
+        """
+        with STATE_LOCK:
+            suffix = Path(path).suffix.lower()
+            items = chosen(shown_in(self._drawn.values()), title, suffix)
+            return write_whole(path, file_of(self.analysis, items, suffix))
+
+    @intent
+    def _export_block(self, block: str, suffix: str) -> bytes:
+        if not (items := shown_in(filter(None, [self._drawn.get(block)]))):
+            raise CodaError("That is no longer on the page.")
+        return file_of(self.analysis, items, suffix)
 
     # Keeping it.
 

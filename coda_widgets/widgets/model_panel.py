@@ -8,8 +8,10 @@ import traitlets
 
 from ..api.result import Result
 from ..arrays import Ints
+from ..errors import CodaError
 from ..spec import Spec
 from ..state.kinds import RegressionKind
+from ..state.pins import checked_name, next_name
 from .analysis_widget import AnalysisWidget
 from .blocks import Blocks
 from .brushing import Brush
@@ -25,15 +27,17 @@ class ModelPanel(AnalysisWidget[Spec, Result], spec=Spec):
 
     It takes the arguments of `fit`, and each is a trait: set one and the page follows. `result` is
     the current `Result`, or None with the reason in `error`. `explored` comes to list every part
-    that was tried, once some are taken out, and `scheffe` is whether it is set. `pinned` is a
-    result to compare with, and `brushed` holds the positions of the rows picked out in a chart.
+    that was tried, once some are taken out, and `scheffe` is whether it is set. `pins` holds
+    results to compare with, by name; `pinned` is the last of them, or if you set it the only one.
+    `brushed` holds the positions of the rows picked out in a chart.
     """
 
     views, menus, fallbacks, banners = VIEWS, MENUS, FALLBACKS, BANNERS
     keeps_work = False
-    _settings = frozenset({"view", "editing", "fill_window", "pinned", "layout", "_group"})
+    _settings = frozenset({"view", "editing", "fill_window", "pins", "pinned", "layout", "_group"})
 
     scheffe = StateTrait()
+    pins = StateTrait()
     pinned = StateTrait()
     brushed = traitlets.Any(())
 
@@ -49,6 +53,13 @@ class ModelPanel(AnalysisWidget[Spec, Result], spec=Spec):
         """Start again on another table, from `spec` or from nothing, changed by `arguments`."""
         self.brushed = ()
         super().load(data, spec, **arguments)
+
+    def pin(self, name: str | None = None) -> None:
+        """Keep the current result among the `pins`, in place of any that has this name."""
+        if self.result is None:
+            raise CodaError("There is nothing to pin until a model is fitted.")
+        name = next_name(self.pins) if name is None else checked_name(name)
+        self.pins = {**self.pins, name: self.result}
 
     def is_complete(self) -> bool:
         return super().is_complete() and self.spec.response is not None

@@ -8,10 +8,11 @@ from ..api.result import Result
 from ..errors import CodaError
 from ..state.analysis import AnalysisState, Status
 from ..state.kinds import ModelSpec, ResultT, SpecT
+from ..state.pins import checked_pins, next_name
 
 # Those that are no argument of the specification, in the order in which observers hear of them.
-_OF_STATUS = ("scheffe", "spec", "error", "stale", "result", "pinned")
-_COMPARED_BY_IDENTITY = ("data", "result", "pinned")
+_OF_STATUS = ("scheffe", "spec", "error", "stale", "result", "pins", "pinned")
+_COMPARED_BY_IDENTITY = ("data", "result", "pins", "pinned")
 
 
 class _Holder(Protocol):
@@ -37,10 +38,12 @@ class StateTrait(traitlets.TraitType[Any, Any]):
             obj.load(value, analysis.spec)
         elif self.name == "spec":
             analysis.go_over_to(value)
+        elif self.name == "pins":
+            analysis.set_pins(checked_pins(value))
         elif self.name != "pinned":
             analysis.update(**{str(self.name): value})
         elif isinstance(value, Result | None):
-            analysis.pin(value)
+            analysis.set_pins({} if value is None else {next_name({}): value})
         else:
             raise CodaError(f"pinned must be a Result or None, not {value!r:.60}.")
 

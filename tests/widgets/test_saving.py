@@ -111,7 +111,7 @@ def test_a_file_of_version_1_is_carried_over_to_the_present_one(path):
     arguments = written["analysis"]["arguments"]
     assert (arguments["explored"], arguments["inference"]) == (True, "calibrated")
     assert (written["version"], written["answers"]) == (VERSION, content["answers"])
-    assert written["pinned"]["arguments"]["explored"] is False
+    assert written["pins"]["Model 1"]["arguments"]["explored"] is False
     assert cw.explore(DATA, state=path).spec == app.spec
 
 

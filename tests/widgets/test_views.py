@@ -154,16 +154,16 @@ def test_a_pinned_analysis_stands_beside_the_next():
     panel.total = "sum"
     assert "from total (geometric) to total (sum)" in page.text
     rows = pd.DataFrame(page.rows("Current and pinned")).set_index("analysis")["estimate"]
-    for name, result in {"pinned": first, "current": panel.result}.items():
+    for name, result in {"Model 1": first, "Current": panel.result}.items():
         np.testing.assert_allclose(rows[name], result.coefficients["estimate"][1:])
     assert "AIC" in page.find("Fit").props["header"]
 
     panel.leave_out([0])
     assert "AIC" not in page.find("Fit").props["header"]
     assert "cannot be compared: the rows differ" in page.text
-    page.click("Go back to pinned")
+    page.click("Go back to Model 1")
     assert panel.spec == first.spec
-    page.click("Unpin")
+    page.click("Unpin Model 1")
     assert panel.pinned is None
 
 

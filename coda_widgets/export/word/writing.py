@@ -40,8 +40,8 @@ def report_docx(report: Report) -> bytes:
     return paper.content()
 
 
-def items_docx(title: str, items: Sequence[Item]) -> bytes:
-    paper = Paper(title)
+def items_docx(items: Sequence[Table | Figure]) -> bytes:
+    paper = Paper(items[0].caption)
     for item in items:
         _add(paper, item)
     return paper.content()

@@ -13,6 +13,7 @@ from ...models.compositions.spec import CompositionsSpec
 from ...spec import Spec
 from ...text import listing
 from ..kinds import ModelSpec
+from ..pins import checked_name
 from ..search import Search
 from .migration import upgraded
 from .reading import reading_entry, saved_reading
@@ -119,7 +120,7 @@ def _work_entry(work: Work) -> dict[str, Any]:
     exercise = {"questions": list(sheet.questions), "checksums": sheet.checksums}
     return {
         "analysis": _snapshot_entry(work.analysis),
-        "pinned": work.pinned and _snapshot_entry(work.pinned),
+        "pins": {name: _snapshot_entry(pin) for name, pin in work.pins.items()},
         "search": search and {"declared": plain(search.declared), "seen": search.seen()},
         "answers": dict(sheet.tries),
         "exercise": exercise if sheet.questions else None,
@@ -138,7 +139,7 @@ def _work(entry: Mapping[str, Any], kind: type[ModelSpec]) -> Work:
     )
     return Work(
         _snapshot(entry["analysis"], kind),
-        _snapshot(entry["pinned"], kind) if entry.get("pinned") else None,
+        {checked_name(name): _snapshot(pin, kind) for name, pin in entry.get("pins", {}).items()},
         sheet,
         Search.of(Spec(explored=search["declared"]).explored, search["seen"]) if search else None,
         dict(entry.get("called_with", {})),

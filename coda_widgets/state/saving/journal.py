@@ -43,7 +43,7 @@ class _Analysis(Protocol):
     def search(self) -> Search | None: ...
 
     @property
-    def pinned(self) -> ModelResult | None: ...
+    def pins(self) -> Mapping[str, ModelResult]: ...
 
     def amended(self, spec: ModelSpec, changes: Mapping[str, Any]) -> ModelSpec: ...
 
@@ -55,7 +55,9 @@ class _Analysis(Protocol):
 
     def update(self) -> None: ...
 
-    def pin_fit_of(self, spec: ModelSpec) -> None: ...
+    def fit_of(self, spec: ModelSpec) -> ModelResult: ...
+
+    def set_pins(self, pins: Mapping[str, Any]) -> None: ...
 
     def approve_work(self, work: Work) -> None: ...
 
@@ -116,12 +118,12 @@ class Journal:
 
     def work(self) -> Work:
         """What is on screen."""
-        analysis, pinned = self._analysis, self._analysis.pinned
-        if pinned is not None and pinned.fitter.table is not analysis.data:
-            pinned = None  # refitted on this table, it would give other numbers
+        analysis = self._analysis
+        # Refitted on this table, a pin of another would give other numbers.
+        pins = {name: x for name, x in analysis.pins.items() if x.fitter.table is analysis.data}
         return Work(
             self._snapshot(analysis.spec),
-            None if pinned is None else self._snapshot(pinned.spec),
+            {name: self._snapshot(pin.spec) for name, pin in pins.items()},
             self.sheet,
             analysis.search and analysis.search.copy(),
             self._call.as_json,
@@ -148,7 +150,7 @@ class Journal:
         self.earlier = latest([*works, *self.earlier])
 
     def _offered_if_edited(self, work: Work, cause: Cause) -> Work:
-        edited = work.analysis.spec != self._call.spec or work.pinned or work.sheet.tries
+        edited = work.analysis.spec != self._call.spec or work.pins or work.sheet.tries
         return replace(work, offered_after=cause if edited else None)
 
     def _left_behind(self, now: Work) -> Document:
@@ -198,14 +200,14 @@ class Journal:
         self._forget_table()
         analysis.begin(data, step)
         if saved and data is not None:
-            self._pin(saved.pinned)
+            self._pin(saved.pins)
 
     def _leave_table(self, following: ModelSpec) -> None:
         last = self.work()
         carried_over = following.replace(exclude=(), real_rows=())
         if carried_over != last.analysis.spec.replace(exclude=(), real_rows=()):
             last = self._offered_if_edited(last, "table")
-        if last.pinned or last.analysis.spec != following:
+        if last.pins or last.analysis.spec != following:
             self._set_aside(last)
 
     def _resume(self, saved: Work, table: Any) -> Step:
@@ -255,18 +257,23 @@ class Journal:
         self.withdraw([offer or work])
         self._set_aside(last)
         self.answer(self.sheet.after(work.sheet))
-        self._pin(work.pinned)
+        self._pin(work.pins)
         self.on_news()
 
-    def _pin(self, pinned: Snapshot | None) -> None:
-        analysis = self._analysis
-        if pinned is not None:
+    def _pin(self, pins: Mapping[str, Snapshot]) -> None:
+        """One that cannot be fitted again is kept among the earlier work."""
+        analysis, fitted, faults = self._analysis, {}, []
+        for name, pin in pins.items():
             try:
-                analysis.pin_fit_of(pinned.spec_for(analysis.data))
+                fitted[name] = analysis.fit_of(pin.spec_for(analysis.data))
             except CodaError as error:
-                self._set_aside(Work(pinned))
-                self.notice = f"The pinned analysis could not be fitted again. {error}"
-                self.on_news()
+                self._set_aside(Work(pin))
+                faults.append(f"The pinned analysis '{name}' could not be fitted again. {error}")
+        if fitted:
+            analysis.set_pins(fitted)
+        if faults:
+            self.notice = " ".join(faults)
+            self.on_news()
 
     def answer(self, sheet: AnswerSheet) -> None:
         """Go over to these answers."""

@@ -2,12 +2,25 @@
 
 from typing import Any
 
+from ..pins import next_name
+
 Json = dict[str, Any]
 
 
 def upgraded(content: Json) -> Json:
     """Arguments that a version lacks take their defaults. Idle ones go once the table is known."""
-    return _from_version_1(content) if content["version"] == 1 else content
+    version = content["version"]
+    if version == 1:
+        content = _from_version_1(content)
+    return _from_version_2(content) if version <= 2 else content
+
+
+def _from_version_2(content: Json) -> Json:
+    return _with_pins(content) | {"earlier": list(map(_with_pins, content.get("earlier", ())))}
+
+
+def _with_pins(work: Json) -> Json:
+    return work | {"pins": {next_name({}): work["pinned"]} if work.get("pinned") else {}}
 
 
 def _from_version_1(content: Json) -> Json:

@@ -42,7 +42,7 @@ class Work:
     """
 
     analysis: Snapshot
-    pinned: Snapshot | None = None
+    pins: Mapping[str, Snapshot] = field(default_factory=dict)
     sheet: AnswerSheet = field(default_factory=AnswerSheet)
     search: Search | None = field(default=None, compare=False)
     called_with: Mapping[str, Any] = field(default_factory=dict, compare=False)
@@ -50,11 +50,14 @@ class Work:
     offered_after: Cause | None = field(default=None, compare=False)
     version: int | None = field(default=None, compare=False)
 
+    def has_pins_beyond(self, other: "Work") -> bool:
+        return any(other.pins.get(name) != pin for name, pin in self.pins.items())
+
     def adds_to(self, other: "Work") -> bool:
         """Whether going over to this from `other` would change anything."""
         return (
             self.analysis.spec != other.analysis.spec
-            or self.pinned not in (None, other.pinned)
+            or self.has_pins_beyond(other)
             or other.sheet.after(self.sheet) != other.sheet
         )
 

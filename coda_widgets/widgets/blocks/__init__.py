@@ -6,7 +6,7 @@ the blocks that differ. `None` among blocks is skipped. Text is always shown as 
 
 from ...page.block import Block, Blocks, Bound
 from .actions import button, chip, copy, download, menu, upload
-from .content import chart, code, details, heading, note, row, stack, table, text, widget
+from .content import chart, code, details, heading, note, printed, row, stack, table, text, widget
 from .controls import Choice, entry, multi_select, number, radios, select, slider, toggle
 
 __all__ = [
@@ -27,6 +27,7 @@ __all__ = [
     "multi_select",
     "note",
     "number",
+    "printed",
     "radios",
     "row",
     "select",

@@ -37,16 +37,23 @@ def note(content: str, *actions: Block | None, tone: Tone = "info") -> Block:
 
 def table(content: Table, keys: Sequence[str] | None = None) -> Block:
     """Its caption names it for screen readers. `keys` link the rows."""
-    columns = content.columns
+    page = content.for_page()
+    columns = page.columns
     cells = [plain(each.values) if each.style is AS_GIVEN else each.texts for each in columns]
     props = {
         "label": content.caption,
-        "header": content.header,
+        "header": page.header,
+        "notes": list(content.notes),
         "rows": [list(row) for row in zip(*cells, strict=True)],
         "links": keys,
         "textColumns": len(list(takewhile(lambda column: column.style is None, columns))),
     }
-    return Block("table", props)
+    return Block("table", props, content=content)
+
+
+def printed(content: Table) -> list[Block]:
+    """A table under its caption and over its notes."""
+    return [text(content.caption, "strong"), table(content), text(" ".join(content.notes), "muted")]
 
 
 def chart(
@@ -70,7 +77,7 @@ def chart(
         "columns": list(plot.columns.items()),
         "maxHeight": max_height,
     }
-    return Block("chart", props, handlers=handlers, constant=plot.template.json)
+    return Block("chart", props, handlers=handlers, constant=plot.template.json, content=plot)
 
 
 def row(*children: Block | None, fill: bool = False) -> Block:

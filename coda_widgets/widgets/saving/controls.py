@@ -89,8 +89,8 @@ def _done_in(work: Work, now: Work) -> str:
     done = []
     if changed := _differences(work, now):
         done.append(f"changed the {changed}")
-    if work.pinned not in (None, now.pinned):
-        done.append("pinned a model")
+    if work.has_pins_beyond(now):
+        done.append("pinned a model" if len(work.pins) == 1 else f"pinned {len(work.pins)} models")
     tries = now.sheet.after(work.sheet).tries
     if answered := [each for each in tries if tries[each] != now.sheet.tries.get(each)]:
         done.append(f"answered {counted(len(answered), 'question')}")

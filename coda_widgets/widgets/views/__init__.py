@@ -11,9 +11,12 @@ from .exports import export_menu
 from .intervals import search_note
 from .meaning import meaning
 from .opening import corrected_file, start, upload_question
+from .optimum import optimum
 from .overview import overview
+from .pins import pinned
 from .prepare import prepare_menu, size_offer
 from .study import ask_for_time
+from .substitutions import substitutions
 from .what_if import what_if
 from .zeros import zero_pattern, zero_sensitivity
 
@@ -39,8 +42,10 @@ VIEWS: list[View] = [
     View("Coefficients", "Classical", readings.classical, _has_size),
     View("Meaning", "Meaning", meaning),
     View("What if", "What if", what_if),
+    View("What if", "Substitutions", substitutions),
+    View("What if", "Optimum", optimum),
     View("Compare", "Totals", compare.totals, _can_have_size),
-    View("Compare", "Pinned", compare.pinned),
+    View("Compare", "Pinned", pinned),
     *DIAGNOSTICS,
     *DATA,
     View("Zeros", "Sensitivity to zeros", zero_sensitivity, _has_unmeasured_values),

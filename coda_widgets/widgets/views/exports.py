@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from .. import blocks
 from ..blocks import Block, Blocks
 from ..context import Context
+from .pins import pinned_tables
 
 if TYPE_CHECKING:
     from ...export.analysis import Analysis
@@ -16,7 +17,10 @@ def export_menu(ui: Context) -> Blocks:
     if result is None:
         return [blocks.text("There is nothing to export until a model is fitted.", "muted")]
     rows = ui.option("rows", False)
-    report = partial(_content, result, rows=rows.value)
+
+    def report(name: str) -> bytes:
+        return _content(result, name, rows=rows.value, also=pinned_tables(ui.app))
+
     return [
         blocks.download(
             "Report",
@@ -47,7 +51,7 @@ def export_menu(ui: Context) -> Blocks:
             partial(_coordinates, result),
             "Every row, with its balances and total",
         ),
-        blocks.text("To save a chart as SVG or PNG, use the arrow above it.", "muted"),
+        blocks.text("To copy or save one table or chart, use the arrow beside it.", "muted"),
     ]
 
 

@@ -4,7 +4,7 @@ import { useContext, useRef, useState } from "preact/hooks";
 import { IconButton } from "../core/icons";
 import { Menu } from "../core/menu";
 import { RefusalInMenu } from "../core/refusal";
-import { copyText, download } from "../core/transfer";
+import { copy, download } from "../core/transfer";
 import { useWidget } from "../core/widget";
 import type { Props } from "./types";
 
@@ -74,19 +74,20 @@ export function Download(props: Action<{ filename: string }>) {
 export function Copy(props: Action) {
   const { announce, channel } = useWidget();
   const [copied, setCopied] = useState(false);
-  const copy = async () => {
-    const { error, value } = await props.block.emit("fetch");
-    if (error) return;
+  const press = async () => {
+    const reply = props.block.emit("fetch");
     try {
-      await copyText(value as string);
+      await copy(reply.then(({ error, value }) => (error ? Promise.reject(error) : `${value}`)));
     } catch {
-      return channel.refusal.set("The browser did not allow copying. Try again.");
+      if (!(await reply).error)
+        channel.refusal.set("The browser did not allow copying. Try again.");
+      return;
     }
     announce("Copied");
     setCopied(true);
     setTimeout(() => setCopied(false), 1500);
   };
-  return <Press {...props} label={copied ? "Copied ✓" : props.label} onClick={copy} />;
+  return <Press {...props} label={copied ? "Copied ✓" : props.label} onClick={press} />;
 }
 
 export function Upload(props: Action<{ accept: string; limit: number }>) {

@@ -12,7 +12,7 @@ import { Code, Details, Group, Heading, Nested, Note, Text } from "./content";
 import { Figures, Finding } from "./findings";
 import { Entry, NumberBox, Slider, Toggle } from "./inputs";
 import { Screen } from "./screen";
-import { Table } from "./table";
+import { TableBlock } from "./table";
 import type { Handle } from "./types";
 
 // biome-ignore lint/suspicious/noExplicitAny: each component declares the props that Python sends it
@@ -39,7 +39,7 @@ const KINDS: Record<string, ComponentType<any>> = {
   screen: Screen,
   select: Select,
   slider: Slider,
-  table: Table,
+  table: TableBlock,
   tabs: Tabs,
   text: Text,
   toggle: Toggle,

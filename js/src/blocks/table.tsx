@@ -1,13 +1,17 @@
 import { useState } from "preact/hooks";
+import type { Copied } from "../core/tabular";
+import { ExportMenu } from "./export";
+import type { Props } from "./types";
 
 export type Cell = string | number | boolean | null;
 
-interface Props {
+export interface Cells {
   label: string;
   header: string[];
   rows: Cell[][];
   links?: string[] | null;
   textColumns: number;
+  notes?: string[];
 }
 
 const PAGE = 200;
@@ -20,7 +24,22 @@ function written(cell: Cell) {
   return (extreme ? cell.toExponential(2) : cell.toLocaleString("en", digits)).replace(/-/g, "−");
 }
 
-export function Table({ label, header, rows, links, textColumns }: Props) {
+/** Every row as it is printed, also those that are not yet shown. */
+export function printed({ label, rows, ...rest }: Cells): Copied {
+  return { ...rest, caption: label, rows: rows.map((cells) => cells.map(written)) };
+}
+
+export function TableBlock({ block, ...cells }: Props<Cells>) {
+  const title = cells.label.split(". ")[0].replace(/\.$/, "");
+  return (
+    <div class="cw-table-block">
+      <Table {...cells} />
+      <ExportMenu block={block} title={title} table={() => printed(cells)} />
+    </div>
+  );
+}
+
+export function Table({ label, header, rows, links, textColumns }: Cells) {
   const [shown, setShown] = useState(PAGE);
   const align = (column: number) => (column < textColumns ? undefined : "cw-numeric");
   return (

@@ -1,8 +1,8 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { type Cell, Table } from "../blocks/table";
+import { ExportMenu } from "../blocks/export";
+import { type Cell, type Cells, printed, Table } from "../blocks/table";
 import type { Props } from "../blocks/types";
-import { Icon, IconButton } from "../core/icons";
-import { Menu } from "../core/menu";
+import { IconButton } from "../core/icons";
 import { useStore } from "../core/store";
 import { dark } from "../core/theme";
 import { download } from "../core/transfer";
@@ -19,22 +19,14 @@ type ChartProps = Props<
 /** Tests and benchmarks find the view here. */
 type PlotElement = HTMLDivElement & { vegaView?: Drawing["view"] };
 
-const SAVE_ICON = "M8 2.5v8M4.5 7.5L8 11l3.5-3.5M3 13.5h10";
-
-function ChartTable({
-  title,
-  columns,
-  rows,
-}: Pick<ChartProps, "title" | "columns"> & { rows: Row[] }) {
-  return (
-    <Table
-      label={title}
-      header={columns.map(([, heading]) => heading)}
-      rows={rows.map((row) => columns.map(([field]) => row[field] as Cell))}
-      links={rows.map((row) => row.key as string)}
-      textColumns={typeof rows[0]?.[columns[0][0]] === "string" ? 1 : 0}
-    />
-  );
+function cellsOf({ title, columns }: ChartProps, rows: Row[]): Cells {
+  return {
+    label: title,
+    header: columns.map(([, heading]) => heading),
+    rows: rows.map((row) => columns.map(([field]) => row[field] as Cell)),
+    links: rows.map((row) => row.key as string),
+    textColumns: typeof rows[0]?.[columns[0][0]] === "string" ? 1 : 0,
+  };
 }
 
 export function Chart(props: ChartProps) {
@@ -136,6 +128,9 @@ export function Chart(props: ChartProps) {
     drawing.close();
   };
 
+  const cells = () =>
+    cellsOf(props, tables.rows ? records(tables.rows) : (live.drawing?.compiled.inline ?? []));
+
   return (
     <figure class="cw-chart" aria-label={title}>
       <figcaption>
@@ -148,7 +143,11 @@ export function Chart(props: ChartProps) {
             onClick={() => setAsTable(!asTable)}
           />
         )}
-        <Menu label={`Save ${title}`} class="cw-icon-button" face={<Icon icon={SAVE_ICON} />}>
+        <ExportMenu
+          block={block}
+          title={title}
+          table={columns.length ? () => printed(cells()) : undefined}
+        >
           {(close) =>
             (["svg", "png"] as const).map((format) => (
               <button
@@ -161,7 +160,7 @@ export function Chart(props: ChartProps) {
               </button>
             ))
           }
-        </Menu>
+        </ExportMenu>
       </figcaption>
       {fault && <p role="alert">This chart could not be drawn: {fault}</p>}
       <div
@@ -182,12 +181,7 @@ export function Chart(props: ChartProps) {
         />
         <div class="cw-edge" aria-hidden="true" hidden />
       </div>
-      {asTable && (
-        <ChartTable
-          {...{ title, columns }}
-          rows={tables.rows ? records(tables.rows) : (live.drawing?.compiled.inline ?? [])}
-        />
-      )}
+      {asTable && <Table {...cells()} />}
     </figure>
   );
 }

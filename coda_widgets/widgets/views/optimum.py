@@ -1,0 +1,45 @@
+"""The best composition within the data, and the region that is as good."""
+
+from ...charts.optimum import optimum_plot
+from ...export.regression.optimum_table import optimum_table
+from ...interpret.optimum import SHARE, OptimumSearch
+from ...interpret.start import Start
+from .. import blocks
+from ..blocks import Blocks
+from ..context import Context
+from .groups import in_chosen_group
+from .levels import outcome_control
+
+_GOALS = {"min": "Lowest", "max": "Highest"}
+_SHARES = {share: f"{share:.0%} of the rows" for share in (0.01, SHARE, 0.1, 0.25)}
+_FINDINGS = 2  # the first notes of the table
+
+
+def optimum(ui: Context) -> Blocks:
+    ui, groups = in_chosen_group(ui)
+    result, (outcome, levels) = ui.result, outcome_control(ui)
+    goal, share = ui.option("goal", "min"), ui.option("share", SHARE)
+    search = OptimumSearch(outcome, Start.of(result), goal.value, share.value)
+    settings = (goal.value, share.value, outcome.level, result.spec.confidence)
+    table, plot = ui.cached(
+        "optimum",
+        (result.subject, result.names, settings),
+        lambda: (optimum_table(search), optimum_plot(search)),
+    )
+    return [
+        blocks.row(
+            blocks.radios("Goal", goal, _GOALS),
+            blocks.select("Among averages of at least", share, _SHARES),
+            groups,
+            levels,
+        ),
+        blocks.text(table.caption, "strong"),
+        blocks.text(" ".join(table.notes[:_FINDINGS])),
+        blocks.chart(plot),
+        blocks.text(
+            "Dot: the best. Bar: the compositions that are as good. Line: the middle 98% of rows.",
+            "muted",
+        ),
+        blocks.table(table),
+        blocks.text(" ".join(table.notes[_FINDINGS:]), "muted"),
+    ]
