@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from numbers import Integral, Real
-from typing import Any, NoReturn, Self
+from typing import Any, ClassVar, NoReturn, Self
 
 from .errors import CodaError, Remedy
 from .geometry.edits import with_parts
@@ -311,6 +311,7 @@ class AnalysisSpec(Specification):
     real_values: Mapping[str, tuple[float, ...]]
     labels: Mapping[str, str]
     units: Mapping[str, str]
+    needs_response: ClassVar[bool] = True
     by: str | None = None
     curved: bool = False
     transforms: Mapping[str, str] = FrozenDict()

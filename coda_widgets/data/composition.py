@@ -29,6 +29,7 @@ from .suspects.total_column import check_total_column
 from .zeros.advice import earlier_replacement, replacement_advice, zeros_error
 from .zeros.replacement import COUNT_METHODS, Replacement, require_method, zero_cells
 
+DROPPED_FOR_ZEROS = "with a zero part"
 _READS = (
     "the parts look like counts of sequencing reads, whose sum tells how deeply a sample was read "
     "and not how much it held. A measured load, as the size, gives them a total"
@@ -111,7 +112,7 @@ def drop_zero_rows(parts: Parts, rows: RowFilter, spec: CompositionSpec) -> None
         holed = np.zeros_like(rows.kept)
         for values in parts.amounts.values():
             holed |= values == 0
-        rows.leave_out(holed, "with a zero part")
+        rows.leave_out(holed, DROPPED_FOR_ZEROS)
 
 
 def composition_alone(table: pd.DataFrame, spec: CompositionSpec) -> tuple[Composition, RowFilter]:

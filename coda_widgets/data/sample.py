@@ -62,7 +62,7 @@ class Sample:
     accounting: Accounting
     compositions: Mapping[str, Composition]  # those that explain; a lone one's name is empty
     covariates: tuple[Covariate, ...]
-    response_name: str  # empty for a composition
+    response_name: str  # empty for a composition, and in a description, which has no response
     response: Any  # a Composition; or floats or a Categorical, which a family codes as a Response
     offset: Floats | None  # the log of the exposure
     trials: Floats | None
@@ -128,7 +128,8 @@ _NO_ROWS = np.empty(0, dtype=np.intp)
 def sample_key(spec: AnalysisSpec) -> tuple[Any, ...]:
     """Equal for specifications that have the same Sample."""
     values = (value for name, value in vars(spec).items() if name not in _MODEL_ARGUMENTS)
-    return (*values, tuple(spec.compositions))  # dicts are equal in any order
+    order = tuple(spec.compositions)  # dicts are equal in any order
+    return (*values, order, spec.needs_response)
 
 
 def make_sample(table: pd.DataFrame, spec: AnalysisSpec, most_parts: int = MAX_PARTS) -> Sample:
@@ -183,7 +184,9 @@ def _make_sample(table: pd.DataFrame, spec: AnalysisSpec, most_parts: int) -> Sa
             compositions[name] = make_composition(table, parts[name], rows, own)
     index, names = rows.index, rows.names
     coded = tuple(make_covariate(name, rows.take(v), names, spec) for name, v in covariates.items())
-    explaining = {name: each for name, each in compositions.items() if name or column}
+    explaining = {
+        name: each for name, each in compositions.items() if name or isinstance(spec, Spec)
+    }
     coded, cautions = with_formulas(coded, explaining, spec)
     other_columns = sum(len(covariate.terms) for covariate in coded)
     check_size(len(index), len(spec.all_parts), other_columns, most_parts)
@@ -205,9 +208,9 @@ def _make_sample(table: pd.DataFrame, spec: AnalysisSpec, most_parts: int) -> Sa
     survey = used.get("weights", np.ones(len(index)) if spec.strata else None)
     if survey is not None:
         survey = survey / np.average(survey, weights=used.get("frequencies"))
-    response: Any = compositions.get("")
+    response: Any = None if isinstance(spec, Spec) else compositions[""]
     below = None
-    if isinstance(spec, Spec):
+    if isinstance(spec, Spec) and column:
         (values,) = column.values()
         response = _checked_response(rows.take(values), names, spec)
         if isinstance(response, np.ndarray) and (below := response_below_limit(response, spec)):
@@ -343,6 +346,8 @@ def _read_response(table: pd.DataFrame, spec: Spec, notes: list[str]) -> dict[st
     """The response's column under its name, once the columns' roles are known not to clash."""
     _refuse_shared_columns(spec)
     if (name := spec.response) is None:
+        if not spec.needs_response:
+            return {}
         raise CodaError("Choose the response: the column that the composition should explain.")
     _check_roles(table, spec)
     if column_kind(table, name) != "category":

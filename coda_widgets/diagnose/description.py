@@ -12,7 +12,7 @@ from ..data.sample import Sample
 from ..geometry.logs import centred, log_covariance
 from ..geometry.sbp import SBP
 from ..geometry.simplex import variation_of
-from ..models.regression import Regression
+from ..models.described import DescribedSample
 from ..models.sample_fits import SampleFits
 from .groups import case_weights
 from .thinning import largest, sampled, thinned
@@ -30,12 +30,12 @@ class Description:
         self._weighted = sample.frequencies is not None or sample.survey_weights is not None
 
     @classmethod
-    def of(cls, result: Regression) -> "Description":
-        """Of the composition in focus, shared by every fit to these rows."""
-        known = _DESCRIPTIONS.setdefault(result.sample_fits, {})
-        if result.focus not in known:
-            known[result.focus] = cls(result.sample, result.composition)
-        return known[result.focus]
+    def of(cls, described: DescribedSample) -> "Description":
+        """Of the composition in focus, shared by every description and fit of these rows."""
+        known = _DESCRIPTIONS.setdefault(described.sample_fits, {})
+        if described.focus not in known:
+            known[described.focus] = cls(described.sample, described.composition)
+        return known[described.focus]
 
     @cached_property
     def mean_logs(self) -> Floats:

@@ -3,7 +3,7 @@
 import re
 
 from ..models.compositions.regression import CompositionsRegression
-from ..models.regression import Regression
+from ..models.described import DescribedSample
 
 _NAMES_ROWS = re.compile(r"\b(in|without) rows? (?!used).*", re.DOTALL)
 
@@ -13,7 +13,7 @@ def without_rows(text: str) -> str:
     return _NAMES_ROWS.sub(r"\1 some rows.", text)
 
 
-def standing_notes(result: Regression | CompositionsRegression) -> list[str]:
+def standing_notes(result: DescribedSample | CompositionsRegression) -> list[str]:
     """The rows behind the numbers, and any reason to distrust them."""
     cautions = (f"Caution: {without_rows(each.text)}" for each in result.cautions)
     return [result.names.in_message(note) for note in (str(result.accounting), *cautions)]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from ..interpret.summary import Summary
-from ..models.regression import Regression
+from ..models.described import DescribedSample
 from ..table import Table
 from .files import PathLike, write_whole
 from .items import item_file
@@ -19,7 +19,7 @@ class PrintedTable(Table):
     """A table as a paper prints it, with its `caption` and `notes`."""
 
     @classmethod
-    def of(cls, table: Table, result: Regression | None = None) -> "PrintedTable":
+    def of(cls, table: Table, result: DescribedSample | None = None) -> "PrintedTable":
         """With the notes that any table of this `result` needs when it stands alone."""
         notes = [*(standing_notes(result) if result else ()), *table.notes]
         return cls(table.caption, table.columns, notes, table.name, table.page_columns)

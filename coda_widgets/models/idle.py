@@ -75,7 +75,7 @@ def _idle(
         "levels": _of_response,
     }
     # Until the parts and the response are chosen, anything may yet come into use.
-    if not spec.response or (isinstance(spec, Spec) and not spec.parts):
+    if (spec.needs_response and not spec.response) or (isinstance(spec, Spec) and not spec.parts):
         return
     for argument, check in checks.items():
         is_given = getattr(spec, argument, None) not in (None, (), {}, "model")

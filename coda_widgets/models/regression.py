@@ -1,6 +1,5 @@
 """A fitted regression, read through its partitions. Sentences, checks and charts all start here."""
 
-from copy import copy
 from functools import cached_property
 from typing import Any, Self
 
@@ -8,21 +7,17 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..data.accounting import Accounting
-from ..data.composition import Composition
 from ..data.levels import require_level
-from ..data.sample import Sample
 from ..design.design import Design
 from ..design.group_means import SCOPES, WITHIN
 from ..design.inputs import Inputs
 from ..design.products import Factor, Moderator
 from ..design.terms import Balances, Coefficient, Size
 from ..errors import Caution, CodaError
-from ..geometry.sbp import SBP
 from ..geometry.totals import Total
 from ..spec import Spec
-from ..text import did_you_mean, listing
 from . import advice
+from .described import DescribedSample
 from .doubts import Judge, Verdict
 from .idle import refuse_idle
 from .model import Model, Terms, read_only
@@ -31,7 +26,7 @@ from .rivals import Rivals
 from .sample_fits import TableFits
 
 
-class Regression:
+class Regression(DescribedSample):
     """It never changes: `refit`, `of` and `at` give another.
 
     Much is said of one composition at a time, and of one group of a moderator. `of` and `at` choose
@@ -39,13 +34,8 @@ class Regression:
     """
 
     def __init__(self, fitter: TableFits, spec: Spec) -> None:
-        self.fitter, self.spec = fitter, spec
-        self.names = spec.names(fitter.table)
-        self.sample_fits = fitter.of_sample(spec)
-        self.partitions = {name: each.partition() for name, each in spec.compositions.items()}
+        super().__init__(fitter, spec)
         self.nested: NestedModels = self.sample_fits.nested(spec, fitter.report)
-        self.sample: Sample = self.nested.sample
-        self.accounting: Accounting = self.sample.accounting
         self.family: str = self.nested.family.name
         self.totals = self.nested.totals
         self.models = {
@@ -54,14 +44,8 @@ class Regression:
         }
         self.main: Model = self.models[self.nested.main_name]
         self.rivals = Rivals(fitter, spec, self.nested)
-        self._focus = next(iter(self.partitions)) if len(self.partitions) == 1 else None
         self._group: Any = None
         self._scope: str | None = None
-
-    @property
-    def n(self) -> int:
-        """The number of rows used."""
-        return len(self.sample)
 
     @property
     def design(self) -> Design:
@@ -74,17 +58,11 @@ class Regression:
         if self.spec.within and scope in SCOPES:
             scoped = self._with(_scope=scope)
             return scoped.of(rest) if rest else scoped
-        if composition not in self.partitions:
-            names = [name for name in (*self.partitions, *self.design.scopes) if name]
-            raise CodaError(
-                f"There is no composition '{composition}'.{did_you_mean(composition, names)} "
-                + (f"Use {listing(names, last='or')}." if names else "This model has only one.")
-            )
-        return self._with(_focus=composition)
+        return super().of(composition)
 
-    def each_composition(self) -> list[Self]:
-        """The composition in focus, or else each in turn."""
-        return [self] if self._focus is not None else list(map(self.of, self.partitions))
+    @property
+    def _subjects(self) -> list[str]:
+        return [*self.partitions, *self.design.scopes]
 
     def each_scope(self) -> list[Self]:
         """The scope in focus, or else between groups and then within. Without those, just this."""
@@ -98,29 +76,6 @@ class Regression:
     def scope(self) -> str:
         """The scope in focus: by default "within" groups, or "" if the model does not tell."""
         return (self._scope or WITHIN) if self.spec.within else ""
-
-    @property
-    def focus(self) -> str:
-        """The name of the composition that is spoken of. That of a lone one is empty."""
-        if self._focus is None:
-            raise CodaError(
-                f"This model has the compositions {listing(self.partitions)}. Choose one, as in "
-                f"result.of({next(iter(self.partitions))!r})."
-            )
-        return self._focus
-
-    @property
-    def composition(self) -> Composition:
-        return self.sample.compositions[self.focus]
-
-    @property
-    def parts(self) -> tuple[str, ...]:
-        """Of the composition in focus, or else of all."""
-        return self.spec.all_parts if self._focus is None else self.composition.parts
-
-    @property
-    def sbp(self) -> SBP:
-        return self.partitions[self.focus]
 
     @property
     def total(self) -> Total:
@@ -183,19 +138,9 @@ class Regression:
         """The same fit, speaking of all its compositions and groups again."""
         return self.unfocused()._with(_group=None, _scope=None)
 
-    def unfocused(self) -> Self:
-        """The same fit and group, speaking of all its compositions again."""
-        return self if len(self.partitions) == 1 else self._with(_focus=None)
-
     def _with(self, **attributes: Any) -> Self:
-        other = copy(self)
+        other = super()._with(**attributes)
         vars(other).pop("slopes", None)
-        vars(other).update(attributes)
-        return other
-
-    def __copy__(self) -> Self:
-        other = object.__new__(type(self))
-        vars(other).update(vars(self))
         return other
 
     @cached_property

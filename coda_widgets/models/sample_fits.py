@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import pandas as pd
 
@@ -74,6 +75,7 @@ class SampleFits:
         self._families: LruCache[tuple[Estimator, str | None]] = LruCache(32)
         self._responses: LruCache[_ResponseFits] = LruCache(8)
         self._nested: LruCache[NestedModels] = LruCache(32)
+        self.descriptions: LruCache[Any] = LruCache(32)
         self._widest = sum(len(each.parts) for each in sample.all_compositions.values())
 
     @property
