@@ -16,7 +16,7 @@ from ..inference.profile import Profile
 from .fit_scores import FitScores
 from .fitted import Fitted
 from .likelihoods import Likelihood, deviance
-from .newton import Objective, Point, Problem, maximise, rough_maximum
+from .newton import Point, Problem, maximise, rough_maximum
 
 _NEAR_SEPARATION = 0.5  # the share of the rows' curvature that the fit has left
 _MOST_PROFILED_PARAMETERS = 20
@@ -152,7 +152,11 @@ class Fit(Fitted):
         return left < _NEAR_SEPARATION * at_first
 
     def profile(self, overfitted: Overfitted) -> Method:
-        return profiled(self, self.problem, self.point, overfitted)
+        size = self.n_coefficients
+        if size > _MOST_PROFILED_PARAMETERS or size * len(self.scores) > _MOST_PROFILED_CELLS:
+            return overfitted
+        to_constraints = np.linalg.inv(self.information_root).astype(float)
+        return Profile(self.problem.evaluate, self.point, to_constraints, overfitted)
 
     def on(self, columns: Columns) -> Self:
         own = columns if self.likelihood.has_intercept else columns.without_constant()
@@ -170,15 +174,6 @@ class Fit(Fitted):
         weights[features:, :width] = -to_features[0]
         weights[features:, width:] = np.eye(thresholds)
         return own.combine(weights)
-
-
-def profiled(fit: Fitted, problem: Objective, peak: Point, overfitted: Overfitted) -> Method:
-    """Intervals from the profile likelihood, unless the model is too large for that."""
-    size = fit.n_coefficients
-    if size > _MOST_PROFILED_PARAMETERS or size * len(fit.sample) > _MOST_PROFILED_CELLS:
-        return overfitted
-    to_constraints = np.linalg.inv(fit.information_root).astype(float)
-    return Profile(problem.evaluate, peak, to_constraints, overfitted)
 
 
 def fit_model(

@@ -60,3 +60,13 @@ def test_a_stratum_keeps_its_digits_beside_far_larger_risks():
 
 def test_times_that_differ_by_rounding_are_tied():
     assert len(RiskSets.of(np.array([0.3, 0.1 + 0.2, 0.31]), np.ones(3, bool))) == 2
+
+
+@pytest.mark.parametrize("seed", [1, 3, 5])
+def test_late_entrants_with_far_larger_risks_cost_the_others_no_digits(seed):
+    columns, data = study(seed)
+    eta = columns[:, 0] + 60 * data[2] / data[2].max()
+    found = PartialLikelihood(RiskSets.of(*data[:4]), data[4]).at(eta)
+    assert found.loglik == pytest.approx(efron(eta, *data), rel=1e-12)
+    up, down = (efron(eta + step * columns[:, 1], *data) for step in (1e-4, -1e-4))
+    assert found.gradient @ columns[:, 1] == pytest.approx((up - down) / 2e-4, rel=1e-6)

@@ -13,11 +13,10 @@ from ...data.sample import Sample
 from ...design.columns import Columns
 from ...errors import CodaError
 from ...inference import Estimates
-from ...inference.methods import Method, Overfitted, is_accurate
+from ...inference.methods import is_accurate
 from ...inference.scores import Tally
 from ...inference.units import Units
 from ...text import counted
-from ..fit import profiled
 from ..fitted import Fitted
 from ..newton import NotConvergedError, Point, maximise
 from .concordance import concordance
@@ -157,11 +156,9 @@ class CoxFit(Fitted):
         if self.events > _AMPLE_EVENTS * self.n_coefficients:
             return 1.0
         hazards = self.problem.likelihood.at(self.linear_predictor())
-        cases = 1 if self.sample.frequencies is None else self.sample.frequencies
-        rows = hazards.expected.sum() ** 2 / (hazards.expected**2 / cases).sum()
-        # Each stratum's baseline uses up a row.
-        rows *= 1 - len(np.unique(hazards.sets.strata)) / self.sample.observations
-        return float(1 - min(self.n_coefficients / rows, 0.99)) ** -_ROUGHNESS
+        cases = self.sample.frequencies
+        rows = hazards.effective_rows(np.ones(len(self.sample)) if cases is None else cases)
+        return float(1 - min(self.n_coefficients / max(rows, 1), 0.99)) ** -_ROUGHNESS
 
     def is_near_separation(self, baseline: Self) -> bool:
         """Whether those at risk of failing together are nearly always alike in the predictor."""
@@ -170,9 +167,6 @@ class CoxFit(Fitted):
         left = self.point.parameters @ self.point.curvature @ self.point.parameters
         at_first = baseline.hazards.information(self.linear_predictor()[:, None]).item()
         return bool(left < _NEAR_MONOTONE * at_first)
-
-    def profile(self, overfitted: Overfitted) -> Method:
-        return profiled(self, self.problem, self.point, overfitted)
 
     def on(self, columns: Columns) -> Self:
         return replace(self, problem=replace(self.problem, columns=columns.without_constant()))

@@ -67,11 +67,15 @@ class Hazards:
     def __init__(self, likelihood: PartialLikelihood, eta: Floats) -> None:
         self.likelihood, self.sets, self.eta = likelihood, likelihood.sets, eta
         highest = float(eta.max())
-        self.shift = highest - min((highest - float(eta.min())) / 2, _HEADROOM)
+        log_range = highest - float(eta.min())
+        self.shift, self._sums = (
+            highest - min(log_range / 2, _HEADROOM),
+            self.sets.for_range(log_range),
+        )
         self.risks = np.exp(eta - self.shift)
         if likelihood.weights is not None:
             self.risks *= likelihood.weights
-        self.at_risk = self.sets.totals(self.risks)
+        self.at_risk = self._sums.totals(self.risks)
         failing = likelihood.tied_totals(self.risks) / self.at_risk[likelihood.tied]
         # What is at risk in the first draw, over what is in each later one.
         self._rises = 1 / (1 - likelihood.draw_fractions * failing[likelihood.draw_ties])
@@ -108,6 +112,17 @@ class Hazards:
     def increment_variances(self) -> Floats:
         """Of `increments` under the model, if η were known."""
         return self._squares[0] / self.at_risk**2
+
+    def effective_rows(self, cases: Floats) -> float:
+        """How many equal rows would tell as much, if each row here stands for its `cases`."""
+        own = self.risks**2 * self._sums.while_at_risk(self.increment_variances) / cases
+        variances = self.expected - own
+        has_say = variances > 1e-12 * self.expected  # a row that is alone in its sets has none
+        variances, cases = variances[has_say], cases[has_say]
+        # Each stratum's baseline uses up a row.
+        strata = np.count_nonzero(np.bincount(self.sets.strata[self.sets.last[has_say]]))
+        rows = variances.sum() ** 2 / max(variances @ (variances / cases), 1e-300)
+        return float(rows * (1 - strata / max(cases.sum(), 1)))
 
     def information(self, columns: Floats, emphasis: Floats | None = None) -> Floats:
         """The curvature along columns (rows × columns). `emphasis` weights each set's share."""
@@ -174,12 +189,12 @@ class Hazards:
         )
         for place, column in enumerate(columns):
             weighted = column * self.risks
-            np.divide(self.sets.totals(weighted), self.at_risk, out=means[place])
+            np.divide(self._sums.totals(weighted), self.at_risk, out=means[place])
             failing[place] = own.tied_totals(weighted)
         return means, failing / self.at_risk[own.tied]
 
     def _exposed(self, increments: Floats, spared: Floats) -> Floats:
-        own, found = self.likelihood, self.sets.while_at_risk(increments)
+        own, found = self.likelihood, self._sums.while_at_risk(increments)
         found[own.tied_rows] -= spared[own.row_ties]
         found *= self.risks
         return found

@@ -7,9 +7,11 @@ from typing import Self
 import numpy as np
 
 from ...arrays import Floats, Ints, Mask
+from .spans import Spans
 
 # Times that differ by this share of their size are tied: the difference is rounding.
 _SAME_TIME = 1e-9
+_WIDEST_LOG_RANGE = 12.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +84,22 @@ class RiskSets:
         running = self.running(values)
         found = running.take(self.last)
         return found if self.before is None else found - running.take(self.before)
+
+    def for_range(self, log_range: float) -> "RiskSets | Spans":
+        """What gives `totals` and `while_at_risk` for risks whose logs differ by up to this.
+
+        Here, those who have not entered yet are subtracted, which is quick but can lose digits.
+        """
+        return self if self.before is None or log_range < _WIDEST_LOG_RANGE else self._spans
+
+    @cached_property
+    def _spans(self) -> Spans:
+        assert self.before is not None
+        rows = np.flatnonzero(self.last < len(self))
+        before, last = self.before[rows], self.last[rows]
+        openings = np.searchsorted(self.strata, self.strata[last])
+        first = np.where(before < len(self), before + 1, openings)
+        return Spans(len(self.last), len(self), rows, first, last)
 
     @cached_property
     def _forwards(self) -> "_Runs":
