@@ -2,6 +2,7 @@ import pytest
 from hypothesis import settings
 
 from coda_widgets.page.base import _open_widgets
+from coda_widgets.state.holdout.ledger import KERNEL_LEDGER
 from coda_widgets.state.saving.cells import cells
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -14,6 +15,7 @@ def _close_widgets():
     for widget in list(_open_widgets):
         widget.close()
     cells.clear()
+    KERNEL_LEDGER.__init__()
 
 
 @pytest.hookimpl(tryfirst=True)

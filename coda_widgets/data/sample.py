@@ -29,6 +29,7 @@ from .survey import OUTSIDE, Strata, read_subpopulation, survey_design
 from .survival import Survival, check_time_roles
 from .suspects.limits import BelowLimit, response_below_limit
 from .suspects.questions import settle_suspects
+from .withheld import withheld_from
 
 # The arguments that a Sample does not depend on.
 _MODEL_ARGUMENTS = {"sbp", "total", "family", "levels", "event"}
@@ -159,6 +160,9 @@ def _make_sample(table: pd.DataFrame, spec: AnalysisSpec, most_parts: int) -> Sa
     }
 
     rows = RowFilter(table)
+    if withheld := withheld_from(table):
+        rows.leave_out(withheld.rows, str(withheld))
+        notes += withheld.notes
     rows.leave_out(position_mask(len(table), spec, "exclude"), "excluded by you")
     if spec.subpopulation is not None:
         rows.leave_out(~read_subpopulation(table, spec).rows, OUTSIDE)
@@ -189,6 +193,7 @@ def _make_sample(table: pd.DataFrame, spec: AnalysisSpec, most_parts: int) -> Sa
     }
     coded, cautions = with_formulas(coded, explaining, spec)
     other_columns = sum(len(covariate.terms) for covariate in coded)
+    cautions = [*cautions, *map(Caution, withheld.cautions if withheld else ())]
     check_size(len(index), len(spec.all_parts), other_columns, most_parts)
     used = {
         role: checked_design_column(rows.take(values), names, role, named[role])

@@ -1,6 +1,7 @@
 """The state of an analysis: a table, a frozen specification, and what fitting them gave."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import MappingProxyType
@@ -8,6 +9,7 @@ from typing import Any, Generic
 
 import pandas as pd
 
+from ..api.result import Result
 from ..data.columns import column_kind
 from ..data.given import as_table
 from ..errors import CodaError, Remedy
@@ -17,6 +19,11 @@ from ..scheduling import STATE_LOCK, after_reply
 from ..spec import Spec
 from .failures import refuse_idle_arguments, unexpected
 from .history import History
+from .holdout.confirming import Confirming
+from .holdout.holdout import Holdout
+from .holdout.ledger import Ledger
+from .holdout.split import checked_share
+from .holdout.standing import Standing
 from .kinds import Kind, ModelSpec, ResultT, SpecT, TableFitter
 from .progress import Progress
 from .saving.cells import CellRun
@@ -37,7 +44,8 @@ class Status(Generic[SpecT, ResultT]):
     """An analysis at one moment. It is replaced as a whole, so no part of it lags behind another.
 
     `result` is None when there is no fit: `failure` then says why, and `last_result` is the last
-    that there was on this table. `pins` are results to compare with, by name.
+    that there was on this table. `pins` are results to compare with, by name. `holdout` is the
+    share of rows set aside, which are empty in `data`; `standing` says what was seen of them.
     """
 
     spec: SpecT
@@ -47,6 +55,8 @@ class Status(Generic[SpecT, ResultT]):
     failure: CodaError | None = None
     last_result: ResultT | None = None
     pins: Mapping[str, ResultT] = field(default_factory=lambda: MappingProxyType({}))
+    holdout: float | None = None
+    standing: Standing = field(default_factory=Standing)
 
     @property
     def pinned(self) -> ResultT | None:
@@ -74,7 +84,8 @@ class AnalysisState(Generic[SpecT, ResultT]):
     """Keeps a specification fitted to a table, and a `journal` of the work. Begin with `open`.
 
     With a `path`, that file follows every change. With a `run`, the work that earlier runs of the
-    notebook's cell left is offered back. `expect` describes the first table's rows.
+    notebook's cell left is offered back. `expect` describes the first table's rows. A `ledger`
+    knows which rows other analyses have shown.
     """
 
     def __init__(
@@ -83,12 +94,15 @@ class AnalysisState(Generic[SpecT, ResultT]):
         path: PathLike | None = None,
         run: CellRun | None = None,
         expect: str | None = None,
+        ledger: Ledger | None = None,
     ) -> None:
         self.kind, self._expect = kind, expect
         self.now: Status[SpecT, ResultT] = Status(kind.spec_type())
         self.history = History(Step(self.spec), self._go_to)
         self.supervisor: Supervisor | None = None
         self.progress = Progress()
+        self.holdout = Holdout(ledger or Ledger())
+        self.confirming = Confirming(self.holdout, self.progress)
         self.journal = Journal(self, path, run)
         self._subscribers: list[Callable[[Status[SpecT, ResultT]], object]] = []
         self._column_kinds: dict[str, str] | None = None
@@ -99,7 +113,13 @@ class AnalysisState(Generic[SpecT, ResultT]):
 
     @property
     def data(self) -> pd.DataFrame | None:
+        """The table that may be shown: rows that are set aside are empty."""
         return self.now.data
+
+    @property
+    def whole_table(self) -> pd.DataFrame | None:
+        """With every row, to tell it from other tables. Nothing is to be shown of it."""
+        return self.holdout.table
 
     @property
     def search(self) -> Search | None:
@@ -141,6 +161,9 @@ class AnalysisState(Generic[SpecT, ResultT]):
     def load(self, data: Any, spec: ModelSpec | None = None, **arguments: Any) -> None:
         """Start again on another table, from `spec` or from nothing, changed by `arguments`."""
         with STATE_LOCK:
+            data = self.whole_table if data is self.data else data
+            if "holdout" in arguments:
+                self.holdout.choose(self._share(arguments.pop("holdout")))
             if spec and (spec.exclude or spec.real_rows) and self.data is not None:
                 data = None if data is None else as_table(data, spec.columns)
                 arguments = self._moved_rows(spec, data, arguments) | arguments
@@ -154,7 +177,7 @@ class AnalysisState(Generic[SpecT, ResultT]):
     def _moved_rows(
         self, spec: ModelSpec, table: pd.DataFrame | None, stated: Collection[str]
     ) -> dict[str, Any]:
-        moved = Snapshot.of(self.spec, self.data).moved_rows(table)
+        moved = Snapshot.of(self.spec, self.whole_table).moved_rows(table)
         carried = [name for name in moved if getattr(spec, name) == getattr(self.spec, name)]
         if "exclude" in carried and "exclude" not in stated:
             raise CodaError(
@@ -175,6 +198,7 @@ class AnalysisState(Generic[SpecT, ResultT]):
         fitter = None
         if data is not None:
             fitter = self.kind.fitter(as_table(data, step.spec.columns), self.progress)
+        self.holdout.open(fitter and fitter.table)
         step = step.counted()
         self.history.reset(step)
         self._fit(Status(self._own(step.spec), step.search, fitter, pins=self.pins))
@@ -182,12 +206,18 @@ class AnalysisState(Generic[SpecT, ResultT]):
     # Changes.
 
     def update(self, **changes: Any) -> None:
-        """Change several arguments at once, with one fit and one step to undo."""
+        """Change several arguments at once, with one fit and one step to undo.
+
+        `holdout` is no part of that step: to take it back would show the rows set aside.
+        """
         with STATE_LOCK:
+            moves_rows, share = "holdout" in changes, changes.pop("holdout", None)
             spec = self.amended(self.spec, changes)
             self._refuse_newly_idle(spec, changes)
+            if moves_rows:
+                self.holdout.choose(self._share(share), spec if isinstance(spec, Spec) else None)
             declares = not _DECLARATIONS.isdisjoint(changes)
-            if spec != self.spec or not changes or declares:
+            if spec != self.spec or not changes or declares or moves_rows:
                 self.take(Step(self.spec, self.search).followed_by(spec, declares))
 
     def _refuse_newly_idle(self, spec: SpecT, stated: Collection[str]) -> None:
@@ -245,6 +275,8 @@ class AnalysisState(Generic[SpecT, ResultT]):
         """Whatever the fit does, the user's choices are kept."""
         with self.progress:
             try:
+                status = replace(status, holdout=self.holdout.share)
+                status = self._on_rows_to_show(status)
                 status = self._fitted(status)
             except CodaError as error:
                 # A traceback would keep the failed fit's arrays alive.
@@ -258,12 +290,29 @@ class AnalysisState(Generic[SpecT, ResultT]):
                 status = replace(status, failure=unexpected(error, "fit the model"))
             self._commit(status)
 
+    def _on_rows_to_show(self, status: Status[SpecT, ResultT]) -> Status[SpecT, ResultT]:
+        """No fit outlasts a change of those rows."""
+        if status.fitter is None or not isinstance(status.spec, Spec):
+            return status
+        if (table := self.holdout.exploring(status.spec)) is status.data:
+            return status
+        fitter, pins = self.kind.fitter(table, self.progress), {}
+        for name, pin in status.pins.items():
+            with suppress(CodaError):
+                is_own = pin.fitter is status.fitter
+                pins[name] = fitter.fit(self._own(pin.spec)) if is_own else pin
+        status = replace(status, fitter=fitter, last_result=None, pins=MappingProxyType(pins))
+        return replace(status, standing=self.holdout.standing())
+
     def _fitted(self, status: Status[SpecT, ResultT]) -> Status[SpecT, ResultT]:
         if self.supervisor and (withheld := self.supervisor.reason_to_withhold()):
             raise withheld
         if status.fitter is None:
             raise CodaError("There are no data yet.")
+        if status.scheffe:  # a search needs no fit
+            self.note_look(status.spec)
         result = status.fitter.fit(status.spec)
+        self.note_look(status.spec)
         if status.search is not None and isinstance(status.spec, Spec):
             status.search.note(status.spec.response, status.spec.all_parts)
         return replace(status, result=result, last_result=result)
@@ -277,6 +326,43 @@ class AnalysisState(Generic[SpecT, ResultT]):
                 callback(before)
         finally:
             after_reply(self.journal.record)
+
+    # Rows set aside.
+
+    def call_for_holdout(self, share: Any) -> None:
+        """Before `open`, if the call names `holdout=`."""
+        self.holdout.call_for(self._share(share))
+
+    def _share(self, share: Any) -> float | None:
+        if not isinstance(self.spec, Spec):
+            raise CodaError("holdout= is for cw.explore, where the response is one column.")
+        return checked_share(share)
+
+    def note_look(self, spec: ModelSpec) -> None:
+        """The rows of `data` have been shown against this analysis's response."""
+        if isinstance(spec, Spec) and spec.response and spec.all_parts:
+            self.holdout.note_look(spec)
+
+    def confirm(self) -> Result:
+        """Fit the analysis to the rows set aside, and record that this was done."""
+        with STATE_LOCK:
+            if self.holdout.share is None:
+                advice = "Open the explorer with holdout=0.3, before exploring."
+                raise CodaError("No rows are set aside.", in_python=advice)
+            if not isinstance(explored := self.now.result, Result):
+                raise CodaError(f"There is no fitted analysis to confirm. {self.now.error}")
+            with self.progress:
+                self.confirming.confirm(explored)
+            self.update()  # so that its notes tell of this
+            confirmed = self.confirmation()
+            assert confirmed is not None
+            return confirmed
+
+    def confirmation(self) -> Result | None:
+        """The fit to the rows set aside, if the present analysis has been confirmed on them."""
+        explored = self.now.result
+        with STATE_LOCK, self.progress:
+            return self.confirming.shown(explored) if isinstance(explored, Result) else None
 
     # Files.
 
@@ -294,5 +380,7 @@ class AnalysisState(Generic[SpecT, ResultT]):
         """Let go of the table and the fits."""
         self.journal.close()
         self._subscribers.clear()
+        self.holdout.open(None)
+        self.confirming = Confirming(self.holdout, self.progress)
         self.now = Status(self.spec)
         self.history.reset(Step(self.spec))

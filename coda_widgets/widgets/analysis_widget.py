@@ -17,6 +17,7 @@ from ..page.block_widget import BlockWidget
 from ..scheduling import STATE_LOCK
 from ..spec import Specification
 from ..state.analysis import AnalysisState, Status
+from ..state.holdout.ledger import KERNEL_LEDGER
 from ..state.kinds import Kind, ResultT, SpecT
 from ..text import did_you_mean
 from .blocks import Blocks, Bound
@@ -87,8 +88,11 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
     ) -> None:
         traits |= {name: arguments.pop(name) for name in self._settings & arguments.keys()}
         path, expect = traits.pop("state", None), traits.pop("expect", None)
-        run = running_cell() if self.keeps_work else None
-        self.analysis = analysis = AnalysisState(kind, path, run, expect)
+        cell = running_cell()
+        run, ledger = cell if self.keeps_work else None, KERNEL_LEDGER if any(cell) else None
+        self.analysis = analysis = AnalysisState(kind, path, run, expect, ledger)
+        if "holdout" in arguments:
+            analysis.call_for_holdout(arguments.pop("holdout"))
         self.history, self.journal = analysis.history, analysis.journal
         spec = self._called_for(arguments)
         self._page = PageLayout(self)
@@ -163,6 +167,8 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
         self.analysis.redo()
 
     def _follow(self, before: Status[SpecT, ResultT]) -> None:
+        if before.standing.split != self.analysis.now.standing.split:
+            self._page.forget()  # views may have kept what they drew from other rows
         self.refresh()
         notify(self, self.analysis, before)
 

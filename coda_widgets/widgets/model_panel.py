@@ -30,6 +30,7 @@ class ModelPanel(AnalysisWidget[Spec, Result], spec=Spec):
     that was tried, once some are taken out, and `scheffe` is whether it is set. `pins` holds
     results to compare with, by name; `pinned` is the last of them, or if you set it the only one.
     `brushed` holds the positions of the rows picked out in a chart.
+    `holdout` is the share of rows set aside for `confirm`; they are empty in `data`.
     """
 
     views, menus, fallbacks, banners = VIEWS, MENUS, FALLBACKS, BANNERS
@@ -39,6 +40,7 @@ class ModelPanel(AnalysisWidget[Spec, Result], spec=Spec):
     scheffe = StateTrait()
     pins = StateTrait()
     pinned = StateTrait()
+    holdout = StateTrait()
     brushed = traitlets.Any(())
 
     def __init__(
@@ -60,6 +62,23 @@ class ModelPanel(AnalysisWidget[Spec, Result], spec=Spec):
             raise CodaError("There is nothing to pin until a model is fitted.")
         name = next_name(self.pins) if name is None else checked_name(name)
         self.pins = {**self.pins, name: self.result}
+
+    def confirm(self) -> Result:
+        """Fit the analysis to the rows that `holdout` set aside, with ordinary tests.
+
+        Every call is counted, in the notes of each later fit and in the saved file.
+        """
+        return self.analysis.confirm()
+
+    @property
+    def confirmation(self) -> Result | None:
+        """What `confirm` gave for the present analysis, or None if it has not been confirmed."""
+        return self.analysis.confirmation()
+
+    @property
+    def confirmations(self) -> int:
+        """How many times any analysis of this table has been confirmed."""
+        return self.analysis.holdout.standing().confirmations
 
     def is_complete(self) -> bool:
         return super().is_complete() and self.spec.response is not None

@@ -11,7 +11,7 @@ from ..state.kinds import ModelSpec, ResultT, SpecT
 from ..state.pins import checked_pins, next_name
 
 # Those that are no argument of the specification, in the order in which observers hear of them.
-_OF_STATUS = ("scheffe", "spec", "error", "stale", "result", "pins", "pinned")
+_OF_STATUS = ("holdout", "scheffe", "spec", "error", "stale", "result", "pins", "pinned")
 _COMPARED_BY_IDENTITY = ("data", "result", "pins", "pinned")
 
 

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 from unittest.mock import Mock
 from uuid import uuid4
 
+from coda_widgets.state.holdout.ledger import KERNEL_LEDGER
 from coda_widgets.state.saving import cells
 from coda_widgets.widgets.saving import notebook
 from tests.widgets.page import Page
@@ -42,6 +43,7 @@ class Notebook:
         while self._open:
             self._open.pop().close()
         cells.cells.clear()
+        KERNEL_LEDGER.__init__()
         self._monkeypatch.setattr(cells, "_THIS_KERNEL", uuid4().hex)
         if name:
             self._monkeypatch.setenv("JPY_SESSION_NAME", name)

@@ -20,12 +20,19 @@ _ROWS_TO_TELL_VARIETY = 1000
 
 
 def copied_call(
-    kind: Kind, spec: ModelSpec, table: pd.DataFrame | None, data_code: str, is_unnamed: bool
+    kind: Kind,
+    spec: ModelSpec,
+    table: pd.DataFrame | None,
+    data_code: str,
+    is_unnamed: bool,
+    holdout: float | None = None,
 ) -> str:
     """`data_code` is how the user would write the table; one that `is_unnamed` is checked."""
     spec = without_idle(spec, table)
     stated = {*spec.arguments(), *kind.always_stated}
     arguments = {name: value for name, value in vars(spec).items() if name in stated}
+    if holdout:
+        arguments["holdout"] = holdout
     columns = Snapshot.of(spec, table).columns
     if table is not None and columns and (is_unnamed or spec.exclude or spec.real_rows):
         arguments["expect"] = _expectation(table, columns)

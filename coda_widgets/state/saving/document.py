@@ -12,6 +12,7 @@ from ...geometry.sbp import SBP
 from ...models.compositions.spec import CompositionsSpec
 from ...spec import Spec
 from ...text import listing
+from ..holdout.ledger import HoldoutRecord
 from ..kinds import ModelSpec
 from ..pins import checked_name
 from ..search import Search
@@ -38,7 +39,7 @@ class Document:
     """The `work` on screen and the `earlier`, latest first, of the function `opened_by`.
 
     `checksums` are those of the columns that the work reads, and `reading` says how its table
-    was read from a file.
+    was read from a file. `holdout` is None only in a file of an earlier version.
     """
 
     opened_by: str
@@ -46,6 +47,7 @@ class Document:
     earlier: tuple[Work, ...] = ()
     checksums: Mapping[str, str] = field(default_factory=dict)
     reading: Reading | None = None
+    holdout: HoldoutRecord | None = None
 
     def text(self) -> str:
         content = {
@@ -55,6 +57,7 @@ class Document:
             **_work_entry(self.work),
             "checksums": self.checksums,
             "reading": reading_entry(self.reading),
+            "holdout": self.holdout and self.holdout.as_json(),
             "earlier": [_work_entry(work) for work in self.earlier],
         }
         return _laid_out(content, "") + "\n"
@@ -74,7 +77,9 @@ class Document:
             earlier = tuple(_work(entry, kind) for entry in content.get("earlier", ()))
             checksums = dict(content.get("checksums", {}))
             reading = saved_reading(content.get("reading"))
-            return cls(content["opened_by"], _work(content, kind), earlier, checksums, reading)
+            holdout = content.get("holdout") and HoldoutRecord.from_json(content["holdout"])
+            work = _work(content, kind)
+            return cls(content["opened_by"], work, earlier, checksums, reading, holdout)
         except NewerFileError:
             raise
         except KeyError as error:

@@ -15,6 +15,8 @@ from ...errors import CodaError
 from ...export.files import PathLike, write_whole
 from ...scheduling import after_reply
 from ..failures import refuse_idle_arguments
+from ..holdout.holdout import Holdout
+from ..holdout.ledger import HoldoutRecord
 from ..kinds import Kind, ModelResult, ModelSpec
 from ..search import Search
 from ..step import Step
@@ -38,6 +40,12 @@ class _Analysis(Protocol):
 
     @property
     def data(self) -> Any: ...
+
+    @property
+    def whole_table(self) -> Any: ...
+
+    @property
+    def holdout(self) -> Holdout: ...
 
     @property
     def search(self) -> Search | None: ...
@@ -88,13 +96,13 @@ class Journal:
 
     def _forget_table(self) -> None:
         # Both read many cells of a large table, and are asked for after every change.
-        self._checksum = cache(lambda name: checksum(self._analysis.data[name]))
+        self._checksum = cache(lambda name: checksum(self._analysis.whole_table[name]))
         self._fingerprint = lru_cache(8)(
-            lambda *where: rows_fingerprint(self._analysis.data, *where)
+            lambda *where: rows_fingerprint(self._analysis.whole_table, *where)
         )
 
     def _snapshot(self, spec: ModelSpec) -> Snapshot:
-        return Snapshot.of(spec, self._analysis.data, self._fingerprint)
+        return Snapshot.of(spec, self._analysis.whole_table, self._fingerprint)
 
     def open(self, data: Any, spec: ModelSpec, given: Iterable[str]) -> None:
         """Show what the call says, with the file's work on top, and offer what the cell left."""
@@ -105,13 +113,14 @@ class Journal:
                     saved = self.parse(content)
                     self._saved, self.earlier = saved.work, saved.earlier
                     self.saved_reading = saved.reading
+                    self._analysis.holdout.resume(saved.holdout)
         self._file_had_work = self._saved is not None
         self._analysis.load(data, spec)
         if self.file is not None and self._saved is None:
             self.file.write(self.document().text())
         now = self.work()
         self._seat = Seat(
-            self._left_behind(now), glimpse(self._analysis.data, now.analysis.columns)
+            self._left_behind(now), glimpse(self._analysis.whole_table, now.analysis.columns)
         )
         self._seat.filed, self._seat.inherit = self.file is not None, WeakMethod(self._inherit)
         self.cell.join(self._seat, self._run)
@@ -134,9 +143,12 @@ class Journal:
         """What saving would write now."""
         work = self.work()
         checksums = {name: self._checksum(name) for name in work.analysis.columns}
-        origin = None if self._analysis.data is None else origin_of(self._analysis.data)
+        origin = (
+            None if self._analysis.whole_table is None else origin_of(self._analysis.whole_table)
+        )
         reading = origin.reading if origin else None
-        return Document(self._analysis.kind.opened_by, work, self.earlier, checksums, reading)
+        opened_by, holdout = self._analysis.kind.opened_by, self._analysis.holdout.record()
+        return Document(opened_by, work, self.earlier, checksums, reading, holdout)
 
     def parse(self, content: str | bytes) -> Document:
         """A saved file's content, if it is one for this explorer."""
@@ -155,10 +167,12 @@ class Journal:
 
     def _left_behind(self, now: Work) -> Document:
         work = self._offered_if_edited(self._saved or now, "rerun")
-        return Document(self._analysis.kind.opened_by, work, self.earlier)
+        holdout = self._analysis.holdout.record()
+        return Document(self._analysis.kind.opened_by, work, self.earlier, holdout=holdout)
 
     def _inherit(self, forerunners: list[Seat]) -> None:
         """Take over what earlier runs left, in place of what was taken over before."""
+        self._learn_of_rows(seat.document.holdout for seat in forerunners)
         own = [work for work in self.earlier if work not in self._inherited]
         works: list[Work] = []
         for seat in forerunners:
@@ -171,6 +185,14 @@ class Journal:
             self.earlier = latest([*works, *own])
             self.record()
             self.on_news()
+
+    def _learn_of_rows(self, records: Iterable[HoldoutRecord | None]) -> None:
+        """What was seen and confirmed counts whether or not the work is taken back."""
+        holdout = self._analysis.holdout
+        before = holdout.standing()
+        holdout.learn(entry for record in records if record for entry in record.entries)
+        if holdout.standing() != before:
+            self._analysis.update()
 
     def _may_follow(self, seat: Seat) -> bool:
         """One file's work stays out of another. Without cells, only a new file takes any."""
@@ -195,7 +217,7 @@ class Journal:
                 self._saved = None
             if in_the_call:
                 refuse_idle_arguments(step.spec, data, stated)
-        elif analysis.data is not None:
+        elif analysis.whole_table is not None:
             self._leave_table(step.spec)
         self._forget_table()
         analysis.begin(data, step)
@@ -226,10 +248,10 @@ class Journal:
     def offers(self) -> Iterator[tuple[Work, Work]]:
         """Each work on offer that suits this table, with what taking it back would show."""
         for work in self.earlier:
-            if work.offered_after and self._analysis.data is not None:
+            if work.offered_after and self._analysis.whole_table is not None:
                 with suppress(CodaError):
                     self._analysis.approve_work(work)
-                    step = self._call.beneath(work, self._analysis.data)
+                    step = self._call.beneath(work, self._analysis.whole_table)
                     shown = self._snapshot(step.spec)
                     yield work, replace(work, analysis=shown, search=step.search)
 
@@ -246,8 +268,8 @@ class Journal:
         analysis, last = self._analysis, self.work()
         try:
             self._analysis.approve_work(work)
-            work.analysis.require_rows(analysis.data)
-            step = self._call.step(work, analysis.data, {})
+            work.analysis.require_rows(analysis.whole_table)
+            step = self._call.step(work, analysis.whole_table, {})
         except CodaError as error:
             raise CodaError(f"That analysis does not suit this table. {error}") from error
         search = analysis.search.resuming(step.search) if analysis.search and step.search else None
@@ -265,7 +287,7 @@ class Journal:
         analysis, fitted, faults = self._analysis, {}, []
         for name, pin in pins.items():
             try:
-                fitted[name] = analysis.fit_of(pin.spec_for(analysis.data))
+                fitted[name] = analysis.fit_of(pin.spec_for(analysis.whole_table))
             except CodaError as error:
                 self._set_aside(Work(pin))
                 faults.append(f"The pinned analysis '{name}' could not be fitted again. {error}")
@@ -284,6 +306,8 @@ class Journal:
 
     def adopt(self, saved: Document) -> None:
         """Go over to a file's work, and take in its earlier work."""
+        follow = bool(saved.holdout and saved.holdout.share)
+        self._analysis.holdout.take_in(saved.holdout, follow=follow)
         self.restore(saved.work)
         self.earlier = latest([*self.earlier, *saved.earlier])
         after_reply(self.record)
@@ -323,11 +347,13 @@ class Journal:
         with file.reading("save to") as content:
             if content:
                 found = self.parse(content)
-                found.work.analysis.require_columns(self._analysis.data, needed=())
+                found.work.analysis.require_columns(self._analysis.whole_table, needed=())
                 work = replace(document.work, sheet=self.sheet.after(found.work.sheet))
                 others = [found.work] if found.work != work else []
                 earlier = latest([*others, *self.earlier, *found.earlier])
-                document = replace(document, work=work, earlier=earlier)
+                self._learn_of_rows([found.holdout])
+                holdout = self._analysis.holdout.record()
+                document = replace(document, work=work, earlier=earlier, holdout=holdout)
         file.write(document.text())
         if self.file is not None and file.path.resolve() == self.file.path.resolve():
             self.file, self.earlier, self.error = file, document.earlier, None
@@ -342,7 +368,7 @@ class Journal:
         file = StateFile(self.file.path)
         with file.reading("open") as content:
             saved = self.parse(content)
-            saved.work.analysis.spec_for(self._analysis.data)
+            saved.work.analysis.spec_for(self._analysis.whole_table)
         self.file = file
         self.adopt(saved)
 

@@ -73,7 +73,7 @@ def _menu(app: App) -> Blocks:
 def _open(app: App, name: str, content: bytes) -> None:
     with naming("open", name):
         saved = app.journal.parse(content)
-        saved.work.analysis.spec_for(app.data)
+        saved.work.analysis.spec_for(app.analysis.whole_table)
     app.journal.adopt(saved)
 
 
@@ -133,7 +133,7 @@ def _offer(app: App) -> Block | None:
     if work.offered_after == "call" and app.state and (changed := _differences(shown, now)):
         text = f"This call changes the {changed} saved in '{app.state.name}'."
         label = "Go back to the saved one"
-    if not work.analysis.has_same_rows(app.data):
+    if not work.analysis.has_same_rows(app.analysis.whole_table):
         text += " The rows that you had excluded have moved, so it comes back without that."
     if older := len(offers) - 1:
         text += f" The Save menu has {counted(older, 'older version')} too."

@@ -48,7 +48,8 @@ class Keeper:
     def call(self) -> str:
         analysis, code = self._analysis, self._app.data_code
         is_unnamed = code.isidentifier() and variable_id(code) != self._data_id
-        return copied_call(analysis.kind, analysis.spec, analysis.data, code, is_unnamed)
+        table, holdout = analysis.whole_table, analysis.holdout.share
+        return copied_call(analysis.kind, analysis.spec, table, code, is_unnamed, holdout)
 
     def recall(self, draft: dict[str, Any]) -> None:
         """The browser tab remembers a cell's work when the kernel does not."""

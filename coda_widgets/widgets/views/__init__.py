@@ -2,7 +2,7 @@
 
 from ...api.result import Result
 from ..context import Draw, View
-from . import compare, readings
+from . import compare, confirming, readings
 from .columns import choose_columns
 from .data import DATA
 from .design import ask_for_order, design_menu
@@ -49,6 +49,7 @@ VIEWS: list[View] = [
     *DIAGNOSTICS,
     *DATA,
     View("Zeros", "Sensitivity to zeros", zero_sensitivity, _has_unmeasured_values),
+    View(confirming.TITLE, confirming.TITLE, confirming.confirmation, confirming.has_holdout),
 ]
 
 # The toolbar's menus, by the label of their buttons.
@@ -69,4 +70,4 @@ FALLBACKS: list[Draw] = [
 ]
 
 # Drawn above everything.
-BANNERS: list[Draw] = [upload_question, size_offer, search_note]
+BANNERS: list[Draw] = [upload_question, confirming.holdout_banner, size_offer, search_note]

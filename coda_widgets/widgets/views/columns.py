@@ -11,9 +11,11 @@ from ...text import counted
 from .. import blocks
 from ..blocks import Block, Blocks
 from ..context import Context
+from .confirming import holdout_choice
 from .opening import file_tools
 from .taxa import use_taxa
 
+_PARTS_TO_SEARCH = 10  # with fewer, the Design menu's offer of a holdout is enough
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 10, 30
 
 
@@ -26,6 +28,7 @@ def choose_columns(ui: Context) -> Blocks:
     shape = f"{counted(len(app.data), 'row')}, {counted(app.data.shape[1], 'column')}"
     return [
         blocks.row(offer) if (offer := use_taxa(ui)) else None,
+        *(holdout_choice(ui) if len(app.spec.all_parts) >= _PARTS_TO_SEARCH else ()),
         blocks.select("What should the parts explain?", ui.argument("response"), outcomes),
         blocks.heading(shape),
         blocks.row(*tools) if (tools := file_tools(ui)) else None,

@@ -10,6 +10,7 @@ from .. import blocks
 from ..blocks import Block, Blocks, Bound
 from ..context import Context
 from .columns import free_columns
+from .confirming import holdout_choice
 from .model_line import ESTIMATOR_LABELS, in_one_line, without_coding
 from .study import GROUPING, repeated_controls, survey_controls, survival_controls
 from .support import choices_for, column_choice, switch, why_not
@@ -42,6 +43,7 @@ def design_menu(ui: Context) -> Blocks:
         column_choice(ui, "Frequencies", "frequencies", "number"),
         blocks.select(closed, ui.argument("closed"), _CLOSED),
         _inference_choice(ui),
+        *holdout_choice(ui),
         blocks.heading("Response"),
         blocks.select("Estimator", ui.argument("estimator"), estimators),
         *survival_controls(ui),

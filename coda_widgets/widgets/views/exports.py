@@ -1,5 +1,6 @@
 """The Export menu of both explorers. Files are made in the kernel, and saved by the browser."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -17,23 +18,9 @@ def export_menu(ui: Context) -> Blocks:
     if result is None:
         return [blocks.text("There is nothing to export until a model is fitted.", "muted")]
     rows = ui.option("rows", False)
-
-    def report(name: str) -> bytes:
-        return _content(result, name, rows=rows.value, also=pinned_tables(ui.app))
-
+    also = partial(pinned_tables, ui.app)
     return [
-        blocks.download(
-            "Report",
-            "report.html",
-            partial(report, "report.html"),
-            "One page to read, send or print",
-        ),
-        blocks.download(
-            "Word",
-            "report.docx",
-            partial(report, "report.docx"),
-            "The report, with tables to edit and figures",
-        ),
+        *report_downloads(result, "report", lambda: {"rows": rows.value, "also": also()}),
         blocks.toggle("Put individual rows in the report", rows),
         blocks.heading("Tables"),
         blocks.row(
@@ -52,6 +39,23 @@ def export_menu(ui: Context) -> Blocks:
             "Every row, with its balances and total",
         ),
         blocks.text("To copy or save one table or chart, use the arrow beside it.", "muted"),
+    ]
+
+
+def report_downloads(
+    result: "Analysis", stem: str, options: Callable[[], dict[str, Any]] = dict
+) -> list[Block]:
+    """The report as a page and for Word. Its `options` are made on the click."""
+
+    def report(name: str) -> bytes:
+        return _content(result, name, **options())
+
+    kinds = [
+        ("Report", f"{stem}.html", "One page to read, send or print"),
+        ("Word", f"{stem}.docx", "The report, with tables to edit and figures"),
+    ]
+    return [
+        blocks.download(label, name, partial(report, name), hint) for label, name, hint in kinds
     ]
 
 

@@ -100,7 +100,7 @@ def _open_or_say_why_not(app: App, reading: Reading) -> None:
 def file_tools(ui: Context) -> Blocks:
     """Ways to read the open file again: another sheet, turned, or joined to a second file."""
     app = ui.app
-    if app.data is None or (reading := reading_of(app.data)) is None:
+    if app.data is None or (reading := reading_of(app.analysis.whole_table)) is None:
         return []
     sheets = _other_sheets(reading, app.data)
     choice = Bound(None, lambda sheet: sheet and sheets[sheet](app))
@@ -261,7 +261,7 @@ def _open(app: App, reading: Reading) -> None:
         return
     spec, said = app.spec, []
     # Rows are excluded by position, which holds only while the same rows are there.
-    if not Snapshot.of(spec, app.data).has_same_rows(as_table(table, needed)):
+    if not Snapshot.of(spec, app.analysis.whole_table).has_same_rows(as_table(table, needed)):
         said.append(
             f"The {counted(len(spec.exclude), 'row')} that you had excluded cannot be found in "
             f"'{name}', so none is excluded now."
