@@ -8,12 +8,15 @@ that outlasts the labels; `Names.in_message` rewrites it where it is shown.
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import cached_property
+from typing import Any, TypeVar
 
 import pandas as pd
 
 from .text import listing
+
+Content = TypeVar("Content")
 
 # Keys in `DataFrame.attrs`, for the labels and units that come with a table.
 LABELS, UNITS = "labels", "units"
@@ -82,10 +85,27 @@ class Names:
             return message
         return self._quoted.sub(lambda found: f"'{self(found[1])}'", message)
 
+    def in_messages(self, content: Content) -> Content:
+        """`in_message` for every text in a table, a report or a list."""
+        found: Any = content
+        if not self.labels:
+            return content
+        if isinstance(content, str):
+            found = self.in_message(content)
+        elif isinstance(content, list | tuple):
+            found = type(content)(map(self.in_messages, content))
+        elif is_dataclass(content) and not isinstance(content, type):
+            own = {each.name: getattr(content, each.name) for each in fields(content)}
+            found = replace(content, **{name: self.in_messages(x) for name, x in own.items()})
+        return found
+
     @cached_property
     def _quoted(self) -> re.Pattern[str]:
         columns = "|".join(map(re.escape, sorted(self.labels, key=len, reverse=True)))
         return re.compile(rf"(?<!\w)'({columns})'(?!\w)")
+
+
+UNLABELLED = Names()
 
 
 def _in_force(own: object, given: Mapping[str, str] | None, columns: list[str]) -> dict[str, str]:

@@ -85,7 +85,7 @@ def comparison_plot(analyses: Analyses, title: str) -> Plot:
         "id": [
             ids.get(key, "") * is_first for key, is_first in zip(rows["key"], firsts, strict=True)
         ],
-        "heading": abbreviated(_headings(found), first.spec.all_parts),
+        "heading": abbreviated(_headings(found), first.names.each(first.spec.all_parts)),
         "colour": [colours[name] for name in rows["analysis"]],
         "estimate_text": [number(estimate) for estimate in rows["estimate"]],
         "tip": [

@@ -81,8 +81,9 @@ def pairwise_plot(result: Regression, factor: float = 2) -> Plot:
     names = list(zip(pairs["numerator"], pairs["denominator"], strict=True))
     texts = [number(estimate) for estimate in pairs["estimate"]]
     rows: dict[str, Any] = {
-        name: pairs[name] for name in ("numerator", "denominator", "estimate")
-    } | {
+        "numerator": result.names.each(pairs["numerator"]),
+        "denominator": result.names.each(pairs["denominator"]),
+        "estimate": pairs["estimate"],
         "numerator_rank": [rank[top] for top, _ in names],
         "denominator_rank": [rank[bottom] for _, bottom in names],
         "key": [Balance((top,), (bottom,)).key for top, bottom in names],
@@ -95,17 +96,18 @@ def pairwise_plot(result: Regression, factor: float = 2) -> Plot:
         "ordinary": list(map(interval, pairs["ci_low"], pairs["ci_high"])),
         "scheffe": list(map(interval, pairs["scheffe_low"], pairs["scheffe_high"])),
     }
+    in_tip = ("numerator", "denominator", "ordinary", *_LAST_COLUMNS)
     rows["tip"] = [
         f"{top} / {bottom}\n{measure} {text}\n{level} interval {ordinary}\nScheffé {scheffe}\n"
         f"If chosen beforehand: {verdict}\nIf picked from this map: {explored}"
-        for (top, bottom), text, ordinary, scheffe, verdict, explored in zip(
-            names, texts, *map(rows.__getitem__, ("ordinary", *_LAST_COLUMNS)), strict=True
+        for text, top, bottom, ordinary, scheffe, verdict, explored in zip(
+            texts, *(rows[field] for field in in_tip), strict=True
         )
     ]
     columns = {"numerator": "Numerator", "denominator": "Denominator"}
     columns |= {"estimate": measure.capitalize(), "ordinary": f"{level} interval"}
     title = in_group(action("the ratio of row to column", factor), result.group_label)
-    labels = abbreviated(rank, result.parts)
+    labels = abbreviated(result.names.each(rank), result.names.each(result.parts))
     # Vega makes room for the labels before it knows the cells' width, so that cannot set the slant.
     slanted = not with_numbers or len(labels) * max(map(len, labels)) > _LETTERS_ACROSS
     chart = _heat_map(with_numbers, slanted)

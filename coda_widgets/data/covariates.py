@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..errors import Caution, CodaError, Remedy
+from ..names import Names
 from ..spec import AnalysisSpec, Spec
 from ..text import listing
 from .checks import refuse_rows, require_finite
@@ -38,12 +39,11 @@ class Covariate:
             return [self.name]
         return [f"{self.name}[{level}]" for level in self.levels[1:]]
 
-    @property
-    def labels(self) -> list[str]:
+    def labels(self, names: Names) -> list[str]:
         """What people see for each column."""
         if self.levels is None:
-            return [self.name]
-        return [f"{self.name}: {level} vs {self.levels[0]}" for level in self.levels[1:]]
+            return [names.titled(self.name)]
+        return [f"{names(self.name)}: {level} vs {self.levels[0]}" for level in self.levels[1:]]
 
     def columns(self, rows: Any) -> Floats:
         """Its columns of the design for some rows (a slice or positions); NaN where missing."""

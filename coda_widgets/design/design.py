@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import Floats, row_blocks
 from ..data.sample import Sample
 from ..geometry.totals import Total
+from ..names import UNLABELLED, Names
 from ..spec import AnalysisSpec
 from .group_means import SCOPES
 from .inputs import Inputs
@@ -110,10 +111,12 @@ class Design:
             rows[:, self.places[Moderated(factor, self.moderator)]] = by_group
         return rows
 
-    def read(self, partitions: Partitions) -> tuple[list[Coefficient], Floats]:
+    def read(
+        self, partitions: Partitions, names: Names = UNLABELLED
+    ) -> tuple[list[Coefficient], Floats]:
         """Every coefficient in the order of a table, and the weights that read them off a fit."""
         compositions = [None, *partitions]
-        found = [(term, *term.read(partitions)) for term in self.terms]
+        found = [(term, *term.read(partitions, names)) for term in self.terms]
         found.sort(
             key=lambda each: (
                 _ORDER_OF_KINDS.get(each[1][0].kind, len(_ORDER_OF_KINDS)),

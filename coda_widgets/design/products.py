@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..data.covariates import Covariate
+from ..names import UNLABELLED, Names
 from ..text import exact, number
 from .inputs import Inputs
 from .terms import Balances, Coefficient, Partitions, PlainColumns, Size, coordinates, in_scope
@@ -83,8 +84,10 @@ class Moderated(PlainColumns):
         centred = coordinates(self.factor, inputs) - self.centre
         return _products(self.moderator.columns(inputs), centred)
 
-    def read(self, partitions: Partitions) -> tuple[list[Coefficient], Floats]:
-        own, rotation = _rotation(self.factor, partitions)
+    def read(
+        self, partitions: Partitions, names: Names = UNLABELLED
+    ) -> tuple[list[Coefficient], Floats]:
+        own, rotation = _rotation(self.factor, partitions, names)
         coding = self.moderator.coding
         rows = [
             Coefficient(
@@ -95,7 +98,7 @@ class Moderated(PlainColumns):
                 row.composition,
                 row.scope,
             )
-            for term, label in zip(coding.terms, coding.labels, strict=True)
+            for term, label in zip(coding.terms, coding.labels(names), strict=True)
             for row in own
         ]
         return rows, np.kron(np.eye(len(coding.terms)), rotation).astype(float)
@@ -129,9 +132,11 @@ class Curve(PlainColumns):
         second = coordinates(self.second, inputs) - self.centres[1]
         return first[:, left] * second[:, right]
 
-    def read(self, partitions: Partitions) -> tuple[list[Coefficient], Floats]:
+    def read(
+        self, partitions: Partitions, names: Names = UNLABELLED
+    ) -> tuple[list[Coefficient], Floats]:
         (firsts, turn_first), (seconds, turn_second) = (
-            _rotation(each, partitions) for each in (self.first, self.second)
+            _rotation(each, partitions, names) for each in (self.first, self.second)
         )
         left, right = self._pairs
         weights = turn_first[np.ix_(left, left)] * turn_second[np.ix_(right, right)]
@@ -152,9 +157,11 @@ def _product(first: Coefficient, second: Coefficient) -> Coefficient:
     return Coefficient(term, "curve", key, label, first.composition, first.scope)
 
 
-def _rotation(factor: Factor, partitions: Partitions) -> tuple[list[Coefficient], Floats]:
+def _rotation(
+    factor: Factor, partitions: Partitions, names: Names
+) -> tuple[list[Coefficient], Floats]:
     """A factor's coefficients, and the rotation from its fitted coordinates to them."""
-    rows, weights = factor.read(partitions)
+    rows, weights = factor.read(partitions, names)
     return rows, weights @ factor.basis
 
 

@@ -15,6 +15,7 @@ from ..arrays import Floats
 from ..data.covariates import Covariate
 from ..geometry.sbp import SBP
 from ..geometry.totals import Total
+from ..names import UNLABELLED, Names
 from .group_means import BETWEEN
 from .inputs import Inputs
 
@@ -55,7 +56,9 @@ class Term(Protocol):
 
     def columns(self, inputs: Inputs) -> Floats: ...
 
-    def read(self, partitions: Partitions) -> tuple[list[Coefficient], Floats]:
+    def read(
+        self, partitions: Partitions, names: Names = UNLABELLED
+    ) -> tuple[list[Coefficient], Floats]:
         """Its coefficients, and the weights (coefficients × columns) that read them off a fit."""
 
 
@@ -111,7 +114,9 @@ class Intercept(PlainColumns):
     def columns(self, inputs: Inputs) -> Floats:
         return np.ones((len(inputs), 1))
 
-    def read(self, partitions: Partitions) -> tuple[list[Coefficient], Floats]:
+    def read(
+        self, partitions: Partitions, names: Names = UNLABELLED
+    ) -> tuple[list[Coefficient], Floats]:
         return [Coefficient("intercept", "intercept", "intercept", "intercept")], self.basis
 
 
@@ -129,9 +134,11 @@ class CovariateTerm(PlainColumns):
     def columns(self, inputs: Inputs) -> Floats:
         return inputs.covariates[self.name].columns(slice(None))
 
-    def read(self, partitions: Partitions) -> tuple[list[Coefficient], Floats]:
-        names = zip(self.coding.terms, self.coding.labels, strict=True)
-        return [Coefficient(term, "covariate", term, label) for term, label in names], self.basis
+    def read(
+        self, partitions: Partitions, names: Names = UNLABELLED
+    ) -> tuple[list[Coefficient], Floats]:
+        rows = zip(self.coding.terms, self.coding.labels(names), strict=True)
+        return [Coefficient(term, "covariate", term, label) for term, label in rows], self.basis
 
 
 @dataclass(frozen=True)
@@ -161,11 +168,13 @@ class Balances:
     def columns(self, inputs: Inputs) -> Floats:
         return inputs.scoped_log_parts(self.composition, self.scope)
 
-    def read(self, partitions: Partitions) -> tuple[list[Coefficient], Floats]:
+    def read(
+        self, partitions: Partitions, names: Names = UNLABELLED
+    ) -> tuple[list[Coefficient], Floats]:
         sbp = partitions[self.composition]
         rows = [
-            _coefficient(self, term, "balance", balance.key, label)
-            for term, balance, label in zip(sbp.ids, sbp.balances, sbp.labels, strict=True)
+            _coefficient(self, term, "balance", balance.key, balance.shown(names).label)
+            for term, balance in zip(sbp.ids, sbp.balances, strict=True)
         ]
         return rows, sbp.contrasts(self.parts).T
 
@@ -197,8 +206,11 @@ class Size(PlainColumns):
         log_parts = inputs.scoped_log_parts(self.composition, self.scope)
         return self.total.values(log_parts, self.parts)[:, None]
 
-    def read(self, partitions: Partitions) -> tuple[list[Coefficient], Floats]:
-        key, label = named(self.composition, "t"), f"{self.composition} {self.total.label}".strip()
+    def read(
+        self, partitions: Partitions, names: Names = UNLABELLED
+    ) -> tuple[list[Coefficient], Floats]:
+        key = named(self.composition, "t")
+        label = f"{self.composition} {self.total.shown(names).label}".strip()
         return [_coefficient(self, "t", "total", key, label)], self.basis
 
 

@@ -9,6 +9,7 @@ from ..data.checks import refuse_rows
 from ..data.covariates import Covariate
 from ..data.row_names import RowNames
 from ..errors import CodaError, Remedy
+from ..names import UNLABELLED, Names
 from ..spec import AnalysisSpec
 from ..text import number
 from .inputs import Inputs
@@ -29,9 +30,11 @@ class Logarithm(PlainColumns):
             raise CodaError(f"The model takes the log of '{self.name}', so it must be positive.")
         return np.log(values)[:, None]
 
-    def read(self, partitions: Partitions) -> tuple[list[Coefficient], Floats]:
+    def read(
+        self, partitions: Partitions, names: Names = UNLABELLED
+    ) -> tuple[list[Coefficient], Floats]:
         (term,) = self.sources
-        return [Coefficient(term, "covariate", term, term)], self.basis
+        return [Coefficient(term, "covariate", term, f"ln({names(self.name)})")], self.basis
 
 
 @dataclass(frozen=True)
@@ -58,10 +61,13 @@ class Spline(PlainColumns):
         )
         return np.column_stack(list(basis.values())[1:])
 
-    def read(self, partitions: Partitions) -> tuple[list[Coefficient], Floats]:
-        labels = (f"{self.name}: {number(x)} vs {number(self.knots[0])}" for x in self.knots[1:])
-        names = zip(self.sources, labels, strict=True)
-        return [Coefficient(term, "covariate", term, label) for term, label in names], self.basis
+    def read(
+        self, partitions: Partitions, names: Names = UNLABELLED
+    ) -> tuple[list[Coefficient], Floats]:
+        name, lowest = names(self.name), names.amount(number(self.knots[0]), self.name)
+        labels = (f"{name}: {number(x)} vs {lowest}" for x in self.knots[1:])
+        rows = zip(self.sources, labels, strict=True)
+        return [Coefficient(term, "covariate", term, label) for term, label in rows], self.basis
 
 
 def covariate_term(

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 
 from ..data.accounting import Accounting
-from ..geometry.balance import Balance
 from ..geometry.sbp import SBP
+from ..names import Names
 from ..table import Column, Style, Table, decimals
 
 
-def partition_table(partitions: Mapping[str, SBP]) -> Table:
+def partition_table(partitions: Mapping[str, SBP], names: Names) -> Table:
     """The balances of some partitions, each with its prefix before y1, y2, …"""
-    balances: list[Balance] = [each for sbp in partitions.values() for each in sbp.balances]
-    names = [
+    balances = [each.shown(names) for sbp in partitions.values() for each in sbp.balances]
+    terms = [
         f"{prefix}{term}{f', {each.name}' if each.name else ''}{' †' if each.provisional else ''}"
         for prefix, sbp in partitions.items()
         for term, each in zip(sbp.ids, sbp.balances, strict=True)
@@ -21,7 +21,7 @@ def partition_table(partitions: Mapping[str, SBP]) -> Table:
         "The sequential binary partition. A balance is its scale times the log of the ratio of "
         "the two groups' geometric means.",
         [
-            Column("Balance", names),
+            Column("Balance", terms),
             Column("Numerator", [", ".join(each.numerator) for each in balances]),
             Column("Denominator", [", ".join(each.denominator) for each in balances]),
             Column("Scale", [each.scale for each in balances], decimals(3)),

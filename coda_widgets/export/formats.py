@@ -66,7 +66,7 @@ def chosen_tables(result: Analysis, names: Names) -> list[Table]:
         doubts = cautions if table.name in ("coefficients", "groups", "tests") else []
         return replace(table, notes=[str(result.accounting), *doubts, *table.notes])
 
-    return [annotated(tables[name]) for name in wanted]
+    return result.names.in_messages([annotated(tables[name]) for name in wanted])
 
 
 def csv_text(result: Analysis, table: str = "coefficients") -> str:

@@ -40,7 +40,7 @@ def report_of(result: Analysis, contents: Contents, options: Options) -> Report:
     sections = [Section("Data", [tables["accounting"], *notes]), *document.sections]
     if options.also:
         sections.append(Section("Further tables", options.also))
-    return Report(
+    report = Report(
         title=str(title or document.question),
         question=document.question if title else None,
         subtitle=f"{contents.title}.",
@@ -53,6 +53,7 @@ def report_of(result: Analysis, contents: Contents, options: Options) -> Report:
         appendix=_listing(result, contents) if rows else None,
         colophon=_colophon(rows),
     )
+    return result.names.in_messages(report)
 
 
 def _colophon(has_rows: bool) -> str:
@@ -84,7 +85,7 @@ def chart_image(result: Analysis, contents: Contents, name: str, png: bool) -> b
             f"There is no chart '{name}'.{did_you_mean(name, figures)} "
             f"Choose {listing(figures, most=12, last='or')}."
         )
-    return image_of(figures[name](), [str(result.accounting)], png)
+    return image_of(figures[name](), [result.names.in_message(str(result.accounting))], png)
 
 
 def _listing(result: Analysis, contents: Contents) -> Table:
@@ -93,10 +94,11 @@ def _listing(result: Analysis, contents: Contents) -> Table:
     shown = slice(MOST_LISTED_ROWS)
     columns = [Column("Row", row_names(table)[shown].tolist())]
     for name, values in contents.columns_used().items():
+        title = result.names.titled(name)
         if isinstance(values, pd.Categorical):
-            columns.append(Column(name, ["" if pd.isna(v) else str(v) for v in values[shown]]))
+            columns.append(Column(title, ["" if pd.isna(v) else str(v) for v in values[shown]]))
         else:
-            columns.append(Column(name, values[shown].tolist(), _CELL))
+            columns.append(Column(title, values[shown].tolist(), _CELL))
     if result.accounting.omissions:
         columns.append(Column("Status", list(status[shown])))
     which = f"The first {MOST_LISTED_ROWS:,}" if len(table) > MOST_LISTED_ROWS else "All"

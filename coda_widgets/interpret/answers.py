@@ -44,9 +44,12 @@ def answers(result: Regression) -> dict[str, dict[str, str]]:
 
 def _claim(result: Regression, name: str) -> tuple[str, str]:
     """Among which rows the test looks, and what it looks for."""
-    response, aspect = result.spec.response, name.rpartition(":")[2]
+    response, aspect = result.names(result.spec.response), name.rpartition(":")[2]
     if aspect == "moderation":
-        return "Across the rows", f"the effects on {response} differ with {result.spec.by}"
+        return (
+            "Across the rows",
+            f"the effects on {response} differ with {result.names(result.spec.by)}",
+        )
     if aspect == "curvature":
         return "Across the rows", f"the effects on {response} bend, or depend on each other"
     if aspect == "global":

@@ -178,7 +178,9 @@ def fit_rows(analyses: Analyses) -> list[Row]:
     for name, result in analyses.items():
         nested, reason = result.nested, why_incomparable(first, result)
         fit = nested.comparison[nested.main_name]
-        totals = ", ".join(f"{x} {total.label}".strip() for x, total in result.totals.items())
+        totals = ", ".join(
+            f"{x} {total.shown(result.names).label}".strip() for x, total in result.totals.items()
+        )
         rows.append(
             {"analysis": name, "family": result.family, "total": totals, "n": result.n}
             | {column: fit[column] for column in ("n_params", "adj_r2")}

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..models.model import as_table
-from ..models.regression import Regression
+from ..models.regression import Regression, group_label
 from .moves import checked_factor, natural_factor, term_effects
 from .outcome import Outcome
 from .sentences import preamble, sentences
@@ -39,7 +39,8 @@ def _table(result: Regression, factor: float, start: Any, level: Any) -> pd.Data
             table = pd.concat(scopes)
             table = table.iloc[np.arange(len(table)).reshape(len(scopes), -1).ravel(order="F")]
             if position:
-                table.index += f" where {group.group_label}"
+                assert group.moderator is not None
+                table.index += f" where {group_label(group.moderator, group.group)}"
             tables.append(table)
     whole = pd.concat(tables)
     whole.attrs = {"measure": Outcome.of(result, level).measure, "factor": factor}

@@ -71,7 +71,9 @@ def term_effects(outcome: Outcome, factor: float, start: Start) -> Terms:
     log_parts = start.log_parts + steps
     log_parts[:balances] = moved(result, start, steps[:balances])
     held = start.with_covariates_held()
-    names = [row for factor in result.factors for row in factor.read(result.partitions)[0]]
+    names = [
+        row for factor in result.factors for row in factor.read(result.partitions, result.names)[0]
+    ]
     searched = [result.nested.searched("move", result.focus)] * balances
     searched += [result.nested.searched("total", result.focus)] * (len(names) - balances)
     terms = effects_of_moves(outcome, held, log_parts, searched, [row.kind for row in names])

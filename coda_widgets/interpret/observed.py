@@ -13,6 +13,7 @@ from ..design.inputs import Inputs
 from ..design.terms import any_contrasts
 from ..geometry.totals import log_sum
 from ..models.regression import Regression
+from ..names import Names
 from ..text import listing
 
 _ROUNDING = 1e-9
@@ -52,12 +53,12 @@ class Observed:
         distance = np.linalg.norm((log_parts - self.centre) @ self.whitening, axis=1)
         return self.beyond_range(log_parts).any(axis=1) | (distance > self.reach * (1 + 1e-6))
 
-    def why_outside(self, log_parts: Floats) -> str:
+    def why_outside(self, log_parts: Floats, names: Names) -> str:
         """For one composition, a sentence on how it leaves the data; or nothing."""
         row = log_parts[None]
         if not self.outside(row)[0]:
             return ""
-        beyond = [self.parts[j] for j in np.flatnonzero(self.beyond_range(row)[0])]
+        beyond = [names(self.parts[j]) for j in np.flatnonzero(self.beyond_range(row)[0])]
         what = "such a combination of parts"
         if beyond:
             measure = "an amount" if self.sized else "a share"

@@ -36,7 +36,10 @@ def part_terms(result: Regression, kind: str) -> Terms:
     if kind == "pivot":
         weights *= np.sqrt(len(names) / (len(names) - 1))
     scope = result.scope
-    rows = [Coefficient(named(scope, x), "contrast", x, x, result.focus, scope) for x in names]
+    rows = [
+        Coefficient(named(scope, x), "contrast", x, result.names(x), result.focus, scope)
+        for x in names
+    ]
     return result.judged(result.main.table(rows, weights), weights)
 
 

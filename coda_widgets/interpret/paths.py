@@ -88,7 +88,9 @@ def term_path(result: Regression, start: Start, direction: Floats, log_factors: 
 def _labels(result: Regression) -> dict[str, str]:
     """Of the balances and totals that are spoken of, by term."""
     factors = (factor for each in result.each_reading() for factor in each.factors)
-    return {row.term: row.label for x in factors for row in x.read(result.partitions)[0]}
+    return {
+        row.term: row.label for x in factors for row in x.read(result.partitions, result.names)[0]
+    }
 
 
 def _wanted_terms(result: Regression, terms: Any) -> list[tuple[Regression, list[str]]]:

@@ -43,7 +43,7 @@ def _where(factor: Factor) -> str:
 def question(result: Regression, test: str) -> str:
     """What one of the nested tests asks, which depends on the total."""
     if test == "moderation":
-        return f"Does it depend on {result.spec.by}?"
+        return f"Does it depend on {result.names(result.spec.by)}?"
     if test == "curvature":
         return "Does the effect curve?"
     if test == "global":

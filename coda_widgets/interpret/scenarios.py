@@ -230,6 +230,9 @@ def scenario_table(
     table["outside"] = (before & (quantity != "scenario")) | (after & (quantity != "start"))
     values = np.concatenate(list(amounts.values())).tolist()
     table.attrs["amounts"] = dict(zip(result.parts, values, strict=True))
-    reasons = (extent.why_outside(changed.log_parts[name][0]) for name, extent in extents.items())
+    reasons = (
+        extent.why_outside(changed.log_parts[name][0], result.names)
+        for name, extent in extents.items()
+    )
     table.attrs["outside"] = " ".join(filter(None, reasons))
     return table

@@ -42,11 +42,11 @@ def sentences(outcome: Outcome, effects: Terms, factor: float, start: Start) -> 
     result = outcome.result
     link = outcome.link(start.with_covariates_held(), effects["log_parts"])
     ends = result.nested.family.scale.mean(link.values)
-    place = {part: position for position, part in enumerate(result.parts)}
+    place = {part: position for position, part in enumerate(result.names.each(result.parts))}
     found = []
     for row, log_parts in enumerate(effects["log_parts"]):
         if effects["kind"][row] == "balance":
-            balance = result.sbp.balances[row]
+            balance = result.sbp.balances[row].shown(result.names)
             moves = _moves(result, balance, place, np.exp(log_parts - start.log_parts), start)
             change = f"{action(_ratio(balance), factor)} ({moves})"
             held = _held_by_balance(result, balance)
@@ -104,7 +104,7 @@ def preamble(result: Regression) -> str:
     if any(each.total.kind in ("sum", "subset") for each in result.each_composition()):
         facts.append("With this total, a balance's effect mixes shares with size.")
     facts += [
-        f"{name} is the sum of {_names(columns, 6)}."
+        f"{result.names(name)} is the sum of {_names(result.names.each(columns), 6)}."
         for name, columns in result.spec.merge.items()
         if name in result.parts
     ]
@@ -129,11 +129,15 @@ def action(subject: str, factor: float) -> str:
 def finding(outcome: Outcome, estimate: float) -> str:
     """`a rise of 4.21 in mean strength`, `a fall of 12.5% in the odds that retail is 1`."""
     if not outcome.ratio:
-        size = _size(outcome, estimate) + " percentage points" * outcome.is_probability
+        size, result = _size(outcome, estimate), outcome.result
+        if outcome.is_probability:
+            size += " percentage points"
+        else:
+            size = result.names.amount(size, result.spec.response)
         return f"a {'rise' if estimate >= 0 else 'fall'} of {size} in {outcome.name}"
     subject = outcome.multiplied
     if (exposure := outcome.result.spec.exposure) is not None:
-        subject += f" relative to {exposure}"
+        subject += f" relative to {outcome.result.names(exposure)}"
     if estimate >= 3:
         return f"{number(estimate)} times {subject}"
     return f"a {'rise' if estimate >= 1 else 'fall'} of {_percent(estimate)} in {subject}"
@@ -224,7 +228,7 @@ def _size_change(result: Regression, factor: float) -> str:
     total = result.total
     aside = f"and so {'their sum' if total.kind == 'sum' else 'overall size'}"
     if total.kind == "subset" and len(total.parts) < len(result.parts):
-        aside = f"not only {_names(total.parts)}"
+        aside = f"not only {_names(result.names.each(total.parts))}"
     return action(f"{every_part(result)} ({aside})", factor)
 
 
@@ -235,7 +239,8 @@ def every_part(result: Regression) -> str:
 def _held_by_balance(result: Regression, balance: Balance) -> str:
     total, others = result.total, len(result.parts) - len(balance.parts)
     if total.kind == "geometric":
-        rest = [part for part in result.parts if part not in balance.parts] if others < 3 else []
+        shown = result.names.each(result.parts) if others < 3 else []
+        rest = [part for part in shown if part not in balance.parts]
         parts = rest if others < 3 else [f"the other {others} parts"]
         return _held([*parts, "overall size"], result)
     balances = ["the other balances"] * (len(result.parts) > 2)
@@ -243,13 +248,13 @@ def _held_by_balance(result: Regression, balance: Balance) -> str:
         return _held(["the sum of the parts", *balances], result)
     if total.kind == "subset":
         mean = "the geometric mean of " * (len(total.parts) > 1)
-        return _held([*balances, mean + _names(total.parts)], result)
+        return _held([*balances, mean + _names(result.names.each(total.parts))], result)
     held = _held(balances, result)
     return f"{held}{', but ' * bool(held)}with no allowance for size, whose effect may be mixed in"
 
 
 def _held(fixed: list[str], result: Regression) -> str:
-    covariates = [name for name in result.spec.covariates if name != result.spec.by]
+    covariates = [result.names(name) for name in result.spec.covariates if name != result.spec.by]
     fixed = fixed + [name for name in result.partitions if name != result.focus]
     fixed = fixed + (
         covariates if len(covariates) <= 3 else [counted(len(covariates), "covariate")]

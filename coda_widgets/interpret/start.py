@@ -125,7 +125,9 @@ class Start:
     def group_label(self) -> str:
         """`sex is male`; or nothing, without a moderator."""
         moderator = self.result.moderator
-        return group_label(moderator, self.circumstances(None)[moderator.name]) if moderator else ""
+        if moderator is None:
+            return ""
+        return group_label(moderator, self.circumstances(None)[moderator.name], self.result.names)
 
     @property
     def stratum_label(self) -> str:

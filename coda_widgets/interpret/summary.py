@@ -108,10 +108,11 @@ def summarise(result: Regression) -> Summary:
     tests = [
         (question(result, name), test, verdicts[name].answer) for name, test in nested.tests.items()
     ]
+    totals = {name: total.shown(result.names) for name, total in result.totals.items()}
     items: list[str | Table] = [str(result.accounting)]
     items += [
         f"{capitalised(f'{name} {total.label}'.strip())}: {total.formula}."
-        for name, total in result.totals.items()
+        for name, total in totals.items()
         if total.kind != "none"
     ]
     items += [f"Caution: {caution.text}" for caution in result.cautions]
@@ -137,5 +138,6 @@ def summarise(result: Regression) -> Summary:
         "found by exploring."
     )
     items.append(f"{trust} Keep every balance in the model, whatever its p-value.")
-    title = f"{nested.family.label} regression of {spec.response} on {len(spec.all_parts)} parts"
-    return Summary.of(title, items)
+    response = result.names(spec.response)
+    title = f"{nested.family.label} regression of {response} on {len(spec.all_parts)} parts"
+    return Summary.of(title, result.names.in_messages(items))

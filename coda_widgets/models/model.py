@@ -16,6 +16,7 @@ from ..design.terms import Balances, Coefficient, Partitions, Size
 from ..estimators.fitted import Fitted
 from ..inference import Estimates, Reference
 from ..inference.methods import Method
+from ..names import UNLABELLED, Names
 from .nested import NestedModels
 
 Terms = Mapping[str, Any]  # a coefficient table as plain lists and arrays
@@ -53,6 +54,7 @@ class Model:
     nested: NestedModels
     partitions: Partitions
     confidence: float
+    names: Names = UNLABELLED
 
     def __repr__(self) -> str:
         measure = "" if np.isnan(self.loglik) else f": log-likelihood {self.loglik:.3f}"
@@ -152,7 +154,7 @@ class Model:
 
     @cached_property
     def _reading(self) -> tuple[list[Coefficient], Floats]:
-        rows, weights = self.design.read(self.partitions)
+        rows, weights = self.design.read(self.partitions, self.names)
         if self.name == "classical":
             rows, weights = self._by_log_part(rows, weights)
         return (rows, weights) if self.fit.has_intercept else (rows[1:], weights[1:])
@@ -166,7 +168,10 @@ class Model:
         assert size is not None
         count = len(shares.parts)
         logs = [f"ln({part})" for part in shares.parts]
-        rows[1 : count + 1] = [Coefficient(log, "part", log, log, "") for log in logs]
+        rows[1 : count + 1] = [
+            Coefficient(log, "part", log, f"ln({self.names(part)})", "")
+            for log, part in zip(logs, shares.parts, strict=True)
+        ]
         weights[1 : count + 1] = self.design.placed(shares, np.eye(count) - 1 / count)
         weights[1 : count + 1, self.design.places[size]] = count**-0.5
         return rows, weights

@@ -15,6 +15,7 @@ from ..design.products import Factor, Moderator
 from ..design.terms import Balances, Coefficient, Size
 from ..errors import Caution, CodaError
 from ..geometry.totals import Total
+from ..names import UNLABELLED, Names
 from ..spec import Spec
 from . import advice
 from .described import DescribedSample
@@ -39,7 +40,7 @@ class Regression(DescribedSample):
         self.family: str = self.nested.family.name
         self.totals = self.nested.totals
         self.models = {
-            name: Model(name, self.nested, self.partitions, spec.confidence)
+            name: Model(name, self.nested, self.partitions, spec.confidence, self.names)
             for name in self.nested.fits
         }
         self.main: Model = self.models[self.nested.main_name]
@@ -127,7 +128,7 @@ class Regression(DescribedSample):
     @property
     def group_label(self) -> str:
         """`sex is male`; or nothing, without a moderator."""
-        return "" if self.moderator is None else group_label(self.moderator, self.group)
+        return "" if self.moderator is None else group_label(self.moderator, self.group, self.names)
 
     @property
     def subject(self) -> tuple[NestedModels, str | None, Any, str | None]:
@@ -161,7 +162,7 @@ class Regression(DescribedSample):
 
     def slope_reading(self) -> tuple[list[Coefficient], Floats]:
         """The rows of `slopes`, and the weights that read them off the fit."""
-        readings = [(factor, *factor.read(self.partitions)) for factor in self.factors]
+        readings = [(factor, *factor.read(self.partitions, self.names)) for factor in self.factors]
         weights = np.vstack([self.design.slopes(x, own, self.group) for x, _, own in readings])
         return [row for _, own, _ in readings for row in own], weights
 
@@ -216,6 +217,6 @@ class Regression(DescribedSample):
         return self.refit(explored=True) if scheffe and not self.spec.explored else self
 
 
-def group_label(moderator: Moderator, group: Any) -> str:
+def group_label(moderator: Moderator, group: Any, names: Names = UNLABELLED) -> str:
     """`sex is male`, or `age is 42.0`."""
-    return f"{moderator.name} is {moderator.text(group)}"
+    return f"{names(moderator.name)} is {names.amount(moderator.text(group), moderator.name)}"

@@ -10,6 +10,7 @@ import traitlets
 from ..errors import CodaError
 from ..geometry.edits import in_order
 from ..geometry.sbp import SBP
+from ..names import Names
 from ..page.block import group
 from ..spec import CompositionSpec
 from ..state.kinds import ModelSpec
@@ -36,6 +37,9 @@ class Editor:
 
 class Owner(Protocol):
     """What the tabs need of an explorer. A lone composition's name, or a response's, is empty."""
+
+    @property
+    def names(self) -> Names: ...
 
     @property
     def tab_labels(self) -> Mapping[str, str]: ...
@@ -107,10 +111,11 @@ class CompositionTabs:
 
     def _fill(self, editor: Editor, composition: CompositionSpec) -> None:
         builder, selector = editor.builder, editor.total_selector
-        selector.parts = composition.parts
+        selector.parts, selector.names = composition.parts, self._owner.names
         with suppress(CodaError):  # the panel reports a total that does not exist
             selector.total = composition.total
         with builder.hold_sync():
+            builder.names = self._owner.names
             builder.sbp = _as_listed(composition)
             builder.first_part = composition.parts[0] if len(composition.parts) == 1 else None
             labels = self._owner.tab_labels.items()

@@ -93,6 +93,10 @@ class Context(Generic[_ViewedSpec, _ViewedResult]):
             self.options[slot] = (key, compute())
         return self.options[slot][1]
 
+    def forget_cached(self) -> None:
+        for slot in [slot for slot in self.options if slot.startswith("cached ")]:
+            del self.options[slot]
+
     def select(self, key: str) -> None:
         """Select a balance, or unselect it if it is selected: an `on_click` for charts."""
         self.app.selected = None if key == self.app.selected else key

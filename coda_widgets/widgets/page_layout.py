@@ -54,6 +54,11 @@ class PageLayout:
         """Drop the views' options, and whatever they have cached."""
         self._options.clear()
 
+    def forget_cached(self) -> None:
+        """Keep the views' options, but have them work out everything again."""
+        for owner in self._options:
+            self._context(owner, None).forget_cached()
+
     def cached(self, name: str, key: object, compute: Callable[[], Value]) -> Value:
         """`compute()`, kept while `key` stays equal."""
         return self._context(None, None).cached(name, key, compute)

@@ -8,6 +8,7 @@ import traitlets
 from ..charts.nested import criterion_text
 from ..errors import CodaError
 from ..geometry.totals import Total, TotalKind
+from ..names import Names
 from ..page.block import group
 from ..page.block_widget import BlockWidget
 from ..spec import Spec, column_names
@@ -33,12 +34,13 @@ class TotalSelector(BlockWidget):
     hints = traitlets.Dict()
     compact = traitlets.Bool(False)
     sizeless = traitlets.Unicode(None, allow_none=True)
+    names = traitlets.Instance(Names, ())  # type: ignore[assignment]
 
     def __init__(self, parts: Iterable[Any] = (), total: Any = "auto", **traits: Any) -> None:
         self._last_subset: tuple[str, ...] = ()
         self._subset_with_absent: tuple[str, ...] = ()
         super().__init__(parts=column_names(parts), total=self._checked(total), **traits)
-        drawn = ["parts", "total", "automatic", "aic", "hints", "compact", "sizeless"]
+        drawn = ["parts", "total", "automatic", "aic", "hints", "compact", "sizeless", "names"]
         self.observe(lambda change: self.redraw(), drawn)
         self.redraw()
 
@@ -91,7 +93,7 @@ class TotalSelector(BlockWidget):
             kind,
             kind.title(),
             badge=f"AIC {criterion_text(self.aic[kind])}" if kind in self.aic else "",
-            formula=total.formula if total.parts else "",
+            formula=total.shown(self.names).formula if total.parts else "",
             hint=self.hints.get(kind, total.consequence),
             disabled=no_size or (kind == "subset" and not self.parts),
         )
@@ -107,7 +109,9 @@ class TotalSelector(BlockWidget):
             subset = Bound(self.total, self._choose_subset)
             inline = len(self.parts) <= _MOST_INLINE_PARTS and not self.compact
             content.append(
-                blocks.multi_select("Parts in the total", subset, self.parts, inline=inline)
+                blocks.multi_select(
+                    "Parts in the total", subset, self.names.choices(self.parts), inline=inline
+                )
             )
         if self.compact:
             chosen = choices[self.kind]

@@ -56,12 +56,20 @@ def fit_plot(result: CompositionsRegression) -> Plot:
     if len(parts) > 2:
         keys = (balance.key for balance in sbp.balances)
         labels = (
-            f"{y}  {label}" for y, label in zip(sbp.ids, balance_labels(sbp, parts), strict=True)
+            f"{y}  {label}"
+            for y, label in zip(sbp.ids, balance_labels(sbp, parts, result.names), strict=True)
         )
         r2, q2 = result.solution.fit_along(sbp.contrasts(parts)[:, :_MOST_BALANCES])
         rows += zip(keys, labels, r2.tolist(), q2.tolist(), strict=False)
     if result.r2_total is not None and result.q2_total is not None:
-        rows.append(("t", f"t  {result.totals[''].label}", result.r2_total, result.q2_total))
+        rows.append(
+            (
+                "t",
+                f"t  {result.totals[''].shown(result.names).label}",
+                result.r2_total,
+                result.q2_total,
+            )
+        )
     table: dict[str, Any] = dict(
         zip(("key", "label", "first", "second"), zip(*rows, strict=True), strict=True)
     )
@@ -84,10 +92,10 @@ def fit_plot(result: CompositionsRegression) -> Plot:
 def what_if_plot(result: CompositionsRegression, changes: Mapping[str, Any]) -> Plot:
     """The response's shares at the data's centre, and once some shares or covariates are set."""
     before, after = what_if(result, changes).to_numpy().tolist()
-    parts = result.spec.response
+    parts = result.names.each(result.spec.response)
     rows = {
         "position": range(len(parts)),
-        "key": [f"part:{part}" for part in parts],
+        "key": [f"part:{part}" for part in result.spec.response],
         "label": short_names(parts),
         "first": before,
         "second": after,

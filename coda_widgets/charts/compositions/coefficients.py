@@ -166,11 +166,13 @@ def _matrix_plot(result: CompositionsRegression, grid: Grid, by_column: bool) ->
     spec = result.spec
     short: dict[str, str] = {}
     for name, sbp in result.sbps.items():
-        labels = balance_labels(sbp, spec.predictors[name])
+        labels = balance_labels(sbp, spec.predictors[name], result.names)
         short |= {
             f"{name}:{y}": f"{name} {y}: {text}" for y, text in zip(sbp.ids, labels, strict=True)
         }
-    own = dict(zip(result.sbp.ids, balance_labels(result.sbp, spec.response), strict=True))
+    own = dict(
+        zip(result.sbp.ids, balance_labels(result.sbp, spec.response, result.names), strict=True)
+    )
     terms, responses = grid.terms[1 : MOST_ROWS + 1], grid.responses[:MOST_COLUMNS]
     shown = {name: x[1 : MOST_ROWS + 1, :MOST_COLUMNS] for name, x in grid.numbers.items()}
 
@@ -207,12 +209,14 @@ def elasticity_plot(result: CompositionsRegression) -> Plot:
     rows = [
         (f"part:{part}", f"{name}: {short}")
         for name, parts in spec.predictors.items()
-        for part, short in zip(parts, short_names(parts), strict=True)
+        for part, short in zip(parts, short_names(result.names.each(parts)), strict=True)
     ]
-    rows += [(f"covariate:{name}", name) for name, _ in table.index[len(rows) :]]
+    rows += [(f"covariate:{name}", result.names(name)) for name, _ in table.index[len(rows) :]]
     columns = [
         (f"part:{part}", x)
-        for part, x in zip(spec.response, short_names(spec.response), strict=True)
+        for part, x in zip(
+            spec.response, short_names(result.names.each(spec.response)), strict=True
+        )
     ]
     flat = values.ravel().tolist()
     cells = {

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from ...geometry.sbp import SBP, Balance
 from ...models.compositions.pairing import short_names
+from ...names import Names
 
 
-def balance_labels(sbp: SBP, parts: Sequence[str]) -> list[str]:
+def balance_labels(sbp: SBP, parts: Sequence[str], names: Names) -> list[str]:
     """Each balance's name, or its parts without the words that they all share."""
-    short = dict(zip(parts, short_names(parts), strict=True)).__getitem__
+    short = dict(zip(parts, short_names(names.each(parts)), strict=True)).__getitem__
     return [
         each.name
         or Balance(tuple(map(short, each.numerator)), tuple(map(short, each.denominator))).label

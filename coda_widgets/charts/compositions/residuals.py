@@ -75,7 +75,7 @@ def _fitted(log: bool, legend: bool) -> Any:
 def fitted_plot(result: CompositionsRegression) -> Plot:
     """A point for each part of each row. The axes are logarithmic if some part is a trace."""
     table, observed, fitted = _rows(result)
-    names = short_names(result.spec.response)
+    names = short_names(result.names.each(result.spec.response))
     rows: dict[str, Any] = {name: np.repeat(table[name], len(names)) for name in ("key", "row")}
     rows |= {"part": names * len(observed), "order": list(range(len(names))) * len(observed)}
     rows |= {"observed": observed.ravel(), "fitted": fitted.ravel()}
@@ -133,7 +133,7 @@ def ternary_plot(result: CompositionsRegression, corners: Sequence[str] | None =
         if middle.min() < 0.03
         else Frame.around(np.vstack([observed, fitted]))
     )
-    names = [short_names(parts)[index] for index in chosen]
+    names = [short_names(result.names.each(parts))[index] for index in chosen]
     rows["x"], rows["y"] = frame.project(observed)
     rows["x2"], rows["y2"] = frame.project(fitted)
     rows["tip"] = [

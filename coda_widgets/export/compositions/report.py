@@ -60,8 +60,8 @@ def document(
     fit = Figure([plots["models"]()], "A Q² far below R² means that the model predicts poorly.")
     points = [Figure([plots["residuals"]()], "Observed against fitted shares.")] * options.rows
     sections.append(Section("Fit and diagnostics", [tables["models"], fit, *points]))
-    response = listing(spec.response, most=6, quote=False)
-    predictors = listing([*spec.predictors, *spec.covariates], quote=False)
+    response = result.names.listing(spec.response)
+    predictors = listing([*spec.predictors, *result.names.each(spec.covariates)], quote=False)
     question = f"How do the shares of {response} vary with {predictors}?"
     return Document(question, _answers(result), sections, _methods(result))
 
@@ -103,7 +103,11 @@ def _methods(result: CompositionsRegression) -> list[str]:
             added = listing(totals, most=30, quote=False)
             sentences.append(f"Size entered as {added} (Coenders et al. 2017).")
         statistic = "Pillai's trace" if sampling.is_simple else "Wald's statistic"
-        terms = listing([*result.spec.predictors, *result.spec.covariates], most=30, quote=False)
+        terms = listing(
+            [*result.spec.predictors, *result.names.each(result.spec.covariates)],
+            most=30,
+            quote=False,
+        )
         sentences.append(
             f"The response's coordinates were regressed on {terms} by multivariate least squares "
             f"(Chen et al. 2017), and each term was tested with {statistic}."

@@ -1,6 +1,7 @@
 """The tables of a `CompositionsRegression`."""
 
 import math
+from functools import partial
 
 from ...inference.verdicts import UNCLEAR
 from ...interpret.compositions.answers import answers, judge_cells
@@ -16,8 +17,8 @@ from ..common_tables import accounting_table, partition_table
 def title(result: CompositionsRegression) -> str:
     """`Scalar model of the shares of a, b and c on jobs`."""
     spec = result.spec
-    response = listing(spec.response, most=4, quote=False)
-    predictors = listing([*spec.predictors, *spec.covariates], quote=False)
+    response = result.names.listing(spec.response, most=4)
+    predictors = listing([*spec.predictors, *result.names.each(spec.covariates)], quote=False)
     return f"{result.model.title()} model of the shares of {response} on {predictors}"
 
 
@@ -35,13 +36,16 @@ def tables(result: CompositionsRegression) -> list[Table]:
 def _tests(result: CompositionsRegression) -> Table:
     tests, found = result.test_rows, _answers(result)
     numbers = nested_test_columns(tests.values(), found, result.is_calibrated, FULL_TESTS)
-    columns = [Column("Term", list(tests)), *numbers]
+    columns = [Column("Term", list(map(result.term_name, tests))), *numbers]
     return Table("Tests of each term, given the others.", columns, _doubts(result), name="tests")
 
 
 def _doubts(result: CompositionsRegression) -> list[str]:
     unclear = {term: x for term, x in answers(result).items() if x["answer"] == UNCLEAR}
-    return [f"Unclear for {term}: {each['evidence']}" for term, each in unclear.items()]
+    return [
+        f"Unclear for {result.term_name(term)}: {each['evidence']}"
+        for term, each in unclear.items()
+    ]
 
 
 def _answers(result: CompositionsRegression) -> list[str]:
@@ -58,8 +62,9 @@ def _coefficients(result: CompositionsRegression) -> Table:
         verdicts = judge_cells(result, result.grid)
         verdicts[0] = ""  # the intercepts
         frame["verdict"] = verdicts.T.ravel()
+        named = partial(_named, result)
         names = [
-            Column(header, list(map(_named, frame[label], frame.index.get_level_values(level))))
+            Column(header, list(map(named, frame[label], frame.index.get_level_values(level))))
             for level, (header, label) in enumerate(
                 [("Response", "response_label"), ("Term", "label")]
             )
@@ -78,8 +83,9 @@ def _coefficients(result: CompositionsRegression) -> Table:
     return Table(caption, columns, notes, name="coefficients")
 
 
-def _named(label: str, term: str) -> str:
-    return label if term == label or term.endswith("]") else f"{label} ({term})"
+def _named(result: CompositionsRegression, label: str, term: str) -> str:
+    is_covariate = term in result.spec.covariates or term.endswith("]")
+    return label if term == label or is_covariate else f"{label} ({term})"
 
 
 def _models(result: CompositionsRegression) -> Table:
@@ -105,11 +111,11 @@ def _models(result: CompositionsRegression) -> Table:
 
 def _pairing(result: CompositionsRegression) -> Table:
     sides = [("Response", result.spec.response), *result.spec.predictors.items()]
-    columns = [Column(*each) for each in sides]
+    columns = [Column(name, result.names.each(parts)) for name, parts in sides]
     return Table("The parts that the model pairs.", columns, name="partition")
 
 
 def _partitions(result: CompositionsRegression) -> Table:
     return partition_table(
-        {"": result.sbp} | {f"{name}:": sbp for name, sbp in result.sbps.items()}
+        {"": result.sbp} | {f"{name}:": sbp for name, sbp in result.sbps.items()}, result.names
     )

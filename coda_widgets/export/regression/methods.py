@@ -25,10 +25,10 @@ def methods(result: Regression) -> list[str]:
             f"(Aitchison 1986) and expressed as {balances} of a sequential binary partition "
             "(Egozcue and Pawlowsky-Glahn 2005)."
         )
-        sentences.append(_total(name, result.totals[name]))
-    predictors = [*_coordinates(result), *spec.all_covariates]
+        sentences.append(_total(name, result.totals[name].shown(result.names)))
+    predictors = [*_coordinates(result), *result.names.each(spec.all_covariates)]
     extras = [
-        f", {words.format(name)}"
+        f", {words.format(result.names(name))}"
         for name, words in [
             (spec.trials, "as successes out of {}"),
             (spec.exposure, "with the log of {} as offset"),
@@ -37,7 +37,7 @@ def methods(result: Regression) -> list[str]:
         if name
     ]
     sentences.append(
-        f"The response, {spec.response}, was related to "
+        f"The response, {result.names.titled(spec.response)}, was related to "
         f"{listing(predictors, most=30, quote=False)} by {result.nested.family.method}"
         f"{''.join(extras)}."
     )
@@ -113,12 +113,14 @@ def _transforms(result: Regression) -> list[str]:
     sentences = []
     for term in result.design.terms:
         if isinstance(term, Logarithm):
-            sentences.append(f"The covariate {term.name} entered as its natural logarithm.")
+            sentences.append(
+                f"The covariate {result.names(term.name)} entered as its natural logarithm."
+            )
         elif isinstance(term, Spline):
             knots = listing([number(knot) for knot in term.knots[1:-1]], quote=False)
             sentences.append(
-                f"The covariate {term.name} entered as a natural cubic spline with "
-                f"{len(term.sources)} degrees of freedom, and inner knots at its quartiles "
+                f"The covariate {result.names(term.name)} entered as a natural cubic spline "
+                f"with {len(term.sources)} degrees of freedom, and inner knots at its quartiles "
                 f"({knots})."
             )
     return sentences
@@ -134,7 +136,7 @@ def _products(result: Regression) -> list[str]:
         )
         sentences.append(
             f"To let their slopes differ, {coordinates} were also centred and multiplied by "
-            f"{moderator.name}, "
+            f"{result.names(moderator.name)}, "
             f"{coding}."
         )
     if result.spec.curved:

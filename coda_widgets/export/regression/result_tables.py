@@ -29,7 +29,9 @@ def tables(result: Regression) -> list[Table]:
         *([_groups(result)] if result.moderator else []),
         _tests(result),
         _models(result),
-        partition_table({named(name, ""): sbp for name, sbp in result.partitions.items()}),
+        partition_table(
+            {named(name, ""): sbp for name, sbp in result.partitions.items()}, result.names
+        ),
         accounting_table(result.accounting),
     ]
 
@@ -41,14 +43,18 @@ def _in_words(balance: Balance) -> str:
 
 
 def _names(result: Regression, terms: Terms) -> list[str]:
-    balances = {each.key: each for sbp in result.partitions.values() for each in sbp.balances}
+    balances = {
+        each.key: each.shown(result.names)
+        for sbp in result.partitions.values()
+        for each in sbp.balances
+    }
 
     def name(
         term: str, kind: str, key: str, label: str, composition: str | None, scope: str
     ) -> str:
         if kind == "balance":
             return f"Balance {in_scope(_in_words(balances[plain_key(key, scope)]), scope)} ({term})"
-        if kind == "covariate":
+        if kind == "covariate" or (kind == "moderation" and result.spec.by in result.names.labels):
             return label
         if kind == "intercept" or (kind == "total" and not composition):
             return capitalised(label)
@@ -80,7 +86,7 @@ def _coefficients(result: Regression) -> Table:
     notes = [*result.nested.response.notes, *_where_slopes_hold(result)]
     notes.append(f"Standard errors are {result.nested.errors.description}.")
     notes += [
-        f"The total{of_composition(name)} is {total.formula}."
+        f"The total{of_composition(name)} is {total.shown(result.names).formula}."
         for name, total in result.totals.items()
         if total.kind != "none"
     ]
@@ -92,7 +98,7 @@ def _coefficients(result: Regression) -> Table:
     notes += [*inference_notes(result.nested), _SCHEFFE]
     if result.spec.explored:
         notes.append("These balances were, so their verdicts rest on it.")
-    notes += _doubts(rows.index, rows["doubt"])
+    notes += _doubts(_briefly(result, rows), rows["doubt"])
     columns = [Column("Term", rows["name"].tolist()), *_numbers(result, rows)]
     return with_ratios(Table(caption, columns, notes, name="coefficients"), result, rows)
 
@@ -100,6 +106,11 @@ def _coefficients(result: Regression) -> Table:
 def _numbers(result: Regression, rows: pd.DataFrame) -> list[Column]:
     calibrated = result.nested.errors.calibrated
     return estimate_columns(dict(rows), result.spec.confidence, calibrated, FULL_ESTIMATES)
+
+
+def _briefly(result: Regression, rows: pd.DataFrame) -> list[str]:
+    """Each row's term; or its name, where a term may hold a column's own."""
+    return list(rows["name"] if result.names.labels else rows.index)
 
 
 def _doubts(names: Iterable[str], doubts: Iterable[str]) -> list[str]:
@@ -110,13 +121,14 @@ def _doubts(names: Iterable[str], doubts: Iterable[str]) -> list[str]:
 def _where_slopes_hold(result: Regression) -> list[str]:
     notes = []
     if moderator := result.moderator:
+        name = result.names(moderator.name)
         where = f"where {result.at(moderator.groups[0]).group_label}"
         notes.append(
-            f"Slopes are those {where}; a product with {moderator.name} is what another level adds."
+            f"Slopes are those {where}; a product with {name} is what another level adds."
             if moderator.coding.levels
             else f"Slopes are those {where}, its mean; a product with it is what each unit adds."
         )
-        notes.append(f"The effect of {moderator.name} itself is that at the centre of the data.")
+        notes.append(f"The effect of {name} itself is that at the centre of the data.")
     if result.spec.curved:
         notes.append("Squares and products are centred, so slopes hold at the centre of the data.")
     return notes
@@ -125,22 +137,25 @@ def _where_slopes_hold(result: Regression) -> list[str]:
 def _groups(result: Regression) -> Table:
     moderator = result.moderator
     assert moderator is not None
-    levels = moderator.coding.levels
+    levels, name = moderator.coding.levels, result.names(moderator.name)
     rows = pd.concat(
         _estimates(result, each.slopes).assign(group=moderator.text(group))
         for group in moderator.ordered_groups
         for each in result.at(group).each_reading()
     )
     where = (
-        f"for each level of {moderator.name}"
+        f"for each level of {name}"
         if levels
-        else f"at the mean of {moderator.name}, and at a low and a high value"
+        else f"at the mean of {name}, and at a low and a high value"
     )
     centre = ", at the centre of the data" if result.spec.curved else ""
-    names = [Column(moderator.name, rows["group"].tolist()), Column("Term", rows["name"].tolist())]
+    names = [
+        Column(result.names.titled(moderator.name), rows["group"].tolist()),
+        Column("Term", rows["name"].tolist()),
+    ]
     differ = "Whether slopes differ is for the moderation test to say, not for these p-values."
     columns = [*names, *_numbers(result, rows)]
-    doubted = (f"{term} where {moderator.name} is {x}" for term, x in rows["group"].items())
+    doubted = (f"{term} where {name} is {x}" for term, x in rows["group"].items())
     notes = [differ, _SCHEFFE, *_doubts(doubted, rows["doubt"])]
     table = Table(f"The slopes {where}{centre}.", columns, notes, name="groups")
     return with_ratios(table, result, rows)
@@ -173,6 +188,6 @@ def _models(result: Regression) -> Table:
     names = Column("Model", [model_label(result, name) for name in fits])
     notes = []
     if covariates := result.spec.all_covariates:
-        notes.append(f"Every model has {listing(covariates, quote=False)}.")
+        notes.append(f"Every model has {result.names.listing(covariates)}.")
     columns = [names, *laid_out(by_field(fits.values()), layout)]
     return Table("Fit of each model.", columns, notes, name="models")

@@ -23,7 +23,7 @@ def answers(result: CompositionsRegression) -> dict[str, dict[str, str]]:
         test, verdict = result.test_rows[name], judge_test(result, name)
         evidence = f"{evidence_text(test, result.is_calibrated)}."
         found[name] = {
-            "question": _question(name, term),
+            "question": _question(result.term_name(name), term),
             "answer": verdict.answer,
             "evidence": doubt_text(test, verdict.doubt) if verdict.doubt else evidence,
         }
@@ -108,9 +108,14 @@ def readings(result: CompositionsRegression) -> dict[str, str]:
     """Each coefficient of the scalar model as a relative elasticity, in a sentence."""
     if not isinstance(result.solution, ScalarSolution):
         return {}
-    response, betas, found = result.spec.response, result.solution.betas.values, {}
+    response, betas, found = (
+        result.names.each(result.spec.response),
+        result.solution.betas.values,
+        {},
+    )
     ending = ", other predictors being equal." if len(betas) > 1 else "."
-    for (name, parts), beta in zip(result.spec.predictors.items(), betas, strict=True):
+    for (name, columns), beta in zip(result.spec.predictors.items(), betas, strict=True):
+        parts = result.names.each(columns[:2])
         reading = (
             f"Where a ratio of two parts of {name} is 1% higher, such as {parts[0]} / {parts[1]}, "
             f"the matching ratio of the response, {response[0]} / {response[1]}, is about "

@@ -19,7 +19,7 @@ def summarise(result: CompositionsRegression) -> Summary:
     confidence, calibrated = result.spec.confidence, result.is_calibrated
     items += [f"Caution: {caution.text}" for caution in result.cautions]
     if result.model == "scalar":
-        pairing = result.pairing.reset_index()
+        pairing = result.pairing.reset_index().map(result.names)
         items.append(
             Table.of_rows(
                 "Pairing", pairing.columns.tolist(), pairing.to_numpy().tolist(), len(pairing.T)
@@ -46,12 +46,18 @@ def summarise(result: CompositionsRegression) -> Summary:
             f"Q² = {number(result.q2_total)}."
         )
     items += [note for note in result.notes if note != str(result.accounting)]
-    return Summary.of(f"{result.model.title()} model of {len(result.spec.response)} shares", items)
+    return Summary.of(
+        f"{result.model.title()} model of {len(result.spec.response)} shares",
+        result.names.in_messages(items),
+    )
 
 
 def _matrix_sections(result: CompositionsRegression) -> list[str | Table]:
     found = answers(result)
-    tests = [(name, test, found[name]["answer"]) for name, test in result.test_rows.items()]
+    tests = [
+        (result.term_name(name), test, found[name]["answer"])
+        for name, test in result.test_rows.items()
+    ]
     items: list[str | Table] = [tests_section(tests, result.is_calibrated)]
     items += [
         f"{each['question']} Unclear: {each['evidence']}"

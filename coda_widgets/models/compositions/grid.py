@@ -8,6 +8,7 @@ import pandas as pd
 from ...arrays import Floats
 from ...design.terms import Coefficient, Partitions
 from ...inference import Reference
+from ...names import Names
 from .block import Cells
 from .matrix import MatrixSolution
 
@@ -44,12 +45,16 @@ class Grid:
 
 
 def matrix_grid(
-    solution: MatrixSolution, partitions: Partitions, confidence: float, calibrated: bool
+    solution: MatrixSolution,
+    partitions: Partitions,
+    confidence: float,
+    calibrated: bool,
+    names: Names,
 ) -> Grid:
     """The intercept and every slope, between the balances of these partitions."""
     problem = solution.problem
-    terms, weights = problem.design.read(partitions)
-    responses, rotation = problem.response.read(partitions)
+    terms, weights = problem.design.read(partitions, names)
+    responses, rotation = problem.response.read(partitions, names)
     rotation = rotation @ problem.basis
     values, directions = weights @ solution.coefficients @ rotation.T, weights @ solution.root
     cells = Cells(values, directions, rotation)

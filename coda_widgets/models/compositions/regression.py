@@ -50,6 +50,10 @@ class CompositionsRegression:
         self.r2, self.q2 = fit["r2"], fit["q2"]
         self.r2_total, self.q2_total = fit.get("r2_total"), fit.get("q2_total")
 
+    def term_name(self, name: str) -> str:
+        """What people call a predictor, a total or a covariate of `tests`."""
+        return self.names(name) if name in self.spec.covariates else name
+
     @cached_property
     def grid(self) -> Grid | None:
         """The matrix model's coefficients as plain arrays, for where pandas is too slow."""
@@ -59,7 +63,9 @@ class CompositionsRegression:
         """That of another solution, through the same partitions."""
         if not isinstance(solution, MatrixSolution):
             return None
-        return matrix_grid(solution, self.partitions, self.spec.confidence, self.is_calibrated)
+        return matrix_grid(
+            solution, self.partitions, self.spec.confidence, self.is_calibrated, self.names
+        )
 
     @property
     def coefficients(self) -> pd.DataFrame:
@@ -224,7 +230,10 @@ class CompositionsRegression:
     def balance_fit(self) -> pd.DataFrame:
         """R² and Q² of each of the response's balances."""
         r2, q2 = self.solution.fit_along(self.sbp.contrasts(self.spec.response))
-        return pd.DataFrame({"label": self.sbp.labels, "r2": r2, "q2": q2}, list(self.sbp.ids))
+        return pd.DataFrame(
+            {"label": [x.shown(self.names).label for x in self.sbp.balances], "r2": r2, "q2": q2},
+            list(self.sbp.ids),
+        )
 
     @property
     def scalar_test(self) -> dict[str, Any] | None:

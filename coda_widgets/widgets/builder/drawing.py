@@ -9,15 +9,16 @@ from ...charts.names import abbreviated
 from ...geometry.sbp import SBP, Balance
 from ...geometry.tree import level_order
 from ...interpret.evidence import interval
+from ...names import UNLABELLED, Names
 from ...page.theme import css_colour
 from ...text import listing, number
 from .lineage import Lineage
 
 
-def tree(sbp: SBP | None, lineage: Lineage) -> dict[str, Any]:
+def tree(sbp: SBP | None, lineage: Lineage, names: Names = UNLABELLED) -> dict[str, Any]:
     """The parts in reading order, and each balance as a range of them: `Tree` in tree.ts."""
     if sbp is None:
-        return {"parts": [], "short": [], "balances": []}
+        return {"parts": [], "short": [], "balances": [], "labels": dict(names.labels)}
     ids = {balance.key: y for y, balance in zip(sbp.ids, sbp.balances, strict=True)}
     # Where each part's smallest group so far starts; in the end, where the part itself is.
     position = dict.fromkeys(sbp.parts, 0)
@@ -36,7 +37,7 @@ def tree(sbp: SBP | None, lineage: Lineage) -> dict[str, Any]:
                 "key": balance.key,
                 "origin": origin,
                 "id": ids[balance.key],
-                "label": balance.label,
+                "label": balance.shown(names).label,
                 "colour": css_colour(balance.key),
                 "named": balance.name is not None,
                 "provisional": balance.provisional,
@@ -46,8 +47,14 @@ def tree(sbp: SBP | None, lineage: Lineage) -> dict[str, Any]:
             }
         )
     parts = sorted(position, key=position.__getitem__)
-    short = abbreviated(parts, parts)
-    return {"parts": parts, "short": [] if short == parts else short, "balances": balances}
+    whole = names.each(parts)
+    short = abbreviated(whole, whole)
+    return {
+        "parts": parts,
+        "short": [] if short == whole else short,
+        "balances": balances,
+        "labels": dict(names.labels),
+    }
 
 
 def estimates(sbp: SBP | None, result: Result | None, scheffe: bool) -> dict[str, Any] | None:

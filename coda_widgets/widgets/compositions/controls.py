@@ -7,7 +7,6 @@ from itertools import count
 from typing import Any
 
 from ...models.compositions.pairing import paired_by_name
-from ...text import listing
 from .. import blocks
 from ..blocks import Blocks
 from ..context import App, CompositionsContext
@@ -39,7 +38,7 @@ def _offers(app: App, prefix: str, choose: Any) -> Blocks:
         blocks.button(
             f"{prefix}{stem}",
             partial(choose, stem, parts),
-            hint=listing(parts, most=3, quote=False),
+            hint=app.names.listing(parts, most=3),
         )
         for stem, parts in _named_alike(app).items()
     ]
@@ -70,5 +69,5 @@ def toolbar(ui: CompositionsContext) -> Blocks:
     return [
         blocks.radios("Model", ui.argument("model"), {"scalar": "Scalar", "matrix": "Matrix"}),
         blocks.menu("Add predictor", additions, closes=True),
-        blocks.multi_select("Covariates", ui.argument("covariates"), free),
+        blocks.multi_select("Covariates", ui.argument("covariates"), ui.names.choices(free)),
     ]

@@ -139,7 +139,7 @@ class CompositionsExplorer(
         is_matrix = spec.model == "matrix"
         return [
             self._tabs.bar(edit if name else None),
-            blocks.multi_select("Parts", parts, self.builder.columns),
+            blocks.multi_select("Parts", parts, ui.names.choices(self.builder.columns)),
             blocks.widget(self.builder),
             blocks.widget(self.total_selector) if is_matrix else blocks.text(_SCALAR_HINT, "muted"),
         ]

@@ -21,17 +21,19 @@ def pairing(ui: CompositionsContext) -> Blocks:
     if len(shown) > _MOST_PAIRING_CHOICES:
         table = ui.result.pairing.reset_index()
         yield blocks.table(
-            Table("Pairing", [Column(str(name), list(table[name])) for name in table])
+            Table("Pairing", [Column(str(name), ui.names.each(table[name])) for name in table])
         )
         chosen = ui.option("part", shown[0], shown)
-        yield blocks.select("Change the pairing of", chosen, shown)
+        yield blocks.select("Change the pairing of", chosen, ui.names.choices(shown))
         shown = (chosen.value,)
     places = [spec.response.index(part) for part in shown]
     columns = []
     for name, parts in spec.predictors.items():
         choices = (
             blocks.select(
-                f"{spec.response[at]} ↔", Bound(parts[at], partial(_swap, ui.app, name, at)), parts
+                f"{ui.names(spec.response[at])} ↔",
+                Bound(parts[at], partial(_swap, ui.app, name, at)),
+                ui.names.choices(parts),
             )
             for at in places
         )

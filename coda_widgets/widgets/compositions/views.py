@@ -1,7 +1,6 @@
 """What the panel shows of a fit with a composition as response."""
 
 from functools import partial
-from itertools import starmap
 
 import numpy as np
 
@@ -82,7 +81,10 @@ def _subject(name: str, term: Term) -> str:
 
 def _tests(result: CompositionsRegression) -> Block:
     found = answers(result)
-    subjects = Column("Does it matter?", list(starmap(_subject, result.problem.tested.items())))
+    subjects = Column(
+        "Does it matter?",
+        [_subject(result.term_name(name), x) for name, x in result.problem.tested.items()],
+    )
     tests, verdicts = result.test_rows.values(), [each["answer"] for each in found.values()]
     columns = [subjects, *nested_test_columns(tests, verdicts, result.is_calibrated, BRIEF_TESTS)]
     doubts = [
@@ -132,7 +134,11 @@ def residuals(ui: CompositionsContext) -> Blocks:
     if len(parts) > 3:
         yield blocks.row(
             *(
-                blocks.select(f"Corner {i + 1}", corner, [x for x in parts if x not in chosen[:i]])
+                blocks.select(
+                    f"Corner {i + 1}",
+                    corner,
+                    ui.names.choices(x for x in parts if x not in chosen[:i]),
+                )
                 for i, corner in enumerate(corners)
             )
         )

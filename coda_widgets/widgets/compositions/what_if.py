@@ -48,7 +48,11 @@ def what_if(ui: CompositionsContext) -> Blocks:
             _of_category(ui, covariate) if covariate.levels else _of_number(ui, covariate, mean)
         )
     yield blocks.row(
-        blocks.select("Change" if covariates else "Shift the shares of", chosen, names),
+        blocks.select(
+            "Change" if covariates else "Shift the shares of",
+            chosen,
+            {name: result.term_name(name) for name in names},
+        ),
         levers.choice,
         blocks.button("Back to the centre", lambda: ui.options.pop(levers.setting, None)),
     )
@@ -91,7 +95,7 @@ def _of_shares(
         seen = shares_of(composition.log_parts)
         return seen.min(axis=0), seen.max(axis=0)
 
-    labels = short_names(parts)
+    labels = short_names(ui.names.each(parts))
     part, many = ui.option("part", 0, range(len(labels))), len(labels) > _MOST_SLIDERS
     low, high = ui.cached("range", composition, extremes)
     beyond = [labels[at] for at in np.flatnonzero((shares < low) | (shares > high))]
@@ -99,7 +103,7 @@ def _of_shares(
         setting,
         by_part,
         list(map(slider, [part.value] if many else range(len(labels)))),
-        f"such a share of {listing(beyond)}" if beyond else "",
+        f"such a share of {listing(beyond, quote=False)}" if beyond else "",
         blocks.select("Part", part, dict(enumerate(labels))) if many else None,
     )
 
@@ -120,6 +124,8 @@ def _of_number(ui: CompositionsContext, covariate: Covariate, mean: float) -> _L
     bound = Bound(value, partial(ui.options.__setitem__, setting))
     step = 10.0 ** np.floor(np.log10((high - low) / _SLIDER_STEPS))
     ends = float(np.floor(low / step) * step), float(np.ceil(high / step) * step)
-    slider = blocks.slider(name, bound, *ends, float(step), readout="", typed=bound)
+    slider = blocks.slider(
+        ui.names.titled(name), bound, *ends, float(step), readout="", typed=bound
+    )
     beyond = "" if low <= value <= high else f"such a value of '{name}'"
     return _Levers(setting, {name: value}, [slider], beyond)

@@ -17,5 +17,5 @@ def in_chosen_group(ui: Context) -> tuple[Context, Block | None]:
         words = zip(names, ("low", "average", "high"), strict=True)
         names = {group: f"{names[group]} ({word})" for group, word in words}
     chosen = ui.option(f"group of {moderator.name}", moderator.groups[0], among=names)
-    control = blocks.select(f"Where {moderator.name} is", chosen, names)
+    control = blocks.select(f"Where {ui.names(moderator.name)} is", chosen, names)
     return replace(ui, result=ui.result.at(chosen.value)), control

@@ -68,7 +68,7 @@ def slide_parts(ui: Context, start: Start) -> Lever:
         ui.options["part"] = parts[j]
 
     def enter(j: int, amount: float) -> None:
-        _log_factor(amount / first[j], f"The amount of {parts[j]}")
+        _log_factor(amount / first[j], f"The amount of {ui.names(parts[j])}")
         if closed and amount >= first.sum():
             raise CodaError(
                 f"The parts add up to {number(first.sum(), 4)}, so this would leave nothing for "
@@ -76,8 +76,10 @@ def slide_parts(ui: Context, start: Start) -> Lever:
             )
         slid(j, float(scale(amount) - scale(first[j])))
 
-    controls = [] if len(parts) <= _MOST_SLIDERS else [blocks.select("Part", chosen, parts)]
-    names = abbreviated(parts, parts)
+    labels = ui.names.choices(parts)
+    controls = [] if len(parts) <= _MOST_SLIDERS else [blocks.select("Part", chosen, labels)]
+    short = abbreviated(labels.values(), list(labels.values()))
+    names = list(map(ui.names.in_unit_of, short, parts))
     for j, part in enumerate(parts):
         if len(parts) <= _MOST_SLIDERS or part == chosen.value or part in moves:
             readout = _percent_note(now[j] / first[j])
@@ -108,7 +110,7 @@ def move_amount(ui: Context, start: Start) -> Lever:
     targets = [part for part in (*parts, None) if part != source.value]
     target = ui.option("target", targets[0], among=targets)
     ui.options["target"] = target.value  # or it would follow the source, as its default does
-    names = {part: part for part in parts} | {None: ALL_OTHERS}
+    names: dict[str | None, str] = {**ui.names.choices(parts), None: ALL_OTHERS}
     change = transfer(ui.result, amounts, source.value, target.value)
     low, high = move_range(ui.result, amounts, change)
     least, most = movable(amounts, change)
@@ -131,12 +133,15 @@ def move_amount(ui: Context, start: Start) -> Lever:
     span = math.ceil(low / step), math.floor(high / step)
     controls = [
         ends,
-        blocks.slider("Amount", bound, *span, 1, readout="", typed=Bound(amount, enter)),
+        blocks.slider(
+            "Amount", bound, *span, 1, readout=ui.names.unit(*parts), typed=Bound(amount, enter)
+        ),
     ]
     if amount != wanted:
         emptied = f"Moving {number(wanted, 4)} would take a part to zero, so less is moved."
         controls.append(blocks.text(emptied, "muted"))
     title = f"Amount moved from {names[source.value]} to {names[target.value]}"
+    title = ui.names.in_unit_of(title, *parts)
     return Lever(controls, x, np.log(amounts + np.outer(x, change)), title, 0, is_move=True)
 
 
@@ -149,7 +154,7 @@ def scale_all(ui: Context, start: Start) -> Lever:
 def follow_balance(ui: Context, start: Start) -> Lever:
     """The selected balance's ratio multiplied, with the other balances and the total held fixed."""
     balances = ui.result.sbp.balances
-    labels = {balance.key: balance.label for balance in balances}
+    labels = {balance.key: balance.shown(ui.names).label for balance in balances}
     selected = ui.argument("selected")
     key = selected.value if selected.value in labels else balances[0].key
     direction = directions(ui.result)[list(labels).index(key)]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from ...names import UNLABELLED, Names
 from ...page.block import group
 from ...spec import Spec
 from ...state.kinds import ModelResult, ModelSpec
@@ -43,24 +44,29 @@ _CLOSED = {True: "Shares only", False: "Size varies"}
 _DEFAULTS = Spec()
 
 
-def in_one_line(spec: ModelSpec) -> str:
+def in_one_line(spec: ModelSpec, names: Names = UNLABELLED) -> str:
     """`BMI on diet, by sex, adjusted for age`."""
-    response = spec.response if isinstance(spec, Spec) else f"Shares of {_few(spec.response)}"
+    response = (
+        names(spec.response)
+        if isinstance(spec, Spec)
+        else f"Shares of {_few(names.each(spec.response))}"
+    )
     if spec.time:
         response = f"Hazard of {response}"
     predictors = [name for name in spec.compositions if name]
     if isinstance(spec, Spec) and not predictors:
-        predictors = spec.parts
-    clauses = [f"{response} on {_few(predictors or spec.covariates)}"]
+        predictors = names.each(spec.parts)
+    clauses = [f"{response} on {_few(predictors or names.each(spec.covariates))}"]
     if spec.curved:
         clauses.append("curved")
     if spec.by:
-        clauses.append(f"by {spec.by}")
-    covariates = [_as_entered(spec, name) for name in spec.covariates if name != spec.by]
+        clauses.append(f"by {names(spec.by)}")
+    covariates = [_as_entered(spec, name, names) for name in spec.covariates if name != spec.by]
     if predictors and covariates:
         clauses.append(f"adjusted for {_few(covariates)}")
     if spec.random:
-        clauses.append(f"{'between and within' if spec.within else 'for a given'} {spec.random}")
+        how = "between and within" if spec.within else "for a given"
+        clauses.append(f"{how} {names(spec.random)}")
     sampling = "; survey design" if spec.is_survey else "; clustered" if spec.cluster else ""
     return ", ".join(clauses) + sampling
 
@@ -70,10 +76,16 @@ def model_line(ui: Context[ModelSpec, ModelResult]) -> Blocks:
     app, spec = ui.app, ui.app.spec
     if app.data is None or "Design" not in app.menus:
         return []
-    chips = [blocks.chip(words, partial(app.update, **undo)) for words, undo in _chips(spec)]
+    chips = [
+        blocks.chip(words, partial(app.update, **undo)) for words, undo in _chips(spec, ui.names)
+    ]
     if not chips and not (isinstance(spec, Spec) and spec.is_named):
         return []
-    line = blocks.text(in_one_line(spec), "strong") if spec.response and spec.all_parts else None
+    line = (
+        blocks.text(in_one_line(spec, ui.names), "strong")
+        if spec.response and spec.all_parts
+        else None
+    )
     return [group("model", [line, *chips])]
 
 
@@ -81,21 +93,21 @@ def _few(names: Sequence[str]) -> str:
     return listing(names, most=4, quote=False)
 
 
-def _as_entered(spec: ModelSpec, covariate: str) -> str:
+def _as_entered(spec: ModelSpec, covariate: str, names: Names) -> str:
     transform = spec.transforms.get(covariate)
-    return _TRANSFORMED[transform].format(covariate) if transform else covariate
+    return _TRANSFORMED[transform].format(names(covariate)) if transform else names(covariate)
 
 
-def _chips(spec: ModelSpec) -> Iterator[_Chip]:
+def _chips(spec: ModelSpec, names: Names) -> Iterator[_Chip]:
     for name, words in _WORDS.items():
         default = getattr(_DEFAULTS, name)
         if (value := getattr(spec, name, default)) != default:
-            yield words.format(value), {name: default}
+            yield words.format(value if name == "event" else names(value)), {name: default}
     if column := spec.subpopulation_column:
         level = (
             f" = {spec.subpopulation[column]}" if isinstance(spec.subpopulation, Mapping) else ""
         )
-        yield f"Subpopulation: {column}{level}", {"subpopulation": None}
+        yield f"Subpopulation: {names(column)}{level}", {"subpopulation": None}
     if isinstance(spec, Spec) and spec.estimator != "ml":
         yield ESTIMATOR_LABELS[spec.estimator], {"estimator": "ml"}
     if isinstance(spec, Spec) and spec.cov_type != "model" and not (spec.cluster or spec.is_survey):
@@ -107,17 +119,17 @@ def _chips(spec: ModelSpec) -> Iterator[_Chip]:
     elif spec.closed is not None:
         yield _CLOSED[spec.closed], {"closed": None}
     for name in spec.all_covariates:
-        yield from _covariate_chips(spec, name)
+        yield from _covariate_chips(spec, name, names(name))
 
 
-def _covariate_chips(spec: ModelSpec, name: str) -> Iterator[_Chip]:
+def _covariate_chips(spec: ModelSpec, name: str, label: str) -> Iterator[_Chip]:
     if name in spec.transforms:
-        words = f"{spec.transforms[name].title()} of {name}"
+        words = f"{spec.transforms[name].title()} of {label}"
         yield words, without_coding(spec, name, "transforms")
     if name in spec.categorical:
-        yield f"{name} as categories", without_coding(spec, name, "categorical", "references")
+        yield f"{label} as categories", without_coding(spec, name, "categorical", "references")
     if name in spec.references:
-        words = f"Reference for {name}: {spec.references[name]}"
+        words = f"Reference for {label}: {spec.references[name]}"
         yield words, without_coding(spec, name, "references")
 
 

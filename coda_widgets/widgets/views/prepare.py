@@ -85,7 +85,7 @@ def _answers(ui: Context) -> list[Block]:
                 else "every value is real"
             )
             others = {other: each for other, each in by_column.items() if other != name}
-            answers[f"In {name}, {said}"] = {argument: others}
+            answers[f"In {ui.names(name)}, {said}"] = {argument: others}
     rows = [
         blocks.row(blocks.text(said), blocks.button("Ask again", partial(app.update, **changes)))
         for said, changes in answers.items()
@@ -118,7 +118,7 @@ def detection_limits(ui: Context) -> list[Block]:
         app.detection_limits = others | ({part: limit} if limit else {})
 
     limits = {
-        part: Bound(limit, partial(set_limit, part))
+        ui.names.titled(part): Bound(limit, partial(set_limit, part))
         for part, limit in zip(composition.parts, replacement.limits.tolist(), strict=True)
         if part in composition.imputed and part in (*replacement.assumed, *app.detection_limits)
     }
@@ -143,7 +143,10 @@ def size_offer(ui: Context) -> Blocks:
         blocks.note(
             "These parts are shares, so the model cannot say whether size matters. Multiplied by "
             "each row's total, they become amounts.",
-            *(blocks.button(f"Multiply by {name}", partial(multiply, name)) for name in sizes),
+            *(
+                blocks.button(f"Multiply by {ui.names(name)}", partial(multiply, name))
+                for name in sizes
+            ),
             blocks.button("Keep the shares", partial(ui.options.update, declined=True)),
         )
     ]
@@ -175,13 +178,18 @@ def _merging(ui: Context) -> list[Block]:
     can_merge = 1 < len(group) < len(composition.parts)
     form = [
         blocks.multi_select(
-            "Parts to merge", Bound(group, ticked.set), composition.parts, inline=True
+            "Parts to merge",
+            Bound(group, ticked.set),
+            ui.names.choices(composition.parts),
+            inline=True,
         ),
         blocks.entry("Name", name, "optional"),
         blocks.button("Merge", merge if can_merge else None, primary=True),
     ]
     splits = [
-        blocks.button(f"Split {part}", partial(split, part), hint=listing(columns, quote=False))
+        blocks.button(
+            f"Split {ui.names(part)}", partial(split, part), hint=ui.names.listing(columns)
+        )
         for part, columns in app.merge.items()
         if part not in elsewhere
     ]

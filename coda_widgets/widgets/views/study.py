@@ -84,4 +84,7 @@ def _subpopulation(ui: Context) -> Blocks:
         return [choice]
     levels = ui.cached("levels", (id(app.data), column), lambda: levels_of(str(column)))
     level = Bound(app.subpopulation[column], lambda x: app.update(subpopulation={column: x}))
-    return [choice, blocks.select(f"Only where {column} is", level, levels[:MAX_CATEGORY_LEVELS])]
+    return [
+        choice,
+        blocks.select(f"Only where {ui.names(column)} is", level, levels[:MAX_CATEGORY_LEVELS]),
+    ]

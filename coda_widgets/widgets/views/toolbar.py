@@ -19,11 +19,11 @@ def toolbar(ui: Context, has_tabs: bool) -> Blocks:
     automatic = {"auto": f"{chosen} (auto)" if chosen else "Automatic"}
     covariates = [name for name in free if name != spec.response]
     controls = [
-        blocks.select("Response", ui.argument("response"), free),
+        blocks.select("Response", ui.argument("response"), ui.names.choices(free)),
         blocks.select(
             "Family", ui.argument("family"), choices_for(ui, "family", automatic | families)
         ),
-        blocks.multi_select("Covariates", ui.argument("covariates"), covariates),
+        blocks.multi_select("Covariates", ui.argument("covariates"), ui.names.choices(covariates)),
     ]
     if spec.is_named and not has_tabs:
         controls.append(blocks.select("Composition", ui.argument("editing"), list(spec.parts)))

@@ -63,7 +63,7 @@ def what_if(ui: Context) -> Blocks:
             None if ui.options.get("row") else groups,
         ),
         _figures(outcome, start, amounts, has_moved, survival),
-        blocks.text(f"Amounts are in units of {size}.", "muted") if size else None,
+        blocks.text(f"Amounts are in units of {ui.names.titled(size)}.", "muted") if size else None,
         group("levers", lever.controls),
         blocks.row(*map(blocks.chart, plots), fill=True),
         blocks.row(levels) if levels else None,
@@ -106,7 +106,7 @@ def _figures(
     tiles = [_tile(name.capitalize(), *map(text, found[name])) for name in ("start", "scenario")]
     changes = _changes(outcome, found, outcome.is_probability or bool(survival))
     tiles += changes if has_moved else [(name, "–", "") for name, *_ in changes]
-    why = start.extent.why_outside(np.log(amounts))
+    why = start.extent.why_outside(np.log(amounts), outcome.result.names)
     level = f"{outcome.result.spec.confidence * 100:g}%"
     caption = why or f"{capitalised(subject)}, with {level} intervals, from {start.label}."
     return figures("Prediction", tiles, caption, warn=bool(why))
@@ -129,9 +129,10 @@ def _tile(name: str, value: str, low: str, high: str) -> tuple[str, str, str]:
 
 def _circumstances(outcome: Outcome, start: Start) -> str:
     follow = {each.name for each in start.inputs.covariates.values() if each.formula}
+    names = outcome.result.names
     fixed = [
-        f"{name} = {number(value) if isinstance(value, float) else value}"
-        for name, value in start.circumstances(outcome.result.spec.exposure).items()
+        f"{names(name)} = {names.amount(number(x), name) if isinstance(x, float) else x}"
+        for name, x in start.circumstances(outcome.result.spec.exposure).items()
         if name not in follow
     ]
     fixed += [name for name in outcome.result.partitions if name != outcome.result.focus]
@@ -144,6 +145,8 @@ def _circumstances(outcome: Outcome, start: Start) -> str:
 
 
 def _amounts(outcome: Outcome, start: Start, amounts: Floats) -> Block:
-    rows = zip(outcome.result.parts, start.amounts, amounts, strict=True)
+    rows = zip(
+        map(outcome.result.names.titled, outcome.result.parts), start.amounts, amounts, strict=True
+    )
     total = ("Sum", start.amounts.sum(), amounts.sum())
     return blocks.table(Table.of_rows("Amounts", ["Part", "Start", "Scenario"], [*rows, total]))

@@ -4,7 +4,7 @@ import { type Editor, useEditor } from "./editor";
 import { pickBetween } from "./keyboard";
 import type { Row } from "./layout";
 import { grab } from "./pointer";
-import { type Balance, matches, shortList, shortName } from "./tree";
+import { type Balance, bothNames, labelsOf, partMatches, shortList, shortName } from "./tree";
 
 /** How a chip that stands for these parts is drawn. */
 export function chipState(editor: Editor, parts: string[]) {
@@ -29,11 +29,11 @@ export function Part({ row }: { row: Row }) {
   return (
     <span
       class="cw-chip"
-      title={part}
+      title={bothNames(editor.tree, part)}
       data-part={part}
       data-drop="pair"
       data-row={row.id}
-      data-found={matches(part, editor.query) || undefined}
+      data-found={partMatches(editor.tree, part, editor.query) || undefined}
       {...chipState(editor, [part])}
       onPointerDown={(event) => grab(editor, event, [part])}
       onClick={click}
@@ -47,11 +47,11 @@ export function Part({ row }: { row: Row }) {
 export function Stack({ row, balance }: { row: Row; balance: Balance }) {
   const editor = useEditor();
   const parts = editor.partsOf(row);
-  const found = parts.filter((part) => matches(part, editor.query));
+  const found = parts.filter((part) => partMatches(editor.tree, part, editor.query));
   return (
     <span
       class="cw-chip cw-bundle"
-      title={`${shortList(parts, 20)}\nClick to expand`}
+      title={`${shortList(labelsOf(editor.tree, parts), 20)}\nClick to expand`}
       data-drop="pair"
       data-row={row.id}
       data-found={found.length > 0 || undefined}

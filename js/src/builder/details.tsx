@@ -2,7 +2,15 @@
 import { IconButton } from "../core/icons";
 import { useEditor } from "./editor";
 import { balanceId } from "./layout";
-import { type Balance, type Estimates, partsOn, SIDES, shortList, shortName } from "./tree";
+import {
+  type Balance,
+  type Estimates,
+  labelsOf,
+  partsOn,
+  SIDES,
+  shortList,
+  shortName,
+} from "./tree";
 
 function GeometricMean({ parts }: { parts: string[] }) {
   if (parts.length === 1) return <span>{parts[0]}</span>;
@@ -35,7 +43,7 @@ export function Details({ balance, estimates }: { balance: Balance; estimates: E
   };
   const spokenFormula =
     `${id} is the square root of ${r * s} over ${r + s}, times the log of the geometric mean of ` +
-    `${shortList(top, 8)} over that of ${shortList(bottom, 8)}.`;
+    `${shortList(labelsOf(editor.tree, top), 8)} over that of ${shortList(labelsOf(editor.tree, bottom), 8)}.`;
 
   return (
     <section

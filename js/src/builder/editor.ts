@@ -5,7 +5,7 @@ import { Store } from "../core/store";
 import type { Widget } from "../core/widget";
 import { balanceId, layOut, overview, partId, type Row } from "./layout";
 import { outcome, type Tab, type Target } from "./targets";
-import { type Balance, firstBalance, partsOn, shortList, type Tree } from "./tree";
+import { type Balance, firstBalance, labelsOf, partsOn, shortList, type Tree } from "./tree";
 
 /** Python's answer to an edit: a sentence for screen readers. */
 export interface Report {
@@ -24,7 +24,7 @@ const MOST_NEW_BALANCES = 8;
 export class Editor {
   readonly version = new Store(0);
   readonly uid = `cw-${Math.random().toString(36).slice(2)}`;
-  tree: Tree = { parts: [], short: [], balances: [] };
+  tree: Tree = { parts: [], short: [], labels: {}, balances: [] };
   rows: Row[] = [];
   grid: HTMLElement | null = null;
 
@@ -105,7 +105,7 @@ export class Editor {
     if (this.locked && on) return;
     const picked = new Set(this.picked);
     for (const part of parts) picked[on ? "add" : "delete"](part);
-    const said = `${shortList(parts)} ${on ? "selected" : "deselected"}. ${picked.size} in all.`;
+    const said = `${shortList(labelsOf(this.tree, parts))} ${on ? "selected" : "deselected"}. ${picked.size} in all.`;
     this.update({ picked, said, note: "" });
   }
 

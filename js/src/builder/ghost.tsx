@@ -5,7 +5,7 @@ import { useEditor } from "./editor";
 import { ROW_HEIGHT } from "./layout";
 import { placeGhost, tabElements } from "./pointer";
 import { cellId } from "./rows";
-import { SIDES, type Side, shortList } from "./tree";
+import { labelsOf, SIDES, type Side, shortList } from "./tree";
 
 function Term({ side, parts, moved }: { side: Side; parts: string[]; moved: string[] }) {
   const carried = parts.filter((part) => moved.includes(part));
@@ -23,6 +23,7 @@ export function Ghost() {
   const editor = useEditor();
   const layer = useRef<HTMLDivElement>(null);
   const { parts = [], target, by } = editor.carry ?? {};
+  const labels = labelsOf(editor.tree, parts);
   const result = editor.outcome(parts, target);
 
   // A popover, because a fixed position is offset inside a notebook's cell.
@@ -57,7 +58,7 @@ export function Ghost() {
   return (
     <div ref={layer} popover="manual" class="cw-ghost" aria-hidden="true">
       <span class="cw-chip">
-        <span>{parts[0]}</span>
+        <span>{labels[0]}</span>
         {parts.length > 1 && <small>+ {parts.length - 1}</small>}
       </span>
       {result && (
@@ -65,7 +66,12 @@ export function Ghost() {
           <small data-refused={result.refused}>{result.title}</small>
           {result.numerator &&
             SIDES.map((side) => (
-              <Term key={side} side={side} parts={result[side] ?? []} moved={parts} />
+              <Term
+                key={side}
+                side={side}
+                parts={labelsOf(editor.tree, result[side] ?? [])}
+                moved={labels}
+              />
             ))}
         </div>
       )}

@@ -2,7 +2,7 @@
 import type { Editor } from "./editor";
 import type { Row } from "./layout";
 import { allTargets, sameTarget, type Target } from "./targets";
-import { shortList } from "./tree";
+import { labelsOf, shortList } from "./tree";
 
 export const KEYS = [
   ["↑ ↓", "Go to a part or balance"],
@@ -18,6 +18,8 @@ export const KEYS = [
   ["/", "Search"],
   ["Ctrl+Z, Ctrl+Y", "Undo, redo"],
 ];
+
+const spoken = (editor: Editor, parts: string[]) => shortList(labelsOf(editor.tree, parts));
 
 const STEPS: Record<string, number> = {
   ArrowUp: -1,
@@ -35,7 +37,7 @@ export function pickUp(editor: Editor, grabbed: string[]) {
   if (editor.locked) return editor.update({ note: "The partition is locked." });
   const parts = editor.withPicked(grabbed);
   if (!editor.rows.length) return editor.drop(parts, { kind: "start" });
-  const said = `Picked up ${shortList(parts)}. Arrows choose a place, Space drops, Escape cancels.`;
+  const said = `Picked up ${spoken(editor, parts)}. Arrows choose a place, Space drops, Escape cancels.`;
   editor.focus();
   editor.update({ carry: { parts, by: "keyboard" }, said });
 }
@@ -51,7 +53,7 @@ function aim(editor: Editor, parts: string[], from: Target | undefined, step: nu
   if (!result) return;
   const { title, numerator, denominator } = result;
   const ratio =
-    numerator && denominator && `${shortList(numerator)} over ${shortList(denominator)}`;
+    numerator && denominator && `${spoken(editor, numerator)} over ${spoken(editor, denominator)}`;
   const said = ratio ? `${title}: ${ratio}.` : `${title}.`;
   editor.update({ carry: { parts, target, by: "keyboard" }, said, wanted: target.row ?? "" });
 }

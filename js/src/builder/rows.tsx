@@ -5,13 +5,16 @@ import { type Editor, useEditor } from "./editor";
 import { COLUMN_WIDTH, ROW_HEIGHT, type Row } from "./layout";
 import { Line, type RowProps } from "./line";
 import type { Estimate } from "./tree";
+import { labelOf } from "./tree";
 
 export const cellId = (editor: Editor, row?: Row) => row && `${editor.uid}-${row.index}`;
 
 function spoken(editor: Editor, row: Row, estimate?: Estimate) {
   const { balance, parent } = row;
   const words = [
-    balance ? `Balance ${balance.id}: ${balance.label}` : editor.tree.parts[row.start],
+    balance
+      ? `Balance ${balance.id}: ${balance.label}`
+      : labelOf(editor.tree, editor.tree.parts[row.start]),
     balance?.provisional && "provisional",
     row.kind === "group" && `collapsed, ${row.end - row.start} parts`,
     estimate && `estimate ${estimate[3]}, interval ${estimate[4]}, verdict: ${estimate[5]}`,

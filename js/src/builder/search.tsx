@@ -1,18 +1,20 @@
 import { useState } from "preact/hooks";
 import { useEditor } from "./editor";
 import { overview } from "./layout";
-import { matches } from "./tree";
+import { labelOf, matches, partMatches } from "./tree";
 
 /** Finds parts and named balances, opening the groups that hide them, and filters the tray. */
 export function Search({ spare }: { spare: string[] }) {
   const editor = useEditor();
   const [turn, setTurn] = useState(0);
   const find = (query: string) => [
-    ...editor.tree.parts.filter((part) => matches(part, query)),
+    ...editor.tree.parts.filter((part) => partMatches(editor.tree, part, query)),
     ...editor.tree.balances.filter((balance) => balance.named && matches(balance.label, query)),
   ];
   const found = find(editor.query);
-  const parts = [...editor.tree.parts, ...spare].filter((part) => matches(part, editor.query));
+  const parts = [...editor.tree.parts, ...spare].filter((part) =>
+    partMatches(editor.tree, part, editor.query),
+  );
 
   const folded = editor.rows.some((row) => row.kind === "group");
 
@@ -20,7 +22,7 @@ export function Search({ spare }: { spare: string[] }) {
     const hits = find(query);
     const index = (wanted + hits.length) % hits.length || 0;
     const hit = hits[index];
-    const name = typeof hit === "string" ? hit : hit?.label;
+    const name = typeof hit === "string" ? labelOf(editor.tree, hit) : hit?.label;
     const said = hit ? `${name}, ${index + 1} of ${hits.length}.` : "No match in the tree.";
     setTurn(index);
     editor.update({ query, said: query && said });

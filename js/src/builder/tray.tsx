@@ -5,7 +5,7 @@ import { chipState } from "./chips";
 import { useEditor } from "./editor";
 import { pickUp } from "./keyboard";
 import { grab } from "./pointer";
-import { matches } from "./tree";
+import { bothNames, labelOf, partMatches } from "./tree";
 
 const MOST_SHOWN = 250;
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
@@ -13,7 +13,9 @@ const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 
 export function Tray({ spare }: { spare: string[] }) {
   const editor = useEditor();
   const [current, setCurrent] = useState("");
-  const found = editor.query ? spare.filter((name) => matches(name, editor.query)) : spare;
+  const found = editor.query
+    ? spare.filter((name) => partMatches(editor.tree, name, editor.query))
+    : spare;
   const shown = found.slice(0, MOST_SHOWN);
   const stop = shown.includes(current) ? current : shown[0];
   const empty = editor.rows.length === 0;
@@ -52,7 +54,7 @@ export function Tray({ spare }: { spare: string[] }) {
           key={name}
           type="button"
           class="cw-chip"
-          title={name}
+          title={bothNames(editor.tree, name)}
           tabIndex={name === stop ? 0 : -1}
           aria-pressed={editor.picked.has(name)}
           data-part={name}
@@ -61,7 +63,7 @@ export function Tray({ spare }: { spare: string[] }) {
           onClick={(event) => click(event, name)}
           onKeyDown={(event) => onKey(event, name)}
         >
-          <span>{name}</span>
+          <span>{labelOf(editor.tree, name)}</span>
         </button>
       ))}
       {spare.length === 0 && <i class="cw-muted">drop a part here to leave it out</i>}

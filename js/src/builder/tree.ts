@@ -21,6 +21,8 @@ export interface Tree {
   parts: string[];
   /** The parts without the opening words that they share, if they are long and share any. */
   short: string[];
+  /** What people call each column that has a label. */
+  labels: Record<string, string>;
   /** Level by level, so a parent comes before its children. */
   balances: Balance[];
 }
@@ -49,7 +51,17 @@ export const range = (balance: Balance, side: Side): [number, number] =>
 export const partsOn = (tree: Tree, balance: Balance, side: Side) =>
   tree.parts.slice(...range(balance, side));
 
-export const shortName = (tree: Tree, part: string) => tree.short[tree.parts.indexOf(part)] ?? part;
+export const labelOf = ({ labels }: Tree, part: string) =>
+  Object.hasOwn(labels, part) ? labels[part] : part;
+
+export const labelsOf = (tree: Tree, parts: string[]) => parts.map((part) => labelOf(tree, part));
+
+/** For a tooltip: the label, and under it the column's own name. */
+export const bothNames = (tree: Tree, part: string) =>
+  [...new Set([labelOf(tree, part), part])].join("\n");
+
+export const shortName = (tree: Tree, part: string) =>
+  tree.short[tree.parts.indexOf(part)] ?? labelOf(tree, part);
 
 export const firstBalance = ({ balances }: Tree) =>
   balances.find(({ id }) => id === "y1") ?? balances[0];
@@ -65,6 +77,9 @@ export function shortList(parts: string[], most = 4) {
   if (parts.length <= most) return parts.join(", ");
   return `${parts.slice(0, most - 1).join(", ")} + ${parts.length - most + 1} more`;
 }
+
+export const partMatches = (tree: Tree, part: string, query: string) =>
+  matches(bothNames(tree, part), query);
 
 export const matches = (text: string, query: string) =>
   query !== "" && text.toLowerCase().includes(query.toLowerCase());
