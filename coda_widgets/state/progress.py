@@ -1,6 +1,7 @@
 """Tells the user about fits that take a while, and says nothing about the rest."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from threading import Lock, Timer
 
 _PATIENCE_SECONDS = 0.5
@@ -23,7 +24,8 @@ class Progress:
             self._text = text
             if self._timer is None:
                 self._timer = Timer(_PATIENCE_SECONDS, self._reveal)
-                self._timer.start()
+                with suppress(RuntimeError):  # no thread can be started, as in Pyodide
+                    self._timer.start()
         if self._shown:
             self._reveal()
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 from uuid import uuid4
 
@@ -10,6 +11,7 @@ from ..api.result import Result
 from ..errors import CodaError
 from ..spec import OF_EACH_COMPOSITION, CompositionSpec, Spec
 from ..state import regrouping
+from ..state.finder import Finder
 from . import blocks
 from .blocks import Block, Blocks
 from .builder import SBPBuilder
@@ -17,6 +19,7 @@ from .composition_tabs import CompositionTabs, Editor, edit_menu, possible_parts
 from .context import Context
 from .model_panel import ModelPanel
 from .total_selector import TotalSelector
+from .views.finding import find_parts
 
 # Up to this many cells, fitting the totals that were not chosen costs nothing that a user notices.
 _CELLS_TO_TRY_ALL_TOTALS = 50_000
@@ -40,7 +43,7 @@ class Explorer(ModelPanel):
 
     def new_editor(self, name: str) -> Editor:
         builder = SBPBuilder(history=self.history, lookup=self._lookup, _group=self._group)
-        builder.on_another = self.add_composition
+        builder.on_another, builder.on_find = self.add_composition, self._open_finder
         return Editor(name, builder, TotalSelector(compact=True, _group=self._group))
 
     def edit_composition(self, editor: Editor, setting: str, value: Any) -> None:
@@ -61,6 +64,17 @@ class Explorer(ModelPanel):
         """Move parts from one composition to another, as one step to undo."""
         members = regrouping.members_after_move(self.spec.compositions, parts, source, target)
         self.update(parts={**self.spec.parts, **members})
+
+    @cached_property
+    def _finder(self) -> Finder:
+        return Finder(self.analysis)
+
+    def _open_finder(self) -> None:
+        self._finder.open()
+        self.redraw()
+
+    def in_place_of_results(self, ui: Context) -> Blocks:
+        return find_parts(ui, self._finder)
 
     def sidebar(self, ui: Context) -> Blocks:
         if self.data is None:
@@ -87,6 +101,7 @@ class Explorer(ModelPanel):
         builder.result = result = self._result_of(editor.name)
         builder.stale, builder.scheffe = self.stale, self.scheffe
         builder.offers_another = not spec.is_named
+        builder.offers_finding = self.analysis.supervisor is None
         if result is None or self.stale:
             selector.sizeless, selector.aic = None, {}
             return

@@ -62,6 +62,8 @@ class BuilderState(Widget):
     )
     first_part = traitlets.Unicode(None, allow_none=True, help="It awaits a second.").tag(sync=True)
     offers_another = traitlets.Bool(False, help="Shows a button for `on_another`.").tag(sync=True)
+    offers_finding = traitlets.Bool(False, help="Shows a suggestion for `on_find`.").tag(sync=True)
+    on_find: Callable[[], None] | None = None
     on_another: Callable[[], None] | None = None
     on_send: Callable[[list[str], str], None] | None = None
 

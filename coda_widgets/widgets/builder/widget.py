@@ -93,6 +93,13 @@ class SBPBuilder(BuilderState):
         return {"said": "Added a composition."}
 
     @intent
+    def _find(self) -> Report:
+        if self.on_find is None or not self.offers_finding:
+            raise CodaError("The parts cannot be searched here.")
+        self.on_find()
+        return {"said": "Searching for a few parts, in the place of the results."}
+
+    @intent
     def _flip(self, key: str) -> Report:
         key = self._balance(key).key
         after = edits.flip(self._partition, key)

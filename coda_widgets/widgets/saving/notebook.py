@@ -70,7 +70,10 @@ class Debounced:
                 self._timer.cancel()
             self._timer = Timer(_QUIET_SECONDS, self.flush)
             self._timer.daemon = True
-            self._timer.start()
+            try:
+                self._timer.start()
+            except RuntimeError:  # no thread can be started, as in Pyodide
+                self.flush()
 
     def flush(self, _outcome: object = None) -> None:
         with STATE_LOCK:

@@ -21,6 +21,7 @@ const LOOKUP_EXAMPLE = "part\tgroup\nglass\trecyclable\npaper\trecyclable\nbio\t
 function Choices({ close }: { close: () => void }) {
   const editor = useEditor();
   const sources = useTrait<Sources>("_sources");
+  const offersFinding = useTrait<boolean>("offers_finding");
   const { parts, balances } = editor.tree;
   const mixed = balances.some((b) => b.provisional) && balances.some((b) => !b.provisional);
   const [fill, setFill] = useState(mixed);
@@ -46,6 +47,10 @@ function Choices({ close }: { close: () => void }) {
   );
   const principal = (method: string, title: string, about: string) =>
     item(title, sources.data ? about : "Needs data.", sources.data, () => suggest(method));
+  const find = () => {
+    close();
+    editor.edit("find");
+  };
   const upload = async (file?: File) => {
     if (!file) return;
     if (file.size > MOST_LOOKUP_MB * 1e6)
@@ -79,6 +84,15 @@ function Choices({ close }: { close: () => void }) {
                 : "Needs data and a response.",
               sources.response !== null,
               () => suggest("guided"),
+            )}
+          {offersFinding &&
+            item(
+              "Find a few parts",
+              sources.response
+                ? `The few that predict ${sources.response}, judged on other rows.`
+                : "Needs data and a response.",
+              sources.response !== null,
+              find,
             )}
           {sources.lookup &&
             item("Hierarchy", "The groups of the taxonomy or lookup table.", true, () =>

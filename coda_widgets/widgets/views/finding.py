@@ -1,0 +1,118 @@
+"""Find a few parts: the page that takes the place of the results while parts are searched."""
+
+from functools import partial
+
+from ...charts import selection as charts
+from ...page.block import group
+from ...selection.choice import Choice
+from ...state.finder import Finder, Run
+from ...text import counted
+from .. import blocks
+from ..blocks import Block, Blocks, Bound
+from ..context import Context
+
+_TITLE = "Find a few parts"
+_PREVALENCES = {None: "any row"} | {x: f"{x:.0%} of rows" for x in (0.05, 0.1, 0.2, 0.5)}
+
+
+def find_parts(ui: Context, finder: Finder) -> Blocks:
+    """Nothing unless the finder is open."""
+    name = ui.app.edited
+    if not finder.is_open(name):
+        return []
+    is_too_wide = finder.is_too_wide(name)
+    parts = counted(len(ui.app.spec.compositions[name].parts), "part")
+    if is_too_wide:
+        lead = blocks.text(f"{parts} are too many to fit all at once.", "muted")
+    else:
+        lead = blocks.button("Back to the results", finder.close)
+    if finder.is_cancelled:
+        body: Blocks = [
+            blocks.note(
+                "The search was cancelled. Search again, or take parts out in the builder.",
+                blocks.button("Search", finder.resume, primary=True),
+            )
+        ]
+    else:
+        body = _search(ui, finder, finder.run(name))
+    content = blocks.stack(blocks.row(blocks.heading(_TITLE), lead), *body)
+    return [group("scroll", [content], label=_TITLE)]
+
+
+def _search(ui: Context, finder: Finder, run: Run) -> Blocks:
+    scope = _scope(ui, finder)
+    if run.failure:
+        return [
+            scope,
+            blocks.note(run.failure.on_screen, *ui.remedies(run.failure.remedies), tone="caution"),
+        ]
+    if run.choice:
+        return [scope, *_found(finder, run, run.choice)]
+    name = run.request.name
+
+    def advance(slices: int) -> None:
+        if slices == run.slices:  # or every view of the widget would add a chain of requests
+            finder.advance(name)
+
+    parts = counted(len(run.request.spec.compositions[name].parts), "part")
+    props = {"text": f"Searching {parts}…", "share": run.share_done, "slices": run.slices}
+    progress = Block("progress", props, handlers={"advance": advance})
+    return [scope, blocks.row(progress, blocks.button("Cancel", finder.cancel))]
+
+
+def _scope(ui: Context, finder: Finder) -> Block | None:
+    """Which parts are searched, where there is a choice."""
+
+    def setting(name: str) -> Bound:
+        return Bound(getattr(finder, name), partial(setattr, finder, name))
+
+    controls = []
+    if out := len(finder.taken_out()):
+        label = f"Include the {counted(out, 'part')} taken out"
+        controls.append(blocks.toggle(label, setting("with_taken_out")))
+    if finder.prevalence or ui.argument("zeros").value not in (None, "drop"):
+        controls.append(blocks.select("Parts present in", setting("prevalence"), _PREVALENCES))
+    return blocks.row(*controls) if controls else None
+
+
+def _found(finder: Finder, run: Run, choice: Choice) -> Blocks:
+    found = choice.found
+    steps = {charts.step_key(step): step for step in found.stops}
+    path = blocks.chart(
+        charts.path_plot(choice),
+        on_click=lambda key: run.show(steps[key]),
+        selected=charts.step_key(choice.step),
+    )
+    roc = charts.roc_plot(choice)
+    notes = blocks.text(" ".join([str(choice.study.sample.accounting), *choice.notes]), "muted")
+    verdict = blocks.note(
+        f"{choice.verdict} {choice.scores}", tone="good" if found.step else "info"
+    )
+    if len(steps) < 2:
+        return [verdict, notes]
+    return [
+        verdict,
+        blocks.row(path, roc and blocks.chart(roc), fill=True),
+        _slider(run, choice),
+        _acceptance(finder, choice),
+        blocks.chart(charts.parts_plot(choice)) if choice.parts else None,
+        notes,
+    ]
+
+
+def _slider(run: Run, choice: Choice) -> Block:
+    stops = choice.found.stops
+    place = Bound(stops.index(choice.step), lambda stop: run.show(stops[int(stop)]))
+    readout = counted(len(choice.parts), "part")
+    return blocks.slider("Number of parts", place, 0, len(stops) - 1, 1, readout=readout)
+
+
+def _acceptance(finder: Finder, choice: Choice) -> Block:
+    if not choice.parts:
+        return blocks.text("Move the slider to see the parts that came closest.", "muted")
+    label = f"Use these {len(choice.parts)} parts"
+    hint = f"The rest go to the tray. Tests then allow for all {len(choice.study.tried):,} tried."
+    return blocks.row(
+        blocks.button(label, partial(finder.accept, choice), primary=choice.found.step > 0),
+        blocks.text(hint, "muted"),
+    )
