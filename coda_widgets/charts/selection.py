@@ -50,7 +50,7 @@ def path_plot(choice: Choice) -> Plot:
     steps = found.stops
     sizes = found.validated.path.sizes[steps]
     scores, errors = found.curve.means[steps], found.curve.errors[steps]
-    rows = points.mean_rows(sizes, scores, errors)
+    rows = points.mean_rows(sizes.astype(float), scores, errors)
     marks = {
         "key": list(map(step_key, steps)),
         "suggested": [step == found.step for step in steps],

@@ -92,7 +92,7 @@ def _found(finder: Finder, run: Run, choice: Choice) -> Blocks:
         return [verdict, notes]
     return [
         verdict,
-        blocks.row(path, roc and blocks.chart(roc), fill=True),
+        blocks.row(path, blocks.chart(roc) if roc else None, fill=True),
         _slider(run, choice),
         _acceptance(finder, choice),
         blocks.chart(charts.parts_plot(choice)) if choice.parts else None,
