@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from numbers import Integral
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from ..charts import selection as charts
 from ..data.columns import numbers
 from ..data.given import as_new_rows, as_table
 from ..data.limits import MAX_PARTS_TO_SELECT, check_size
@@ -17,17 +18,22 @@ from ..data.sample import checked_design_column
 from ..errors import CodaError
 from ..geometry.sbp import SBP
 from ..models.idle import refuse_idle
+from ..names import Names
 from ..selection.choice import Choice, choose
 from ..selection.study import Study
 from ..selection.validation import MOST_PARTS, finished
 from ..spec import Spec
 from ..text import number
 
+if TYPE_CHECKING:
+    from altair import TopLevelMixin as Chart
+
 
 class Selection:
     """The few parts that predict a response. It has no p-values: these rows did the choosing."""
 
-    def __init__(self, choice: Choice) -> None:
+    def __init__(self, choice: Choice, names: Names) -> None:
+        self._names = names
         self._choice, self._study, self._found = choice, choice.study, choice.found
 
     @property
@@ -114,23 +120,39 @@ class Selection:
         values = study.family.scale.mean(eta) if scale == "response" else eta
         return pd.Series(values, index, name="estimate")
 
+    def plot_path(self) -> "Chart":
+        """The score of the folds that chose the penalty, against the number of parts."""
+        return charts.path_plot(self._choice).chart()
+
+    def plot_parts(self) -> "Chart":
+        """The weight and stability of each chosen part, and of those that came closest."""
+        if not self.parts:
+            raise CodaError("No parts were chosen, so there are none to draw. Use plot_path().")
+        return charts.parts_plot(self._choice, self._names).chart()
+
+    def plot_roc(self) -> "Chart":
+        """The cross-validated ROC curve of a logit."""
+        if (plot := charts.roc_plot(self._choice)) is None:
+            raise CodaError(f"The {self.family} family has no ROC curve. Use plot_path().")
+        return plot.chart()
+
     def _table(self) -> pd.DataFrame:
         weights, stability = self._choice.weights, self._choice.stability[list(self.parts)]
         return pd.DataFrame(
             {"weight": weights.map(number), "stability": stability.map("{:.0%}".format)}
-        ).rename_axis(None)
+        ).set_axis(self._names.each(self.parts))
 
     def __repr__(self) -> str:
         table = [self._table().to_string()] if self.parts else []
-        head = f"{self._choice.verdict}\n{self._choice.scores}"
-        return "\n\n".join([head, *table, "\n".join(self.notes)])
+        lines = [self._choice.verdict, self._choice.scores], self.notes
+        head, notes = (self._names.in_message("\n".join(each)) for each in lines)
+        return "\n\n".join([head, *table, notes])
 
     def _repr_html_(self) -> str:
         choice, table = self._choice, self._table().to_html() if self.parts else ""
-        return (
-            f"<p><strong>{escape(choice.verdict)}</strong> {escape(choice.scores)}</p>{table}"
-            f"<p><small>{escape(' '.join(self.notes))}</small></p>"
-        )
+        texts = choice.verdict, choice.scores, " ".join(self.notes)
+        verdict, scores, notes = (escape(self._names.in_message(text)) for text in texts)
+        return f"<p><strong>{verdict}</strong> {scores}</p>{table}<p><small>{notes}</small></p>"
 
 
 def _offset(table: pd.DataFrame, spec: Spec) -> np.ndarray | None:
@@ -171,6 +193,7 @@ def select(
     missing_codes: Mapping[Any, Iterable[float]] | None = None,
     real_rows: Iterable[int] = (),
     real_values: Mapping[Any, Iterable[float]] | None = None,
+    labels: Mapping[Any, str] | None = None,
 ) -> Selection:
     """Find the few parts, among up to 20,000, whose log-contrast predicts a response.
 
@@ -211,7 +234,8 @@ def select(
     check_size(0, len(spec.parts), most_parts=MAX_PARTS_TO_SELECT)
     table = as_table(data, spec.columns)
     refuse_idle(spec, table)
-    return Selection(finished(choose(Study(table, spec, "", prevalence), seed, max_parts)))
+    choice = finished(choose(Study(table, spec, "", prevalence), seed, max_parts))
+    return Selection(choice, spec.names(table))
 
 
 def _require_whole(name: str, value: Any, least: int) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..names import Names
 from ..page import theme
 from ..selection.choice import Choice, score_text
 from ..text import capitalised, counted, number
@@ -123,24 +124,24 @@ def _parts() -> Any:
     ).properties(height=alt.Step(20))
 
 
-def parts_plot(choice: Choice) -> Plot:
+def parts_plot(choice: Choice, names: Names) -> Plot:
     """The weight and stability of each part, then the others that were often chosen."""
     others = choice.stability.drop(list(choice.parts))
     runners_up = others[others >= _OFTEN][:_MOST_RUNNERS_UP]
     stability = pd.concat([choice.stability[list(choice.parts)], runners_up])
     weights = choice.weights.reindex(stability.index, fill_value=0.0)
-    names = list(stability.index)
+    labels = names.each(stability.index)
     rows = {
-        "position": np.arange(len(names)),
+        "position": np.arange(len(labels)),
         "key": [f"part:{part}" for part in stability.index],
-        "name": names,
+        "name": labels,
         "weight": weights.to_numpy(),
         "weight_text": [number(weight, 2) if weight else "not chosen" for weight in weights],
         "stability": stability.to_numpy(),
         "stability_text": [f"{share:.0%}" for share in stability],
         "tip": [
             f"{name}\nChosen from {share:.0%} of random halves of the rows"
-            for name, share in zip(names, stability, strict=True)
+            for name, share in zip(labels, stability, strict=True)
         ],
     }
     columns = {"name": "Part", "weight": "Weight", "stability": "Stability"}

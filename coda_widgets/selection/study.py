@@ -26,6 +26,10 @@ from .families import loss_for
 from .preparation import Amounts, Preparation
 from .validation import Columns
 
+_NO_BEARING = (
+    *("sbp", "by", "curved", "random", "within", "estimator"),
+    *("cov_type", "explored", "confidence", "inference", "labels", "units"),
+)
 _FEWEST_FOLDS = 5
 _MOST_CELLS = 100_000_000  # the search holds about six copies
 
@@ -128,12 +132,7 @@ class Study:
 def searched(spec: Spec) -> Spec:
     """What of an analysis bears on a search: main effects, with any groups kept whole."""
     changes = {"covariates": spec.all_covariates, "cluster": spec.cluster or spec.random}
-    plain = Spec()
-    for name in ("sbp", "by", "curved", "random", "within", "estimator", "cov_type"):
-        changes[name] = getattr(plain, name)
-    for name in ("explored", "confidence", "inference"):
-        changes[name] = getattr(plain, name)
-    return spec.replace(**changes)
+    return spec.replace(**changes, **{name: getattr(Spec, name) for name in _NO_BEARING})
 
 
 def _require_size(rows: int, parts: int) -> None:

@@ -47,7 +47,7 @@ def _search(ui: Context, finder: Finder, run: Run) -> Blocks:
             blocks.note(run.failure.on_screen, *ui.remedies(run.failure.remedies), tone="caution"),
         ]
     if run.choice:
-        return [scope, *_found(finder, run, run.choice)]
+        return [scope, *_found(ui, finder, run, run.choice)]
     name = run.request.name
 
     def advance(slices: int) -> None:
@@ -75,7 +75,7 @@ def _scope(ui: Context, finder: Finder) -> Block | None:
     return blocks.row(*controls) if controls else None
 
 
-def _found(finder: Finder, run: Run, choice: Choice) -> Blocks:
+def _found(ui: Context, finder: Finder, run: Run, choice: Choice) -> Blocks:
     found = choice.found
     steps = {charts.step_key(step): step for step in found.stops}
     path = blocks.chart(
@@ -95,7 +95,7 @@ def _found(finder: Finder, run: Run, choice: Choice) -> Blocks:
         blocks.row(path, blocks.chart(roc) if roc else None, fill=True),
         _slider(run, choice),
         _acceptance(finder, choice),
-        blocks.chart(charts.parts_plot(choice)) if choice.parts else None,
+        blocks.chart(charts.parts_plot(choice, ui.names)) if choice.parts else None,
         notes,
     ]
 
