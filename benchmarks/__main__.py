@@ -12,6 +12,7 @@ SECTIONS = {
     "scale": "Time and memory at 5,000,000 rows, and the cache",
     "leaks": "Memory after many edits and explorers",
     "reading": "A large clean CSV, against pandas.read_csv",
+    "selection": "Finding a few parts, against glmnet on all pairs",
     "features": "Everything else, in cold fits of the same table",
 }
 

@@ -32,7 +32,8 @@ class Amounts:
         log_size = np.zeros(len(rows.positions))
         for name, size in parts.size.items():
             log_size = log_sizes(rows.take(size), rows.names, name)
-        return cls(parts.matrix(rows)[0], parts.limits(rows), log_size, rows.names)
+        values = np.ascontiguousarray(parts.matrix(rows)[0])  # folds take rows
+        return cls(values, parts.limits(rows), log_size, rows.names)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,10 +98,10 @@ class Preparation:
         return logs
 
     def _gathered(self, values: Floats) -> Floats:
-        common = values[:, self.common]
+        common = values.compress(self.common, axis=1)
         if not self.are_summed:
             return common
-        return np.column_stack([common, values[:, ~self.common].sum(axis=1)])
+        return np.column_stack([common, values.sum(axis=1, where=~self.common)])
 
     def _limits(self, amounts: Amounts) -> dict[int, Floats]:
         places = np.cumsum(self.common) - 1

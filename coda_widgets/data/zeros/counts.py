@@ -53,4 +53,6 @@ class CountPrior:
 
 
 def _fingerprints(rows: Floats) -> NDArray[np.uint64]:
-    return np.asarray(pd.util.hash_pandas_object(pd.DataFrame(rows), index=False), np.uint64)
+    """Each cell's hash times an odd number for its column, summed with overflow."""
+    by_column = pd.util.hash_array(np.arange(rows.shape[1])) | 1
+    return np.asarray(pd.util.hash_array(rows.ravel()).reshape(rows.shape) @ by_column, np.uint64)

@@ -64,8 +64,9 @@ class Replacement:
         if method in COUNT_METHODS:
             advice = f"'{method}' is for counts: replace measured zeros with 'censored'."
             measured = [Remedy(replacing_with("censored"), {"zeros": "censored"}), *simple]
-            for part, column in zip(spec.parts, amounts.T, strict=True):
-                require_counts(column, rows.names, f"The part '{part}'", advice, measured)
+            for i in _not_all_whole(amounts):
+                subject = f"The part '{spec.parts[i]}'"
+                require_counts(amounts[:, i], rows.names, subject, advice, measured)
             prior = CountPrior.fit(amounts, holed, bayesian=method == "gbm")
             return cls(method, prior, np.full(len(given), _HALF_A_COUNT), (), closed)
 
@@ -125,6 +126,11 @@ def zero_cells(amounts: Floats, parts: tuple[str, ...]) -> dict[str, Ints]:
     """For each part that has zeros, the rows in which they are."""
     found = zip(parts, (np.flatnonzero(column == 0) for column in amounts.T), strict=True)
     return {part: rows for part, rows in found if len(rows)}
+
+
+def _not_all_whole(amounts: Floats) -> Ints:
+    blocks = (amounts[block] for block in row_blocks(*amounts.shape))
+    return np.flatnonzero(np.any([(each != np.rint(each)).any(axis=0) for each in blocks], axis=0))
 
 
 def _smallest_positive(values: Floats) -> float:

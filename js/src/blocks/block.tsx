@@ -11,6 +11,7 @@ import { Multi, Radios, Select, Tabs } from "./choices";
 import { Code, Details, Group, Heading, Nested, Note, Text } from "./content";
 import { Figures, Finding } from "./findings";
 import { Entry, NumberBox, Slider, Toggle } from "./inputs";
+import { Progress } from "./progress";
 import { Screen } from "./screen";
 import { TableBlock } from "./table";
 import type { Handle } from "./types";
@@ -35,6 +36,7 @@ const KINDS: Record<string, ComponentType<any>> = {
   multi: Multi,
   note: Note,
   number: NumberBox,
+  progress: Progress,
   radios: Radios,
   screen: Screen,
   select: Select,
