@@ -41,7 +41,7 @@ class Holdout:
     @property
     def table(self) -> pd.DataFrame | None:
         """With all its rows."""
-        return self._rows and self._rows.table
+        return None if self._rows is None else self._rows.table
 
     def open(self, table: pd.DataFrame | None) -> None:
         """Go over to a table. Rows that an earlier run of this call set aside stay so."""

@@ -11,7 +11,6 @@ import pandas as pd
 from ...arrays import Ints, Mask
 from ...data.withheld import withholding
 from ...spec import Spec
-from ..saving.fingerprints import checksum
 from .ledger import Look
 from .split import Split, kept_together, whole_groups
 from .standing import Standing
@@ -76,7 +75,8 @@ class TableRows:
 
     def witnesses(self, split: Split | None, spec: Spec) -> tuple[Witnesses, ...]:
         if split not in self._own:
-            self._own[split] = witnesses(self.table, split and ~self.held(split), spec)
+            seen = None if split is None else ~self.held(split)
+            self._own[split] = witnesses(self.table, seen, spec)
         return self._own[split]
 
     def is_subject_of(self, look: Look) -> bool:
@@ -89,8 +89,7 @@ class TableRows:
     def _places(self, some: Witnesses) -> list[Ints]:
         if not all(name in self.table.columns for name in some.columns):
             return []
-        rows = self._once(("rows", some.columns), lambda: digests(self.table[[*some.columns]]))
-        return self._once(("places", some), lambda: some.places(rows))
+        return self._once(("places", some), lambda: some.places(self._digests(some.columns)))
 
     def count_seen(self, split: Split, looks: frozenset[Look]) -> int:
         """How many of the held rows were in a look, or share a group with a row that was."""
@@ -114,12 +113,15 @@ class TableRows:
 
     def digest(self, spec: Spec) -> str:
         """Equal for analyses that test the same on the same values."""
+        return self._once(("analysis", spec), lambda: self._digest(spec))
+
+    def _digest(self, spec: Spec) -> str:
         arguments = {k: v for k, v in spec.arguments().items() if k not in _WORDING}
         partitions = [each.partition() for each in spec.compositions.values()]
         balances = [sorted(balance.key for balance in sbp.balances) for sbp in partitions]
-        values = [self._checksum(name) for name in sorted(spec.columns)]
-        text = json.dumps([arguments, balances, values], sort_keys=True, default=str)
-        return sha256(text.encode()).hexdigest()[:16]
+        text = json.dumps([arguments, balances], sort_keys=True, default=str)
+        values = np.sort(self._digests(tuple(sorted(spec.columns)))).astype(">u4")
+        return sha256(text.encode() + values.tobytes()).hexdigest()[:16]
 
-    def _checksum(self, name: str) -> str:
-        return self._once(("checksum", name), lambda: checksum(self.table[name]))
+    def _digests(self, columns: tuple[str, ...]) -> Ints:
+        return self._once(("digests", columns), lambda: digests(self.table[list(columns)]))

@@ -6,8 +6,9 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from ...arrays import Ints, Mask
+from ...arrays import Mask
 from ...data.columns import categories
 from ...data.row_names import identifier_column
 from ...errors import CodaError, Remedy
@@ -68,7 +69,7 @@ def kept_together(table: pd.DataFrame, spec: Spec) -> tuple[str, ...]:
         return ()
     if not (spec.cluster and spec.strata in table.columns):
         return (str(group),)
-    clusters = table.groupby(spec.strata, observed=True)[group].nunique()
+    clusters = table.groupby(spec.strata, observed=True)[str(group)].nunique()
     if clusters.min() < _CLUSTERS_TO_SHARE <= len(clusters):
         return (str(spec.strata),)
     return str(spec.strata), str(group)  # a survey numbers its clusters within strata
@@ -86,7 +87,7 @@ def whole_groups(rows: Mask, table: pd.DataFrame, by: tuple[str, ...]) -> Mask:
 _NEVER = np.iinfo(np.uint64).max  # that of a row without a group
 
 
-def _lots(table: pd.DataFrame, by: tuple[str, ...]) -> Ints:
+def _lots(table: pd.DataFrame, by: tuple[str, ...]) -> NDArray[np.uint64]:
     if not by:
         return _hashed(_row_keys(table))
     lots, missing = np.zeros(len(table), np.uint64), np.zeros(len(table), bool)
@@ -111,6 +112,6 @@ def _row_keys(table: pd.DataFrame) -> np.ndarray:
     return np.arange(len(table))
 
 
-def _hashed(keys: np.ndarray) -> Ints:
+def _hashed(keys: np.ndarray) -> NDArray[np.uint64]:
     # Left as it is, 0 would hash to 0, and the first row would always be held.
     return pd.util.hash_array(keys if keys.dtype == object else keys + 7919)

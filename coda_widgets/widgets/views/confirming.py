@@ -66,7 +66,7 @@ def confirmation(ui: Context) -> Blocks:
         blocks.heading(f"On the {standing.held:,} rows set aside"),
         *(blocks.note(caution.text, tone="caution") for caution in confirmed.cautions),
         *found,
-        blocks.table(confirmation_table(app.result, confirmed)),
+        blocks.table(confirmation_table(ui.result, confirmed)),
         blocks.text(
             "A balance is confirmed if it has a clear effect here, in the direction that exploring "
             "found. Each is tested on its own, so name beforehand the one that matters.",
