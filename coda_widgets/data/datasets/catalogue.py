@@ -235,6 +235,39 @@ CATALOGUE = (
         simulated=True,
     ),
     Dataset(
+        name="cohort",
+        title="Activity and survival (simulated)",
+        description=(
+            "2,000 simulated adults, followed for up to 12 years. The log hazard of death has "
+            "coefficients −0.15, −0.35 and −0.10 on the logarithms of the three parts, 0.08 for "
+            "a year of age and 0.40 for men. A smoker's hazard is four times as high in the "
+            "first four years only, so smoking fails the check of proportional hazards as a "
+            "covariate."
+        ),
+        columns={
+            "light": "light activity, minutes a day",
+            "moderate": "moderate activity, minutes a day",
+            "vigorous": "vigorous activity, minutes a day",
+            "sex": "female or male",
+            "smoker": "no or yes",
+            "clinic": "one of 24, which has no effect",
+            "age": "at entry, in years",
+            "years": "from entry to death or censoring",
+            "age_at_exit": "the time, if age is the entry",
+            "died": "1, or 0 if censored",
+        },
+        suggested={
+            "parts": ["light", "moderate", "vigorous"],
+            "response": "died",
+            "time": "years",
+            "hazard_strata": "smoker",
+            "covariates": ["age", "sex"],
+        },
+        credit="Simulated for this package. No row is a real person.",
+        licence="MIT",
+        simulated=True,
+    ),
+    Dataset(
         name="regions",
         title="Regional economies (simulated)",
         description=(
