@@ -18,7 +18,7 @@ from .plot import Plot, plain, source, template
 
 MOST_PARTS, USUAL_PARTS = 8, 6
 _POINTS = 12
-_GRID_WIDTH = 520
+_GRID_WIDTH = 470
 
 
 @template
@@ -89,12 +89,13 @@ def substitution_plot(outcome: Outcome, start: Start, wanted: Any, amounts: Any)
         )
     ]
     amount = names.in_unit_of("Amount", *parts)
+    moved = f"{unit} moved" if (unit := names.unit(*parts)) else "the amount moved"
     columns = {"source": "From", "target": "To", "amount": amount}
     columns |= {"estimate": outcome.effect_title, "ci_low": "Low", "ci_high": "High"}
     span = _span(moves, no_effect)
     params = {
         "labels": abbreviated(names.each(parts), names.each(parts)),
-        "heading": f"{outcome.effect_title}, by the amount moved to",
+        "heading": f"{outcome.effect_title}, by {moved} to",
         "span": span,
         "ticks": _ticks(span, no_effect),
     }

@@ -20,7 +20,7 @@ def with_intervals(effects: ArrayLike, is_ratio: bool) -> list[str]:
     rows = np.asarray(effects, dtype=float).reshape(-1, 3)
     widths = np.diff(rows[np.isfinite(rows).all(axis=1), 1:])
     width = float(np.median(widths)) if len(widths) else 0.0
-    places = max(1 - math.floor(math.log10(width / 4)), 2 if is_ratio else 0) if width else None
+    places = _places(width, is_ratio) if width else None
 
     def text(value: float) -> str:
         if places is None or places > _MOST_PLACES or not abs(value) < 1e9:
@@ -30,6 +30,11 @@ def with_intervals(effects: ArrayLike, is_ratio: bool) -> list[str]:
         return f"{value:,.{places}f}".replace("-", "−")
 
     return ["" if math.isnan(row[0]) else "{} ({} to {})".format(*map(text, row)) for row in rows]
+
+
+def _places(width: float, is_ratio: bool) -> int:
+    """Two digits of an interval's width, and the two decimals that papers print by habit."""
+    return max(1 - math.floor(math.log10(width)), 2 if is_ratio or width < 20 else 0)
 
 
 def effect_unit(outcome: Outcome) -> tuple[float, str]:
@@ -45,7 +50,7 @@ def start_note(start: Start) -> str:
     """Where a change sets out from, and what stays as it is."""
     result, names = start.result, start.result.names
     amounts = [
-        f"{names(part)} {names.amount(number(amount), part)}"
+        f"{names(part)} = {names.amount(number(amount), part)}"
         for part, amount in zip(result.parts, start.amounts, strict=True)
     ]
     held = [name for name, each in start.inputs.covariates.items() if not each.formula]

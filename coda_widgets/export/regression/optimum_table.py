@@ -43,7 +43,7 @@ def findings(search: OptimumSearch) -> list[str]:
     [gain] = with_intervals(factor * search.gain, is_ratio=bool(search.outcome.ratio))
     level = f"{100 * search.result.spec.confidence:g}%"
     found = [
-        f"{title}, from the start to the best: {gain}. The {level} interval counts the search."
+        f"{title}, from {search.start.label} to the best: {gain}. The {level} interval counts the search."
     ]
     if search.is_as_good(search.start.log_parts[None])[0]:
         found.append("The start is itself as good, so the data point to no better composition.")

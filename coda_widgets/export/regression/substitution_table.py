@@ -15,6 +15,7 @@ from ...text import exact
 from .effect_cells import MARKS, MARKS_NOTE, effect_unit, start_note, with_intervals
 
 MOST_ACROSS = 6  # parts; more are listed pair by pair
+_LETTERS_ACROSS = 120
 _AMOUNT = Style(exact)
 
 
@@ -62,7 +63,9 @@ def _laid_out(outcome: Outcome, moves: pd.DataFrame, starts: Sequence[str]) -> T
         "verdict": ("Clear effect?", None),
         "outside": ("Beyond the data", None),
     }
-    if moves["target"].nunique() <= MOST_ACROSS and moves["composition"].nunique() == 1:
+    targets = moves["target"].unique()
+    fits_across = len(targets) <= MOST_ACROSS and sum(map(len, targets)) <= _LETTERS_ACROSS
+    if fits_across and moves["composition"].nunique() == 1:
         page = _across(moves, amount)
     else:
         page = laid_out(dict(moves), {**move, "cell": (f"Effect ({level} interval)", AS_GIVEN)})

@@ -24,6 +24,17 @@ function written(cell: Cell) {
   return (extreme ? cell.toExponential(2) : cell.toLocaleString("en", digits)).replace(/-/g, "−");
 }
 
+/** An interval may go under its estimate, where there is no room beside it. */
+function breakable(text: string) {
+  const [estimate, interval] = text.split(/ (?=\()/);
+  if (!interval || text !== `${estimate} ${interval}`) return text;
+  return (
+    <span class="cw-estimate">
+      <span>{estimate}</span> <span>{interval}</span>
+    </span>
+  );
+}
+
 /** Every row as it is printed, also those that are not yet shown. */
 export function printed({ label, rows, ...rest }: Cells): Copied {
   return { ...rest, caption: label, rows: rows.map((cells) => cells.map(written)) };
@@ -60,7 +71,7 @@ export function Table({ label, header, rows, links, textColumns }: Cells) {
             <tr key={row} data-key={links?.[row]}>
               {cells.map((cell, column) => (
                 <td key={column} class={align(column)}>
-                  {written(cell)}
+                  {column < textColumns ? written(cell) : breakable(written(cell))}
                 </td>
               ))}
             </tr>
