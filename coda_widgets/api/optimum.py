@@ -7,7 +7,6 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..charts.optimum import optimum_plot
-from ..interpret.observed import observed
 from ..interpret.optimum import OptimumSearch
 from ..interpret.scenarios import COLUMNS
 
@@ -67,7 +66,7 @@ class Optimum:
         spec = search.result.spec
         table = recoded(as_new_rows(rows, spec.columns), spec)
         points = search.sized(search.result.composition.recipe.log_parts(table))
-        found = np.isfinite(points).all(axis=1) & ~observed(search.result).outside(points)
+        found = np.isfinite(points).all(axis=1) & ~search.start.extent.outside(points)
         found[found] = search.is_as_good(points[found])
         return pd.Series(found, table.index, name="as_good")
 

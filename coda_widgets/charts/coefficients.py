@@ -17,6 +17,7 @@ from ..page import theme
 from ..text import number, p_value, shortened
 from .names import abbreviated
 from .plot import Plot, source, template
+from .ratios import with_ratios
 from .rows import at, backdrop, heading, row_chart, text
 
 _NUMBERS = ("estimate", "std_error", "ci_low", "ci_high", "scheffe_low", "scheffe_high", "truth")
@@ -228,7 +229,7 @@ def coefficient_scale(result: Regression) -> str:
 def coefficient_plot(result: Regression, truth: Floats | None = None) -> Plot:
     """The balances and the total, whose coefficients share a scale, and any true values of them."""
     terms = side_by_side(result, lambda each: each.slopes)
-    return forest_plot(
+    plot = forest_plot(
         terms if truth is None else terms | {"truth": truth},
         title=grouped_title("Coefficients", result),
         axis_title=f"Change in {coefficient_scale(result)} per unit{where_curved(result)}",
@@ -236,6 +237,7 @@ def coefficient_plot(result: Regression, truth: Floats | None = None) -> Plot:
         scheffe=bool(result.spec.explored),
         provisional=provisional_keys(result),
     )
+    return with_ratios(plot, result)
 
 
 def side_by_side(result: Regression, read: Callable[[Regression], Terms]) -> dict[str, Any]:

@@ -23,6 +23,7 @@ from .coefficients import (
 )
 from .names import abbreviated
 from .plot import Plot
+from .ratios import with_ratios
 
 _MOST_UNSORTED = 8
 _PART_TITLES = {"log_contrast": "Log-contrast", "pivot": "Pivot coefficients"}
@@ -63,13 +64,14 @@ def part_plot(result: Regression, kind: str = "log_contrast") -> Plot:
         return rows_of(terms, np.argsort(-first.values).tolist())
 
     per = "unit of the log part" if kind == "log_contrast" else "unit of the pivot balance"
-    return forest_plot(
+    plot = forest_plot(
         side_by_side(result, read),
         title=grouped_title(_PART_TITLES[kind], result),
         axis_title=f"Change in {coefficient_scale(result)} per {per}{where_curved(result)}",
         confidence=result.spec.confidence,
         scheffe=bool(result.spec.explored),
     )
+    return with_ratios(plot, result)
 
 
 def classical_plot(result: Regression) -> Plot:
@@ -82,12 +84,13 @@ def classical_plot(result: Regression) -> Plot:
     model = result.models["classical"]
     terms: Terms = result.judged(model.terms, model.weights, model.name)
     terms = rows_of(terms, [row for row, kind in enumerate(terms["kind"]) if kind == "part"])
-    return forest_plot(
+    plot = forest_plot(
         {**terms, "label": abbreviated(terms["label"], result.parts)},
         title="Classical model",
         axis_title=f"Change in {coefficient_scale(result)} per unit",
         confidence=result.spec.confidence,
     )
+    return with_ratios(plot, result)
 
 
 def reading_plot(result: Regression, view: str, factor: float) -> Plot:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..design.terms import in_scope
 from ..errors import CodaError
 from ..interpret.outcome import Outcome
 from ..interpret.scenarios import COLUMNS
@@ -100,7 +101,7 @@ def substitution_plot(outcome: Outcome, start: Start, wanted: Any, amounts: Any)
         "ticks": _ticks(span, no_effect),
     }
     chart = _grid(len(parts), bool(outcome.ratio), outcome.is_probability and not outcome.ratio)
-    title = in_group("Substitution curves", start.group_label)
+    title = in_group(in_scope("Substitution curves", result.scope), start.group_label)
     return Plot(chart, rows, title, columns | {"outside": "Beyond the data"}, params)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats, Mask, row_blocks, scattered
+from ..design.inputs import Inputs
 from ..errors import CodaError
 from ..geometry.totals import log_sum
 from ..inference import Estimates
@@ -69,7 +70,10 @@ class OptimumSearch:
             counts &= moderator.coding.values == own
         rows = np.flatnonzero(counts)
         rows = rows[scattered(len(rows), MOST_ROWS)]
-        log_parts = self.sized(self.result.composition.log_parts[rows])
+        # Between or within groups, only that share of the start changes.
+        where = self.result.focus, self.result.scope
+        kept = self.start.log_parts - self.start.inputs.scoped_log_parts(*where)[0]
+        log_parts = self.sized(Inputs.of(sample)[rows].scoped_log_parts(*where) + kept)
         return TrimmedRegion.of(log_parts, weights[rows], self.share)
 
     def sized(self, points: Floats) -> Floats:
@@ -127,7 +131,7 @@ class OptimumSearch:
 
     def _drawn_within(self, points: Floats) -> Floats:
         """Closing a mean of logs can lift a steady part past its range. Such a point gives way."""
-        extent, rows = observed(self.result), self.domain.rows
+        extent, rows = self.start.extent, self.domain.rows
         points = self.sized(points)
         if (beyond := extent.outside(points)).any():
             distances = np.linalg.norm((rows - self.centre) @ self._whitening, axis=1)
@@ -253,7 +257,7 @@ class OptimumSearch:
             reached[is_good] += step
             found.append(trials[is_good])
         points = np.vstack(found)
-        is_kept = ~observed(self.result).outside(points) & ~self._is_best(points)
+        is_kept = ~self.start.extent.outside(points) & ~self._is_best(points)
         return np.vstack([self.best, points[is_kept]])
 
     def _rivals(self) -> Floats:

@@ -83,6 +83,8 @@ def substitutions(
     # Levels in the order of the rows keep a look-up by source alone quick and free of warnings.
     order = table["source"].unique()
     table = table.astype(dict.fromkeys(INDEX[:2], pd.CategoricalDtype(order))).set_index(INDEX)
+    if result.scope:
+        table["scope"] = result.scope
     table.attrs["measure"] = Outcome.of(result, level).measure
     return table
 

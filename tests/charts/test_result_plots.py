@@ -19,7 +19,7 @@ CALLS = [
         ("poisson", f"plot_{name}", {})
         for name in (
             *("pairwise", "totals", "comparison", "reallocation", "effect_curves", "influence"),
-            *("partial_residuals", "overdispersion", "dendrogram", "variation"),
+            *("partial_residuals", "overdispersion", "dendrogram", "variation", "substitutions"),
         )
     ),
     *(("ordered_logit", f"plot_{name}", {}) for name in ("calibration", "proportional_odds")),

@@ -77,4 +77,4 @@ def test_exported_coefficients_come_with_their_ratios(crude, table):
     for ratio, log in {"": "Estimate", ", lower 95%": "Lower 95%"}.items():
         np.testing.assert_allclose(effects[f"Odds ratio{ratio}"], np.exp(effects[log]))
     assert "Odds ratio" in result.to_markdown(table)
-    assert "ratio" not in result.refit(family="probit").to_markdown(table)
+    assert "Odds" not in result.refit(family="probit").to_markdown(table)

@@ -82,7 +82,9 @@ def test_substitutions_follow_the_amounts_and_parts():
 def test_the_optimum_follows_the_goal():
     app, page = opened("Optimum")
     page.choose("Goal", "Highest")
-    np.testing.assert_allclose(page.rows("Best composition")["best"], app.result.optimum("max").best)
+    np.testing.assert_allclose(
+        page.rows("Best composition")["best"], app.result.optimum("max").best
+    )
 
 
 def test_what_is_shown_is_exported(tmp_path):

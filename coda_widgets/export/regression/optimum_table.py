@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...design.terms import in_scope
 from ...interpret.optimum import GOALS, OptimumSearch
 from ...table import Column, Table, digits
 from ...text import exact
@@ -20,7 +21,8 @@ def optimum_table(search: OptimumSearch) -> Table:
         Column("As good, to", as_good.max(axis=0).tolist(), _AMOUNT),
     ]
     where = f", where {search.start.group_label}" if result.moderator else ""
-    caption = f"The composition with the {GOALS[search.goal]} {_subject(search)}{where}."
+    subject = in_scope(search.outcome.name.removeprefix("the "), result.scope)
+    caption = f"The composition with the {GOALS[search.goal]} {subject}{where}."
     level = f"{100 * result.spec.confidence:g}%"
     notes = [
         *findings(search),
@@ -33,17 +35,14 @@ def optimum_table(search: OptimumSearch) -> Table:
     return Table(caption, columns, notes, "optimum")
 
 
-def _subject(search: OptimumSearch) -> str:
-    return search.outcome.name.removeprefix("the ")
-
-
 def findings(search: OptimumSearch) -> list[str]:
     """What there is to gain, and whether the optimum is a turning point."""
     factor, title = effect_unit(search.outcome)
     [gain] = with_intervals(factor * search.gain, is_ratio=bool(search.outcome.ratio))
     level = f"{100 * search.result.spec.confidence:g}%"
     found = [
-        f"{title}, from {search.start.label} to the best: {gain}. The {level} interval counts the search."
+        f"{title}, from {search.start.label} to the best: {gain}. "
+        f"The {level} interval counts the search."
     ]
     if search.is_as_good(search.start.log_parts[None])[0]:
         found.append("The start is itself as good, so the data point to no better composition.")

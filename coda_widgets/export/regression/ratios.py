@@ -1,14 +1,13 @@
-"""Coefficients on a log scale, also as the odds, rate or hazard ratios that papers print."""
+"""The columns of ratios in a table of coefficients."""
 
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from ...interpret.moves import exponentiated
+from ...interpret.ratios import ratio_fields
 from ...models.regression import Regression
 from ...table import ESTIMATE, Column, Table
-from ...text import capitalised
 
 _BOUNDS = ("estimate", "ci_low", "ci_high")
 
@@ -19,15 +18,9 @@ def with_ratios(table: Table, result: Regression, rows: pd.DataFrame) -> Table:
     if name is None:
         return table
     is_effect = rows["kind"].notna() & (rows["kind"] != "intercept")
-    logs = {bound: np.where(is_effect, rows[bound], np.nan) for bound in _BOUNDS}
-    ratios = exponentiated(logs, _BOUNDS)
-    level, title = f"{100 * result.spec.confidence:g}%", capitalised(name)
-    headers = [title, f"{title}, lower {level}", f"{title}, upper {level}"]
-    added = [
-        Column(header, ratios[bound].tolist(), ESTIMATE)
-        for header, bound in zip(headers, _BOUNDS, strict=True)
-    ]
-    place = table.header.index(f"Lower {level}")
+    fields = ratio_fields(result, *(np.where(is_effect, rows[x], np.nan) for x in _BOUNDS))
+    added = [Column(header, values.tolist(), ESTIMATE) for header, values in fields.items()]
+    place = table.header.index(f"Lower {100 * result.spec.confidence:g}%")
     before, after = table.columns[:place], table.columns[place + 2 :]
     note = f"Each {name} is exp(estimate): that of one unit more of its term."
     if result.moderator or result.spec.curved:

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from ...design.terms import in_scope
 from ...interpret.outcome import Outcome
 from ...interpret.scenarios import COLUMNS
 from ...interpret.start import Start
@@ -22,16 +23,21 @@ _AMOUNT = Style(exact)
 def substitution_table(
     result: Regression, amounts: Any = None, parts: Any = None, start: Any = None, level: Any = None
 ) -> Table:
-    """From the centre, a moderator's groups follow one another."""
+    """From the centre, a moderator's groups follow one another; so do between and within."""
     frames, starts = [], []
-    for group in result.each_group() if start is None else [result]:
+    groups = result.each_group() if start is None else [result]
+    for group in (scoped for each in groups for scoped in each.each_scope()):
         for each, own in chosen_parts(group, parts):
             moved = amounts_or_usual(each, amounts)
             origin = Start.of(each, start)
             frame = every_move(Outcome.of(each, level), origin, own, moved)
-            frames.append(frame.assign(where=origin.group_label, composition=each.focus))
+            frames.append(frame.assign(where=_where(origin), composition=each.focus))
             starts.append(start_note(origin))
     return _laid_out(Outcome.of(result, level), pd.concat(frames, ignore_index=True), starts)
+
+
+def _where(start: Start) -> str:
+    return in_scope(start.group_label, start.result.scope).removeprefix(", ")
 
 
 def _laid_out(outcome: Outcome, moves: pd.DataFrame, starts: Sequence[str]) -> Table:

@@ -2,12 +2,16 @@
 
 from typing import Any
 
+import numpy as np
+
 from ...api.result import Result
 from ...arrays import Floats
 from ...charts.coefficients import coefficient_plot
 from ...charts.nested import model_fit_plot, nested_tests_plot
+from ...export.regression.effect_cells import with_intervals
 from ...interpret.layouts import BRIEF_ESTIMATES, estimate_columns
-from ...table import Column, Table
+from ...interpret.ratios import ratio_fields
+from ...table import AS_GIVEN, Column, Table
 from .. import blocks
 from ..blocks import Block, Blocks
 from ..context import Context
@@ -59,7 +63,8 @@ def _products(result: Result) -> Block | None:
     if not (titles := [title for kind, title in names.items() if kind in result.terms["kind"]]):
         return None
     title = "; ".join([titles[0], *map(str.lower, titles[1:])])
-    return blocks.details(title, [_table(result, title, _rows(result, *names))])
+    rows = _rows(result, *names)
+    return blocks.details(title, [_table(result, title, rows, len(rows))])
 
 
 def _rows(result: Result, *kinds: str) -> list[list[Any]]:
@@ -70,17 +75,26 @@ def _rows(result: Result, *kinds: str) -> list[list[Any]]:
 
 def _other_terms(result: Result) -> Block:
     """Covariates, the intercept and thresholds have units of their own, so they share no axis."""
-    rows, thresholds = _rows(result, "covariate", "intercept"), result.thresholds
+    covariates, thresholds = _rows(result, "covariate"), result.thresholds
+    rows = [*covariates, *_rows(result, "intercept")]
     if thresholds is not None:
         cuts = thresholds[_FIELDS].to_numpy().tolist()
         rows += [[f"threshold {cut}", *rest] for cut, *rest in cuts]
     title = "Intercept" if thresholds is None else "Thresholds"
     title += " and covariates" if result.spec.all_covariates else ""
-    return blocks.details(title, [_table(result, title, rows)], open=bool(result.spec.covariates))
+    table = _table(result, title, rows, len(covariates))
+    return blocks.details(title, [table], open=bool(result.spec.covariates))
 
 
-def _table(result: Result, title: str, rows: list[list[Any]]) -> Block:
+def _table(result: Result, title: str, rows: list[list[Any]], effects: int) -> Block:
+    """The first so many rows are `effects`, which have a ratio if the model's scale has one."""
     fields = dict(zip(_FIELDS, zip(*rows, strict=True), strict=True))
     confidence, calibrated = result.spec.confidence, result.nested.errors.calibrated
     numbers = estimate_columns(fields, confidence, calibrated, BRIEF_ESTIMATES)
-    return blocks.table(Table(title, [Column("Term", fields["label"]), *numbers]))
+    columns = [Column("Term", fields["label"]), *numbers]
+    is_effect = np.arange(len(rows)) < effects
+    bounds = (np.where(is_effect, fields[x], np.nan) for x in ("estimate", "ci_low", "ci_high"))
+    if effects and (ratios := ratio_fields(result, *bounds)):
+        texts = with_intervals(np.column_stack(list(ratios.values())), is_ratio=True)
+        columns.insert(1, Column(next(iter(ratios)), texts, AS_GIVEN))
+    return blocks.table(Table(title, columns))

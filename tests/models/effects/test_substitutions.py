@@ -2,11 +2,13 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import coda_widgets as cw
+from coda_widgets.estimators.families import ESTIMATORS, FAMILIES
 from tests.models.simulated import simulated
 from tests.reference import needs_reference, reference_data
 
@@ -113,3 +115,60 @@ def test_the_curves_end_at_the_table(result):
 def test_bad_arguments_are_refused(result, arguments, words):
     with pytest.raises(cw.CodaError, match=words):
         result.substitutions(**arguments)
+
+
+def fitted_by(estimator, **arguments):
+    """On simulated rows in 30 groups, with the columns that the estimator asks for."""
+    random = np.random.RandomState(3)
+    logs, site = random.normal(3, 0.5, (240, 3)), np.arange(240) % 30
+    logs += random.normal(0, 0.3, (30, 3))[site]
+    signal = (logs - 3) @ [0.7, -0.5, 0.2] + random.normal(0, 0.5, 30)[site]
+    drawn = FAMILIES[estimator.name].draw_columns(random, signal, 1.0)
+    data = pd.DataFrame(np.exp(logs), columns=list("abc")).assign(**drawn, random=site)
+    arguments |= {role: role for role in estimator.needs if role in data}
+    if estimator.variant == "random":
+        arguments["random"] = "random"
+    else:
+        arguments["estimator"] = estimator.variant
+    result = cw.fit(data, list("abc"), "response", family=estimator.name, **arguments)
+    assert result.nested.family is estimator
+    return result
+
+
+def predicted_effect(result, before, after):
+    """A ratio from the linear predictors; else a difference of means, or of tail probabilities."""
+    rows, measure = pd.DataFrame([before, after]), result.effects().attrs["measure"]
+    if "ratio" in measure:
+        return np.exp(np.diff(result.predict(rows, "link")["estimate"]).item())
+    means = result.predict(rows)["estimate"]
+    return np.diff(means.iloc[:, -1] if means.ndim == 2 else means).item()
+
+
+@pytest.mark.parametrize("curved", [False, True])
+@pytest.mark.parametrize("key", ESTIMATORS, ids="-".join)
+def test_substitutions_and_the_optimum_are_differences_of_predictions(key, curved):
+    result = fitted_by(ESTIMATORS[key], curved=curved)
+    start = result.typical_row()
+    level = result.nested.response.levels[-1] if result.thresholds is not None else None
+    for (source, target, amount), row in result.substitutions([2, 6], level=level).iterrows():
+        moved = start | {source: start[source] - amount, target: start[target] + amount}
+        assert row["estimate"] == pytest.approx(predicted_effect(result, start, moved), rel=1e-8)
+        assert row["ci_low"] < row["estimate"] < row["ci_high"]
+    best = result.optimum(level=level)
+    gain = predicted_effect(result, start, start | best.best.to_dict())
+    assert best.gain["estimate"] == pytest.approx(gain, rel=1e-8)
+    assert best.is_as_good(best.best).item()
+
+
+@pytest.mark.parametrize("scope", ["between", "within"])
+def test_between_and_within_groups_are_told_apart(scope):
+    whole = fitted_by(ESTIMATORS["gaussian", "random"], within=True)
+    result = whole.of(scope)
+    scenario = result.what_if(move=2, source="a", target="b").loc["difference", BOUNDS]
+    np.testing.assert_allclose(result.substitutions(2)[BOUNDS].iloc[0], scenario.astype(float))
+    assert f"{scope} groups" in set(whole.substitution_table(2).to_frame()["Where"])
+    best = result.optimum()
+    there = result.what_if(amounts=best.best).loc["difference"]
+    assert there["estimate"] == pytest.approx(best.gain["estimate"])
+    assert not there["outside"]
+    assert f"{scope} groups" in best.table.caption
