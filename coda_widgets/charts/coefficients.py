@@ -223,7 +223,9 @@ def forest_plot(
 
 def coefficient_scale(result: Regression) -> str:
     """What the coefficients are measured in."""
-    return result.nested.family.scale.unit.format(result.spec.response)
+    scale, response = result.nested.family.scale, result.spec.response
+    unit = result.names.unit(response) if scale.is_linear else ""
+    return scale.unit.format(result.names(response)) + (f" ({unit})" if unit else "")
 
 
 def coefficient_plot(result: Regression, truth: Floats | None = None) -> Plot:
@@ -279,7 +281,7 @@ def grouped_title(title: str, result: Regression) -> str:
         return title
     count = len(result.moderator.groups)
     cut = f" (the first {MOST_GROUPS} of {count} groups)" if count > MOST_GROUPS else ""
-    return f"{title}, by {result.moderator.name}{cut}"
+    return f"{title}, by {result.names(result.moderator.name)}{cut}"
 
 
 def where_curved(result: Regression) -> str:

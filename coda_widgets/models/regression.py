@@ -219,4 +219,7 @@ class Regression(DescribedSample):
 
 def group_label(moderator: Moderator, group: Any, names: Names = UNLABELLED) -> str:
     """`sex is male`, or `age is 42.0`."""
-    return f"{names(moderator.name)} is {names.amount(moderator.text(group), moderator.name)}"
+    value = moderator.text(group)
+    if not moderator.coding.levels:
+        value = names.amount(value, moderator.name)
+    return f"{names(moderator.name)} is {value}"

@@ -122,7 +122,11 @@ def damaged(cause: str) -> CodaError:
 
 def _work_entry(work: Work) -> dict[str, Any]:
     search, sheet = work.search, work.sheet
-    exercise = {"questions": list(sheet.questions), "checksums": sheet.checksums}
+    exercise = {
+        "questions": list(sheet.questions),
+        "checksums": sheet.checksums,
+        "student": sheet.student,
+    }
     return {
         "analysis": _snapshot_entry(work.analysis),
         "pins": {name: _snapshot_entry(pin) for name, pin in work.pins.items()},
@@ -141,6 +145,7 @@ def _work(entry: Mapping[str, Any], kind: type[ModelSpec]) -> Work:
         {question: [*tries] for question, tries in entry.get("answers", {}).items()},
         tuple(map(str, exercise.get("questions", ()))),
         dict(exercise.get("checksums", {})),
+        None if exercise.get("student") is None else str(exercise["student"]),
     )
     return Work(
         _snapshot(entry["analysis"], kind),

@@ -23,7 +23,8 @@ class StateFile:
         self.path = Path(path).expanduser().absolute()
         self._known = b""
 
-    def _content(self) -> bytes:
+    def content(self) -> bytes:
+        """Empty if there is no such file."""
         try:
             if self.path.stat().st_size > MOST_BYTES:
                 raise CodaError(f"It is over {MOST_BYTES // 10**6} MB: no saved analysis is.")
@@ -37,13 +38,13 @@ class StateFile:
     def reading(self, doing: str) -> Iterator[bytes]:
         """The content, empty if there is none. It may be overwritten if the block accepts it."""
         with naming(doing, self.path.name):
-            content = self._content()
+            content = self.content()
             yield content
         self._known = content
 
     def write(self, text: str) -> None:
         with naming("save to", self.path.name):
-            found = self._content()
+            found = self.content()
         content = text.encode(errors="backslashreplace")
         if found not in (b"", self._known, content):
             raise ConflictError(f"Another explorer or program has changed '{self.path.name}'.")

@@ -17,12 +17,14 @@ Cause = Literal["rerun", "call", "table"]
 class AnswerSheet:
     """A student's `tries` at each question, without verdicts: marking judges them again.
 
-    `questions` and `checksums` say which exercise it is, and on which data.
+    `questions` and `checksums` say which exercise it is, and on which data. `student` is the seed
+    of a simulation.
     """
 
     tries: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     questions: tuple[str, ...] = field(default=(), compare=False)
     checksums: Mapping[str, str] = field(default_factory=dict, compare=False)
+    student: str | None = field(default=None, compare=False)
 
     def after(self, earlier: "AnswerSheet") -> "AnswerSheet":
         """The tries of both sheets, so that a prediction made first stays the one that counts."""

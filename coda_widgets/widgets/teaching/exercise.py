@@ -15,10 +15,8 @@ from ...page.block import group
 from ...scheduling import STATE_LOCK
 from ...spec import CompositionSpec, Spec
 from ...state.kinds import ModelSpec
-from ...state.saving.document import damaged
 from ...state.saving.file import StateFile
-from ...state.saving.fingerprints import checksum, same_data
-from ...state.saving.work import AnswerSheet, Work
+from ...state.saving.work import Work
 from ...teaching.exercise import CONTROLS, Answers, Exercise, control_of
 from ...teaching.question import Feedback, Question
 from ...text import listing
@@ -26,14 +24,11 @@ from .. import blocks
 from ..blocks import Blocks, Bound
 from ..composition_tabs import Editor
 from ..context import Context
+from .answer_key import AnswerKey, require_one_composition
 from .card import question_card
 from .simulated import SimulationExplorer
 
 _HIDDEN = "The results are hidden until you have made your prediction."
-_OTHER_DATA = (
-    "It was made with other data, such as another student's simulation. Set the exercise on the "
-    "data that it was made with."
-)
 _USUALLY_LOCKED = tuple(name for name in CONTROLS if name not in ("partition", "total"))
 _BANNERS = [question_card, *SimulationExplorer.banners]
 _DESIGN_MENUS = ("Prepare", "Design")
@@ -55,19 +50,21 @@ class ExerciseExplorer(SimulationExplorer):
         super().__init__(data, **arguments)
 
     def _start(self, data: Any, spec: Spec, given: Iterable[str]) -> None:
-        _require_one_composition(spec)
-        fitter = Fitter(as_table(data, spec.columns))
-        self.exercise = Exercise(fitter.fit(spec), *self._set, own_start=self._own_start)
-        self.journal.sheet = AnswerSheet(
-            questions=tuple(question.text for question in self.exercise.questions),
-            checksums={name: checksum(fitter.table[name]) for name in spec.columns},
-        )
+        require_one_composition(spec)
+        self._call_spec = spec
+        seed = str(self.simulation.seed) if self.simulation else None
+        self.key = self._key(data, seed, *self._set)
+        self.exercise, self.journal.sheet = self.key.exercise, self.key.blank
         self.locked = self.exercise.locked
         self.builder.locked = next((c for c in ("partition", "parts") if c in self.locked), None)
         if "design" in self.locked:
             self.menus = {name: x for name, x in self.menus.items() if name not in _DESIGN_MENUS}
         self.analysis.supervisor = self
         super()._start(data, spec.replace(sbp=self.exercise.start.sbp), given)
+
+    def _key(self, data: Any, student: str | None, ask: Any, lock: Iterable[str]) -> AnswerKey:
+        start = Fitter(as_table(data, self._call_spec.columns)).fit(self._call_spec)
+        return AnswerKey(Exercise(start, ask, lock, own_start=self._own_start), student)
 
     @property
     def answers(self) -> Answers:
@@ -111,34 +108,13 @@ class ExerciseExplorer(SimulationExplorer):
         """
         if path is None:
             return self.exercise.marks(self.spec, self.answers, withhold=self.hidden)
-        saved = self._read(path)
-        spec = saved.analysis.spec
-        _require_one_composition(spec)
-        assert isinstance(spec, Spec)  # the other explorer's files are refused on reading
-        return self.exercise.marks(spec, saved.sheet.tries)
-
-    def _read(self, path: PathLike) -> Work:
         with StateFile(path).reading("mark") as content:
             if not content:
                 raise CodaError("There is no such file, or it is empty.")
-            saved = self.journal.parse(content)
-            work, own = saved.work, self.journal.sheet
-            work.analysis.require_columns(self.data, self.exercise.start.spec.columns)
-            if not same_data(work.sheet.checksums or saved.checksums, own.checksums):
-                raise CodaError(_OTHER_DATA)
-            asked = [*work.sheet.questions, *work.sheet.tries]
-            if asked and set(asked).isdisjoint(own.questions):
-                raise CodaError(f"It is from another exercise, which asks “{asked[0]}”")
-        return work
+            return self.key.marks(self.journal.parse(content))
 
     def approve_work(self, work: Work) -> None:
-        sheet = work.sheet
-        if sheet.tries and not same_data(sheet.checksums, self.journal.sheet.checksums):
-            raise CodaError(_OTHER_DATA)
-        try:
-            self.exercise.marks(self.exercise.start.spec, sheet.tries)
-        except (AttributeError, TypeError, ValueError) as error:
-            raise damaged("its answers do not suit their questions") from error
+        self.key.approve(work)
 
     def download_name(self) -> str:
         whose = self.simulation.seed if self.simulation else self.response
@@ -167,7 +143,7 @@ class ExerciseExplorer(SimulationExplorer):
 
     def approve(self, before: ModelSpec, after: ModelSpec) -> None:
         try:
-            _require_one_composition(after)
+            require_one_composition(after)
             new = vars(after)
             changed = {control_of(name) for name, old in vars(before).items() if new[name] != old}
             if refused := sorted(self.locked.intersection(changed)):
@@ -210,13 +186,6 @@ class ExerciseExplorer(SimulationExplorer):
         editor.builder.offers_another = False
         if self.hidden:  # a partition guided by the response would give the signs away
             editor.builder.data = None
-
-
-def _require_one_composition(spec: ModelSpec) -> None:
-    if names := [name for name in spec.compositions if name]:
-        raise CodaError(
-            f"An exercise has one composition, not {listing(names)}. Give parts= as a list."
-        )
 
 
 def exercise(

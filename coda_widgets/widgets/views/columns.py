@@ -29,7 +29,9 @@ def choose_columns(ui: Context) -> Blocks:
     return [
         blocks.row(offer) if (offer := use_taxa(ui)) else None,
         *(holdout_choice(ui) if len(app.spec.all_parts) >= _PARTS_TO_SEARCH else ()),
-        blocks.select("What should the parts explain?", ui.argument("response"), outcomes),
+        blocks.select(
+            "What should the parts explain?", ui.argument("response"), ui.names.choices(outcomes)
+        ),
         blocks.heading(shape),
         blocks.row(*tools) if (tools := file_tools(ui)) else None,
         _preview(app.data),
@@ -42,7 +44,7 @@ def free_columns(ui: Context, current: str | None, *kinds: str) -> dict[str | No
     spec = ui.app.spec
     taken = {*spec.sources, spec.response} - {current}
     free = [name for name, kind in ui.app.column_kinds().items() if kind in kinds]
-    return {None: "None"} | {name: name for name in free if name not in taken}
+    return {None: "None"} | ui.names.choices(name for name in free if name not in taken)
 
 
 def _preview(table: pd.DataFrame) -> Block:

@@ -32,7 +32,7 @@ def design_menu(ui: Context) -> Blocks:
     closed = "Rows add up to a constant" + (f" in {ui.app.edited}" if spec.is_named else "")
     estimators = choices_for(ui, "estimator", ESTIMATOR_LABELS)
     return [
-        blocks.text(in_one_line(spec), "muted") if ui.app.is_complete() else None,
+        blocks.text(in_one_line(spec, ui.names), "muted") if ui.app.is_complete() else None,
         blocks.heading("Effects"),
         *_shape_of_effects(ui),
         blocks.heading("Sampling"),
@@ -59,7 +59,7 @@ def compositions_design_menu(ui: Context) -> Blocks:
     if ui.app.data is None:
         return [blocks.text("Open some data first.", "muted")]
     return [
-        blocks.text(in_one_line(ui.app.spec), "muted") if ui.app.is_complete() else None,
+        blocks.text(in_one_line(ui.app.spec, ui.names), "muted") if ui.app.is_complete() else None,
         blocks.heading("Sampling"),
         *_clusters_and_weights(ui),
         _inference_choice(ui),
@@ -156,15 +156,16 @@ def _covariate_coding(ui: Context) -> list[Block]:
 
     controls = []
     for name in app.spec.all_covariates:
+        label = ui.names(name)
         is_number = kinds.get(name) == "number" and name not in app.categorical
         can_transform = isinstance(app.spec, Spec) and is_number and name != app.spec.by
         if can_transform or name in app.spec.transforms:
             entered = Bound(app.transforms.get(name), partial(transform, name))
-            controls.append(blocks.select(f"Use {name}", entered, _TRANSFORMS))
+            controls.append(blocks.select(f"Use {label}", entered, _TRANSFORMS))
         if kinds.get(name) == "number":
             is_code = Bound(name in app.categorical, partial(as_codes, name))
-            controls.append(blocks.toggle(f"{name} holds codes for categories", is_code))
+            controls.append(blocks.toggle(f"{label} holds codes for categories", is_code))
         if levels := coded.get(name):
             reference = Bound(levels[0], partial(refer, name))
-            controls.append(blocks.select(f"Reference for {name}", reference, sorted(levels)))
+            controls.append(blocks.select(f"Reference for {label}", reference, sorted(levels)))
     return [blocks.heading("Covariates"), *controls] if controls else []

@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { Menu } from "../core/menu";
 import { useTrait } from "../core/widget";
 import { useEditor } from "./editor";
+import { labelOf } from "./tree";
 
 /** What Python has at hand to suggest from. */
 interface Sources {
@@ -117,7 +118,7 @@ function Choices({ close }: { close: () => void }) {
             >
               {parts.map((part) => (
                 <option key={part} value={part}>
-                  {part}
+                  {labelOf(editor.tree, part)}
                 </option>
               ))}
             </select>
