@@ -79,11 +79,14 @@ class Choice:
 
     @property
     def scores(self) -> str:
-        found, name = self.found, self.study.loss.metric.name
+        found, metric = self.found, self.study.loss.metric
+        reading = "" if metric.higher_is_better else " (lower is better)"
+        if metric.chance is not None and found.baseline != metric.chance:
+            reading = f" ({metric.chance} is chance)"
         score, baseline = (score_text(each) for each in (found.score, found.baseline))
         return (
-            f"On rows that took no part in the choice, the {name} is {score}, against {baseline} "
-            f"{self.without_parts}."
+            f"On rows that took no part in the choice, the {metric.name} is {score}, against "
+            f"{baseline} {self.without_parts}{reading}."
         )
 
     @property

@@ -35,6 +35,7 @@ class Metric(NamedTuple):
 
     name: str
     higher_is_better: bool = True
+    chance: float | None = None  # of a ranking; a useless predictor often scores below it
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +140,7 @@ class SquaredLoss(_SumOverRows):
 class LogisticLoss(_SumOverRows):
     """`y` is each row's share of events. Any trials are part of its weight."""
 
-    metric = Metric("AUC")
+    metric = Metric("AUC", chance=0.5)
 
     def intercept(self) -> float:
         return float(special.logit(np.clip(self._mean, 1e-9, 1 - 1e-9)))

@@ -40,8 +40,10 @@ class Found:
     @cached_property
     def step(self) -> int:
         """The chosen step. It has no part unless parts scored a standard error better than none."""
-        sign = 1 if self.problem.loss.metric.higher_is_better else -1
-        gain = Ratios(sign * np.diff(self.outer.tops), self.outer.bottoms)
+        metric, (tops, bottoms) = self.problem.loss.metric, self.outer
+        if metric.chance is not None and self.baseline < metric.chance:
+            tops = np.column_stack([metric.chance * bottoms, tops[:, 1]])
+        gain = Ratios(np.diff(tops) * (1 if metric.higher_is_better else -1), bottoms)
         return self.validated.step if gain.means[0] > gain.errors[0] else 0
 
     @cached_property

@@ -26,7 +26,7 @@ class CoxLoss(Loss):
     strata: Ints | None = None
     weights_are_counts: bool = False
 
-    metric = Metric("concordance")
+    metric = Metric("concordance", chance=0.5)
     has_intercept = False
 
     @classmethod

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ..api.result import Result
 from ..data.limits import FEWEST_ROWS_TO_SELECT, MAX_PARTS_TO_SELECT, TooWideError
 from ..errors import CodaError
+from ..geometry.totals import Total
 from ..selection.choice import Choice, choose
 from ..selection.search import MOST_YIELDS
 from ..selection.study import Study, searched
@@ -147,14 +148,21 @@ class Finder:
         return self._run
 
     def advance(self, name: str) -> None:
-        """Work for a moment. Once its parts have been seen, they count as tried."""
+        """Work for a moment. Once the outcome shows, its parts count as tried and its rows as seen."""
         run = self.run(name)
         try:
             run.advance()
         except KeyboardInterrupt:
             self.cancel()
-        if run.choice and self._analysis.search:
-            self._analysis.search.note(run.request.spec.response, run.choice.study.tried)
+        if run.choice and (search := self._analysis.search):
+            search.note(run.request.spec.response, run.choice.study.tried)
+            self._analysis.note_look(run.request.spec)
+            self._analysis.update()  # so that both are shown and saved
+
+    def total_searched(self, name: str) -> Total | None:
+        """That of the search on screen, once it has ended."""
+        is_shown = self._run is not None and self.is_open(name)
+        return choice.study.total if is_shown and (choice := self.run(name).choice) else None
 
     def accept(self, choice: Choice) -> None:
         """Put the parts in their composition, as one step to undo."""

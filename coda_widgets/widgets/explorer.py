@@ -104,6 +104,8 @@ class Explorer(ModelPanel):
         builder.offers_finding = self.analysis.supervisor is None
         if result is None or self.stale:
             selector.sizeless, selector.aic = None, {}
+            if composition.total == "auto" and (total := self._finder.total_searched(editor.name)):
+                selector.automatic = total.kind
             return
         selector.sizeless = result.composition.sizeless if result.composition.closed else None
         if composition.total == "auto":

@@ -51,6 +51,7 @@ def test_a_wide_table_goes_from_a_search_to_a_fit_and_back_with_no_thread(monkey
     assert not page.blocks("note")
     finish(page)
     assert "with the covariates alone" in page.text
+    assert app.total_selector.automatic == "none"
     shown = page.rows("Parts")
     weights = {n: w for n, w in zip(shown["name"], shown["weight"], strict=True) if w}
     assert set(TRUE) <= weights.keys()
@@ -127,3 +128,22 @@ def test_other_compositions_stay_in_the_model():
     use(page)
     assert app.parts["known"] == ("p0", "p2")
     assert {"p1", "p3"} <= set(app.parts["rest"]) < set(groups["rest"])
+
+
+def test_rows_set_aside_play_no_part():
+    data, parts = table(60, 70)
+    app = cw.explore(data, parts, "y")
+    page = Page(app)
+    advance(page)
+    page.click("Set 30% of the rows aside")
+    finish(page)
+    assert not app.analysis.now.standing.seen
+    held = app.data["y"].isna().to_numpy()
+    assert held.sum() == 18
+    spoiled = data.copy()
+    spoiled.loc[held, "y"] *= -5
+    other = Page(cw.explore(spoiled, parts, "y", holdout=0.3))
+    finish(other)
+    assert other.rows("Score by number of parts") == page.rows("Score by number of parts")
+    app.holdout = 0.5
+    assert app.analysis.now.standing.seen

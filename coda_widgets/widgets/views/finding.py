@@ -1,5 +1,6 @@
 """Find a few parts: the page that takes the place of the results while parts are searched."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from ...charts import selection as charts
@@ -12,6 +13,7 @@ from ..blocks import Block, Blocks, Bound
 from ..context import Context
 
 _TITLE = "Find a few parts"
+_HELD = 0.3
 _PREVALENCES = {None: "any row"} | {x: f"{x:.0%} of rows" for x in (0.05, 0.1, 0.2, 0.5)}
 
 
@@ -20,34 +22,43 @@ def find_parts(ui: Context, finder: Finder) -> Blocks:
     name = ui.app.edited
     if not finder.is_open(name):
         return []
-    is_too_wide = finder.is_too_wide(name)
-    parts = counted(len(ui.app.spec.compositions[name].parts), "part")
-    if is_too_wide:
-        lead = blocks.text(f"{parts} are too many to fit all at once.", "muted")
+    if finder.is_too_wide(name):
+        parts = counted(len(ui.app.spec.compositions[name].parts), "part")
+        lead = blocks.text(f"{parts} are too many to fit at once.", "muted")
     else:
         lead = blocks.button("Back to the results", finder.close)
+    head = blocks.row(blocks.heading(_TITLE), lead, *_scope(ui, finder))
+    return [group("scroll", [blocks.stack(head, *_body(ui, finder, name))], label=_TITLE)]
+
+
+def _scope(ui: Context, finder: Finder) -> Iterator[Block]:
+    """Which parts are searched, where there is a choice."""
+
+    def setting(name: str) -> Bound:
+        return Bound(getattr(finder, name), partial(setattr, finder, name))
+
+    if out := len(finder.taken_out()):
+        label = f"Include the {counted(out, 'part')} taken out"
+        yield blocks.toggle(label, setting("with_taken_out"))
+    if finder.prevalence or ui.argument("zeros").value not in (None, "drop"):
+        yield blocks.select("Parts present in", setting("prevalence"), _PREVALENCES)
+
+
+def _body(ui: Context, finder: Finder, name: str) -> Blocks:
     if finder.is_cancelled:
-        body: Blocks = [
-            blocks.note(
-                "The search was cancelled. Search again, or take parts out in the builder.",
-                blocks.button("Search", finder.resume, primary=True),
-            )
-        ]
+        text = "The search was cancelled. Search again, or take parts out in the builder."
+        waiting = blocks.note(text, blocks.button("Search", finder.resume, primary=True))
+    elif (run := finder.run(name)).choice:
+        return _found(ui, finder, run, run.choice)
+    elif run.failure:
+        remedies = ui.remedies(run.failure.remedies)
+        waiting = blocks.note(run.failure.on_screen, *remedies, tone="caution")
     else:
-        body = _search(ui, finder, finder.run(name))
-    content = blocks.stack(blocks.row(blocks.heading(_TITLE), lead), *body)
-    return [group("scroll", [content], label=_TITLE)]
+        waiting = blocks.row(_progress(finder, run), blocks.button("Cancel", finder.cancel))
+    return [waiting, _holdout_offer(ui)]
 
 
-def _search(ui: Context, finder: Finder, run: Run) -> Blocks:
-    scope = _scope(ui, finder)
-    if run.failure:
-        return [
-            scope,
-            blocks.note(run.failure.on_screen, *ui.remedies(run.failure.remedies), tone="caution"),
-        ]
-    if run.choice:
-        return [scope, *_found(ui, finder, run, run.choice)]
+def _progress(finder: Finder, run: Run) -> Block:
     name = run.request.name
 
     def advance(slices: int) -> None:
@@ -56,23 +67,21 @@ def _search(ui: Context, finder: Finder, run: Run) -> Blocks:
 
     parts = counted(len(run.request.spec.compositions[name].parts), "part")
     props = {"text": f"Searching {parts}…", "share": run.share_done, "slices": run.slices}
-    progress = Block("progress", props, handlers={"advance": advance})
-    return [scope, blocks.row(progress, blocks.button("Cancel", finder.cancel))]
+    return Block("progress", props, handlers={"advance": advance})
 
 
-def _scope(ui: Context, finder: Finder) -> Block | None:
-    """Which parts are searched, where there is a choice."""
-
-    def setting(name: str) -> Bound:
-        return Bound(getattr(finder, name), partial(setattr, finder, name))
-
-    controls = []
-    if out := len(finder.taken_out()):
-        label = f"Include the {counted(out, 'part')} taken out"
-        controls.append(blocks.toggle(label, setting("with_taken_out")))
-    if finder.prevalence or ui.argument("zeros").value not in (None, "drop"):
-        controls.append(blocks.select("Parts present in", setting("prevalence"), _PREVALENCES))
-    return blocks.row(*controls) if controls else None
+def _holdout_offer(ui: Context) -> Block | None:
+    """While no fit has shown the rows, some can still be kept for a test."""
+    if ui.app.holdout or ui.app.drawn_result() is not None:
+        return None
+    return blocks.row(
+        blocks.button(
+            f"Set {_HELD:.0%} of the rows aside", partial(setattr, ui.app, "holdout", _HELD)
+        ),
+        blocks.text(
+            "What a search finds can be confirmed only on rows that it never saw.", "muted"
+        ),
+    )
 
 
 def _found(ui: Context, finder: Finder, run: Run, choice: Choice) -> Blocks:
