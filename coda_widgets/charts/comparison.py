@@ -10,6 +10,7 @@ from ..text import number
 from .coefficients import coefficient_scale
 from .names import abbreviated, in_group
 from .plot import Plot, source, template
+from .ratios import with_ratios
 from .rows import at, backdrop, heading, row_chart, text
 
 MOST_TERMS = 100
@@ -99,4 +100,5 @@ def comparison_plot(analyses: Analyses, title: str) -> Plot:
     groups = dict.fromkeys(x.group_label for x in alike.values() if x.moderator)
     unit = f"Change in {coefficient_scale(first)} per unit"
     params = {"axis_title": in_group(unit, " or ".join(groups))}
-    return Plot(_grouped_forest(), rows, title, columns | {"low": "Low", "high": "High"}, params)
+    plot = Plot(_grouped_forest(), rows, title, columns | {"low": "Low", "high": "High"}, params)
+    return with_ratios(plot, first, ("estimate", "low", "high"))
