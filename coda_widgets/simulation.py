@@ -11,10 +11,11 @@ import pandas as pd
 from .arrays import Floats
 from .data.limits import MAX_PARTS
 from .errors import CodaError
-from .estimators.families import FAMILIES
+from .estimators.families import ESTIMATORS, FAMILIES
 from .geometry.sbp import SBP
 from .spec import Spec
 from .teaching.draws import draw_effects, draw_parts, random_state
+from .teaching.groups import GROUP, Grouped, with_group_levels
 from .teaching.simulated_data import SimulatedData, log_slopes
 from .text import did_you_mean, listing
 
@@ -46,6 +47,9 @@ def simulate(
     response: str = "response",
     noise: float = 1.0,
     drift: float = 0.5,
+    groups: int | None = None,
+    group_sd: float = 1.0,
+    between: Mapping[str, float] | None = None,
 ) -> Simulation:
     """Simulate a composition and a response with known effects.
 
@@ -69,6 +73,11 @@ def simulate(
         The standard deviation of a gaussian response's errors.
     drift
         How much the shares change with size, from −1 to 1. At 0 they are independent of it.
+    groups, group_sd
+        Into how many groups the rows fall, in a column `group`, and the standard deviation of the
+        groups' intercepts. Half of the parts' variance is then between groups.
+    between
+        The true coefficients between groups, like `effects`, which are then those within them.
 
     >>> sim = cw.simulate("Ada", ["sand", "silt", "clay"], effects={"y1": 0.8, "t": 0.3})
     >>> sim.explore()
@@ -90,20 +99,46 @@ def simulate(
     if str(response) in partition.parts:
         raise CodaError(f"'{response}' is a part. Give the response another name.")
 
+    _check_groups(groups, group_sd, between, family, n)
+
     # Drawn even if they are given, so that a seed's parts do not depend on the effects.
     values = draw_effects(random, count)
     if effects is not None:
         values = _given_effects(effects, partition)
     amounts = draw_parts(random, n, count, drift)
-    effect = np.log(amounts) @ log_slopes(partition, values)
+    slopes, columns, grouped = log_slopes(partition, values), {}, None
+    effect = np.log(amounts) @ slopes
+    if groups is not None:
+        of_means = (
+            slopes if between is None else log_slopes(partition, _given_effects(between, partition))
+        )
+        grouped, group = Grouped(group_sd, of_means), np.arange(n) * groups // n
+        amounts = with_group_levels(random, amounts, group, drift)
+        effect = grouped.effect(random, np.log(amounts), group, slopes)
+        columns[GROUP] = [f"g{number + 1}" for number in group]
     data = pd.DataFrame(amounts, columns=list(partition.parts))
-    for role, drawn in FAMILIES[family].draw_columns(random, effect - effect.mean(), noise).items():
+    columns |= FAMILIES[family].draw_columns(random, effect - effect.mean(), noise)
+    for role, drawn in columns.items():
         name = str(response) if role == "response" else role
         if name in data:
-            raise CodaError(f"The {family} family makes a column '{name}'. Use another name.")
+            raise CodaError(f"The simulation makes a column '{name}'. Use another name.")
         data[name] = drawn
     true = pd.Series(values, [*partition.ids, "t"], name="truth")
-    return Simulation(data, partition, true, family, seed)
+    return Simulation(data, partition, true, family, seed, grouped)
+
+
+def _check_groups(groups: Any, group_sd: Any, between: Any, family: str, n: int) -> None:
+    if groups is None:
+        if between is not None or group_sd != 1:
+            raise CodaError("between= and group_sd= are about groups. Say how many with groups=.")
+        return
+    if (family, "random") not in ESTIMATORS:
+        suitable = [name for name, variant in ESTIMATORS if variant == "random"]
+        raise CodaError(f"Groups need the family {listing(suitable, last='or')}, not '{family}'.")
+    if not isinstance(groups, Integral) or not 2 <= int(groups) < n:
+        raise CodaError(f"groups must be a whole number from 2 to n − 1, not {groups!r:.60}.")
+    if not _is_number(group_sd) or group_sd < 0:
+        raise CodaError(f"group_sd must be a number from 0 up, not {group_sd!r:.60}.")
 
 
 def _is_number(value: Any) -> bool:

@@ -63,7 +63,7 @@ def chosen_tables(result: Analysis, names: Names) -> list[Table]:
     cautions = [f"Caution: {caution.text}" for caution in result.cautions]
 
     def annotated(table: Table) -> Table:
-        doubts = cautions if table.name in ("coefficients", "groups", "tests") else []
+        doubts = cautions if table.name in ("coefficients", "groups", "scopes", "tests") else []
         return replace(table, notes=[str(result.accounting), *doubts, *table.notes])
 
     return result.names.in_messages([annotated(tables[name]) for name in wanted])

@@ -8,6 +8,7 @@ from ..design.terms import in_scope
 from ..errors import CodaError
 from ..models.regression import Regression
 
+DIFFERENCE = "difference"
 _COLUMNS = ["estimate", "std_error", "ci_low", "ci_high", "p_value", "p_robust", "verdict"]
 
 
@@ -27,7 +28,7 @@ def _of_composition(result: Regression) -> pd.DataFrame:
     weights = result.of(BETWEEN).slope_reading()[1] - within
     # As contrasts, since no doubt about one total's meaning carries over to a difference of two.
     contrasts = result.main.table(rows, weights) | {"kind": ["contrast"] * len(rows)}
-    found["difference"] = result.judged(contrasts, weights)
+    found[DIFFERENCE] = result.judged(contrasts, weights)
     columns = {("label", ""): [row.label.removesuffix(in_scope("", WITHIN)) for row in rows]}
     columns |= {(name, x): np.array(terms[x]) for name, terms in found.items() for x in _COLUMNS}
     terms = pd.Index([row.term.removeprefix(f"{WITHIN}:") for row in rows], name="term")

@@ -11,6 +11,7 @@ from ..estimators.families import FAMILIES
 from ..geometry.sbp import SBP
 from ..geometry.totals import Total
 from ..text import listing
+from .groups import GROUP, Grouped
 from .truth import Truth
 
 
@@ -18,19 +19,31 @@ class SimulatedData:
     """Simulated data, and the truth that a fit should find. See `Simulation`."""
 
     def __init__(
-        self, data: pd.DataFrame, sbp: SBP, effects: pd.Series, family: str, seed: str | int
+        self,
+        data: pd.DataFrame,
+        sbp: SBP,
+        effects: pd.Series,
+        family: str,
+        seed: str | int,
+        grouped: Grouped | None = None,
     ) -> None:
         self.seed = seed
         self.data, self.sbp, self.effects, self.family = data, sbp, effects, family
         self.parts, self.response = sbp.parts, str(data.columns[-1])
         slopes = log_slopes(sbp, effects.to_numpy())
         self.log_coefficients = pd.Series(slopes, list(self.parts), name="truth")
-        self._truth = Truth(data.copy(), self.log_coefficients.copy(), FAMILIES[family])
+        self._truth = Truth(data.copy(), self.log_coefficients.copy(), FAMILIES[family], grouped)
 
     def arguments(self, **changes: Any) -> dict[str, Any]:
         """The arguments of `fit` for the model that made the data, with any `changes`."""
         own: dict[str, Any] = {"response": self.response, "family": self.family}
         own |= {role: role for role in FAMILIES[self.family].needs}
+        if grouped := self._truth.grouped:
+            is_split = grouped.differs_from(self.log_coefficients.to_numpy())
+            changes = {
+                "random": GROUP,
+                "within": is_split and bool(changes.get("random", GROUP)),
+            } | changes
         if changes.get("parts") is None and changes.get("sbp") is None:
             own |= {"parts": self.parts, "sbp": self.sbp}
         return changes | {name: value for name, value in own.items() if changes.get(name) is None}
@@ -50,7 +63,8 @@ class SimulatedData:
         """
         result = result or self.fit()
         values = self.true_values(result)
-        terms = [*result.sbp.ids, "t"][: len(values)]
+        scopes = (each.slopes["term"] for each in result.each_scope())
+        terms = [term for side_by_side in zip(*scopes, strict=True) for term in side_by_side]
         table = result.coefficients.loc[terms, ["label", "estimate", "ci_low", "ci_high"]]
         table.insert(1, "truth", values)
         return table.assign(covered=table.truth.between(table.ci_low, table.ci_high))

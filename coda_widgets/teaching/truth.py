@@ -7,9 +7,11 @@ import pandas as pd
 
 from ..api.result import Result
 from ..arrays import Floats
+from ..design.group_means import BETWEEN
 from ..errors import CodaError
 from ..estimators.estimator import Estimator
 from ..text import listing
+from .groups import Grouped
 
 _ROUNDING = 1e-10
 _DESIGN = ("covariates", "exposure", "size", "merge", "trials", "weights", "frequencies")
@@ -22,10 +24,19 @@ class Truth:
     table: pd.DataFrame
     slopes: pd.Series
     family: Estimator
+    grouped: Grouped | None = None
 
     def coefficients(self, result: Result) -> Floats:
-        """The true values of the result's balances, then of its total if it has one."""
+        """The true values of the result's balances, then of its total if it has one.
+
+        A term's value between groups is followed by its value within them.
+        """
         self._require_same_data(result)
+        if self.grouped is not None:
+            self.grouped.require_truth(result, self.table, self.slopes.to_numpy())
+        return np.column_stack([self._in_scope(each) for each in result.each_scope()]).ravel()
+
+    def _in_scope(self, result: Result) -> Floats:
         slopes = self._slopes(result)
         if slopes.any():  # without effects, every family's coefficients are zero
             slopes = slopes * self._direction(result)
@@ -65,7 +76,10 @@ class Truth:
                 raise CodaError(f"The {role} is not as it was simulated.")
 
     def _slopes(self, result: Result) -> np.ndarray:
-        slopes = pd.Series(_tidy(self.slopes.to_numpy()), self.slopes.index)
+        values = self.slopes.to_numpy()
+        if self.grouped is not None and result.scope == BETWEEN:
+            values = self.grouped.between
+        slopes = pd.Series(_tidy(values), self.slopes.index)
         if missing := [p for p in slopes.index[slopes != 0] if p not in result.parts]:
             raise CodaError(f"The response depends on {listing(missing)}, left out of this model.")
         return slopes[list(result.parts)].to_numpy()

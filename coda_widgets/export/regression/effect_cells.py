@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from ...inference.verdicts import UNCLEAR, YES
 from ...interpret.outcome import Outcome
+from ...interpret.scopes import what_moves
 from ...interpret.start import Start
 from ...text import listing, number
 
@@ -56,4 +57,5 @@ def start_note(start: Start) -> str:
     held = [name for name, each in start.inputs.covariates.items() if not each.formula]
     fixed = names.each(held) + [name for name in result.partitions if name != result.focus]
     note = f"From {start.label}: {listing(amounts, most=8, quote=False)}."
+    note = f"{note} {what_moves(result)}".strip()
     return f"{note} Held fixed: {listing(fixed, most=12, quote=False)}." if fixed else note

@@ -17,6 +17,7 @@ from ...table import COUNT, Column, Layout, Table, by_field, decimals, laid_out
 from ...text import capitalised, listing, p_phrase
 from ..common_tables import accounting_table, partition_table
 from .ratios import with_ratios
+from .scope_table import scope_table
 from .wording import of_composition, title
 
 _SCHEFFE = "Scheffé's p-value holds for a balance that was found by exploring."
@@ -27,6 +28,7 @@ def tables(result: Regression) -> list[Table]:
     return [
         _coefficients(result),
         *([_groups(result)] if result.moderator else []),
+        *([scope_table(result)] if result.spec.within else []),
         _tests(result),
         _models(result),
         partition_table(

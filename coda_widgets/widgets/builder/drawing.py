@@ -6,6 +6,7 @@ from typing import Any
 
 from ...api.result import Result
 from ...charts.names import abbreviated
+from ...design.terms import in_scope
 from ...geometry.sbp import SBP, Balance
 from ...geometry.tree import level_order
 from ...interpret.evidence import interval
@@ -80,6 +81,7 @@ def estimates(sbp: SBP | None, result: Result | None, scheffe: bool) -> dict[str
     }
     drawn = [0.0, *(x for row in by_key.values() for x in row[:3] if x is not None)]
     caption = f"{100 * result.spec.confidence:g}% {'Scheffé' if scheffe else 'interval'}"
+    caption = in_scope(caption, result.scope)
     if result.moderator is not None:
         caption += f", {result.group_label}"
     elif result.spec.curved:

@@ -16,7 +16,7 @@ from ...text import number
 from .. import blocks
 from ..blocks import Blocks, Bound
 from ..context import Context, View
-from .groups import in_chosen_group
+from .groups import in_chosen_setting
 from .rows import picked, scatter
 
 _CORNERS = ("Top", "Left", "Right")
@@ -63,7 +63,7 @@ def biplot(ui: Context) -> Blocks:
 
 
 def ternary(ui: Context) -> Blocks:
-    ui, groups = in_chosen_group(ui)
+    ui, groups = in_chosen_setting(ui)
     result = ui.result
     corners, is_own = _corners(ui)
     state = (result.subject, corners)

@@ -5,6 +5,14 @@ from dataclasses import replace
 from .. import blocks
 from ..blocks import Block
 from ..context import Context
+from .repeated import in_chosen_scope
+
+
+def in_chosen_setting(ui: Context) -> tuple[Context, Block | None]:
+    """`in_chosen_group`, for a view that shows only one of between and within groups."""
+    ui, groups = in_chosen_group(ui)
+    ui, scopes = in_chosen_scope(ui)
+    return ui, blocks.row(scopes, groups) if scopes and groups else scopes or groups
 
 
 def in_chosen_group(ui: Context) -> tuple[Context, Block | None]:

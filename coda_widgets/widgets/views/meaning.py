@@ -1,9 +1,11 @@
 """The model in words: the answers of the tests, and a sentence for each balance and the total."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 from ...api.result import Result
+from ...design.terms import named, plain_key
 from ...interpret.answers import answers
 from ...interpret.moves import natural_factor, term_effects
 from ...interpret.outcome import Outcome
@@ -36,7 +38,7 @@ def meaning(ui: Context) -> Blocks:
         *(
             card
             for each in result.each_composition()
-            for card in _sentences(ui, replace(outcome, result=each), factor)
+            for card in _side_by_side(ui, replace(outcome, result=each), factor)
         ),
         blocks.text(preamble(result), "muted"),
     ]
@@ -77,29 +79,41 @@ def _answers(result: Result) -> Block:
 
 
 def _together(result: Result) -> str:
-    return "Shares and size together" if len(result.partitions) == 1 else "All together"
+    return "Shares and size together" if len(result.each_reading()) == 1 else "All together"
 
 
-def _sentences(ui: Context, outcome: Outcome, factor: float) -> Blocks:
-    start, shown = Start.centre(outcome.result), ui.option("shown", _PAGE)
-    effects = term_effects(outcome, factor, start)
-    texts = sentences(outcome, effects, factor, start)
-    hidden = 0
-    for row, (key, sentence) in enumerate(zip(effects["key"], texts, strict=True)):
-        is_balance, is_selected = effects["kind"][row] == "balance", key == ui.app.selected
-        if row >= shown.value and is_balance and not is_selected:
+def _side_by_side(ui: Context, outcome: Outcome, factor: float) -> Blocks:
+    """Each term's card; or its two, between and within groups."""
+    shown, hidden = ui.option("shown", _PAGE), 0
+    scopes = [_cards(ui, replace(outcome, result=x), factor) for x in outcome.result.each_scope()]
+    for row, cards in enumerate(zip(*scopes, strict=True)):
+        is_always_shown, _ = cards[0]
+        if row >= shown.value and not is_always_shown:
             hidden += 1
-            continue
-        yield finding(
+        elif len(cards) == 1:
+            yield cards[0][1]
+        else:
+            yield blocks.row(*(card for _, card in cards), fill=True)
+    if hidden:
+        more = partial(ui.options.__setitem__, "shown", shown.value + _PAGE)
+        yield blocks.button(f"Show more ({hidden} to go)", more)
+
+
+def _cards(ui: Context, outcome: Outcome, factor: float) -> Iterator[tuple[bool, Block]]:
+    """With each, whether it is shown however long the list."""
+    start = Start.centre(outcome.result)
+    effects = term_effects(outcome, factor, start)
+    for row, sentence in enumerate(sentences(outcome, effects, factor, start)):
+        key = plain_key(effects["key"][row], outcome.result.scope)
+        is_balance, is_selected = effects["kind"][row] == "balance", key == ui.app.selected
+        card = finding(
             effects["label"][row],
             [sentence.opening, sentence.finding, sentence.closing],
             key=key,
-            term=effects["term"][row],
+            term=effects["term"][row].removeprefix(named(outcome.result.scope, "")),
             colour=css_colour(key) if is_balance else None,
             tag="this change goes beyond the data" if effects["outside"][row] else "",
             selected=is_selected,
             on_click=partial(ui.select, key) if is_balance else None,
         )
-    if hidden:
-        more = partial(ui.options.__setitem__, "shown", shown.value + _PAGE)
-        yield blocks.button(f"Show more ({hidden} to go)", more)
+        yield is_selected or not is_balance, card

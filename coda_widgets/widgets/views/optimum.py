@@ -7,7 +7,7 @@ from ...interpret.start import Start
 from .. import blocks
 from ..blocks import Blocks
 from ..context import Context
-from .groups import in_chosen_group
+from .groups import in_chosen_setting
 from .levels import outcome_control
 
 _GOALS = {"min": "Lowest", "max": "Highest"}
@@ -16,7 +16,7 @@ _FINDINGS = 2  # the first notes of the table
 
 
 def optimum(ui: Context) -> Blocks:
-    ui, groups = in_chosen_group(ui)
+    ui, groups = in_chosen_setting(ui)
     result, (outcome, levels) = ui.result, outcome_control(ui)
     goal, share = ui.option("goal", "min"), ui.option("share", SHARE)
     search = OptimumSearch(outcome, Start.of(result), goal.value, share.value)

@@ -9,7 +9,7 @@ from ...text import number
 from .. import blocks
 from ..blocks import Blocks
 from ..context import Context
-from .groups import in_chosen_group
+from .groups import in_chosen_setting
 from .intervals import factor_control, interval_controls, interval_legend
 
 _HEIGHT = 330
@@ -42,7 +42,7 @@ def per_part(ui: Context) -> Blocks:
 
 
 def pairs(ui: Context) -> Blocks:
-    ui, groups = in_chosen_group(ui)
+    ui, groups = in_chosen_setting(ui)
     result = ui.result
     factor, control = factor_control(ui, 2.0)
     unmoved = (result.subject, result.spec.confidence, factor)

@@ -9,14 +9,14 @@ from ...text import exact
 from .. import blocks
 from ..blocks import Blocks, Bound
 from ..context import Context
-from .groups import in_chosen_group
+from .groups import in_chosen_setting
 from .levels import outcome_control
 
 _MOST_AMOUNTS = 6
 
 
 def substitutions(ui: Context) -> Blocks:
-    ui, groups = in_chosen_group(ui)
+    ui, groups = in_chosen_setting(ui)
     result, (outcome, levels) = ui.result, outcome_control(ui)
     amounts, parts = _amounts(ui), _parts(ui)
     controls = blocks.row(

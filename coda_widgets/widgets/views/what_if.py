@@ -10,6 +10,7 @@ from ...data.row_names import find_row
 from ...errors import CodaError
 from ...interpret.outcome import Outcome
 from ...interpret.scenarios import contrast, level_contrast
+from ...interpret.scopes import what_moves
 from ...interpret.sentences import ratio_texts
 from ...interpret.start import Start, position_used
 from ...page.block import group
@@ -22,11 +23,13 @@ from ..context import Context
 from .groups import in_chosen_group
 from .levels import outcome_control
 from .levers import LEVERS
+from .repeated import in_chosen_scope
 from .survival import Curves, curves, in_chosen_stratum
 
 
 def what_if(ui: Context) -> Blocks:
     ui, groups = in_chosen_group(ui)
+    ui, scopes = in_chosen_scope(ui)
     result, size = ui.result, ui.result.composition.recipe.spec.size
     offered = [name for name in LEVERS if name != "Scale all" or result.total.kind != "none"]
     mode = ui.option("lever", offered[0], among=offered)
@@ -62,6 +65,7 @@ def what_if(ui: Context) -> Blocks:
             row,
             None if ui.options.get("row") else groups,
         ),
+        blocks.row(scopes, blocks.text(moves, "muted")) if (moves := what_moves(result)) else None,
         _figures(outcome, start, amounts, has_moved, survival),
         blocks.text(f"Amounts are in units of {ui.names.titled(size)}.", "muted") if size else None,
         group("levers", lever.controls),
