@@ -61,14 +61,25 @@ class BlockWidget(Widget):
         with STATE_LOCK:
             if self.comm is None:
                 return
-            drawn: dict[str, Block] = {}
-            entries: dict[str, str] = {}
-            entries["block-root"] = _encode(self._place(self._blocks(), "", drawn, entries))
-            changed = [name for name, entry in entries.items() if self._entries.get(name) != entry]
+            drawn, entries = self._laid_out(self._blocks())
+            changed = self._changed(entries)
             gone = self._entries.keys() - entries.keys()
             self._drawn, self._entries = drawn, entries
             self._redraws += 1
-            self.send_state([*changed, *gone])
+            self.send_state([*changed, *gone, "block-edition"])
+
+    def sketch(self, blocks: Blocks) -> dict[str, Any]:
+        """What the page would be sent, were these its blocks: `Sketch` in preview.ts."""
+        return {"edition": self._redraws, "entries": self._changed(self._laid_out(blocks)[1])}
+
+    def _laid_out(self, blocks: Blocks) -> tuple[dict[str, Block], dict[str, str]]:
+        drawn: dict[str, Block] = {}
+        entries: dict[str, str] = {}
+        entries["block-root"] = _encode(self._place(blocks, "", drawn, entries))
+        return drawn, entries
+
+    def _changed(self, entries: dict[str, str]) -> dict[str, str]:
+        return {name: entry for name, entry in entries.items() if self._entries.get(name) != entry}
 
     def _place(
         self, blocks: Blocks, parent: str, drawn: dict[str, Block], entries: dict[str, str]
@@ -96,10 +107,11 @@ class BlockWidget(Widget):
 
     def get_state(self, key: str | Iterable[str] | None = None, **options: Any) -> dict[str, Any]:
         """The synced traits, and the blocks' entries."""
+        known = self._entries | {"block-edition": self._redraws}
         if key is None:
-            return super().get_state(**options) | self._entries
+            return super().get_state(**options) | known
         keys = [key] if isinstance(key, str) else list(key)
-        entries = {name: self._entries.get(name) for name in keys if name.startswith("block-")}
+        entries = {name: known.get(name) for name in keys if name.startswith("block-")}
         return super().get_state([k for k in keys if k not in entries], **options) | entries
 
     @intent

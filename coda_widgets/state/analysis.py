@@ -1,7 +1,7 @@
 """The state of an analysis: a table, a frozen specification, and what fitting them gave."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import MappingProxyType
@@ -242,6 +242,19 @@ class AnalysisState(Generic[SpecT, ResultT]):
         if step.spec != self.spec:
             self.history.record(step)
         self._go_to(step)
+
+    @contextmanager
+    def imagining(self, **changes: Any) -> Iterator[None]:
+        """Within this, `now` has these changes. Nobody is told, and nothing is kept."""
+        with STATE_LOCK:
+            real, spec = self.now, self.amended(self.spec, changes)
+            if self.supervisor:
+                self.supervisor.approve(self.spec, spec)
+            self.now = self._fitted(replace(real, spec=spec))
+            try:
+                yield
+            finally:
+                self.now = real
 
     def undo(self) -> None:
         """Go back to the analysis before the last change."""

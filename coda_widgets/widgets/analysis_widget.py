@@ -11,6 +11,7 @@ from IPython.display import display
 
 from ..errors import CodaError
 from ..export.files import PathLike, write_whole
+from ..geometry.sbp import SBP
 from ..names import Names
 from ..page.base import intent
 from ..page.block_widget import BlockWidget
@@ -274,6 +275,13 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
 
     def _blocks(self) -> Blocks:
         return [self._page.frame(self._redraws + 1)]
+
+    def preview(self, composition: str, sbp: SBP) -> dict[str, Any] | None:
+        """The page as it would be with another partition of the same parts, which needs no fit."""
+        if self.failure is not None:
+            return None
+        with self.analysis.imagining(**self.spec.for_composition(composition, {"sbp": sbp})):
+            return self.sketch([self._page.frame(self._redraws)])
 
     @intent
     def _finish_counts(self) -> None:

@@ -59,6 +59,8 @@ class Owner(Protocol):
 
     def move_parts(self, parts: Sequence[str], source: str, target: str) -> None: ...
 
+    def preview(self, composition: str, sbp: SBP) -> dict[str, Any] | None: ...
+
 
 class CompositionTabs:
     """Each composition has widgets of its own, so a late gesture reaches the one it was for."""
@@ -81,6 +83,7 @@ class CompositionTabs:
             )
             editor.builder.observe(partial(self._follow, editor), ["sbp", "scheffe"])
             editor.total_selector.observe(partial(self._follow, editor), "total")
+            editor.builder.on_preview = lambda sbp: self._owner.preview(editor.name, sbp)
             editor.builder.on_send = lambda parts, to: self._owner.move_parts(
                 parts, editor.name, to
             )

@@ -14,6 +14,11 @@ class Lineage:
     def __init__(self) -> None:
         self._origins: dict[str, str] = {}
 
+    def copy(self) -> "Lineage":
+        other = Lineage()
+        other._origins = self._origins.copy()
+        return other
+
     def origin(self, key: str) -> str:
         """The key that this balance had before any edit."""
         return self._origins.get(key, key)

@@ -65,6 +65,7 @@ class BuilderState(Widget):
     offers_finding = traitlets.Bool(False, help="Shows a suggestion for `on_find`.").tag(sync=True)
     on_find: Callable[[], None] | None = None
     on_another: Callable[[], None] | None = None
+    on_preview: Callable[[SBP], dict[str, Any] | None] | None = None
     on_send: Callable[[list[str], str], None] | None = None
 
     _component = traitlets.Unicode("SBPBuilder").tag(sync=True)

@@ -1,6 +1,7 @@
 """The builder's intents. Each names parts and balance keys, so it holds however late it comes."""
 
 from collections.abc import Collection
+from typing import Any, NamedTuple
 
 from ...errors import CodaError
 from ...geometry import edits
@@ -8,11 +9,17 @@ from ...geometry.sbp import SBP, Balance
 from ...geometry.sign_writing import format_signs
 from ...page.base import intent
 from ...text import listing
-from .drawing import loss
+from . import drawing
 from .state import BuilderState
 from .suggestions import DESCRIPTIONS, read_lookup
 
 Report = dict[str, str]
+
+
+class _Edit(NamedTuple):
+    after: SBP
+    said: str
+    moved: Collection[str]
 
 
 class SBPBuilder(BuilderState):
@@ -45,24 +52,47 @@ class SBPBuilder(BuilderState):
         return {"said": said}
 
     @intent
-    def _move(
+    def _move(self, **where: Any) -> Report:
+        return self._apply(*self._moving(**where))
+
+    @intent
+    def _pair(self, **where: Any) -> Report:
+        return self._apply(*self._pairing(**where))
+
+    @intent
+    def _preview(self, edit: str, **where: Any) -> dict[str, Any] | None:
+        """What a "move" or a "pair" would draw: `Outlook` in foresight.ts. It changes nothing."""
+        after, _, moved = (self._moving if edit == "move" else self._pairing)(**where)
+        is_allowed = self.locked != "partition" and set(after.parts) == set(self._used)
+        if self.on_preview is None or not is_allowed or after == self.sbp:
+            return None
+        lineage, after = self._lineage.copy(), edits.in_order(after, self._used)
+        lineage.record(self._partition, after, moved)
+        after = edits.with_names(after, self._names_that_return(after))
+        if (sketch := self.on_preview(after)) is None:
+            return None
+        estimates = drawing.estimates(after, self.result, self.scheffe)
+        return sketch | {"tree": drawing.tree(after, lineage), "estimates": estimates}
+
+    def _moving(
         self, parts: list[str], key: str, side: edits.Side, beside: str | None = None
-    ) -> Report:
+    ) -> _Edit:
         """`beside` is a part that the page showed on that side, in case of a flip since."""
         target = self._balance(key)
         if beside in target.parts:
             side = "numerator" if beside in target.numerator else "denominator"
         after = edits.move(self._partition, self._known(parts), target.key, side)
         arriving = set(parts).difference(getattr(target, side))
-        return self._apply(after, f"Moved {_spoken(parts)} to the {side}.", arriving)
+        return _Edit(after, f"Moved {_spoken(parts)} to the {side}.", arriving)
 
-    @intent
-    def _pair(self, parts: list[str], partner: str | None = None, key: str | None = None) -> Report:
+    def _pairing(
+        self, parts: list[str], partner: str | None = None, key: str | None = None
+    ) -> _Edit:
         """Set parts against the part `partner`, or else against the group that `key` splits."""
         group = self._balance(key).parts if key else (str(partner),)
         after = edits.pair(self._partition, self._known(parts), group)
         rest = [part for part in group if part not in parts]
-        return self._apply(after, f"New balance: {_spoken(parts)} over {_spoken(rest)}.", parts)
+        return _Edit(after, f"New balance: {_spoken(parts)} over {_spoken(rest)}.", parts)
 
     @intent
     def _add(self, parts: list[str]) -> Report:
@@ -82,7 +112,7 @@ class SBPBuilder(BuilderState):
         before = self.sbp.balances if self.sbp else ()
         self.on_send(self._known(parts), to)
         kept = {balance.key for balance in self.sbp.balances} if self.sbp else set()
-        self._loss = loss([each for each in before if each.name and each.key not in kept])
+        self._loss = drawing.loss([each for each in before if each.name and each.key not in kept])
         return {"said": f"Moved {_spoken(parts)} to {to or 'the response'}."}
 
     @intent
@@ -189,14 +219,21 @@ class SBPBuilder(BuilderState):
         after = edits.in_order(after, self._places.arranged(after.parts))
         old = {balance.key: balance for balance in before.balances} if before else {}
         new = {balance.key for balance in after.balances}
-        # A balance that is put together again is called what it was.
-        back = [self._lost_names.pop(key) for key in (new - old.keys()) & self._lost_names.keys()]
+        back = self._names_that_return(after)
+        for balance in back:
+            del self._lost_names[balance.key]
         lost = [balance for key, balance in old.items() if balance.name and key not in new]
         if moved:
             self._lost_names |= {balance.key: balance for balance in lost}
         self.sbp = edits.with_names(after, back)
-        self._loss = loss(lost)
+        self._loss = drawing.loss(lost)
         return {"said": said}
+
+    def _names_that_return(self, after: SBP) -> list[Balance]:
+        """A balance that is put together again is called what it was."""
+        old = {balance.key for balance in self.sbp.balances} if self.sbp else set()
+        new = (balance.key for balance in after.balances if balance.key not in old)
+        return [self._lost_names[key] for key in new if key in self._lost_names]
 
 
 def _spoken(parts: list[str]) -> str:

@@ -2,7 +2,7 @@
 import type { ComponentChildren, ComponentType } from "preact";
 import { useMemo } from "preact/hooks";
 import { Chart } from "../chart/chart";
-import { useTrait, useWidget } from "../core/widget";
+import { useEntry, useTrait, useWidget } from "../core/widget";
 import { Body } from "../room/body";
 import { Fill } from "../room/fill";
 import { Button, Chip, Copy, Download, MenuBlock, Upload } from "./actions";
@@ -53,7 +53,7 @@ const draw = (ids: string[]): ComponentChildren => ids.map((id) => <Block key={i
 
 function Block({ id }: { id: string }) {
   const { send } = useWidget();
-  const entry = useTrait<string | null>(id);
+  const entry = useEntry(id);
   // The same element back means that Preact leaves the block alone when its parent is redrawn.
   return useMemo(() => {
     if (!entry) return null;

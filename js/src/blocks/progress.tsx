@@ -11,7 +11,7 @@ export function Progress({ block, text, share, slices }: ProgressProps) {
   const { channel } = useWidget();
   // Not useEffect, which waits for a frame: a tab in the background gets none.
   useLayoutEffect(
-    () => channel.tell("act", { block: block.id, event: "advance", args: [slices] }),
+    () => void channel.tell("act", { block: block.id, event: "advance", args: [slices] }),
     [slices],
   );
   return (

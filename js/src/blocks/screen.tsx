@@ -1,4 +1,6 @@
-import { useEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
+import { current } from "../core/preview";
+import { useStore } from "../core/store";
 import { useTrait, useWidget } from "../core/widget";
 import { Keeping } from "./keeping";
 import "./screen.css";
@@ -16,10 +18,19 @@ function useCounts(uncounted?: number) {
   }, [uncounted]);
 }
 
+/** Tells the builder which edition of the page this is, and marks the results while they preview. */
+function usePreview() {
+  const { preview } = useWidget();
+  const edition = useTrait<number>("block-edition");
+  useLayoutEffect(() => preview.edition.set(edition), [edition]);
+  return current(useStore(preview.shown), edition)?.faint;
+}
+
 /** The frame of an analysis. It shows the progress of long fits, and takes the keys for undo. */
 export function Screen({ block, uncounted, children }: Props<{ uncounted?: number }>) {
   useCounts(uncounted);
   const progress = useTrait<string>("_progress");
+  const isPreview = usePreview();
   const undo = (event: KeyboardEvent) => {
     const typing = (event.target as Element).matches("textarea, input:not([type]), .cw-input");
     if (event.defaultPrevented || typing || !(event.ctrlKey || event.metaKey)) return;
@@ -30,7 +41,13 @@ export function Screen({ block, uncounted, children }: Props<{ uncounted?: numbe
   };
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears keys from what is inside
-    <div class="cw-screen" data-fitting={progress ? "" : undefined} tabIndex={-1} onKeyDown={undo}>
+    <div
+      class="cw-screen"
+      data-fitting={progress ? "" : undefined}
+      data-preview={isPreview ? "" : undefined}
+      tabIndex={-1}
+      onKeyDown={undo}
+    >
       <Keeping />
       {children}
       <div class="cw-notices" role="status">

@@ -55,9 +55,12 @@ export function SBPBuilder() {
   const widget = useWidget();
   const editor = useMemo(() => new Editor(widget), [widget]);
   const root = useRef<HTMLDivElement>(null);
-  const tree = useTrait<Tree>("_tree");
+  const drawn = {
+    tree: useTrait<Tree>("_tree"),
+    estimates: useTrait<Estimates | null>("_estimates"),
+  };
+  const { tree, estimates } = editor.foresight.expected ?? drawn;
   const spare = useTrait<string[]>("_spare");
-  const estimates = useTrait<Estimates | null>("_estimates");
   const selected = useTrait<string | null>("selected");
   const stale = useTrait<boolean>("stale");
   const scheffe = useTrait<boolean>("scheffe");
@@ -66,6 +69,8 @@ export function SBPBuilder() {
   const firstPart = useTrait<string | null>("first_part");
   useTrait("neighbours");
   useStore(editor.version);
+  useStore(widget.channel.kernel);
+  useLayoutEffect(() => editor.foresight.watch(), [editor]);
   const note = editor.note || loss;
   editor.arrange(tree, useColumns(root));
   useMemo(() => {

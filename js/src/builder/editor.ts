@@ -3,6 +3,7 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { Store } from "../core/store";
 import type { Widget } from "../core/widget";
+import { type Edit, Foresight } from "./foresight";
 import { balanceId, layOut, overview, partId, type Row } from "./layout";
 import { outcome, type Tab, type Target } from "./targets";
 import { type Balance, firstBalance, labelsOf, partsOn, shortList, type Tree } from "./tree";
@@ -48,7 +49,11 @@ export class Editor {
   #byId = new Map<string, Row>();
   #laidOut: unknown[] = [];
 
-  constructor(readonly widget: Widget) {}
+  readonly foresight: Foresight;
+
+  constructor(readonly widget: Widget) {
+    this.foresight = new Foresight(widget, () => this.update({}));
+  }
 
   /** Whether the partition can only be looked at. Python refuses edits as well. */
   get locked() {
@@ -65,7 +70,16 @@ export class Editor {
   update({ said, ...changes }: Partial<Editor> & { said?: string }) {
     if (said) this.widget.announce(said);
     Object.assign(this, changes);
+    if ("carry" in changes) this.#aim();
     this.version.set(this.version.value + 1);
+  }
+
+  /** Other parts make another model, and a look at that would be a search that nobody counts. */
+  #aim() {
+    const { parts = [], target } = this.carry ?? {};
+    const staysWithin = parts.every((part) => this.tree.parts.includes(part));
+    const edit = target && staysWithin && this.#editInTree(parts, target);
+    this.foresight.aim(edit ? [edit[0], { parts, ...edit[1] }] : null);
   }
 
   /** Brings the rows up to date. Called while drawing. */
@@ -161,8 +175,10 @@ export class Editor {
   /** Sends parts that have been dropped, or otherwise told where to go. */
   async relocate(intent: string, parts: string[], args: object = {}) {
     const picked = new Set([...this.picked].filter((part) => !parts.includes(part)));
-    this.update({ carry: null, picked, landed: [], waiting: [...this.waiting, ...parts] });
-    const error = await this.edit(intent, { parts, ...args });
+    const error = await this.foresight.drop(() => {
+      this.update({ carry: null, picked, landed: [], waiting: [...this.waiting, ...parts] });
+      return this.edit(intent, { parts, ...args });
+    });
     this.update({ waiting: this.waiting.slice(parts.length), landed: error ? [] : parts });
     if (!error && !this.carry && this.tree.parts.includes(parts[0])) this.#follow(parts);
   }
@@ -177,20 +193,26 @@ export class Editor {
 
   drop(parts: string[], target?: Target) {
     const result = this.outcome(parts, target);
-    const row = this.row(target?.row);
+    const edit = target && this.#editInTree(parts, target);
     if (!target || !result) this.cancel();
     else if (result.refused) this.update({ carry: null, note: `${result.title}.` });
     else if (target.kind === "tray") this.relocate("remove", parts);
     else if (target.kind === "tab") this.relocate("hand_over", parts, { to: target.name });
     else if (target.kind === "start") this.add([...new Set([...this.picked, ...parts])]);
-    else if (!row) this.cancel();
-    else if (!row.balance) this.relocate("pair", parts, { partner: this.tree.parts[row.start] });
-    else if (target.kind === "pair") this.relocate("pair", parts, { key: row.balance.key });
-    else {
-      const unsettled = new Set([...parts, ...this.waiting]);
-      const beside = partsOn(this.tree, row.balance, target.kind).find((p) => !unsettled.has(p));
-      this.relocate("move", parts, { key: row.balance.key, side: target.kind, beside });
-    }
+    else if (edit) this.relocate(edit[0], parts, edit[1]);
+    else this.cancel();
+  }
+
+  /** What dropping the parts on one of the tree's rows asks of Python. */
+  #editInTree(parts: string[], target: Target): Edit | null {
+    const row = this.row(target.row);
+    if (!row || !this.outcome(parts, target)) return null;
+    if (!row.balance) return ["pair", { partner: this.tree.parts[row.start] }];
+    const { key } = row.balance;
+    if (target.kind !== "numerator" && target.kind !== "denominator") return ["pair", { key }];
+    const unsettled = new Set([...parts, ...this.waiting]);
+    const beside = partsOn(this.tree, row.balance, target.kind).find((p) => !unsettled.has(p));
+    return ["move", { key, side: target.kind, beside }];
   }
 
   /** A composition cannot start with one part, so the first waits, selected, for a second. */

@@ -6,7 +6,7 @@ import { IconButton } from "../core/icons";
 import { useStore } from "../core/store";
 import { dark } from "../core/theme";
 import { download } from "../core/transfer";
-import { useTrait, useWidget } from "../core/widget";
+import { useEntry, useWidget } from "../core/widget";
 import "./chart.css";
 import type { Row } from "./compile";
 import { type Content, Drawing, records } from "./drawing";
@@ -32,7 +32,7 @@ function cellsOf({ title, columns }: ChartProps, rows: Row[]): Cells {
 export function Chart(props: ChartProps) {
   const { block, title, tables, params, columns, maxHeight } = props;
   const { vega, hover, model } = useWidget();
-  const spec = useTrait<string | null>(`${block.id}-constant`);
+  const spec = useEntry(`${block.id}-constant`);
   const isDark = useStore(dark);
   const [asTable, setAsTable] = useState(false);
   const [fault, setFault] = useState<string | null>(null);

@@ -37,12 +37,13 @@ export class Channel {
   #prefix = Math.random().toString(36).slice(2);
   #sent = 0;
   #waiting = new Map<string, (reply: Reply) => void>();
+  #asked = new Map<string, (reply: Reply) => void>();
   #timer?: number;
 
   constructor(model: AnyModel, signal: AbortSignal) {
     this.#model = model;
     model.on("msg:custom", ({ reply, value, error }, buffers) =>
-      this.#waiting.get(reply)?.({ value, error, buffers }),
+      (this.#waiting.get(reply) ?? this.#asked.get(reply))?.({ value, error, buffers }),
     );
     model.on("comm_live_update", () => this.#abandon());
     signal.addEventListener("abort", () => clearInterval(this.#timer));
@@ -72,12 +73,19 @@ export class Channel {
   }
 
   /** Sends an intent of the page's own: the user is told of no wait, refusal or missing kernel. */
-  tell(intent: string, args: object = {}) {
-    try {
-      this.#model.send({ intent, args });
-    } catch {
-      // The user's next intent reports that the kernel is gone.
-    }
+  tell<Value>(intent: string, args: object = {}) {
+    const id = `${this.#prefix}-${this.#sent++}`;
+    return new Promise<Value | undefined>((resolve) => {
+      this.#asked.set(id, ({ value }) => {
+        this.#asked.delete(id);
+        resolve(value as Value);
+      });
+      try {
+        this.#model.send({ intent, args, id });
+      } catch {
+        this.#asked.delete(id); // The user's next intent reports that the kernel is gone.
+      }
+    });
   }
 
   #answered(id: string) {

@@ -1,19 +1,7 @@
 // What is being pointed at, shared by the widgets of one link group. It never reaches Python.
-import { Store } from "./store";
+import type { Store } from "./store";
 
 export type Hover = Store<string | null>;
-
-const groups = new Map<string, { hover: Hover; views: number }>();
-
-export function joinGroup(name: string, signal: AbortSignal): Hover {
-  const group = groups.get(name) ?? { hover: new Store<string | null>(null), views: 0 };
-  groups.set(name, group);
-  group.views += 1;
-  signal.addEventListener("abort", () => {
-    if (--group.views === 0) groups.delete(name);
-  });
-  return group.hover;
-}
 
 /** Pointing at or focusing an element with `data-key` gives `data-lit` to all with that key. */
 export function linkKeyedElements(root: HTMLElement, hover: Hover, signal: AbortSignal) {

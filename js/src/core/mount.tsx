@@ -2,7 +2,8 @@
 import type { RenderProps } from "@anywidget/types";
 import { type ComponentType, render } from "preact";
 import { Channel, KERNEL_NOTICES } from "./channel";
-import { joinGroup, linkKeyedElements } from "./hover";
+import { joinGroup } from "./group";
+import { linkKeyedElements } from "./hover";
 import { guardKeys } from "./keys";
 import { Refusal } from "./refusal";
 import { Store, useStore } from "./store";
@@ -44,7 +45,7 @@ export function mountView(View: ComponentType, props: RenderProps, assets: Asset
   guardKeys(root, signal);
 
   const channel = new Channel(model, signal);
-  const hover = joinGroup(model.get("_group"), signal);
+  const { hover, preview } = joinGroup(model.get("_group"), signal);
   linkKeyedElements(root, hover, signal);
   channel.pending.subscribe((pending) => root.toggleAttribute("data-pending", pending));
   channel.kernel.subscribe((state) => root.toggleAttribute("data-unanswered", state !== "ready"));
@@ -56,7 +57,7 @@ export function mountView(View: ComponentType, props: RenderProps, assets: Asset
   // A live region is silent unless its text changes.
   const announce = (text: string) => spoken.set(text === spoken.value ? `${text}\u00a0` : text);
   const send = channel.send.bind(channel);
-  const widget = { model, host, channel, send, hover, announce, vega: assets.vega };
+  const widget = { model, host, channel, send, hover, preview, announce, vega: assets.vega };
   render(
     <WidgetContext.Provider value={widget}>
       <View />
