@@ -85,6 +85,12 @@ class Names:
             return message
         return self._quoted.sub(lambda found: f"'{self(found[1])}'", message)
 
+    def on_button(self, words: str, columns: Iterable[str]) -> str:
+        """For words that name some of these columns without quotes: `Take age out`."""
+        if not (named := self.labels.keys() & set(columns)):
+            return words
+        return re.sub(rf"(?<![\w'])({_any_of(named)})(?![\w'])", lambda x: self(x[1]), words)
+
     def in_messages(self, content: Content) -> Content:
         """`in_message` for every text in a table, a report or a list."""
         found: Any = content
@@ -101,11 +107,14 @@ class Names:
 
     @cached_property
     def _quoted(self) -> re.Pattern[str]:
-        columns = "|".join(map(re.escape, sorted(self.labels, key=len, reverse=True)))
-        return re.compile(rf"(?<!\w)'({columns})'(?!\w)")
+        return re.compile(rf"(?<!\w)'({_any_of(self.labels)})'(?!\w)")
 
 
 UNLABELLED = Names()
+
+
+def _any_of(columns: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(columns, key=len, reverse=True)))
 
 
 def _in_force(own: object, given: Mapping[str, str] | None, columns: list[str]) -> dict[str, str]:

@@ -262,7 +262,7 @@ def _in_setting(result: Regression, terms: Terms) -> dict[str, Any]:
     """The terms under their plain names, with any group and scope in columns of their own."""
     table, scope, count = dict(terms), result.scope, len(terms["label"])
     labels = [label.removesuffix(in_scope("", scope)) for label in terms["label"]]
-    table["label"] = abbreviated(labels, result.parts)
+    table["label"] = abbreviated(labels, result.names.each(result.parts))
     table["key"] = [plain_key(key, scope) for key in terms["key"]]
     table["composition"], table["scope"] = [result.focus] * count, [scope] * count
     settings = [(scope, f"{scope} groups")] if scope else []

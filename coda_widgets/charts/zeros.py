@@ -12,6 +12,7 @@ from ..data.zeros.pattern import ZeroPattern
 from ..interpret.questions import question
 from ..interpret.sensitivity import ZeroSensitivity
 from ..models.regression import Regression
+from ..names import UNLABELLED, Names
 from ..page import theme
 from ..text import counted, number, p_value
 from .plot import Plot, source, template
@@ -52,7 +53,7 @@ def _pattern(step: int) -> Any:
     ).properties(height=alt.Step(step))
 
 
-def zero_pattern_plot(pattern: ZeroPattern) -> Plot:
+def zero_pattern_plot(pattern: ZeroPattern, names: Names = UNLABELLED) -> Plot:
     """A strip for each part, over the rows. Parts whose zeros line up are absent together."""
     order = np.argsort(-pattern.counts, kind="stable")
     if len(order) > 12:
@@ -72,10 +73,11 @@ def zero_pattern_plot(pattern: ZeroPattern) -> Plot:
                 run = position, edges[start], edges[end], max(share[start], 0.2)
                 for values, value in zip(runs.values(), run, strict=True):
                     values.append(value)
-    parts, counts = [pattern.parts[i] for i in order], pattern.counts[order].tolist()
+    keys, counts = [pattern.parts[i] for i in order], pattern.counts[order].tolist()
+    parts = names.each(keys)
     rows = {
         "position": range(len(parts)),
-        "key": [f"part:{part}" for part in parts],
+        "key": [f"part:{part}" for part in keys],
         "part": parts,
         "name": list(map(_abridger(parts), parts)),
         "start": [0] * len(parts),

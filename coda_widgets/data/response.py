@@ -88,7 +88,7 @@ def binary(sample: Sample, spec: Spec) -> Response:
         )
     levels = values.categories.tolist()
     event = 1 if spec.event is None else require_level(spec.event, levels, name, "the event")
-    note = f"The event is {name} = {levels[event]}, against {levels[1 - event]}."
+    note = f"The event is '{name}' = {levels[event]}, against {levels[1 - event]}."
     is_event = (values.codes == event).astype(np.float64)
     return Response(name, is_event, (levels[1 - event], levels[event]), (note,))
 
@@ -105,7 +105,8 @@ def ordinal(sample: Sample, spec: Spec) -> Response:
     levels = values.categories.tolist()
     if len(levels) > 2 and not values.ordered:
         raise unordered_error(sample)
-    note = f"The levels of {sample.response_name}, lowest first: {' < '.join(map(str, levels))}."
+    order = " < ".join(map(str, levels))
+    note = f"The levels of '{sample.response_name}', lowest first: {order}."
     return Response(sample.response_name, values.codes.astype(np.intp), tuple(levels), (note,))
 
 

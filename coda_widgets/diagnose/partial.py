@@ -100,11 +100,11 @@ def continuous_terms(model: Model) -> list[int]:
     """The rows of `terms` that have partial residuals."""
     numbers = {each.name for each in model.nested.sample.covariates if each.levels is None}
     numbers |= {term.sources[0] for term in model.design.terms if isinstance(term, Logarithm)}
-    rows = zip(model.terms["kind"], model.terms["label"], strict=True)
+    rows = zip(model.terms["kind"], model.terms["key"], strict=True)
     return [
         place
-        for place, (kind, label) in enumerate(rows)
-        if kind in ("balance", "total") or (kind == "covariate" and label in numbers)
+        for place, (kind, key) in enumerate(rows)
+        if kind in ("balance", "total") or (kind == "covariate" and key in numbers)
     ]
 
 

@@ -11,6 +11,7 @@ from ..errors import CodaError
 from ..inference.verdicts import YES
 from ..models.model import Terms
 from ..models.regression import Regression
+from ..names import UNLABELLED
 from ..spec import column_names
 from ..text import listing, number
 
@@ -100,7 +101,8 @@ def _in_its_group(result: Regression) -> Terms:
 def coefficient_table(analyses: Analyses) -> pd.DataFrame:
     """See `Result.compare`."""
     for_charts = ["kind", "key", "low", "high", "interval"]
-    table = pd.DataFrame(coefficient_rows(analyses)).drop(columns=for_charts)
+    keyed = {name: each.under(UNLABELLED) for name, each in analyses.items()}  # for the index
+    table = pd.DataFrame(coefficient_rows(keyed)).drop(columns=for_charts)
     table = table.set_index(["label", "analysis"])
     table.attrs["notes"] = shifts(analyses)
     return table

@@ -62,13 +62,13 @@ def _reading_notes(nested: NestedModels, spec: Spec) -> list[str]:
     """Where the balances' coefficients hold, if not everywhere."""
     found, moderator = [], nested.design.moderator
     if moderator and moderator.coding.levels:
-        where = f"{moderator.name} is {moderator.groups[0]}"
+        where = f"'{moderator.name}' is {moderator.groups[0]}"
         found.append(f"A balance's own coefficient is its slope where {where}.")
     elif moderator:
-        where = f"the mean of {moderator.name}, {number(moderator.mean, 4)}"
+        where = f"the mean of '{moderator.name}', {number(moderator.mean, 4)}"
         found.append(f"A balance's own coefficient is its slope at {where}.")
     if moderator and moderator.name in spec.transforms:
-        found.append(f"The slopes change with {moderator.name} as it is, not as transformed.")
+        found.append(f"The slopes change with '{moderator.name}' as it is, not as transformed.")
     if "curvature" in nested.design.aspects:
         found.append(
             "The model is curved, so the coefficients are slopes at the centre of the data."

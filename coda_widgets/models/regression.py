@@ -1,5 +1,6 @@
 """A fitted regression, read through its partitions. Sentences, checks and charts all start here."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -138,6 +139,13 @@ class Regression(DescribedSample):
     def whole(self) -> Self:
         """The same fit, speaking of all its compositions and groups again."""
         return self.unfocused()._with(_group=None, _scope=None)
+
+    def under(self, names: Names) -> Self:
+        """The same fit, with other names for people."""
+        models = {name: replace(model, names=names) for name, model in self.models.items()}
+        other = self._with(names=names, models=models, main=models[self.main.name])
+        vars(other).pop("terms", None)
+        return other
 
     def _with(self, **attributes: Any) -> Self:
         other = super()._with(**attributes)

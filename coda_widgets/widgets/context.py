@@ -1,6 +1,6 @@
 """What a view is given, and how views are listed."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, Protocol
@@ -103,7 +103,23 @@ class Context(Generic[_ViewedSpec, _ViewedResult]):
 
     def remedies(self, remedies: Iterable[Remedy]) -> list[Block]:
         """A button for each remedy."""
-        return [blocks.button(r.label, partial(self.app.update, **r.changes)) for r in remedies]
+        return [
+            blocks.button(self._worded(each), partial(self.app.update, **each.changes))
+            for each in remedies
+        ]
+
+    def _worded(self, remedy: Remedy) -> str:
+        """Its words may name a column that it adds to an argument, or takes out of one."""
+        now = [getattr(self.app.spec, argument, None) for argument in remedy.changes]
+        return self.names.on_button(remedy.label, _texts_in([*remedy.changes.values(), *now]))
+
+
+def _texts_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Mapping | list | tuple):
+        for each in value.items() if isinstance(value, Mapping) else value:
+            yield from _texts_in(each)
 
 
 CompositionsContext = Context[CompositionsSpec, CompositionsResult]

@@ -67,7 +67,7 @@ def test_the_event_is_the_later_level_unless_chosen():
     data = simulated(PARTS, "logit")
     numeric = cw.fit(data, PARTS, "w").coefficients["estimate"]
     result = cw.fit(data.assign(w=data["w"].map({0: "no", 1: "yes"})), PARTS, "w")
-    assert "The event is w = yes, against no." in result.notes
+    assert "The event is 'w' = yes, against no." in result.notes
     np.testing.assert_allclose(result.coefficients["estimate"], numeric)
     np.testing.assert_allclose(result.refit(event="No").coefficients["estimate"], -numeric)
 

@@ -34,7 +34,7 @@ def read_events(sample: Sample, spec: Spec) -> Response:
     if sample.frequencies is not None:
         _require_few_ties(sample.frequencies[happened].sum() - happened.sum(), spec)
     others = [level for place, level in enumerate(levels) if place != event]
-    note = f"The event is {name} = {levels[event]}, at the time '{spec.time}'"
+    note = f"The event is '{name}' = {levels[event]}, at the time '{spec.time}'"
     note += f", at risk from '{spec.entry}'" if spec.entry else ""
     note += (
         f"; rows with {listing(others, quote=False, last='or')} are censored." if others else "."

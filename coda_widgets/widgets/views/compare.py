@@ -5,7 +5,6 @@ from functools import partial
 from ...charts.comparison import comparison_plot
 from ...interpret.comparing import Analyses, fit_rows, shifts, with_each_total
 from ...table import Table
-from ...text import listing
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
 from ..context import Context
@@ -22,13 +21,18 @@ def totals(ui: Context) -> Blocks:
     chosen = [part for part in ui.options.get("subset", ()) if part in result.parts]
     analyses = with_each_total(result, chosen or None)
     subset = Bound(analyses["subset"].total.parts, partial(ui.options.__setitem__, "subset"))
-    names = _TOTALS | {"subset": f"The subset total ({listing(subset.value, most=3, quote=False)})"}
+    names = _TOTALS | {"subset": f"The subset total ({ui.names.listing(subset.value, most=3)})"}
     changes = [f"{names[name]} {shift}." for name, shift in shifts(analyses).items()]
     return [
         blocks.text("\n".join(changes) or _NO_SHIFT),
         comparison_chart(ui, analyses, "Coefficients under each total"),
         fit_table(analyses, "Total"),
-        blocks.row(groups, blocks.multi_select("Parts of the subset total", subset, result.parts)),
+        blocks.row(
+            groups,
+            blocks.multi_select(
+                "Parts of the subset total", subset, ui.names.choices(result.parts)
+            ),
+        ),
         blocks.text(
             "Each total holds something else fixed, so each answers another question. Only the "
             "geometric total keeps shares apart from size. The totals' own coefficients are in "

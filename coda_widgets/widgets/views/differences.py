@@ -5,6 +5,7 @@ from typing import Any
 
 from ...api.result import Result
 from ...estimators.families import FAMILIES
+from ...names import Names
 from ...spec import OF_EACH_COMPOSITION
 from ...text import listing
 from .model_line import ESTIMATOR_LABELS
@@ -32,6 +33,7 @@ _SUBJECTS = {
     "real_rows": "rows confirmed as data",
     "real_values": "values confirmed as data",
 }
+_NOT_OF_COLUMNS = ("family", "estimator", "cov_type", "inference", "event", "levels", "exclude")
 _WORDS: dict[str, Callable[[Any], str]] = {
     "cov_type": lambda kind: "the model's" if kind == "model" else f"robust ({kind})",
     "closed": lambda closed: "read from the data" if closed is None else _shown(closed),
@@ -48,32 +50,44 @@ _WORDS: dict[str, Callable[[Any], str]] = {
 
 def changes_between(old: Result, new: Result) -> list[str]:
     """A few words for each argument that differs."""
-    before, after = _arguments(old), _arguments(new)
+    before, after = _arguments(old, new.names), _arguments(new, new.names)
     found = [] if old.fitter is new.fitter else ["the table"]
     if old.partitions.keys() != new.partitions.keys():
         was, now = (_shown(tuple(name or "one" for name in x.partitions)) for x in (old, new))
         found.append(f"compositions, from {was} to {now}")
     if not old.partitions.keys() & new.partitions.keys():
-        found += _in_words("parts", old.spec.all_parts, new.spec.all_parts)
+        found += _in_words("parts", *(_labelled(x.spec.all_parts, new.names) for x in (old, new)))
     for (name, composition), now in after.items():
         was = before.get((name, composition), now)
         found += [f"{composition}: {x}" if composition else x for x in _in_words(name, was, now)]
     return found
 
 
-def _arguments(result: Result) -> dict[tuple[str, str], Any]:
+def _arguments(result: Result, names: Names) -> dict[tuple[str, str], Any]:
     """The value in force, by argument and by the name of the composition that it is for."""
     found = {}
     for name, value in (vars(result.spec) | {"family": result.family}).items():
         if name in ("labels", "units"):
             continue
         if name not in OF_EACH_COMPOSITION:
-            found[name, ""] = value
+            found[name, ""] = value if name in _NOT_OF_COLUMNS else _labelled(value, names)
             continue
         for owner, composition in result.spec.compositions.items():
-            fitted = {"sbp": result.partitions[owner], "total": result.totals[owner].label}
-            found[name, owner] = fitted.get(name, getattr(composition, name))
+            fitted = {
+                "sbp": result.partitions[owner],
+                "total": result.totals[owner].shown(names).label,
+            }
+            found[name, owner] = fitted.get(name, _labelled(getattr(composition, name), names))
     return found
+
+
+def _labelled(value: Any, names: Names) -> Any:
+    """An argument that names columns: as its value, its items or its keys."""
+    if isinstance(value, Mapping):
+        return {names(column): entry for column, entry in value.items()}
+    if isinstance(value, tuple):
+        return tuple(_labelled(each, names) for each in value)
+    return names(value) if isinstance(value, str) else value
 
 
 def _in_words(name: str, before: Any, after: Any) -> list[str]:

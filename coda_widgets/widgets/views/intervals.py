@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from ...text import listing
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
 from ..context import Context
@@ -31,7 +30,7 @@ def search_note(ui: Context) -> Blocks:
     what = "Intervals and answers" if result.nested.errors.calibrated else "Intervals"
     text = (
         f"{what} allow for all {result.nested.parts_tried} parts tried, including "
-        f"{listing(out, most=3, quote=False)}."
+        f"{ui.names.listing(out, most=3)}."
     )
     forget = blocks.button("I chose these beforehand", partial(setattr, ui.app, "explored", False))
     return [blocks.note(text, forget)]

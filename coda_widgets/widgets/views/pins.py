@@ -49,7 +49,8 @@ def pinned_tables(app: App) -> list[Table]:
 
 def _with_current(pins: Mapping[str, Result], result: Result) -> dict[str, Result]:
     is_new = all(changes_between(kept, result) for kept in pins.values())
-    return {**pins, CURRENT: result} if is_new else dict(pins)
+    kept = {name: each.under(result.names) for name, each in pins.items()}
+    return {**kept, CURRENT: result} if is_new else kept
 
 
 def _line(ui: Context, name: str, kept: Result) -> Block:

@@ -20,7 +20,7 @@ def zero_pattern(ui: Context) -> Blocks:
     pattern = failure.pattern
     return [
         blocks.chart(
-            ui.cached("plot", pattern, lambda: zero_pattern_plot(pattern)), max_height=320
+            ui.cached("plot", pattern, lambda: zero_pattern_plot(pattern, ui.names)), max_height=320
         ),
         blocks.text(
             f"{pattern.holed_rows:,} of {counted(pattern.rows, 'row')} have a zero. Replace zeros "
