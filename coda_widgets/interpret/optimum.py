@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats, Mask, row_blocks, scattered
-from ..design.inputs import Inputs
 from ..errors import CodaError
 from ..geometry.totals import log_sum
 from ..inference import Estimates
@@ -16,7 +15,6 @@ from ..inference.profile import Profile
 from ..inference.verdicts import Inference
 from ..models.regression import Regression
 from .moves import effects_of_moves
-from .observed import observed
 from .outcome import Outcome
 from .start import Start
 from .substitutions import searched_moves
@@ -70,10 +68,7 @@ class OptimumSearch:
             counts &= moderator.coding.values == own
         rows = np.flatnonzero(counts)
         rows = rows[scattered(len(rows), MOST_ROWS)]
-        # Between or within groups, only that share of the start changes.
-        where = self.result.focus, self.result.scope
-        kept = self.start.log_parts - self.start.inputs.scoped_log_parts(*where)[0]
-        log_parts = self.sized(Inputs.of(sample)[rows].scoped_log_parts(*where) + kept)
+        log_parts = self.sized(self.start.like_rows(rows))
         return TrimmedRegion.of(log_parts, weights[rows], self.share)
 
     def sized(self, points: Floats) -> Floats:
@@ -104,7 +99,7 @@ class OptimumSearch:
 
     @property
     def _whitening(self) -> Floats:
-        return observed(self.result).whitening
+        return self.start.extent.whitening
 
     @cached_property
     def _part_directions(self) -> Floats:
@@ -267,7 +262,7 @@ class OptimumSearch:
         root = self.result.main.estimates.combine(slopes).root
         random = np.random.default_rng(0).standard_normal((_DRAWS, root.shape[1])) @ root.T
         # The errors that move each part furthest: the rows' covariance turns slopes into amounts.
-        pulls = self._part_directions @ observed(self.result).covariance @ root
+        pulls = self._part_directions @ self.start.extent.covariance @ root
         pulls /= np.maximum(np.linalg.norm(pulls, axis=1, keepdims=True), 1e-300)
         errors = np.vstack([random, np.sqrt(len(self.best)) * pulls @ root.T])
         downhill = -gradient(self.cost, self.best)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ import pandas as pd
 from ..arrays import Floats
 from ..data.levels import find_level, require_level
 from ..data.row_names import find_row, identifier_column, row_names
-from ..design.group_means import BETWEEN, WITHIN, GroupMeans
+from ..design.group_means import WITHIN, GroupMeans
 from ..design.inputs import Inputs
 from ..errors import CodaError
 from ..models.regression import Regression, group_label
@@ -97,16 +98,22 @@ class Start:
     def amounts(self) -> Floats:
         return np.exp(self.log_parts)
 
-    @property
+    @cached_property
     def extent(self) -> Observed:
         """Where the data reach. Within groups that is around this row's group, as in any other."""
         data, scope = observed(self.result), self.result.scope
-        if not scope:
-            return data
-        kept = self.inputs.scoped_log_parts(
-            self.result.focus, WITHIN if scope == BETWEEN else BETWEEN
-        )
-        return data.shifted(kept[0] if scope == BETWEEN else kept[0] - data.centre)
+        return data.shifted(self._kept - (data.centre if scope == WITHIN else 0)) if scope else data
+
+    def like_rows(self, rows: Any) -> Floats:
+        """The log parts of some rows; or of this one, were it like them between or within groups."""
+        inputs = Inputs.of(self.result.sample)[rows]
+        return inputs.scoped_log_parts(self.result.focus, self.result.scope) + self._kept
+
+    @property
+    def _kept(self) -> Floats:
+        """The share of its log parts that a scenario leaves alone."""
+        moving = self.inputs.scoped_log_parts(self.result.focus, self.result.scope)
+        return self.log_parts - moving[0]
 
     def with_covariates_held(self) -> "Start":
         """For reading a coefficient: even a covariate made from the parts stays as it is."""

@@ -17,6 +17,7 @@ from ..blocks import Block, Blocks
 from ..context import Context
 from .intervals import interval_legend
 from .meaning import doubt_notes
+from .repeated import about_groups
 
 # Scrolling a few rows would save little room, and cut off the axis.
 _MOST_ROWS_SHOWN_WHOLE = 12
@@ -39,6 +40,7 @@ def overview(ui: Context, truth: Floats | None = None, caption: Block | None = N
         caption,
         interval_legend(ui),
         *ui.cached("rest", unmoved, lambda: _beside_the_partition(ui)),
+        *about_groups(ui),
         _products(result),
     ]
 
