@@ -6,6 +6,7 @@ ones are covered.
 """
 
 import ast
+import html
 import json
 import pickle
 import re
@@ -24,6 +25,7 @@ from tests.toy_estimators import TOYS, GammaAgain
 from tests.widgets.page import Page
 
 NAMES = [*FAMILIES, *(toy.name for toy in TOYS)]
+VARIANTS = {"mm": "gaussian", "firth": "logit"}  # with the family of each
 TERMS = {
     "plain": {},
     "several": {"parts": {"food": ["a", "b", "c"], "drink": ["d", "e", "f"]}},
@@ -47,7 +49,7 @@ def _toys():
 @cache
 def table(name):
     """Simulated, with the response that the estimator draws."""
-    random = np.random.RandomState(3)
+    name, random = VARIANTS.get(name, name), np.random.RandomState(3)
     logs = random.normal(3, 0.5, (ROWS, 6)) + random.normal(0, 0.3, (ROWS, 1))
     data = pd.DataFrame(np.exp(logs), columns=list("abcdef"))
     data.loc[data["c"].nsmallest(8).index, "c"] = 0
@@ -62,6 +64,8 @@ def table(name):
 
 def arguments(name, terms):
     usual = {"parts": ["a", "b", "c"], "response": "w", "covariates": ["age", "group"]}
+    if name in VARIANTS:
+        name, usual = VARIANTS[name], usual | {"estimator": name}
     usual |= {role: role for role in FAMILIES[name].needs if role in table(name)}
     return usual | {"family": name, "zeros": "multiplicative"} | TERMS[terms]
 
@@ -75,7 +79,7 @@ def pairs(tour):
         ("name", "terms"),
         [
             (name, terms)
-            for row, name in enumerate(NAMES)
+            for row, name in enumerate([*NAMES, *VARIANTS])
             for column, terms in enumerate(TERMS)
             if (row + column) % len(TERMS) == tour
         ],
@@ -97,6 +101,8 @@ def is_export(member):
 def applies(member, result):
     if member == "overdispersion" or "proportional_" in member:
         return member.removeprefix("plot_") in result.nested.checks
+    if member.endswith("robustness_weights"):
+        return "weights" in result.nested.checks
     if member in ("survival", "plot_survival", "concordance"):
         return result.spec.time is not None
     return member != "by_group" or result.moderator is not None
@@ -144,7 +150,7 @@ def test_every_method(name, terms):
 
 
 @pytest.mark.parametrize("terms", TERMS)
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [*NAMES, *VARIANTS])
 def test_scenarios_residuals_and_handover_follow_the_fit(name, terms):
     result = fit(name, terms)
     start = result.typical_row()
@@ -182,7 +188,8 @@ def test_every_chart(name, terms):
 def test_every_view(name, terms):
     app = cw.explore(table(name), **arguments(name, terms))
     page = Page(app)
-    assert FAMILIES[name].label in [x["label"] for x in page.find("Family").props["choices"]]
+    offered = [x["label"] for x in page.find("Family").props["choices"]]
+    assert FAMILIES[app.result.family].label in offered
     pd.testing.assert_frame_equal(app.result.coefficients, fit(name, terms).coefficients)
     app.pinned = app.result.refit(confidence=0.9)
     last = list(app.result.partitions)[-1]
@@ -207,14 +214,15 @@ def test_every_export(name, terms, tmp_path):
         assert "y1" in text, suffix
     ast.parse(text)
     assert pd.read_excel(result.export(tmp_path / "out.xlsx"), None, engine="openpyxl")
-    assert result.nested.family.method in result.to_html(rows=True)
+    assert result.nested.family.method in html.unescape(result.to_html(rows=True))
     assert_own_words(result.to_markdown(), result)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [*NAMES, *VARIANTS])
 def test_the_simulator_draws_what_the_estimator_fits(name):
-    simulation = cw.simulate(n=3000, family=name, seed=1)
-    found = simulation.fit().coefficients.loc[simulation.effects.index]
+    simulation = cw.simulate(n=3000, family=VARIANTS.get(name, name), seed=1)
+    result = simulation.fit(estimator=name if name in VARIANTS else "ml")
+    found = result.coefficients.loc[simulation.effects.index]
     assert ((found["estimate"] - simulation.effects).abs() < 4 * found["std_error"]).all()
 
 

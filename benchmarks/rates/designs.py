@@ -2,17 +2,21 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from . import robust as r
 from . import studies as s
 from .repeated import by_group, repeated
 from .studies import Draw, Study, lognormal, of_family, unrelated
 from .surveys import events_by_cluster, stratified
 from .survival import FollowUp, in_pairs, shared_frailty, surviving
+
+FRACTIONAL, FIRTH, MM = {"family": "fractional"}, {"estimator": "firth"}, {"estimator": "mm"}
 
 
 class Design(NamedTuple):
@@ -189,6 +193,65 @@ def with_intercepts() -> Iterator[Design]:
     )
 
 
+def with_effect(name: str, predictors: Draw, response: s.Family, slope: float, **how) -> Design:
+    draw = s.following_ratio(predictors, response, slope)
+    return Design(name, lambda rng: replace(draw(rng), options=how), shares_matter=True)
+
+
+def fractional() -> Iterator[Design]:
+    for name, predictors, response in (
+        ("4 parts in 25 rows", lognormal(25, 4), r.beta(0.3, 8)),
+        ("20 parts in 80 rows", lognormal(80, 20), r.beta(0.3, 8)),
+        ("mean of 3% and skewed, 60 rows", lognormal(60, 4), r.beta(0.03, 10)),
+        ("85% zeros in 100 rows", lognormal(100, 4), r.mostly_zero),
+        ("one far row in 40", s.with_far_row(lognormal(40, 4)), r.beta(0.2, 4)),
+        ("uneven weights, 150 rows", s.with_weights(lognormal(150, 4)), r.beta(0.2, 4)),
+    ):
+        yield family(f"Fractional, {name}", predictors, response, **FRACTIONAL)
+    for name, predictors, response in (
+        ("noise grows with size", lognormal(80, 4), r.of_uneven_precision),
+        ("8 clusters", s.in_clusters([20] * 8), r.proportion_by_cluster),
+        (
+            "20 clusters of 5 to 100",
+            s.in_clusters(100 // np.arange(1, 21)),
+            r.proportion_by_cluster,
+        ),
+    ):
+        yield Design(f"Fractional, {name}", unrelated(predictors, response, **FRACTIONAL))
+    yield with_effect(
+        "Fractional, strong effect", lognormal(50, 4), r.beta(0.3, 8), 2, **FRACTIONAL
+    )
+
+
+def firth() -> Iterator[Design]:
+    for name, predictors, response in (
+        ("4 parts in 20 rows", lognormal(20, 4), s.binary(0.5)),
+        ("12 parts in 60 rows", lognormal(60, 12), s.binary(0.3)),
+        ("4 events in 300 rows", lognormal(300, 4), s.events(4)),
+        ("one far row in 40", s.with_far_row(lognormal(40, 4)), s.binary(0.3)),
+        ("a level of 4 rows in 50", r.with_rare_level(lognormal(50, 4), 4), s.binary(0.2)),
+    ):
+        yield family(f"Firth, {name}", predictors, response, **FIRTH)
+    yield with_effect("Firth, often separated", lognormal(30, 3), s.binary(0.5), 6, **FIRTH)
+
+
+def mm() -> Iterator[Design]:
+    yield noise("MM, 4 parts in 25 rows", lognormal(25, 4), **MM)
+    yield noise("MM, 4 parts in 60 rows", lognormal(60, 4), **MM)
+    yield noise("MM, 15 parts in 60 rows", lognormal(60, 15), **MM)
+    yield noise("MM, a level of 3 rows in 50", r.with_rare_level(lognormal(50, 4), 3), **MM)
+    yield noise("MM, `by=`, 90 rows", s.with_groups(lognormal(90, 4)), **MM)
+    yield family("MM, 15% outliers in 60 rows", lognormal(60, 4), r.with_outliers(0.15), **MM)
+    yield family("MM, t with 2 df, 40 rows", lognormal(40, 4), r.heavy_tailed, **MM)
+    yield wrong_family("MM, skewed noise", lognormal(100, 4), s.skewed(1.3), **MM)
+    for name, predictors, response in (
+        ("noise grows with size", lognormal(200, 4), s.noise_by_size),
+        ("noise grows with a ratio", lognormal(80, 4), s.noise_by_ratio),
+        ("one far, noisy row in 40", s.with_far_row(lognormal(40, 4)), s.noise_of_first_row),
+    ):
+        yield misspecified(f"MM, {name}", unrelated(predictors, response, **MM))
+
+
 def closely_sized(spread: float) -> Draw:
     """Rows whose sums are independent of their shares, with this standard deviation in logs."""
 
@@ -270,6 +333,9 @@ def all_designs() -> list[Design]:
         *simulated(),
         *of_survival(),
         *surveys(),
+        *fractional(),
+        *firth(),
+        *mm(),
         *compositional("scalar"),
         *compositional("matrix"),
     ]

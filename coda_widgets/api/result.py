@@ -11,7 +11,7 @@ import pandas as pd
 from ..charts import checks, comparison, curves, pairwise, readings
 from ..charts.substitutions import substitution_plot
 from ..design.terms import named
-from ..diagnose import check_data, findings, partial
+from ..diagnose import check_data, findings, outliers, partial
 from ..diagnose.description import Description
 from ..diagnose.diagnosis import Diagnosis
 from ..diagnose.influence import changes
@@ -303,6 +303,10 @@ class Result(Regression):
         """
         return check_data.influence(Diagnosis.of(self))
 
+    def robustness_weights(self) -> pd.Series:
+        """Each row's weight in MM regression: near 1 if it fits, and 0 if it is far off."""
+        return outliers.weight_table(self.nested)
+
     def dfbeta(self) -> pd.DataFrame:
         """Rows × terms: each estimate less what it would be without the row, to one Newton step."""
         values = changes(self.nested.main, self.main.weights)
@@ -423,6 +427,10 @@ class Result(Regression):
     def plot_influence(self) -> "Chart":
         """Cook's distance of each row."""
         return checks.influence(self)
+
+    def plot_robustness_weights(self) -> "Chart":
+        """Each row's weight in MM regression."""
+        return checks.weights(self)
 
     def plot_calibration(self) -> "Chart":
         """`calibration` as a chart."""

@@ -5,6 +5,7 @@ from functools import reduce
 from operator import and_, or_
 from typing import Any
 
+from ..diagnose.diagnosis import Diagnosis
 from ..diagnose.partial import find_term
 from ..diagnose.surface import Corners
 from ..models.regression import Regression
@@ -16,16 +17,19 @@ from .diagnostics import residuals
 from .diagnostics.calibration import calibration_plot, dispersion_plot
 from .diagnostics.influence import distance_scatter, leverage_scatter
 from .diagnostics.terms import partial_scatter, slopes_plot
+from .diagnostics.weights import weight_scatter
 from .plot import Plot
 
 
 def diagnostic_plots(result: Regression, points: bool) -> list[Plot]:
     """The main checks. Without `points`, those that show no row."""
     if points:
-        makers = (residuals.residual_scatter, residuals.qq_scatter, leverage_scatter)
-        plots = [make(result).plot for make in makers]
+        plots = [make(result).plot for make in (residuals.residual_scatter, leverage_scatter)]
     else:
-        plots = [residuals.residual_bands_plot(result), residuals.qq_percentiles_plot(result)]
+        plots = [residuals.residual_bands_plot(result)]
+    if Diagnosis.of(result).has_quantiles:
+        qq = residuals.qq_scatter(result).plot if points else residuals.qq_percentiles_plot(result)
+        plots.insert(1, qq)
     return [*plots, calibration_plot(result)]
 
 
@@ -47,6 +51,10 @@ def diagnostics(result: Regression, points: bool) -> Any:
 
 def influence(result: Regression) -> Any:
     return distance_scatter(result).plot.chart()
+
+
+def weights(result: Regression) -> Any:
+    return weight_scatter(result).plot.chart()
 
 
 def calibration(result: Regression) -> Any:

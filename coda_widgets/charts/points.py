@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..data.row_names import row_names as names_in
+from ..diagnose.outliers import DOWN_WEIGHTED
 from ..models.regression import Regression
 from ..page import theme
 from .plot import Plot, Rows, source
@@ -15,6 +16,7 @@ from .plot import Plot, Rows, source
 HEIGHT = 190
 _CROWD = 300
 _ROW_KEY = "row:"
+_CROSS = "M-1,-1L1,1M-1,1L1,-1"
 _IS_LIT = "datum.key === lit"
 
 # The position in the table, the x and the y of every row, drawn or not.
@@ -53,7 +55,9 @@ def position_of(key: str) -> int | None:
 def point_rows(result: Regression, rows: Ints, x: Floats, y: Floats) -> dict[str, Any]:
     """The fields that `points` needs, for some of the rows used."""
     positions = result.sample.positions[rows]
-    return {"name": row_names(result, positions), "key": row_keys(positions), "x": x, "y": y}
+    fields = {"name": row_names(result, positions), "key": row_keys(positions), "x": x, "y": y}
+    weights = result.nested.main.robustness_weights
+    return fields if weights is None else fields | {"trust": weights[rows].round(4)}
 
 
 def row_keys(positions: Ints) -> list[str]:
@@ -118,7 +122,8 @@ def readings(**labels: str) -> str:
 def points(place: Mapping[str, Any], tip: str, **style: Any) -> list[Any]:
     """The layers of the rows: rings around those marked or pointed at, and the points themselves.
 
-    `tip` is an expression for the tooltip after the row's name.
+    `tip` is an expression for the tooltip after the row's name. A row that a resistant fit all but
+    ignores is crossed out.
     """
     import altair as alt
 
@@ -132,7 +137,10 @@ def points(place: Mapping[str, Any], tip: str, **style: Any) -> list[Any]:
         mark=alt.BrushConfig(fill=theme.CONTRAST, fillOpacity=0.12, stroke=theme.CONTRAST),
     )
     style = {"size": alt.ExprRef("crowded ? 16 : 30"), "opacity": 0.5} | style
-    every = source().transform_calculate(tip=f"datum.name + '\\n' + {tip}")
+    weight = "(isValid(datum.trust) ? '\\nWeight: ' + format(datum.trust, '.2f') : '')"
+    every = source().transform_calculate(tip=f"datum.name + '\\n' + {tip} + {weight}")
+    crosses = source().transform_filter(f"isValid(datum.trust) && datum.trust < {DOWN_WEIGHTED}")
+    cross = {"shape": _CROSS, "size": alt.ExprRef("crowded ? 45 : 70"), "stroke": theme.CONTRAST}
     rings = source().transform_filter(f"datum.marked || {_IS_LIT}")
     ring = {
         "stroke": alt.ExprRef(f"{_IS_LIT} ? '{theme.INK}' : '{theme.CONTRAST}'"),
@@ -140,6 +148,7 @@ def points(place: Mapping[str, Any], tip: str, **style: Any) -> list[Any]:
     }
     return [
         rings.mark_point(strokeWidth=1.5, opacity=1, **ring).encode(x=place["x"], y=place["y"]),
+        crosses.mark_point(strokeWidth=1.5, opacity=1, **cross).encode(x=place["x"], y=place["y"]),
         every.mark_circle(**style).encode(tooltip="tip:N", **place).add_params(brush),
     ]
 

@@ -55,7 +55,7 @@ def influence(diagnosis: Diagnosis) -> pd.DataFrame:
 
 def residual_bands(diagnosis: Diagnosis) -> Columns:
     """The mean and spread of the charted residuals, in groups along the fitted value."""
-    cases = diagnosis.cases
+    cases = diagnosis.trusted_cases
     fitted = diagnosis.fitted[cases.rows]
     groups = Groups(fitted, cases.weight, cases.count, most=12)
     mean = groups.mean(cases.residual)
@@ -110,11 +110,13 @@ def calibration(diagnosis: Diagnosis, critical: float) -> Columns:
     tables = []
     for outcome, (observed, predicted) in outcomes.items():
         mean = groups.mean(np.asarray(observed, dtype=float))
-        if nested.family.scale.is_probability:
+        if nested.family.scale.is_probability and not nested.family.scale.is_proportion:
             low, high = _wilson(mean, groups.effective, critical)
         else:
             margin = critical * groups.std_error(observed - predicted)
             low, high = mean - margin, mean + margin
+        if nested.family.scale.is_proportion:
+            low, high = np.clip([low, high], 0, 1)
         tables.append(
             {
                 "outcome": np.repeat(outcome, len(mean)),

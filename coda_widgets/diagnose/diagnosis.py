@@ -1,7 +1,7 @@
 """The residuals and influence of one fit, each computed when first asked for and then kept."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
@@ -25,6 +25,7 @@ Value = TypeVar("Value")
 
 _MOST_EXTRA_CASES = 20_000
 _EXTRA_CASES_STREAM = 2
+_LEAST_WEIGHT = 1e-12  # so that a group of outliers alone still has a mean
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +76,15 @@ class Diagnosis:
     def discrete(self) -> bool:
         return distribution(self.nested, self.eta, slice(0)).discrete
 
+    @property
+    def has_quantiles(self) -> bool:
+        return distribution(self.nested, self.eta, slice(0)).has_quantiles
+
+    def _trusted(self, weights: Floats) -> Floats:
+        """Weights for means of residuals, in which rows count as much as they do in the fit."""
+        own = self.fit.robustness_weights
+        return weights if own is None else weights * np.maximum(own, _LEAST_WEIGHT)
+
     @cached_property
     def influence(self) -> Influence:
         return Influence.of(self.fit)
@@ -88,7 +98,7 @@ class Diagnosis:
     @cached_property
     def groups(self) -> Groups:
         """The rows in tenths of the fitted value."""
-        return Groups(self.eta, case_weights(self.sample), self.sample.frequencies)
+        return Groups(self.eta, self._trusted(case_weights(self.sample)), self.sample.frequencies)
 
     @cached_property
     def splits(self) -> Splits:
@@ -124,6 +134,11 @@ class Diagnosis:
         rows = np.append(rows, extra)
         shares = (weight / copies)[rows], (frequencies / copies)[rows]
         return Cases(rows, np.append(residual, drawn), *shares)
+
+    @cached_property
+    def trusted_cases(self) -> Cases:
+        """For the checks of the mean."""
+        return replace(self.cases, weight=self._trusted(self.cases.weight))
 
     @cached_property
     def normal_quantiles(self) -> Floats:

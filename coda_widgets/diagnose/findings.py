@@ -19,6 +19,7 @@ from .finding import UNLIKELY, Finding
 from .groups import evenly_picked
 from .influence import ALONE
 from .intercept_findings import OF_INTERCEPTS
+from .outliers import weights_finding
 from .proportional_hazards import Proportionality
 
 _SUGGESTIVE = 0.1
@@ -57,8 +58,9 @@ def finding(diagnosis: Diagnosis, name: str) -> Finding:
 
 
 def _shape(diagnosis: Diagnosis) -> Finding:
-    bends = _bends(diagnosis.eta[diagnosis.cases.rows], diagnosis.cases.weight)
-    found = [_association(diagnosis, bend, diagnosis.cases.residual) for bend in bends]
+    cases = diagnosis.trusted_cases
+    bends = _bends(diagnosis.eta[cases.rows], cases.weight)
+    found = [_association(diagnosis, bend, cases.residual) for bend in bends]
     correlations, statistics = np.array(found).T
     # Under unequal spread the two statistics are correlated, so they are not added up.
     statistic = float(statistics.max())
@@ -85,7 +87,7 @@ def _shape(diagnosis: Diagnosis) -> Finding:
 
 def _ways_to_bend(diagnosis: Diagnosis) -> tuple[Remedy, ...]:
     """A curve in the parts, and a spline for each covariate along which the residuals curve."""
-    design, cases = diagnosis.nested.design, diagnosis.cases
+    design, cases = diagnosis.nested.design, diagnosis.trusted_cases
     remedies = [] if "curvature" in design.aspects else [Remedy("Fit a curve", {"curved": True})]
     kinds = {Logarithm: "log", Spline: "spline"}
     chosen = {x.name: kinds[type(x)] for x in design.terms if isinstance(x, Logarithm | Spline)}
@@ -160,7 +162,13 @@ def _tails(diagnosis: Diagnosis) -> Finding:
             f"{number(100 * share, 2)}% of the residuals lie beyond ±{_FAR_OUT}, where "
             f"{chance:.2%} are expected, and the furthest is {number(furthest, 2)} away{verdict}."
         )
-    return Finding("Outliers", concern, text, share, np.nan, p_value)
+    return Finding(
+        "Outliers", concern, text, share, np.nan, p_value, _resisting(diagnosis, concern)
+    )
+
+
+def _resisting(diagnosis: Diagnosis, is_needed: bool) -> tuple[Remedy, ...]:
+    return diagnosis.nested.family.remedies("outliers", diagnosis.sample) if is_needed else ()
 
 
 def _influence(diagnosis: Diagnosis) -> Finding:
@@ -178,7 +186,9 @@ def _influence(diagnosis: Diagnosis) -> Finding:
         )
     if alone := int((measures.leverage >= ALONE).sum()):
         text += f" In {counted(alone, 'row')}, a coefficient rests on that row alone."
-    return Finding("Influence", bool(strong or alone), text, worst)
+    return Finding(
+        "Influence", bool(strong or alone), text, worst, remedies=_resisting(diagnosis, strong > 0)
+    )
 
 
 def influential_distance(diagnosis: Diagnosis) -> float:
@@ -257,7 +267,7 @@ def _without(values: Floats, line: Floats, weights: Floats) -> Floats:
 
 def _association(diagnosis: Diagnosis, centred: Floats, values: Floats) -> tuple[float, float]:
     """The correlation over cases, and a χ²(1) statistic for it that allows for any clusters."""
-    cases, clusters = diagnosis.cases, diagnosis.fit.scores.clusters
+    cases, clusters = diagnosis.trusted_cases, diagnosis.fit.scores.clusters
     values = _centred(values, cases.weight)
     products = cases.weight * centred * values
     scale = np.sqrt((cases.weight @ centred**2) * (cases.weight @ values**2))
@@ -273,6 +283,7 @@ _CHECKS = {
     "shape": _shape,
     "spread": _spread,
     "tails": _tails,
+    "weights": weights_finding,
     "influence": _influence,
     "overdispersion": _overdispersion,
     "proportional_odds": _proportional_odds,

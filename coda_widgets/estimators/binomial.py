@@ -10,15 +10,17 @@ from ..arrays import Floats
 from ..data import response as responses
 from ..data.response import Response
 from ..data.sample import Sample
+from ..errors import Remedy
 from ..spec import Spec
 from .distribution import Distribution, Tailed
-from .estimator import FixedVariance
+from .estimator import FixedVariance, Trouble
 from .fit import Fit
 from .glm import Glm, family_block
 from .handover import Handover
 from .likelihoods import NO_EXTRAS, Derivatives, Likelihood
 from .links import LOGISTIC, Latent
 from .scales import LOGIT, PROBIT
+from .variants import is_plain
 
 
 class Binomial(Likelihood):
@@ -123,17 +125,27 @@ class _BinomialRegression(Glm):
     def fixed_variance(self, sample: Sample) -> FixedVariance | None:
         return None if sample.trials is None else FixedVariance("binomial")
 
-    def to_statsmodels(self, handover: Handover) -> Any:
-        from statsmodels.genmod import families
+    def remedies(self, trouble: Trouble, sample: Sample) -> tuple[Remedy, ...]:
+        if trouble != "separation" or not is_plain(sample):
+            return ()
+        changes = {"family": "logit", "estimator": "firth", "cov_type": "model"}
+        return (Remedy("Use Firth's logit", changes),)
 
+    def to_statsmodels(self, handover: Handover) -> Any:
         from .statsmodels_results import glm_results
+
+        return glm_results(handover, *self.for_statsmodels(handover))
+
+    def for_statsmodels(self, handover: Handover) -> tuple[Any, pd.DataFrame | None]:
+        """Its family and, with trials, the successes and failures."""
+        from statsmodels.genmod import families
 
         y, trials, counts = handover.y, handover.trials, None
         if trials is not None:
             successes = (y * trials).round()
             counts = pd.DataFrame({y.name: successes, "failures": trials - successes})
         link = getattr(families.links, self.scale.link.title())
-        return glm_results(handover, families.Binomial(link()), counts)
+        return families.Binomial(link()), counts
 
     def draw(self, random: np.random.RandomState, effect: Floats, noise: float) -> Any:
         return (random.uniform(size=len(effect)) < self.scale.mean(effect)).astype(int)

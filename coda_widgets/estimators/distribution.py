@@ -17,6 +17,7 @@ class Distribution(ABC):
     """The fitted distribution of some rows, whose linear predictors are `eta`."""
 
     discrete = True
+    has_quantiles = True  # or else only its mean is modelled, and no residual need be normal
 
     def __init__(self, fit: Fitted, scale: Scale, eta: Floats, rows: Any) -> None:
         self.fit, self.scale, self.rows = fit, scale, rows

@@ -10,9 +10,12 @@ from ..text import did_you_mean, listing
 from .binomial import Logit, Probit
 from .cox.regression import CoxRegression
 from .estimator import Estimator
+from .firth.estimator import FirthLogit
+from .fractional import FractionalRegression
 from .gamma import GammaRegression
 from .gaussian import LinearRegression
 from .mixed.families import LinearMixedModel, MixedLogit, MixedPoisson
+from .mm.estimator import MmRegression
 from .negbin import NegativeBinomialRegression
 from .ordinal import OrderedLogit, OrderedProbit
 from .poisson import PoissonRegression
@@ -39,12 +42,15 @@ register(
     PoissonRegression(),
     NegativeBinomialRegression(),
     GammaRegression(),
+    FractionalRegression(),
     OrderedLogit(),
     OrderedProbit(),
     CoxRegression(),
     LinearMixedModel(),
     MixedLogit(),
     MixedPoisson(),
+    MmRegression(),
+    FirthLogit(),
 )
 
 

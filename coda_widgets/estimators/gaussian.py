@@ -12,11 +12,13 @@ from ..errors import Caution, Remedy
 from ..spec import Spec
 from ..text import counted
 from .distribution import Distribution
+from .estimator import Trouble
 from .fit import Fit
 from .glm import Glm, script_file
 from .handover import Handover
 from .likelihoods import NO_EXTRAS, Derivatives, Likelihood, deviance
 from .scales import IDENTITY
+from .variants import is_plain
 
 _SIMULATED_MEAN = 10.0
 
@@ -76,8 +78,15 @@ class LinearRegression(Glm):
     def distribution(self, fit: Fit, eta: Floats, rows: Any) -> Distribution:
         return _Normal(fit, self.scale, eta, rows)
 
+    def remedies(self, trouble: Trouble, sample: Sample) -> tuple[Remedy, ...]:
+        if trouble != "outliers" or not is_plain(sample):
+            return ()
+        return (Remedy("Use MM regression", {"estimator": "mm", "cov_type": "model"}),)
+
     def cautions(self, fit: Fit, response: Response) -> list[Caution]:
         y = response.values
+        if y.min() >= 0 and y.max() <= 1 and not responses.has_two_values(y):
+            return _beyond_proportions(fit, response)
         if y.min() < 0 or (y != np.round(y)).any():
             return []
         if not (below := int((fit.linear_predictor() < -1e-9).sum())):
@@ -95,3 +104,13 @@ class LinearRegression(Glm):
 
     def draw(self, random: np.random.RandomState, effect: Floats, noise: float) -> Any:
         return random.normal(_SIMULATED_MEAN + effect, noise)
+
+
+def _beyond_proportions(fit: Fit, response: Response) -> list[Caution]:
+    if not (beyond := int((np.abs(fit.linear_predictor() - 0.5) > 0.5 + 1e-9).sum())):
+        return []
+    text = (
+        f"'{response.name}' looks like a proportion, but this model predicts less than 0 or more "
+        f"than 1 for {counted(beyond, 'row')}. The fractional family cannot."
+    )
+    return [Caution(text, (Remedy("Use the fractional family", {"family": "fractional"}),))]

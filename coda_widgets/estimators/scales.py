@@ -22,6 +22,7 @@ class Scale:
     is_linear: bool = False  # the linear predictor is the mean
     is_log: bool = False  # it is the log of the mean
     is_probability: bool = False
+    is_proportion: bool = False  # the "probability" is the mean of a share, and of no event
     is_relative: bool = False  # there is no intercept, and the mean is a ratio to another row's
     latent: Latent | None = None  # of the unseen number whose cuts are the outcomes
 
@@ -50,6 +51,9 @@ LOGIT = replace(
     _cuts_of(LOGISTIC, "logit", "log odds of {}"), ratio="odds ratio", multiplies="odds"
 )
 PROBIT = _cuts_of(NORMAL, "probit", "probit of {}")
+PROPORTION = Scale(
+    "logit", LOGIT.mean, LOGIT.slope, "logit of mean {}", is_probability=True, is_proportion=True
+)
 HAZARD = replace(
     log_scale("hazard ratio"),
     link="log hazard",

@@ -17,6 +17,8 @@ from statsmodels.regression.linear_model import (
     RegressionResults,
     RegressionResultsWrapper,
 )
+from statsmodels.robust.norms import TukeyBiweight
+from statsmodels.robust.robust_linear_model import RLM, RLMResults, RLMResultsWrapper
 from statsmodels.stats.contrast import ContrastResults
 
 from ..arrays import Floats
@@ -71,6 +73,16 @@ class _Ordered(_AsAnalysed, OrderedResults):
     pass
 
 
+class _Resistant(_AsAnalysed, RLMResults):
+    @property
+    def bse(self) -> Floats:
+        return np.sqrt(np.diag(self.cov_params()))
+
+    @property
+    def pvalues(self) -> Floats:
+        return self.reference.p_value(self.params / self.bse)
+
+
 def least_squares_results(handover: Findings) -> Any:
     y, design, weights = handover.y, handover.design, handover.weights
     model = OLS(y, design) if weights is None else WLS(y, design, weights)
@@ -91,6 +103,28 @@ def glm_results(handover: Handover, family: Any, response: Any = None) -> Any:
         setattr(results, name, getattr(own, name))
     results.adopt(handover, handover.estimates.covariance)
     return GLMResultsWrapper(results)
+
+
+def held_glm_results(handover: Handover, family: Any, response: Any = None) -> Any:
+    """As `glm_results`, at estimates that are not the maximum of statsmodels' likelihood."""
+    model = GLM(handover.y if response is None else response, handover.design, family)
+    ours = handover.estimates
+    results = _Generalised(model, ours.values, ours.covariance, 1.0)
+    results.method, results.fit_history = "penalised", {"iteration": 0}
+    results.adopt(handover, ours.covariance)
+    return GLMResultsWrapper(results)
+
+
+def bisquare_results(handover: Handover, tuning: float, scale: float) -> Any:
+    """The analysis's M-estimate, whose scale statsmodels would not find."""
+    model = RLM(handover.y, handover.design, TukeyBiweight(tuning))
+    values = handover.estimates.values
+    model.weights = model.M.weights((model.endog - model.predict(values)) / scale)
+    results = _Resistant(model, values, model.normalized_cov_params, scale)
+    results.fit_history = {"iteration": 0}
+    results.fit_options = {"norm": "TukeyBiweight", "scale_est": "S-estimate", "cov": "sandwich"}
+    results.adopt(handover, handover.estimates.covariance)
+    return RLMResultsWrapper(results)
 
 
 def ordered_results(handover: Handover, model: Any) -> Any:

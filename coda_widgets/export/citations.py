@@ -25,6 +25,8 @@ WORKS = {
     "Statistical Society B, 34, 187–220.",
     "Efron 1977": "Efron B (1977). The efficiency of Cox's likelihood function for censored data. "
     "Journal of the American Statistical Association, 72, 557–565.",
+    "Croux et al. 2003": "Croux C, Dhaene G and Hoorelbeke D (2003). Robust standard errors for "
+    "robust estimators. Discussion Paper Series 03.16, Center for Economic Studies, KU Leuven.",
     "Egozcue and Pawlowsky-Glahn 2005": "Egozcue JJ and Pawlowsky-Glahn V (2005). Groups of parts "
     "and their balances in compositional data analysis. Mathematical Geology, 37, 795–828.",
     "Grambsch and Therneau 1994": "Grambsch PM and Therneau TM (1994). Proportional hazards tests "
@@ -35,6 +37,10 @@ WORKS = {
     "package: tests in linear mixed effects models. Journal of Statistical Software, 82(13), 1–26.",
     "Lin and Wei 1989": "Lin DY and Wei LJ (1989). The robust inference for the Cox proportional "
     "hazards model. Journal of the American Statistical Association, 84, 1074–1078.",
+    "Firth 1993": "Firth D (1993). Bias reduction of maximum likelihood estimates. Biometrika, 80, "
+    "27–38.",
+    "Heinze and Schemper 2002": "Heinze G and Schemper M (2002). A solution to the problem of "
+    "separation in logistic regression. Statistics in Medicine, 21, 2409–2419.",
     "Lumley 2004": "Lumley T (2004). Analysis of complex survey samples. Journal of Statistical "
     "Software, 9(1), 1–19.",
     "Martín-Fernández et al. 2003": "Martín-Fernández JA, Barceló-Vidal C and Pawlowsky-Glahn V "
@@ -48,6 +54,9 @@ WORKS = {
     "Palarea-Albaladejo and Martín-Fernández 2008": "Palarea-Albaladejo J and Martín-Fernández JA "
     "(2008). A modified EM alr-algorithm for replacing rounded zeros in compositional data sets. "
     "Computers & Geosciences, 34, 902–917.",
+    "Papke and Wooldridge 1996": "Papke LE and Wooldridge JM (1996). Econometric methods for "
+    "fractional response variables with an application to 401(k) plan participation rates. Journal "
+    "of Applied Econometrics, 11, 619–632.",
     "Pustejovsky and Tipton 2018": "Pustejovsky JE and Tipton E (2018). Small-sample methods for "
     "cluster-robust variance estimation and hypothesis testing in fixed effects models. Journal of "
     "Business & Economic Statistics, 36, 672–683.",
@@ -58,6 +67,8 @@ WORKS = {
     "variance. Biometrika, 40, 87–110.",
     "Wang et al. 2013": "Wang H, Shangguan L, Wu J and Guan R (2013). Multiple linear regression "
     "modeling for compositional data. Neurocomputing, 122, 490–500.",
+    "Yohai 1987": "Yohai VJ (1987). High breakdown-point and high efficiency robust estimates for "
+    "regression. Annals of Statistics, 15, 642–656.",
     "Zeileis 2006": "Zeileis A (2006). Object-oriented computation of sandwich estimators. "
     "Journal of Statistical Software, 16(9), 1–16.",
     "Zeileis et al. 2020": "Zeileis A, Köll S and Graham N (2020). Various versatile variances: an "

@@ -38,6 +38,8 @@ class Profile:
     peak: Shape
     to_constraints: Floats
     overfitted: Overfitted
+    # Whether the profile along a constraint is so near a parabola that it need not be traced.
+    is_parabola: Callable[[Floats], bool] = lambda constraint: False
     name = "profile likelihood"
     # An edit of the partition leaves most balances as they were.
     _known: dict[tuple[bytes, str, float], float] = field(default_factory=dict)
@@ -70,15 +72,22 @@ class Profile:
     def _each(self, estimates: Estimates, side: Floats | int, wanted: str, given: Floats) -> Floats:
         if len(self._known) > _MOST_REMEMBERED:
             self._known.clear()
-        directions = side * estimates.root / np.maximum(estimates.std_error, 1e-300)[:, None]
-        find = self._reach if wanted == "reach" else self._root
+        unsigned = estimates.root / np.maximum(estimates.std_error, 1e-300)[:, None]
+        directions, find = side * unsigned, self._reach if wanted == "reach" else self._root
         found = np.zeros(len(given))
         for row in np.flatnonzero(directions.any(axis=1)):
-            key = (directions[row].round(9) + 0).tobytes(), wanted, round(given[row], 9)
-            if key not in self._known:
+            key = _as_key(directions[row]), wanted, round(given[row], 9)
+            if self._is_parabola(unsigned[row]):
+                self._known[key] = given[row]
+            elif key not in self._known:
                 self._known[key] = find(directions[row] @ self.to_constraints, given[row])
             found[row] = self._known[key]
         return found
+
+    def _is_parabola(self, direction: Floats) -> bool:
+        if (key := (_as_key(direction), "parabola", 0.0)) not in self._known:
+            self._known[key] = self.is_parabola(direction @ self.to_constraints)
+        return bool(self._known[key])
 
     def _root(self, constraint: Floats, distance: float) -> float:
         """The likelihood ratio's root, this many standard errors from the peak."""
@@ -93,10 +102,17 @@ class Profile:
             near, far = (distance, far) if here < root else (near, distance)
             guess = distance + (root - here) * here / max(-slope, 1e-300)
             if abs(here - root) < 1e-4:
-                return guess
+                if (higher := self._higher(point, constraint, distance)) is None:
+                    return guess
+                point, near, far = higher, distance, np.inf
+                continue
             is_inside = near < guess < min(far, 3 * distance)
             distance = guess if is_inside else min((near + far) / 2, 3 * distance)
         return far
+
+    def _higher(self, point: Shape, constraint: Floats, distance: float) -> Shape | None:
+        """A better maximum at this distance. A concave likelihood has only one."""
+        return None
 
     def _root_at(self, point: Shape) -> float:
         return float(np.sqrt(2 * max(self.peak.kernel - point.kernel, 0)))
@@ -125,3 +141,7 @@ class Profile:
             if trial.kernel - point.kernel >= promised - 0.75 * abs(promised) - 1e-9:
                 return trial
         return point
+
+
+def _as_key(direction: Floats) -> bytes:
+    return (direction.round(9) + 0).tobytes()

@@ -50,6 +50,11 @@ class Outcome:
         return self.result.nested.family.scale.is_probability
 
     @property
+    def is_of_event(self) -> bool:
+        """Whether it is the probability of something, and not a proportion."""
+        return self.is_probability and not self.result.nested.family.scale.is_proportion
+
+    @property
     def is_relative(self) -> bool:
         """Whether it means something only beside another row's, as a hazard does."""
         return self.result.nested.family.scale.is_relative
@@ -69,7 +74,7 @@ class Outcome:
     @property
     def measure(self) -> str:
         """What an effect on the response's own scale is."""
-        return self.ratio or f"difference in {'probability' if self.is_probability else 'mean'}"
+        return self.ratio or f"difference in {'probability' if self.is_of_event else 'mean'}"
 
     @property
     def event(self) -> str:
@@ -86,7 +91,7 @@ class Outcome:
     @property
     def name(self) -> str:
         """`mean strength`, `expected defects`, `the probability that retail is 1`."""
-        if self.is_probability:
+        if self.is_of_event:
             return f"the probability {self.event}"
         if self.is_relative:
             return f"the {self.result.nested.family.mean_word} {self.event}"

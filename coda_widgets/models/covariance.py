@@ -31,7 +31,7 @@ class StandardErrors:
     description: str
     calibrated: bool
     is_cr2: bool
-    groups: str | None = None  # the column of any random intercepts
+    sturdier: Remedy  # errors that do not rest on the model's variance
 
     @classmethod
     def of(cls, spec: Spec, sample: Sample, family: Estimator) -> Self:
@@ -44,15 +44,7 @@ class StandardErrors:
         calibrated = spec.inference == "calibrated"
         is_cr2 = calibrated and kind == "cluster" and not _without_hat_matrix(family)
         description = f"CR2, {description}" if is_cr2 else description
-        return cls(kind, description, calibrated, is_cr2, spec.random)
-
-    @property
-    def sturdier(self) -> Remedy:
-        """Errors that do not rest on the model's variance."""
-        if self.groups is None:
-            return ROBUST_ERRORS
-        changes = {"random": None, "within": False, "cluster": self.groups}
-        return Remedy("Use the groups as clusters instead", changes)
+        return cls(kind, description, calibrated, is_cr2, _sturdier(spec))
 
     def root(self, fit: Fitted) -> Floats:
         """A root of the covariance of the fit's own coefficients and thresholds."""
@@ -111,6 +103,16 @@ class StandardErrors:
         if self.kind == "survey" or (self.kind == "cluster" and fit.has_cluster_correction):
             return units / (units - 1)
         return n / fit.df_resid if self.kind == "HC1" else 1.0
+
+
+def _sturdier(spec: Spec) -> Remedy:
+    if spec.random is not None:
+        changes = {"random": None, "within": False, "cluster": spec.random}
+        return Remedy("Use the groups as clusters instead", changes)
+    if spec.estimator != "ml":
+        changes = {**ROBUST_ERRORS.changes, "estimator": "ml"}
+        return Remedy("Use maximum likelihood with robust errors", changes)
+    return ROBUST_ERRORS
 
 
 def _kind_and_description(spec: Spec, sample: Sample, family: Estimator) -> tuple[str, str]:

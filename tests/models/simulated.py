@@ -20,6 +20,7 @@ def simulated(parts, family="gaussian", seed=0, rows=300):
         "gaussian": noisy,
         **dict.fromkeys(["logit", "probit"], (noisy > 0).astype(int)),
         **dict.fromkeys(["poisson", "negbin"], rng.poisson(rng.gamma(3, np.exp(signal)))),
+        "fractional": np.clip(0.5 + noisy / 6, 0, 1),
         "gamma": rng.gamma(3, np.exp(signal)),
         **dict.fromkeys(["ordered_logit", "ordered_probit"], np.digitize(noisy, [-1, 0, 1.5])),
     }[family]

@@ -127,7 +127,7 @@ def _headings(corners: Corners) -> dict[str, str]:
 
 def _names(result: Regression, corners: Corners, shade: dict[str, Any]) -> dict[str, Any]:
     family, fitted = result.nested.family, shade["shade_title"]
-    if family.scale.is_probability:
+    if family.scale.is_probability and not family.scale.is_proportion:
         fitted = "mean rank" if family.has_thresholds else "probability"
     elif result.sample.survival is not None:
         fitted = f"risk {Horizon.of(result).words}"

@@ -30,6 +30,8 @@ def fitted_name(result: Regression) -> str:
         return "Linear predictor"
     if family.scale.is_relative:
         return "Relative hazard"
+    if family.scale.is_proportion:
+        return f"Fitted {result.names(response.name)}, as a share of 1"
     if family.scale.is_probability:
         event = f" of {response.name} = {response.levels[1]}" if response.levels else ""
         return f"Fitted probability{event}"

@@ -9,6 +9,7 @@ from ...arrays import Floats
 # R's lmrob: the first withstands outliers in half of the rows, the second is 95% efficient.
 RESISTANT, EFFICIENT = 1.54764, 4.685061
 MEAN_LOSS = 0.5
+DOWN_WEIGHTED = 0.25  # the weight of a residual of 3.3 standard deviations
 _MOST_STEPS = 200
 _LONGEST_STEP = 2.0  # in the log of the scale
 
@@ -56,7 +57,8 @@ class ScaleEquation:
             low, high = np.where(excess > 0, logs, low), np.where(excess > 0, high, logs)
             step = excess / np.maximum(terms.stretch @ self.counts, 1e-100)
             guess = logs + np.clip(step, -_LONGEST_STEP, _LONGEST_STEP)
-            guess = np.where((low <= guess) & (guess <= high), guess, (low + high) / 2)
+            is_inside = ((low < guess) & (guess < high)) | (guess == logs)
+            guess = np.where(is_inside, guess, (low + high) / 2)
             logs, previous = np.maximum(guess, least), logs
             if np.abs(logs - previous).max() <= tolerance:
                 break

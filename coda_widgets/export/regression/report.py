@@ -6,6 +6,7 @@ from functools import partial
 from ...charts.checks import diagnostic_plots
 from ...charts.coefficients import coefficient_plot
 from ...charts.data.dendrogram import dendrogram_plot
+from ...charts.diagnostics.residuals import qq_scatter
 from ...charts.nested import model_fit_plot, nested_tests_plot
 from ...charts.plot import Plot
 from ...charts.readings import effect_plot, part_plot
@@ -14,6 +15,7 @@ from ...design.terms import named
 from ...diagnose.diagnosis import Diagnosis
 from ...diagnose.findings import Finding as Check
 from ...diagnose.findings import every_finding
+from ...diagnose.outliers import CROSSED_OUT, down_weighted
 from ...interpret.answers import answers
 from ...interpret.meaning import meaning_table
 from ...interpret.moves import natural_factor
@@ -38,7 +40,7 @@ def charts(result: Regression) -> dict[str, Callable[[], Plot]]:
         "tests": partial(nested_tests_plot, result),
         "models": partial(model_fit_plot, result),
         "residuals": lambda: diagnostic_plots(result, points=True)[0],
-        "qq": lambda: diagnostic_plots(result, points=True)[1],
+        **({"qq": lambda: qq_scatter(result).plot} if Diagnosis.of(result).has_quantiles else {}),
     }
 
 
@@ -121,4 +123,6 @@ def _diagnostics(result: Regression, rows: bool) -> Section:
         for each in every_finding(Diagnosis.of(result)).values()
     ]
     caption = "Checks of the model." if rows else "Checks of the model, on groups of rows."
+    if rows and len(down_weighted(result.nested)):
+        caption += f" {CROSSED_OUT}"
     return Section("Diagnostics", [findings, Figure(diagnostic_plots(result, rows), caption)])

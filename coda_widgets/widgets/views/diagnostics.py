@@ -1,6 +1,7 @@
 """The Diagnostics tab. Only partial residuals and slopes by cut change with the partition."""
 
 from collections.abc import Callable
+from functools import partial
 
 import pandas as pd
 
@@ -9,10 +10,12 @@ from ...charts.diagnostics.calibration import calibration_plot, dispersion_plot
 from ...charts.diagnostics.influence import distance_scatter, leverage_scatter
 from ...charts.diagnostics.residuals import qq_scatter, residual_scatter
 from ...charts.diagnostics.terms import partial_scatter, slopes_plot
+from ...charts.diagnostics.weights import weight_scatter
 from ...charts.points import Scatter
 from ...charts.survival import drift_plot
 from ...diagnose import findings
 from ...diagnose.diagnosis import Diagnosis
+from ...diagnose.outliers import down_weighted
 from ...diagnose.partial import continuous_terms
 from ...diagnose.proportional_hazards import Proportionality
 from ...table import Table
@@ -28,13 +31,27 @@ _CELLS_TO_CHECK_AT_ONCE = 10_000
 
 
 def residuals(ui: Context) -> Blocks:
-    charts = _side_by_side(ui, residual_scatter, qq_scatter)
+    quantiles = [qq_scatter] if Diagnosis.of(ui.result).has_quantiles else []
+    charts = _side_by_side(ui, residual_scatter, *quantiles)
     return [charts, *picked(ui), *_findings(ui, "shape", "spread", "tails")]
 
 
 def influence(ui: Context) -> Blocks:
     charts = _side_by_side(ui, distance_scatter, leverage_scatter)
     return [charts, *picked(ui), *_findings(ui, "influence")]
+
+
+def row_weights(ui: Context) -> Blocks:
+    positions = ui.result.sample.positions[down_weighted(ui.result.nested)]
+    select = blocks.button(
+        "Select the crossed rows", partial(setattr, ui.app, "brushed", positions)
+    )
+    return [
+        _side_by_side(ui, weight_scatter),
+        *picked(ui),
+        *_findings(ui, "weights"),
+        blocks.row(select) if len(positions) else None,
+    ]
 
 
 def calibration(ui: Context) -> Blocks:
@@ -178,6 +195,7 @@ def _view(title: str, draw: Draw, *checks: str) -> View:
 
 DIAGNOSTICS = [
     _view("Residuals", residuals, "shape", "spread", "tails"),
+    _view("Row weights", row_weights, "weights"),
     _view("Influence", influence, "influence"),
     View("Diagnostics", "Calibration", calibration),
     View("Diagnostics", "Partial residuals", partial_residuals),

@@ -11,6 +11,7 @@ from ...arrays import Ints
 from ...charts.points import Scatter, position_of, row_keys, row_names
 from ...data.row_names import row_names as table_row_names
 from ...diagnose.diagnosis import Diagnosis
+from ...diagnose.outliers import CROSSED_OUT, down_weighted
 from ...diagnose.thinning import largest
 from ...table import Table
 from ...text import counted, listing, number, shortened
@@ -52,6 +53,8 @@ def _brushed(ui: Context, app: App) -> Blocks:
     if not len(positions):
         shown, rows = len(Diagnosis.of(ui.result).shown_rows), ui.result.n
         hint = "Drag over points, or click one, to see those rows."
+        if len(down_weighted(ui.result.nested)):
+            hint = f"{CROSSED_OUT} {hint}"
         if shown < rows:
             hint += (
                 f" {shown:,} of {rows:,} are drawn, among them the most influential; "
@@ -119,6 +122,10 @@ def _listed(ui: Context, label: str, positions: Ints) -> Blocks:
     if not np.isnan(distance).all():
         header.insert(1, "Cook's distance")
         cells.insert(1, [number(each, 2) for each in distance[first].tolist()])
+        if (weights := result.nested.main.robustness_weights) is not None:
+            own = np.where(used[places] == positions, weights[places], np.nan)[first]
+            header.insert(1, "Weight")
+            cells.insert(1, [_cell(round(each, 2)) for each in own.tolist()])
     keys = row_keys(positions[first])
     rest = len(positions) - len(first)
     return [

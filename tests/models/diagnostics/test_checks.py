@@ -42,7 +42,8 @@ def concerns(result):
 @pytest.mark.parametrize("family", FAMILY_NAMES)
 def test_a_true_model_has_normal_residuals_good_calibration_and_no_concerns(family):
     result = cw.fit(true_model(family), PARTS, "w", family=family)
-    assert stats.kstest(result.residuals()["quantile"], "norm").pvalue > 0.01
+    if family != "fractional":  # which assumes no distribution
+        assert stats.kstest(result.residuals()["quantile"], "norm").pvalue > 0.01
     groups = result.calibration()
     assert groups["predicted"].between(groups["ci_low"], groups["ci_high"]).mean() >= 0.8
     assert concerns(result) == set()
