@@ -11,6 +11,7 @@ from ..arrays import Floats
 from ..errors import CodaError
 from ..estimators.fit import Fit
 from ..models.model import Model
+from ..names import UNLABELLED, Names
 from .diagnosis import Diagnosis
 from .distributions import distribution, exceedance
 from .groups import Groups, case_weights, weighted_quantiles
@@ -90,18 +91,22 @@ def order_band(diagnosis: Diagnosis, normal: Floats) -> Floats:
     return special.ndtri(special.betaincinv(rank, size + 1 - rank, [[0.025], [0.975]]))
 
 
-def calibration(diagnosis: Diagnosis, critical: float) -> Columns:
+def calibration(diagnosis: Diagnosis, critical: float, names: Names = UNLABELLED) -> Columns:
     """See `Result.calibration`. `critical` is the intervals' half-width in standard errors."""
     nested, groups = diagnosis.nested, diagnosis.groups
-    y, levels = nested.response.values, nested.response.levels
+    y, levels, response = (
+        nested.response.values,
+        nested.response.levels,
+        names(nested.response.name),
+    )
     if nested.family.has_thresholds:
         above = exceedance(nested, diagnosis.eta)
         outcomes = {
-            f"{nested.response.name} > {level}": (y > cut, above[:, cut])
+            f"{response} > {level}": (y > cut, above[:, cut])
             for cut, level in enumerate((levels or ())[:-1])
         }
     else:
-        name = f"{nested.response.name} = {levels[1]}" if levels else nested.response.name
+        name = f"{response} = {levels[1]}" if levels else response
         # A row's mean may rest on its time or its group, as well as on the linear predictor.
         outcomes = {name: (y, diagnosis.by_row(lambda rows: rows.mean))}
     if (trials := diagnosis.sample.trials) is not None:

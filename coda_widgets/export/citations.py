@@ -108,14 +108,14 @@ def data_sentences(accounting: Accounting, compositions: Iterable[Composition]) 
         ]
     for spec in (composition.recipe.spec for composition in compositions):
         sentences += [
-            f"The part {part} is the sum of {listing(spec.merge[part], most=20, quote=False)}."
+            f"The part '{part}' is the sum of {listing(spec.merge[part], most=20)}."
             for part in spec.parts
             if part in spec.merge
         ]
         if codes := [name for name, values in spec.missing_codes.items() if values]:
-            sentences.append(f"Codes in {listing(codes, quote=False)} were taken as missing.")
+            sentences.append(f"Codes in {listing(codes)} were taken as missing.")
         if spec.size:
-            sentences.append(f"Shares were turned into amounts by {spec.size}.")
+            sentences.append(f"Shares were turned into amounts by '{spec.size}'.")
     if zeros := sum(accounting.imputed.values()):
         sentences.append(
             f"Zeros ({counted(zeros, 'cell')}) were replaced by "

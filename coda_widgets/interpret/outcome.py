@@ -60,6 +60,17 @@ class Outcome:
         return self.result.nested.family.scale.is_relative
 
     @property
+    def response(self) -> str:
+        """What people call the response."""
+        return self.result.names(self.result.nested.response.name)
+
+    def with_unit(self, title: str) -> str:
+        """`Mean strength, MPa`. A probability or a ratio has no unit."""
+        if self.is_probability or self.is_relative:
+            return title
+        return self.result.names.in_unit_of(title, self.result.spec.response)
+
+    @property
     def happening(self) -> str:
         """An event as a noun: `death`, or `status = dead`."""
         response = self.result.nested.response
@@ -83,10 +94,10 @@ class Outcome:
         if self.is_relative:
             return f"of {self.happening}"
         if response.levels is None:
-            return f"of {response.name} (out of {trials})"
+            return f"of {self.response} (out of {self.result.names(trials)})"
         position = 1 if self.level is None else self.level
         above = " or above" * (position < len(response.levels) - 1)
-        return f"that {response.name} is {response.levels[position]}{above}"
+        return f"that {self.response} is {response.levels[position]}{above}"
 
     @property
     def name(self) -> str:
@@ -95,7 +106,7 @@ class Outcome:
             return f"the probability {self.event}"
         if self.is_relative:
             return f"the {self.result.nested.family.mean_word} {self.event}"
-        return f"{self.result.nested.family.mean_word} {self.result.spec.response}"
+        return f"{self.result.nested.family.mean_word} {self.response}"
 
     @property
     def multiplied(self) -> str:
@@ -107,9 +118,9 @@ class Outcome:
     def effect_title(self) -> str:
         """`measure`, saying of what: `Odds ratio that retail is 1`, `Change in mean strength`."""
         if self.ratio is None:
-            return f"Change in {self.name}"
+            return self.with_unit(f"Change in {self.name}")
         has_event = self.is_probability or self.is_relative
-        subject = self.event if has_event else f"of {self.result.spec.response}"
+        subject = self.event if has_event else f"of {self.response}"
         return f"{self.ratio.capitalize()} {subject}"
 
     def text(self, value: float) -> str:

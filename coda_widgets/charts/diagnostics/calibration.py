@@ -40,7 +40,7 @@ def _calibration(scale: str, by_outcome: bool, height: int) -> Any:
 def calibration_plot(result: Regression, height: int = points.HEIGHT) -> Plot:
     """The mean observed against the mean predicted, in tenths of the prediction."""
     critical = result.main.reference.critical(result.spec.confidence)
-    table = check_data.calibration(Diagnosis.of(result), critical)
+    table = check_data.calibration(Diagnosis.of(result), critical, result.names)
     x, outcomes = table["predicted"], table["outcome"]
     family = result.nested.family
     if family.has_thresholds:

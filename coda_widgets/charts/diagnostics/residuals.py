@@ -33,9 +33,11 @@ def fitted_name(result: Regression) -> str:
     if family.scale.is_proportion:
         return f"Fitted {result.names(response.name)}, as a share of 1"
     if family.scale.is_probability:
-        event = f" of {response.name} = {response.levels[1]}" if response.levels else ""
+        event = (
+            f" of {result.names(response.name)} = {response.levels[1]}" if response.levels else ""
+        )
         return f"Fitted probability{event}"
-    return f"Fitted {response.name}"
+    return f"Fitted {result.names.titled(response.name)}"
 
 
 def fitted_scale(result: Regression, values: Any) -> str:

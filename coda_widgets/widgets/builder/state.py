@@ -14,6 +14,7 @@ from ...data.limits import check_size
 from ...geometry.edits import in_order, with_parts
 from ...geometry.sbp import SBP, Balance
 from ...geometry.tree import part_names
+from ...names import Names
 from ...page.base import Widget
 from ...spec import Spec
 from ...state.history import History
@@ -46,6 +47,7 @@ class BuilderState(Widget):
     lookup = _TableTrait(help="A table of the parts' groups, for the hierarchy.")
     result = traitlets.Instance(Result, allow_none=True, help="The fit whose estimates are drawn.")
     spec = traitlets.Instance(Spec, allow_none=True, help="How to read `data` without a fit.")
+    names = traitlets.Instance(Names, allow_none=True, help="By default, those of the fit or data.")
     stale = traitlets.Bool(False, help="Marks the estimates as out of date.").tag(sync=True)
     scheffe = traitlets.Bool(False, help="Draw Scheffé's intervals.").tag(sync=True)
     selected = traitlets.Unicode(None, allow_none=True, help="A `Balance.key`.").tag(sync=True)
@@ -115,6 +117,10 @@ class BuilderState(Widget):
     def _used(self) -> tuple[str, ...]:
         return self.sbp.parts if self.sbp else ()
 
+    @property
+    def _names_in_force(self) -> Names:
+        return self.names or (self.result.names if self.result else Names.of(self.data))
+
     @contextmanager
     def hold_sync(self) -> Iterator[None]:
         """Draw once, at the end, however many traits are set within."""
@@ -172,14 +178,14 @@ class BuilderState(Widget):
         self._loss = ""
 
     @traitlets.observe(
-        "columns", "data", "response", "lookup", "result", "spec", "stale", "scheffe"
+        "columns", "data", "response", "lookup", "result", "spec", "names", "stale", "scheffe"
     )
     def _draw(self, _change: object = None) -> None:
         if self._held or not self._ready:
             return
         used = set(self._used)
         with super().hold_sync():
-            self._tree = drawing.tree(self.sbp, self._lineage)
+            self._tree = drawing.tree(self.sbp, self._lineage, self._names_in_force)
             self._order = list(self._used)
             self._spare = [name for name in self._candidates() if name not in used]
             self._estimates = drawing.estimates(self.sbp, self.result, self.scheffe)

@@ -117,8 +117,9 @@ def _listed(ui: Context, label: str, positions: Ints) -> Blocks:
         :_MOST_COLUMNS
     ]
     table = result.fitter.table.iloc[positions[first]]
-    columns = {shortened(name, 24): list(map(_cell, table[name].tolist())) for name in names}
-    header, cells = ["Row", *columns], [row_names(result, positions[first]), *columns.values()]
+    columns = [list(map(_cell, table[name].tolist())) for name in names]
+    header = ["Row", *(ui.names.in_unit_of(shortened(ui.names(name), 24), name) for name in names)]
+    cells = [row_names(result, positions[first]), *columns]
     if not np.isnan(distance).all():
         header.insert(1, "Cook's distance")
         cells.insert(1, [number(each, 2) for each in distance[first].tolist()])
