@@ -23,7 +23,7 @@ def rows() -> Rows:
             name = min(peers, key=peers.__getitem__)
             lead = peers[name] / ours
             target, met = (
-                ("2×", lead >= 2) if is_large else ("1× or 5 ms", lead >= 1 or ours < 5e-3)
+                ("3×", lead >= 3) if is_large else ("1× or 5 ms", lead >= 1 or ours < 5e-3)
             )
             shape = "{:,} × {}".format(*size)
             yield [
@@ -36,9 +36,11 @@ def rows() -> Rows:
                 target,
                 verdict(met),
             ]
-    case = tourism()
-    ours = seconds(partial(with_tests, case))
-    for (name, theirs), target in zip([*python_peers(case), r_peer(case)], (50, 5), strict=True):
-        lead = theirs / ours
-        times = [ms(ours), name, ms(theirs), ratio(lead)]
-        yield ["tourism", case[3], *times, f"{target}×", verdict(lead >= target)]
+    ratings = {"tourism": tourism(), "5 levels": simulated(19_142, 3, "ordered_logit")}
+    for table, case in ratings.items():
+        ours = seconds(partial(with_tests, case))
+        peers = [*python_peers(case), r_peer(case)]
+        for (name, theirs), target in zip(peers, (50, 5), strict=True):
+            lead = theirs / ours
+            times = [ms(ours), name, ms(theirs), ratio(lead)]
+            yield [table, case[3], *times, f"{target}×", verdict(lead >= target)]

@@ -107,7 +107,10 @@ export function grab(editor: Editor, down: PointerEvent, grabbed: string[]) {
   const release = (event: PointerEvent) => {
     if (event.pointerId !== down.pointerId) return;
     listening.abort();
-    if (dragging) editor.drop(parts, editor.carry?.target);
+    if (!dragging) return;
+    point = { x: event.clientX, y: event.clientY };
+    aim();
+    editor.drop(parts, editor.carry?.target);
   };
   const cancel = () => {
     listening.abort();
