@@ -39,8 +39,8 @@ const painted = (root, before, start) => new Promise((resolve, reject) => {
 });"""
 _TIME_NEXT_RELEASE = f"""(root) => {{ {_PAINTED}
     const [before, options] = [text(root), {{ capture: true, once: true }}];
-    window.timing = new Promise((resolve) =>
-        addEventListener("pointerup", (up) => resolve(painted(root, before, up.timeStamp)), options));
+    window.timing = new Promise((done) =>
+        addEventListener("pointerup", (up) => done(painted(root, before, up.timeStamp)), options));
 }}"""
 _TIME_FROM_NOW = f"""() => {{ {_PAINTED}
     window.timing = painted(document.body, undefined, performance.now());
