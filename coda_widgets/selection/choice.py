@@ -6,10 +6,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from ..data.covariates import without_covariate
+from ..errors import CodaError
 from ..geometry.balance import Balance
 from ..geometry.sbp import SBP
 from ..geometry.tree import halved
 from ..text import counted, listing, number
+from .lasso import StalledError
 from .search import Found, search
 from .study import Study
 from .validation import MOST_PARTS, Problem, Work
@@ -66,18 +69,6 @@ class Choice:
         return f"{size} of the {among} were chosen to predict '{response}'."
 
     @property
-    def without_parts(self) -> str:
-        """What predicts when no part does."""
-        study = self.study
-        kept = {
-            "the covariates": bool(study.sample.covariates),
-            "the other compositions": len(study.sample.compositions) > 1,
-            "the total": study.total.kind != "none",
-        }
-        names = [name for name, is_there in kept.items() if is_there]
-        return f"with {listing(names, quote=False)} alone" if names else "with no part"
-
-    @property
     def scores(self) -> str:
         found, metric = self.found, self.study.loss.metric
         reading = "" if metric.higher_is_better else " (lower is better)"
@@ -86,7 +77,7 @@ class Choice:
         score, baseline = (score_text(each) for each in (found.score, found.baseline))
         return (
             f"On rows that took no part in the choice, the {metric.name} is {score}, against "
-            f"{baseline} {self.without_parts}{reading}."
+            f"{baseline} {_without_parts(self.study)}{reading}."
         )
 
     @property
@@ -103,11 +94,31 @@ class Choice:
         return self.study.notes
 
 
+def _without_parts(study: Study) -> str:
+    """What predicts when no part does."""
+    kept = {
+        "the covariates": bool(study.sample.covariates),
+        "the other compositions": len(study.sample.compositions) > 1,
+        "the total": study.total.kind != "none",
+    }
+    names = [name for name, is_there in kept.items() if is_there]
+    return f"with {listing(names, quote=False)} alone" if names else "with no part"
+
+
 def score_text(score: float) -> str:
     return f"{round(score, 2) + 0:.2f}".replace("-", "−") if abs(score) < 10 else number(score)
 
 
 def choose(study: Study, seed: int = 0, most: int = MOST_PARTS) -> Work[Choice]:
     """The step that the search chooses."""
-    found = yield from search(Problem(study.loss, study.columns, study.units, most), seed)
+    try:
+        found = yield from search(Problem(study.loss, study.columns, study.units, most), seed)
+    except StalledError:
+        covariates = study.spec.covariates
+        raise CodaError(
+            f"In some folds '{study.response.name}' is predicted perfectly "
+            f"{_without_parts(study)}, so their effects would be infinite. Use fewer "
+            "covariates, or add rows.",
+            [without_covariate(study.spec, name) for name in covariates[-3:]],
+        ) from None
     return Choice(study, found, found.step)

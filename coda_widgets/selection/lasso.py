@@ -146,6 +146,7 @@ class Lasso:
         slopes = self._slopes[self._free :]
         return np.abs(slopes - multiplier(slopes, self._values[self._free :], penalty))
 
+    @np.errstate(all="ignore")  # a step that overflows is halved, or ends in StalledError
     def _descend(self, working: Ints, penalty: float, tolerance: float) -> None:
         """Newton's method on some columns, until their slopes are within `tolerance`."""
         columns, values, free = self._columns.take(working, 0), self._values[working], self._free
@@ -173,9 +174,8 @@ class Lasso:
         objective = price * np.abs(values[free:]).sum() - self._terms.loglik
         for _ in range(_MOST_HALVINGS):
             eta = target @ columns
-            with np.errstate(all="ignore"):
-                terms = self._loss.at(eta)
-                rise = price * np.abs(target[free:]).sum() - terms.loglik - objective
+            terms = self._loss.at(eta)
+            rise = price * np.abs(target[free:]).sum() - terms.loglik - objective
             if rise <= 1e-10 * abs(objective) and np.isfinite(rise):
                 self._eta, self._terms = eta, terms
                 return target

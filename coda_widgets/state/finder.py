@@ -148,7 +148,7 @@ class Finder:
         return self._run
 
     def advance(self, name: str) -> None:
-        """Work for a moment. Once the outcome shows, its parts count as tried and its rows as seen."""
+        """Work for a moment. At the end, the parts count as tried and the rows as seen."""
         run = self.run(name)
         try:
             run.advance()

@@ -156,6 +156,7 @@ def test_repeated_persons_give_no_false_skill():
         (80, "y", {"cluster": "died"}, "at least 5 clusters in 'died', but there are 2"),
         (80, "rare", {}, "at least 5 rows with the event, but there are 3"),
         (80, "ill", {"family": "probit"}, "choose gaussian, logit, poisson or cox"),
+        (80, "died", {"time": "days", "covariates": ["order"]}, "predicted perfectly with the cov"),
         (80, "y", {"max_parts": 1}, "max_parts=1 is not valid"),
         (80, "y", {"seed": "a"}, "seed='a' is not valid"),
         (80, "y", {"prevalence": 10}, "prevalence=10 is not valid"),
@@ -164,6 +165,7 @@ def test_repeated_persons_give_no_false_skill():
 def test_refusals(rows, response, arguments, message):
     data, parts = table(rows)
     data["rare"] = (np.arange(rows) < 3).astype(int)
+    data["order"] = data["days"].rank()
     with pytest.raises(cw.CodaError, match=message):
         cw.select(data, parts, response, **arguments)
 
