@@ -9,6 +9,7 @@ SECTIONS = {
     "repaint": "From a drop to the repainted chart, and the first paint",
     "fits": "A cold fit with its tests",
     "mixed": "A cold fit with a random intercept, against lmerTest",
+    "survival": "A cold Cox fit with its tests, against coxph and lifelines",
     "scale": "Time and memory at 5,000,000 rows, and the cache",
     "leaks": "Memory after many edits and explorers",
     "reading": "A large clean CSV, against pandas.read_csv",

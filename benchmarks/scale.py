@@ -13,12 +13,12 @@ from .measuring import Rows, ms, once, ratio, seconds, verdict
 from .tables import simulated
 
 
-def _traced(call: Callable[[], object]) -> tuple[int, int]:
+def traced(call: Callable[[], object]) -> tuple[int, int]:
     """The bytes that a call keeps, and the most that it held. NumPy reports its arrays."""
     tracemalloc.start()
     kept = call()
     gc.collect()
-    sizes = tracemalloc.get_traced_memory()
+    sizes = tracemalloc.gettraced_memory()
     tracemalloc.stop()
     del kept
     return sizes
@@ -32,7 +32,7 @@ def rows() -> Rows:
         growth = times[1] / times[0]
         measured = f"{ratio(growth)} the time for 500,000 ({ms(times[1])})"
         yield [f"5,000,000 × 10, {family}", measured, "under 12×", verdict(growth < 12)]
-        peak = _traced(partial(with_tests, large))[1] / large[0].memory_usage().sum()
+        peak = traced(partial(with_tests, large))[1] / large[0].memory_usage().sum()
         yield ["its extra peak memory", f"{ratio(peak)} the columns", "under 3×", verdict(peak < 3)]
 
     table, parts, response, _ = simulated(1_000_000, 8, "logit")
@@ -55,6 +55,6 @@ def rows() -> Rows:
             app.update(parts=some, total=some[:2])
         return app
 
-    early, late = (_traced(partial(wander, steps))[0] / 1e6 for steps in (10, 50))
+    early, late = (traced(partial(wander, steps))[0] / 1e6 for steps in (10, 50))
     measured = f"{early:,.0f} MB after 10 sets of parts, {late:,.0f} MB after 50"
     yield ["the cache, 1,000,000 rows", measured, "bounded", verdict(late < 1.05 * early)]

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import pandas as pd
 
-from ..charts import checks, comparison, curves, pairwise, readings
+from ..charts import checks, comparison, curves, pairwise, readings, survival
 from ..charts.substitutions import substitution_plot
 from ..design.terms import named
 from ..diagnose import check_data, findings, outliers, partial
 from ..diagnose.description import Description
 from ..diagnose.diagnosis import Diagnosis
 from ..diagnose.influence import changes
+from ..diagnose.proportional_hazards import Proportionality
 from ..errors import CodaError
 from ..export.files import PathLike
 from ..interpret import comparing, meaning, parts, paths, scenarios
@@ -27,6 +28,8 @@ from ..interpret.sensitivity import ZeroSensitivity, zero_sensitivity
 from ..interpret.start import Start, typical_row
 from ..interpret.substitutions import substitutions
 from ..interpret.summary import Summary, summarise
+from ..interpret.survival import survival_table
+from ..models.hazards import cox_fit
 from ..models.model import as_table
 from ..models.regression import Regression
 from .optimum import Optimum
@@ -224,6 +227,18 @@ class Result(Regression):
         change = scenarios.Change(amounts, move, source, target, scale)
         return self._naming_group(scenarios.what_if(self, start, change), start)
 
+    def survival(
+        self, start: Any = None, *, times: Any = None, since: float | None = None, **scenario: Any
+    ) -> pd.DataFrame:
+        """The chance of being free of the event at `times`: at `start`, in a scenario, and between.
+
+        The scenario's arguments are those of `what_if`. `times` defaults to the event times, or a
+        hundred of them. With `since`, the curves are of those still free of the event at that time.
+        The hazard stratum is that of `start`, or the commonest: `attrs["stratum"]` names it.
+        """
+        table = survival_table(self, start, scenarios.Change.of(scenario), times, since)
+        return self._naming_group(table, start)
+
     def reallocation(
         self,
         parts: Any = None,
@@ -341,6 +356,15 @@ class Result(Regression):
         """
         return check_data.proportional_odds(Diagnosis.of(self), self.main)
 
+    def proportional_hazards(self) -> pd.DataFrame:
+        """The score test that hazard ratios do not change over time: `overall`, then by term."""
+        return Proportionality.of(self.nested).table(self.main)
+
+    @property
+    def concordance(self) -> float:
+        """Harrell's C of a Cox model: how often the row at higher risk has the event first."""
+        return cox_fit(self.nested, "Concordance").concordance
+
     def variation(self) -> pd.DataFrame:
         """The variance of the log-ratio of each pair of parts, over the rows used."""
         names = list(self.composition.parts)
@@ -420,6 +444,13 @@ class Result(Regression):
         outcome, origin = Outcome.of(own, level), Start.of(own, start)
         return curves.effect_curves_plot(outcome, origin, terms).chart()
 
+    def plot_survival(
+        self, start: Any = None, *, since: float | None = None, **scenario: Any
+    ) -> "Chart":
+        """`survival` as curves with their intervals."""
+        table = self.survival(start, since=since, **scenario)
+        return survival.table_plot(self, table).chart()
+
     def plot_diagnostics(self, points: bool = True) -> "Chart":
         """Residuals, Q–Q, leverage and calibration. `points=False` shows groups, and no row."""
         return checks.diagnostics(self, _flag("points", points))
@@ -447,6 +478,10 @@ class Result(Regression):
     def plot_proportional_odds(self, term: str | None = None) -> "Chart":
         """One term's slope at each cut of an ordinal response; by default y1's."""
         return checks.slopes(self, _term(term))
+
+    def plot_proportional_hazards(self, term: str | None = None) -> "Chart":
+        """One term's log hazard ratio in each period of follow-up; by default y1's."""
+        return survival.term_drift_plot(self, _term(term)).chart()
 
     def plot_dendrogram(self) -> "Chart":
         """The CoDa-dendrogram: the partition, with each balance's variance, mean and box plot."""

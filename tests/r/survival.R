@@ -55,12 +55,11 @@ answer <- function(case) {
   m <- fit(all)
   test <- function(terms) {
     df <- length(terms)
-    if (given("weights")) {
-      found <- regTermTest(m, terms)
-      return(list(statistic = c(found$Ftest), p = c(found$p)))
-    }
     statistic <- if (is_robust) sum(coef(m)[terms] * solve(vcov(m)[terms, terms], coef(m)[terms])) else
       2 * c(logLik(m) - logLik(fit(setdiff(all, terms))))
+    if (given("weights")) {
+      return(list(statistic = statistic / df, p = pf(statistic / df, df, m$degf.resid, lower.tail = FALSE)))
+    }
     list(statistic = statistic, p = pchisq(statistic, df, lower.tail = FALSE))
   }
   found <- list(

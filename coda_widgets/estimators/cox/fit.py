@@ -24,11 +24,14 @@ from .partial_likelihood import Hazards, PartialLikelihood
 from .scores import CoxScores, score_residuals
 
 _NO_INFORMATION = 1e-10  # for each event, along a column whose mean square is 1
+_LEAST_RELATIVE_RISK = 1e-200  # a search that gains by going beyond this is on its way to zero
+_LAST_STEP = 2e-4  # in any row's linear predictor: it leaves an error of about its square
 _AMPLE_EVENTS = 200  # for each parameter, beyond which overfitting is too slight to measure
+_UNITS_OF_AMPLE_FIT = 600  # enough for its slight correction of a sandwich
 _ROUGHNESS = 0.8  # as for a GLM; it matches the mean likelihood ratio in simulations
 _NEAR_MONOTONE = 0.25  # the share of the information about its predictor that the fit has left
 _MONOTONE = (
-    "Monotone likelihood: in some or all rows, who has the event '{response}' first follows "
+    "Monotone likelihood: in some or all rows, the order of the events in '{response}' follows "
     "perfectly from {culprits}, so a hazard ratio would be zero or infinite. A category without "
     "events does this. Merge rare categories, use fewer parts or covariates, or add rows."
 )
@@ -44,10 +47,14 @@ class CoxProblem:
 
     likelihood: PartialLikelihood
     columns: Columns
+    starting_loglik: float = np.inf
 
     def evaluate(self, parameters: Floats) -> Point:
         with np.errstate(all="ignore"):  # a step too far gives NaN, and is then halved
             hazards = self.likelihood.at(self.columns.times(parameters))
+            is_extreme = hazards.at_risk.min() < _LEAST_RELATIVE_RISK * hazards.at_risk.max()
+            if is_extreme and self.starting_loglik < hazards.loglik < np.inf:
+                raise NotConvergedError(self.columns.to_features @ parameters)
             gradient = self.columns.project(hazards.gradient)
             return Point(parameters, hazards.loglik, gradient, hazards.information(self.matrix))
 
@@ -62,7 +69,8 @@ class CoxFit(Fitted):
 
     rows: Sample
     problem: CoxProblem
-    point: Point
+    parameters: Floats
+    maximum: float
 
     @property
     def sample(self) -> Sample:
@@ -78,11 +86,11 @@ class CoxFit(Fitted):
 
     @property
     def kernel(self) -> float:
-        return self.point.kernel
+        return self.maximum
 
     @property
     def loglik(self) -> float:
-        return self.point.kernel
+        return self.maximum
 
     @property
     def n_coefficients(self) -> int:
@@ -126,15 +134,19 @@ class CoxFit(Fitted):
         return concordance(self.hazards.sets, self.hazards.eta, self.sample.weights)
 
     def linear_predictor(self) -> Floats:
-        return self.problem.columns.times(self.point.parameters)
+        return self.problem.columns.times(self.parameters)
 
     def derivatives(self, rows: Any) -> tuple[Floats, Floats]:
         expected = self.hazards.expected[rows]
         return self.problem.likelihood.observed[rows] - expected, expected
 
     @cached_property
+    def information(self) -> Floats:
+        return self.hazards.information(self.problem.matrix)
+
+    @cached_property
     def information_root(self) -> Floats:
-        return np.linalg.inv(np.linalg.cholesky(self.point.curvature)).T
+        return np.linalg.inv(np.linalg.cholesky(self.information)).T
 
     @cached_property
     def scores(self) -> CoxScores:
@@ -149,11 +161,17 @@ class CoxFit(Fitted):
         root = linalg.block_diag(level, self.information_root)
         scores = replace(self.scores, root=root, with_level=True)
         tally = Tally.of(scores, self.sample.strata)
-        return replace(Units.of(scores, tally), root=root[1:])
+        is_even = self.sample.weights is None and self.sample.clusters is None
+        most = _UNITS_OF_AMPLE_FIT if is_even and self._has_ample_events else None
+        return replace(Units.of(scores, tally, most), root=root[1:])
+
+    @property
+    def _has_ample_events(self) -> bool:
+        return self.events > _AMPLE_EVENTS * self.n_coefficients
 
     @cached_property
     def inflation(self) -> float:
-        if self.events > _AMPLE_EVENTS * self.n_coefficients:
+        if self._has_ample_events:
             return 1.0
         hazards = self.problem.likelihood.at(self.linear_predictor())
         cases = self.sample.frequencies
@@ -164,7 +182,7 @@ class CoxFit(Fitted):
         """Whether those at risk of failing together are nearly always alike in the predictor."""
         if is_accurate(self.inflation, 1):
             return False
-        left = self.point.parameters @ self.point.curvature @ self.point.parameters
+        left = self.parameters @ self.information @ self.parameters
         at_first = baseline.hazards.information(self.linear_predictor()[:, None]).item()
         return bool(left < _NEAR_MONOTONE * at_first)
 
@@ -172,7 +190,7 @@ class CoxFit(Fitted):
         return replace(self, problem=replace(self.problem, columns=columns.without_constant()))
 
     def over_features(self, root: Floats) -> Estimates:
-        return Estimates(self.point.parameters, root).combine(self.problem.columns.to_features)
+        return Estimates(self.parameters, root).combine(self.problem.columns.to_features)
 
 
 def count_events(likelihood: PartialLikelihood, sample: Sample) -> int:
@@ -197,12 +215,16 @@ def fit_cox(
         )
     start = np.zeros(problem.columns.width)
     if inner is not None:
-        start[: inner.n_coefficients] = inner.point.parameters
+        start[: inner.n_coefficients] = inner.parameters
     first = problem.evaluate(start)
     spreads, axes = np.linalg.eigh(first.curvature)
     if (spreads < _NO_INFORMATION * likelihood.failures.sum()).any():
         raise NotConvergedError(problem.columns.to_features @ axes[:, 0], _FLAT)
+    matrix = problem.matrix
+    tolerance = _LAST_STEP / max(matrix.max(initial=1), -matrix.min(initial=-1))
     try:
-        return CoxFit(sample, problem, maximise(problem, first, tick))
+        peak = maximise(replace(problem, starting_loglik=first.kernel), first, tick, tolerance)
     except NotConvergedError as failure:
         raise NotConvergedError(failure.direction, _MONOTONE) from None
+    last_gain = peak.gradient @ np.linalg.lstsq(peak.curvature, peak.gradient)[0] / 2
+    return CoxFit(sample, problem, peak.parameters, float(peak.kernel + last_gain))

@@ -50,7 +50,8 @@ class PartialLikelihood:
 
     def tied_totals(self, values: Floats) -> Floats:
         """For each set with ties, the sum of a value over the rows that fail in it."""
-        return np.bincount(self.row_ties, values[self.tied_rows], len(self.tied)).astype(float)
+        found = np.bincount(self.row_ties, values.take(self.tied_rows), len(self.tied))
+        return found.astype(float, copy=False)
 
     def later_draws(self, values: Floats) -> Floats:
         """For each set with ties, the weighted sum of a value over its draws after the first."""

@@ -28,7 +28,7 @@ class Drift:
         """`variance_of` the sum of the rows' scores stands in for the model's own variance."""
         hazards, matrix, clock = fit.hazards, fit.problem.matrix, _clock(fit)
         mixed = hazards.information(matrix, clock)
-        absorbed = np.linalg.solve(fit.point.curvature, mixed)
+        absorbed = np.linalg.solve(fit.information, mixed)
         scores = score_residuals(hazards, matrix, hazards.compensators(matrix, clock), clock)
         score, noise = scores.sum(axis=0), _SINGULAR * hazards.likelihood.failures.sum()
         if variance_of is not None:
@@ -49,7 +49,7 @@ def scaled_residuals(fit: CoxFit, weights: Floats) -> Floats:
     hazards, root = fit.hazards, fit.information_root
     direction = root @ (weights @ root) * hazards.likelihood.failures.sum()
     column = fit.problem.columns.times(direction)[:, None]
-    return weights @ fit.point.parameters + schoenfeld_residuals(hazards, column)[:, 0]
+    return weights @ fit.parameters + schoenfeld_residuals(hazards, column)[:, 0]
 
 
 def _clock(fit: CoxFit) -> Floats:

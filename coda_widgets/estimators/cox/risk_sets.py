@@ -69,7 +69,7 @@ class RiskSets:
         changes = np.bincount(self.last, values, len(self) + 1)
         if self.before is not None:
             changes -= np.bincount(self.before, values, len(self) + 1)
-        return self._backwards.accumulate(changes[-2::-1].astype(float))[::-1]
+        return self._backwards.accumulate(changes[-2::-1].astype(float, copy=False))[::-1]
 
     def event_totals(self, values: Floats) -> Floats:
         """For each set, the sum over its events of a value that is given for each of `events`."""
