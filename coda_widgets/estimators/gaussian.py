@@ -87,15 +87,7 @@ class LinearRegression(Glm):
         y = response.values
         if y.min() >= 0 and y.max() <= 1 and not responses.has_two_values(y):
             return _beyond_proportions(fit, response)
-        if y.min() < 0 or (y != np.round(y)).any():
-            return []
-        if not (below := int((fit.linear_predictor() < -1e-9).sum())):
-            return []
-        text = (
-            f"'{response.name}' looks like a count, but this model predicts less than zero for "
-            f"{counted(below, 'row')}. A count family cannot."
-        )
-        return [Caution(text, (Remedy("Use negative binomial", {"family": "negbin"}),))]
+        return negative_counts(fit, response, Remedy("Use negative binomial", {"family": "negbin"}))
 
     def to_statsmodels(self, handover: Handover) -> Any:
         from .statsmodels_results import least_squares_results
@@ -114,3 +106,17 @@ def _beyond_proportions(fit: Fit, response: Response) -> list[Caution]:
         f"than 1 for {counted(beyond, 'row')}. The fractional family cannot."
     )
     return [Caution(text, (Remedy("Use the fractional family", {"family": "fractional"}),))]
+
+
+def negative_counts(fit: Fit, response: Response, remedy: Remedy) -> list[Caution]:
+    """The caution for a count that a linear model puts below zero, if it does."""
+    y = response.values
+    if y.min() < 0 or (y != np.round(y)).any():
+        return []
+    if not (below := int((fit.linear_predictor() < -1e-9).sum())):
+        return []
+    text = (
+        f"'{response.name}' looks like a count, but this model predicts less than zero for "
+        f"{counted(below, 'row')}. A count family cannot."
+    )
+    return [Caution(text, (remedy,))]

@@ -25,7 +25,7 @@ from ..arrays import Floats
 from .handover import Findings, Handover
 
 
-class _AsAnalysed(LikelihoodModelResults):
+class AsAnalysed(LikelihoodModelResults):
     def adopt(self, handover: Findings, covariance: Floats) -> None:
         self.reference, self.criteria = handover.reference, (handover.aic, handover.bic)
         self.cov_params_default, self.use_t = covariance, self.reference.df is not None
@@ -57,23 +57,23 @@ class _AsAnalysed(LikelihoodModelResults):
         return ContrastResults(F=test.fvalue * count * factor, df_denom=df_resid, df_num=count)
 
 
-class _Ordinary(_AsAnalysed, OLSResults):
+class _Ordinary(AsAnalysed, OLSResults):
     pass
 
 
-class _Weighted(_AsAnalysed, RegressionResults):
+class _Weighted(AsAnalysed, RegressionResults):
     pass
 
 
-class _Generalised(_AsAnalysed, GLMResults):
+class _Generalised(AsAnalysed, GLMResults):
     pass
 
 
-class _Ordered(_AsAnalysed, OrderedResults):
+class _Ordered(AsAnalysed, OrderedResults):
     pass
 
 
-class _Resistant(_AsAnalysed, RLMResults):
+class _Resistant(AsAnalysed, RLMResults):
     @property
     def bse(self) -> Floats:
         return np.sqrt(np.diag(self.cov_params()))

@@ -31,6 +31,8 @@ def _of_composition(result: Regression) -> pd.DataFrame:
     found[DIFFERENCE] = result.judged(contrasts, weights)
     columns = {("label", ""): [row.label.removesuffix(in_scope("", WITHIN)) for row in rows]}
     columns |= {(name, x): np.array(terms[x]) for name, terms in found.items() for x in _COLUMNS}
+    if result.moderator:
+        columns["where", ""] = [result.group_label] * len(rows)
     terms = pd.Index([row.term.removeprefix(f"{WITHIN}:") for row in rows], name="term")
     return pd.DataFrame(columns, terms)
 

@@ -105,7 +105,7 @@ class Start:
         return data.shifted(self._kept - (data.centre if scope == WITHIN else 0)) if scope else data
 
     def like_rows(self, rows: Any) -> Floats:
-        """The log parts of some rows; or of this one, were it like them between or within groups."""
+        """Some rows' log parts; or this row's, were it like them between or within groups."""
         inputs = Inputs.of(self.result.sample)[rows]
         return inputs.scoped_log_parts(self.result.focus, self.result.scope) + self._kept
 

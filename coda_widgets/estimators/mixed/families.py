@@ -15,7 +15,7 @@ from ...text import number
 from ..binomial import Logit
 from ..distribution import Distribution
 from ..estimator import Fitter, FixedVariance, Trouble
-from ..gaussian import LinearRegression
+from ..gaussian import LinearRegression, negative_counts
 from ..glm import Glm, script_file
 from ..handover import Handover
 from ..poisson import PoissonRegression
@@ -75,8 +75,7 @@ class _RandomIntercept(Glm):
         ]
 
     def cautions(self, fit: Any, response: Response) -> list[Caution]:
-        found, grouping = super().cautions(fit, response), fit.sample.grouping
-        found = [Caution(each.text, (_USE_POISSON,)) for each in found]
+        found, grouping = [], fit.sample.grouping
         if len(grouping) < _FEW_GROUPS:
             text = (
                 f"With only {len(grouping)} groups of '{grouping.name}', their variance is hardly "
@@ -85,9 +84,6 @@ class _RandomIntercept(Glm):
             )
             found.append(Caution(text))
         return found
-
-
-_USE_POISSON = Remedy("Use Poisson", {"family": "poisson"})
 
 
 class LinearMixedModel(_RandomIntercept, LinearRegression):
@@ -103,6 +99,11 @@ class LinearMixedModel(_RandomIntercept, LinearRegression):
 
     def distribution(self, fit: Any, eta: Floats, rows: Any) -> Distribution:
         return NormalGivenIntercept(fit, self.scale, eta, rows)
+
+    def cautions(self, fit: Any, response: Response) -> list[Caution]:
+        poisson = Remedy("Use Poisson", {"family": "poisson"})
+        counts = negative_counts(fit.given_intercepts, response, poisson)
+        return [*counts, *super().cautions(fit, response)]
 
     def _beside(self, fit: MixedFit) -> str:
         share = fit.group_sd**2 / (fit.group_sd**2 + fit.dispersion)
@@ -147,6 +148,17 @@ class _Generalised(_RandomIntercept):
             f"Effects are for a given group of '{fit.sample.grouping.name}', and predictions for "
             "a typical one. Averages over all groups would differ.",
         ]
+
+    def cautions(self, fit: Any, response: Response) -> list[Caution]:
+        found = super().cautions(fit, response)
+        if fit.is_rough:
+            text = (
+                f"The groups of '{fit.sample.grouping.name}' differ so much that '{response.name}' "
+                "hardly varies within most of them, and the likelihood can only be approximated. "
+                "Trust the direction of the estimates, not their size."
+            )
+            found.append(Caution(text))
+        return found
 
     def script_values(self, fits: Iterable[Any]) -> dict[str, Any]:
         return {**self.code, "points": POINTS}

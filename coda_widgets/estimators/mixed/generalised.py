@@ -24,6 +24,7 @@ from .working import GroupedColumns, GroupScores
 
 _LEAST_SIGMA = 1e-5  # below this it is zero, but for the search's tolerance
 _LEAST_START = 0.3  # at zero, the slope in σ is zero too
+_ROUGH = 1e-3
 _PRECISION = 1e-7
 _MOST_STEPS = 200
 
@@ -73,6 +74,11 @@ class GeneralisedFit(MixedFit):
 
     def is_near_separation(self, baseline: Self) -> bool:
         return self.given_intercepts.is_near_separation(baseline.given_intercepts)
+
+    @property
+    def is_rough(self) -> bool:
+        """Whether more points of quadrature might change the estimates by some percent."""
+        return self.problem.summed(self.point.parameters)[1] > _ROUGH
 
     @cached_property
     def _found(self) -> _ByRowAndGroup:

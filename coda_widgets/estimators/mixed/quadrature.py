@@ -5,7 +5,7 @@ is no edge. The integral is adaptive Gauss–Hermite quadrature, as in lme4's `g
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ POINTS = 25
 _NODES, _WEIGHTS = special.roots_hermitenorm(POINTS)
 _LOG_WEIGHTS = np.log(_WEIGHTS / _WEIGHTS.sum()) + _NODES**2 / 2
 _MOST_MODE_STEPS = 200
+_ROUGH, _STEP = 1e-5, 1e-6
 
 
 class Cumulant(NamedTuple):
@@ -58,6 +59,7 @@ class Integrated(NamedTuple):
     row_weights: Floats  # the variance of each row's response, given its group's rows
     sigma_scores: Floats  # by group
     modes: Floats  # of z
+    roughness: float  # summed over groups: how much the sum depends on the spacing of its nodes
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,16 +117,17 @@ class _Block:
         # The nodes follow the parameters. That changes an exact integral by nothing, but where σ
         # is large it changes this sum, and the search needs the slope of what it climbs.
         slopes = (sigma * totals - z) * chances
-        by_sharpness = -(1 + (slopes * away).sum(axis=1)) / (2 * sharpness)
+        by_spacing = 1 + (slopes * away).sum(axis=1)
+        by_sharpness = -by_spacing / (2 * sharpness)
         skews = at_mode * self.cumulant.skew(mean)
         skew, weight = self.sums(skews), self.sums(at_mode)
+        total = self.sums(self.trials * (self.y - mean))
         by_mode = (slopes.sum(axis=1) + by_sharpness * sigma**3 * skew) / sharpness
         row_scores += sigma * (sigma * by_sharpness[owners] * skews - by_mode[owners] * at_mode)
-        sigma_scores += by_mode * (
-            self.sums(self.trials * (self.y - mean)) - sigma * modes * weight
-        )
+        sigma_scores += by_mode * (total - sigma * modes * weight)
         sigma_scores += by_sharpness * sigma * (2 * weight + sigma * modes * skew)
-        return Integrated(kernel, curvature, row_scores, weights.sum(axis=1), sigma_scores, modes)
+        by_row_and_group = row_scores, weights.sum(axis=1), sigma_scores, modes
+        return Integrated(kernel, curvature, *by_row_and_group, float(np.abs(by_spacing).sum()))
 
     def _expected_curvature(self, weights: Floats, z: Floats) -> Floats:
         """What the curvature would be if z were seen, on average over the nodes."""
@@ -172,17 +175,27 @@ class Marginal(Problem):
             yield rows, block.integrated(float(parameters[-1]))
 
     def evaluate(self, parameters: Floats, *, expected: bool = False) -> Point:
-        kernel, gradient = 0.0, np.zeros(len(parameters))
-        curvature = np.zeros((len(parameters), len(parameters)))
         with np.errstate(all="ignore"):  # a step too far gives NaN, and is then halved
-            for rows, found in self.integrated(parameters):
-                kernel += found.kernel
-                gradient[:-1] += self.columns.project(found.row_scores, rows)
-                gradient[-1] += found.sigma_scores.sum()
-                curvature += found.curvature
-            if np.isfinite(curvature).all():
-                _make_concave(float(parameters[-1]), gradient, curvature)
-        return Point(parameters, kernel, gradient, curvature)
+            point, roughness = self.summed(parameters)
+            if roughness > _ROUGH:  # then the sum's curvature is not the integral's
+                steps = _STEP * np.eye(len(parameters))
+                changes = point.gradient - [self.summed(parameters + x)[0].gradient for x in steps]
+                point = replace(point, curvature=(changes + changes.T) / (2 * _STEP))
+            if np.isfinite(point.curvature).all():
+                _make_concave(float(parameters[-1]), point.gradient, point.curvature)
+        return point
+
+    def summed(self, parameters: Floats) -> tuple[Point, float]:
+        """With the integral's curvature, and the groups' mean roughness."""
+        kernel, roughness, gradient = 0.0, 0.0, np.zeros(len(parameters))
+        curvature = np.zeros((len(parameters), len(parameters)))
+        for rows, found in self.integrated(parameters):
+            kernel += found.kernel
+            roughness += found.roughness / len(self.grouping)
+            gradient[:-1] += self.columns.project(found.row_scores, rows)
+            gradient[-1] += found.sigma_scores.sum()
+            curvature += found.curvature
+        return Point(parameters, kernel, gradient, curvature), roughness
 
 
 def _make_concave(sigma: float, gradient: Floats, curvature: Floats) -> None:

@@ -12,11 +12,11 @@ from statsmodels.regression.mixed_linear_model import (
 )
 
 from ..handover import Handover
-from ..statsmodels_results import _AsAnalysed
+from ..statsmodels_results import AsAnalysed
 from .linear import LinearFit
 
 
-class _Mixed(_AsAnalysed, MixedLMResults):
+class _Mixed(AsAnalysed, MixedLMResults):
     pass
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from ...api.result import Result
 from ...charts.diagnostics.calibration import calibration_plot, dispersion_plot
 from ...charts.diagnostics.influence import distance_scatter, leverage_scatter
+from ...charts.diagnostics.intercepts import intercepts_plot
 from ...charts.diagnostics.residuals import qq_scatter, residual_scatter
 from ...charts.diagnostics.terms import partial_scatter, slopes_plot
 from ...charts.diagnostics.weights import weight_scatter
@@ -15,6 +16,7 @@ from ...charts.points import Scatter
 from ...charts.survival import drift_plot
 from ...diagnose import findings
 from ...diagnose.diagnosis import Diagnosis
+from ...diagnose.intercept_findings import OF_INTERCEPTS
 from ...diagnose.outliers import down_weighted
 from ...diagnose.partial import continuous_terms
 from ...diagnose.proportional_hazards import Proportionality
@@ -51,6 +53,15 @@ def row_weights(ui: Context) -> Blocks:
         *picked(ui),
         *_findings(ui, "weights"),
         blocks.row(select) if len(positions) else None,
+    ]
+
+
+def intercepts(ui: Context) -> Blocks:
+    result = ui.result
+    unmoved = (result.nested, result.names, result.spec.confidence)
+    return [
+        blocks.chart(ui.cached("plot", unmoved, lambda: intercepts_plot(result, _TALL))),
+        *_findings(ui, *OF_INTERCEPTS),
     ]
 
 
@@ -197,6 +208,7 @@ DIAGNOSTICS = [
     _view("Residuals", residuals, "shape", "spread", "tails"),
     _view("Row weights", row_weights, "weights"),
     _view("Influence", influence, "influence"),
+    _view("Groups", intercepts, *OF_INTERCEPTS),
     View("Diagnostics", "Calibration", calibration),
     View("Diagnostics", "Partial residuals", partial_residuals),
     _view("Dispersion", dispersion, "overdispersion"),
