@@ -49,6 +49,7 @@ _PUBLIC: dict[str, str] = {
     "Simulation": ".simulation",
     "ask": ".teaching.ask",
     "exercise": ".widgets.teaching",
+    "mark": ".widgets.teaching",
 }
 
 __all__ = ["CodaError", *_PUBLIC]

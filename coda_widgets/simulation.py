@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
@@ -26,7 +27,8 @@ class Simulation(SimulatedData):
     """Simulated `data`, and the model behind them. `simulate` makes one.
 
     `effects` are the true coefficients of `sbp`'s balances and of the geometric total, and
-    `log_coefficients` the same model as coefficients of the log parts.
+    `log_coefficients` the same model as coefficients of the log parts. `with_seed(seed)` is the
+    same call of `simulate` for another student.
     """
 
     def explore(self, **changes: Any) -> Any:
@@ -82,7 +84,8 @@ def simulate(
     >>> sim = cw.simulate("Ada", ["sand", "silt", "clay"], effects={"y1": 0.8, "t": 0.3})
     >>> sim.explore()
     """
-    random = random_state(seed)
+    arguments = dict(locals())
+    random = random_state(arguments.pop("seed"))
     partition = _partition(parts, sbp)
     count = len(partition.parts)
     if family not in FAMILIES:
@@ -124,7 +127,8 @@ def simulate(
             raise CodaError(f"The simulation makes a column '{name}'. Use another name.")
         data[name] = drawn
     true = pd.Series(values, [*partition.ids, "t"], name="truth")
-    return Simulation(data, partition, true, family, seed, grouped)
+    with_seed = partial(simulate, **arguments | {"parts": None, "sbp": partition})
+    return Simulation(data, partition, true, family, seed, with_seed, grouped)
 
 
 def _check_groups(groups: Any, group_sd: Any, between: Any, family: str, n: int) -> None:

@@ -116,6 +116,7 @@ def _plot(
     extra: Mapping[str, Any],
 ) -> Plot:
     y_title = f"Change in {outcome.name}" if difference else capitalised(outcome.name)
+    y_title = outcome.with_unit(y_title)
     if outcome.is_relative:
         y_title = f"{outcome.effect_title}, against the start"
     columns = {"panel": "Curve"} if "panel" in rows else {}
@@ -161,7 +162,10 @@ def reallocation_plot(outcome: Outcome, start: Start, parts: Any, source: Any) -
         strongest = [result.parts[j] for j in np.argsort(-np.abs(log_contrast(result).values))]
         parts = [part for part in strongest if part != source][:MOST_PANELS]
     table = paths.reallocation(outcome, start, parts, source, None)
-    x_title = f"Moved in from {table['source'].iloc[0]}"
+    names = result.names
+    x_title = f"Moved in from {paths.ALL_OTHERS if source is None else names(source)}"
+    x_title = names.in_unit_of(x_title, *result.parts)
+    table["part"] = names.each(table["part"])
     rows = _panels(outcome, table, "moved", "part", 0, difference=True)
     return _plot(
         outcome, rows, in_group("Reallocation curves", start.group_label), x_title, True, {}
@@ -220,12 +224,12 @@ def level_plot(outcome: Outcome, contrast: Mapping[str, Floats]) -> Plot:
         "change": [""] * len(levels) + changes,
     }
     rows["tip"] = [
-        f"{response.name} = {level}, {case}\n{p:.1%} ({low:.1%} to {high:.1%})\n{change}".strip()
+        f"{outcome.response} = {level}, {case}\n{p:.1%} ({low:.1%} to {high:.1%})\n{change}".strip()
         for level, case, (p, low, high), change in zip(
             rows["level"], rows["case"], values, rows["change"], strict=True
         )
     ]
     columns = {"level": "Level", "case": "Case", "probability": "Probability", "low": "Low"}
     columns |= {"high": "High", "change": "Change"}
-    params = {"y_title": f"Probability of each level of {response.name}"}
+    params = {"y_title": f"Probability of each level of {outcome.response}"}
     return Plot(_levels(), rows, "Levels", columns, params)

@@ -13,16 +13,20 @@ _SPREAD = 0.5  # of each log part on its own, and of the log size that all share
 _TYPICAL_AMOUNTS = 20.0, 80.0
 
 
+def plain_seed(seed: str | int) -> str:
+    """The form in which seeds that give the same data are equal."""
+    if not isinstance(seed, str | Integral) or not str(seed).strip():
+        raise CodaError(f"The seed must be a name or a whole number, not {seed!r:.60}.")
+    return " ".join(unicodedata.normalize("NFKC", str(seed)).casefold().split())
+
+
 def random_state(seed: str | int) -> np.random.RandomState:
     """The same for 7 and "7", and for a name in any case or spacing.
 
     NumPy freezes the streams of `RandomState`, unlike those of `Generator`, so a teacher can make
     a student's data again under another release.
     """
-    if not isinstance(seed, str | Integral) or not str(seed).strip():
-        raise CodaError(f"The seed must be a name or a whole number, not {seed!r:.60}.")
-    text = " ".join(unicodedata.normalize("NFKC", str(seed)).casefold().split())
-    digest = sha256(text.encode(errors="surrogatepass")).digest()
+    digest = sha256(plain_seed(seed).encode(errors="surrogatepass")).digest()
     return np.random.RandomState(np.frombuffer(digest, "<u4"))
 
 

@@ -1,5 +1,6 @@
 """Simulated data with known effects, and those effects as any fit should find them."""
 
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -25,9 +26,10 @@ class SimulatedData:
         effects: pd.Series,
         family: str,
         seed: str | int,
+        with_seed: Callable[[str | int], "SimulatedData"],
         grouped: Grouped | None = None,
     ) -> None:
-        self.seed = seed
+        self.seed, self.with_seed = seed, with_seed
         self.data, self.sbp, self.effects, self.family = data, sbp, effects, family
         self.parts, self.response = sbp.parts, str(data.columns[-1])
         slopes = log_slopes(sbp, effects.to_numpy())

@@ -170,6 +170,8 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
     def _follow(self, before: Status[SpecT, ResultT]) -> None:
         if before.standing.split != self.analysis.now.standing.split:
             self._page.forget()  # views may have kept what they drew from other rows
+        elif (before.spec.labels, before.spec.units) != (self.spec.labels, self.spec.units):
+            self._page.forget_cached()  # it holds the old wording
         self.refresh()
         notify(self, self.analysis, before)
 

@@ -44,7 +44,7 @@ def effect_unit(outcome: Outcome) -> tuple[float, str]:
         return 1, outcome.effect_title
     if outcome.is_probability:
         return 100, f"{outcome.effect_title}, percentage points"
-    return 1, outcome.result.names.in_unit_of(outcome.effect_title, outcome.result.spec.response)
+    return 1, outcome.effect_title
 
 
 def start_note(start: Start) -> str:

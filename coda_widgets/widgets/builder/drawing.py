@@ -10,13 +10,13 @@ from ...design.terms import in_scope
 from ...geometry.sbp import SBP, Balance
 from ...geometry.tree import level_order
 from ...interpret.evidence import interval
-from ...names import UNLABELLED, Names
+from ...names import Names
 from ...page.theme import css_colour
 from ...text import listing, number
 from .lineage import Lineage
 
 
-def tree(sbp: SBP | None, lineage: Lineage, names: Names = UNLABELLED) -> dict[str, Any]:
+def tree(sbp: SBP | None, lineage: Lineage, names: Names) -> dict[str, Any]:
     """The parts in reading order, and each balance as a range of them: `Tree` in tree.ts."""
     if sbp is None:
         return {"parts": [], "short": [], "balances": [], "labels": dict(names.labels)}

@@ -83,7 +83,7 @@ class SBPBuilder(BuilderState):
             side = "numerator" if beside in target.numerator else "denominator"
         after = edits.move(self._partition, self._known(parts), target.key, side)
         arriving = set(parts).difference(getattr(target, side))
-        return _Edit(after, f"Moved {_spoken(parts)} to the {side}.", arriving)
+        return _Edit(after, f"Moved {self._spoken(parts)} to the {side}.", arriving)
 
     def _pairing(
         self, parts: list[str], partner: str | None = None, key: str | None = None
@@ -92,17 +92,17 @@ class SBPBuilder(BuilderState):
         group = self._balance(key).parts if key else (str(partner),)
         after = edits.pair(self._partition, self._known(parts), group)
         rest = [part for part in group if part not in parts]
-        return _Edit(after, f"New balance: {_spoken(parts)} over {_spoken(rest)}.", parts)
+        return _Edit(after, f"New balance: {self._spoken(parts)} over {self._spoken(rest)}.", parts)
 
     @intent
     def _add(self, parts: list[str]) -> Report:
         after = edits.with_parts(self.sbp, dict.fromkeys([*self._used, *self._known(parts)]))
-        return self._apply(after, f"Added {_spoken(parts)}.", parts)
+        return self._apply(after, f"Added {self._spoken(parts)}.", parts)
 
     @intent
     def _remove(self, parts: list[str]) -> Report:
         after = edits.remove(self._partition, parts)
-        return self._apply(after, f"Took {_spoken(parts)} out of the composition.", parts)
+        return self._apply(after, f"Took {self._spoken(parts)} out of the composition.", parts)
 
     @intent
     def _hand_over(self, parts: list[str], to: str) -> Report:
@@ -113,7 +113,7 @@ class SBPBuilder(BuilderState):
         self.on_send(self._known(parts), to)
         kept = {balance.key for balance in self.sbp.balances} if self.sbp else set()
         self._loss = drawing.loss([each for each in before if each.name and each.key not in kept])
-        return {"said": f"Moved {_spoken(parts)} to {to or 'the response'}."}
+        return {"said": f"Moved {self._spoken(parts)} to {to or 'the response'}."}
 
     @intent
     def _another(self) -> Report:
@@ -133,18 +133,20 @@ class SBPBuilder(BuilderState):
     def _flip(self, key: str) -> Report:
         key = self._balance(key).key
         after = edits.flip(self._partition, key)
-        return self._apply(after, f"Flipped to {edits.find(after, key).label}.")
+        return self._apply(after, f"Flipped to {self._label(edits.find(after, key))}.")
 
     @intent
     def _rename(self, key: str, name: str) -> Report:
         key = self._balance(key).key
         after = edits.rename(self._partition, key, name)
-        return self._apply(after, f"Now called {edits.find(after, key).label}.")
+        return self._apply(after, f"Now called {self._label(edits.find(after, key))}.")
 
     @intent
     def _keep(self, key: str) -> Report:
         balance = self._balance(key)
-        return self._apply(edits.settle(self._partition, balance.key), f"Kept {balance.label}.")
+        return self._apply(
+            edits.settle(self._partition, balance.key), f"Kept {self._label(balance)}."
+        )
 
     @intent
     def _unsplit(self, key: str) -> Report:
@@ -198,6 +200,12 @@ class SBPBuilder(BuilderState):
             raise CodaError("Choose the parts first.")
         return self.sbp
 
+    def _spoken(self, parts: list[str]) -> str:
+        return self._names_in_force.listing(parts, most=4)
+
+    def _label(self, balance: Balance) -> str:
+        return balance.shown(self._names_in_force).label
+
     def _balance(self, key: str) -> Balance:
         return self._lineage.find(self._partition, key)
 
@@ -234,7 +242,3 @@ class SBPBuilder(BuilderState):
         old = {balance.key for balance in self.sbp.balances} if self.sbp else set()
         new = (balance.key for balance in after.balances if balance.key not in old)
         return [self._lost_names[key] for key in new if key in self._lost_names]
-
-
-def _spoken(parts: list[str]) -> str:
-    return listing(parts, most=4, quote=False)

@@ -62,6 +62,13 @@ class ExerciseExplorer(SimulationExplorer):
         self.analysis.supervisor = self
         super()._start(data, spec.replace(sbp=self.exercise.start.sbp), given)
 
+    def key_for(self, student: str) -> AnswerKey:
+        """The key to this exercise on a student's own simulation, if it is on one."""
+        if self.simulation is None:
+            return self.key
+        data = self.simulation.with_seed(student).data
+        return self._key(data, student, self.exercise.questions, self.locked)
+
     def _key(self, data: Any, student: str | None, ask: Any, lock: Iterable[str]) -> AnswerKey:
         start = Fitter(as_table(data, self._call_spec.columns)).fit(self._call_spec)
         return AnswerKey(Exercise(start, ask, lock, own_start=self._own_start), student)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from ...names import UNLABELLED, Names
+from ...names import Names
 from ...page.block import group
 from ...spec import Spec
 from ...state.kinds import ModelResult, ModelSpec
@@ -44,7 +44,7 @@ _CLOSED = {True: "Shares only", False: "Size varies"}
 _DEFAULTS = Spec()
 
 
-def in_one_line(spec: ModelSpec, names: Names = UNLABELLED) -> str:
+def in_one_line(spec: ModelSpec, names: Names) -> str:
     """`BMI on diet, by sex, adjusted for age`."""
     response = (
         names(spec.response)

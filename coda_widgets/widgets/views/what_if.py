@@ -104,7 +104,7 @@ def _figures(
     outcome: Outcome, start: Start, amounts: Floats, has_moved: bool, survival: Curves | None
 ) -> Block:
     found = contrast(outcome, start, start.moved_to(np.log(amounts)[None]))
-    subject, text = outcome.name, outcome.text
+    subject, text = outcome.with_unit(outcome.name), outcome.text
     if survival:
         found, subject, text = found | survival.at_horizon, survival.subject, "{:.1%}".format
     tiles = [_tile(name.capitalize(), *map(text, found[name])) for name in ("start", "scenario")]
