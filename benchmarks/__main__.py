@@ -14,6 +14,7 @@ SECTIONS = {
     "leaks": "Memory after many edits and explorers",
     "reading": "A large clean CSV, against pandas.read_csv",
     "selection": "Finding a few parts, against glmnet on all pairs",
+    "finding": "How often a search finds parts that matter, and parts that do not",
     "features": "Everything else, in cold fits of the same table",
 }
 

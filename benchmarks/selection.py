@@ -34,10 +34,10 @@ def rows() -> Rows:
         against = f"{ratio(theirs / ours)} as fast as glmnet's {ms(theirs)}"
         job = f"One path with 10 folds: {name}, {family}"
         yield job, ms(ours), against, f"{target}×", verdict(theirs >= target * ours)
-    for zeros in (None, "czm"):
+    for rows, parts, zeros in ((500, 5000, None), (500, 5000, "czm"), (100, 20_000, None)):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
-            duration, peak = fresh.submit(_whole_search, 500, 5000, zeros).result()
-        job = f"`cw.select`: 500 × 5,000, {'read counts' if zeros else 'no zeros'}"
+            duration, peak = fresh.submit(_whole_search, rows, parts, zeros).result()
+        job = f"`cw.select`: {rows} × {parts:,}, {'read counts' if zeros else 'no zeros'}"
         memory = f"{peak:.0f} MB at the process's peak"
         yield job, ms(duration), memory, "1 GB", verdict(peak < _MOST_MB)
 

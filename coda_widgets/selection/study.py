@@ -1,5 +1,6 @@
 """A table and a specification, read and checked as a fit would, as a problem for the search."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
 
@@ -82,6 +83,11 @@ class Study:
             raise zeros_error(amounts.values, amounts.names, own, new=True)
         inputs = Inputs.of_new_rows(self._rest, recoded(table, self.spec))
         return self._columns(self.preparation, amounts, self._adjusting(inputs, len(table)))
+
+    def rows_without(self, parts: Collection[str]) -> int:
+        """The number of rows in which all of these parts are zero."""
+        among = np.array([part in parts for part in self.composition.parts])
+        return int(np.count_nonzero(~self._amounts.values[:, among].any(axis=1)))
 
     @property
     def notes(self) -> list[str]:

@@ -18,14 +18,15 @@ for widget in list(_open_widgets):
     widget.close()
 get_ipython().run_line_magic("reset", "-f")
 """
-# An explorer may be without a fit only if it waits for data or for a prediction.
+# An explorer may be without a fit only if it waits for data, a prediction or a search.
 NO_ERRORS = """
 from coda_widgets.widgets.analysis_widget import AnalysisWidget
 from coda_widgets.page.base import _open_widgets
 from pytest import approx
 apps = [widget for widget in _open_widgets if isinstance(widget, AnalysisWidget)]
 for each in apps:
-    assert not each.error or each.data is None or getattr(each, "hidden", False), each.error
+    waits = each.data is None or getattr(each, "hidden", False) or "cw.select" in str(each.error)
+    assert waits or not each.error, each.error
 """
 # What each notebook's prose says about its own output.
 CLAIMS = {
@@ -75,6 +76,13 @@ assert matrix.tests.p_value["coast"] < 0.001
 assert result.n == 237 and not result.diagnostics().concern.any()
 assert "Advertising and sales" in (folder / "report.html").read_text("utf-8")
 assert "S001" not in (folder / "report.html").read_text("utf-8")
+""",
+    "10": """
+assert (chosen.weights[signature.index] / signature).between(0.01, 1).all()
+assert chosen.score > chosen.baseline + 0.15 and nothing.parts == ()
+bystanders = chosen.stability.drop(signature.index).max()
+assert sorted(chosen.stability[signature.index] > bystanders + 0.2) == [False, True, True, True]
+assert confirmed.coefficients.ci_low["y1"] > 0
 """,
     "so": """
 import inspect

@@ -121,6 +121,8 @@ def _acceptance(finder: Finder, choice: Choice) -> Block:
         return blocks.text("Move the slider to see the parts that came closest.", "muted")
     label = f"Use these {len(choice.parts)} parts"
     hint = f"The rest go to the tray. Tests then allow for all {len(choice.study.tried):,} tried."
+    if empty := choice.study.rows_without(set(choice.parts)):
+        hint += f" A fit must leave out the {counted(empty, 'row')} with none of these parts."
     return blocks.row(
         blocks.button(label, partial(finder.accept, choice), primary=choice.found.step > 0),
         blocks.text(hint, "muted"),
