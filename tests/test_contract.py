@@ -26,6 +26,11 @@ from tests.widgets.page import Page
 
 NAMES = [*FAMILIES, *(toy.name for toy in TOYS)]
 VARIANTS = {"mm": "gaussian", "firth": "logit"}  # with the family of each
+MIXED = {
+    "mixed-linear": {"family": "gaussian", "random": "site", "within": True},
+    "mixed-logit": {"family": "logit", "random": "site"},
+    "mixed-poisson": {"family": "poisson", "random": "site", "within": True},
+}
 TERMS = {
     "plain": {},
     "several": {"parts": {"food": ["a", "b", "c"], "drink": ["d", "e", "f"]}},
@@ -49,6 +54,10 @@ def _toys():
 @cache
 def table(name):
     """Simulated, with the response that the estimator draws."""
+    if name in MIXED:  # in sites of eight rows that have similar responses
+        data = table(MIXED[name]["family"])
+        noisy = data["w"] / data["w"].std() + np.random.RandomState(4).normal(0, 2, ROWS)
+        return data.assign(site=noisy.rank().astype(int) % ROWS // 8)
     name, random = VARIANTS.get(name, name), np.random.RandomState(3)
     logs = random.normal(3, 0.5, (ROWS, 6)) + random.normal(0, 0.3, (ROWS, 1))
     data = pd.DataFrame(np.exp(logs), columns=list("abcdef"))
@@ -63,6 +72,8 @@ def table(name):
 
 
 def arguments(name, terms):
+    if name in MIXED:
+        return arguments(MIXED[name]["family"], terms) | MIXED[name]
     usual = {"parts": ["a", "b", "c"], "response": "w", "covariates": ["age", "group"]}
     if name in VARIANTS:
         name, usual = VARIANTS[name], usual | {"estimator": name}
@@ -79,7 +90,7 @@ def pairs(tour):
         ("name", "terms"),
         [
             (name, terms)
-            for row, name in enumerate([*NAMES, *VARIANTS])
+            for row, name in enumerate([*NAMES, *VARIANTS, *MIXED])
             for column, terms in enumerate(TERMS)
             if (row + column) % len(TERMS) == tour
         ],
@@ -103,6 +114,8 @@ def applies(member, result):
         return member.removeprefix("plot_") in result.nested.checks
     if member.endswith("robustness_weights"):
         return "weights" in result.nested.checks
+    if member in ("variances", "random_intercepts", "plot_random_intercepts", "between_within"):
+        return result.spec.within if member == "between_within" else result.spec.random is not None
     if member in ("survival", "plot_survival", "concordance"):
         return result.spec.time is not None
     return member != "by_group" or result.moderator is not None

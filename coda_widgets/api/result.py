@@ -9,16 +9,18 @@ import numpy as np
 import pandas as pd
 
 from ..charts import checks, comparison, curves, pairwise, readings, survival
+from ..charts.diagnostics.intercepts import intercepts_plot
 from ..charts.substitutions import substitution_plot
 from ..design.terms import named
 from ..diagnose import check_data, findings, outliers, partial
 from ..diagnose.description import Description
 from ..diagnose.diagnosis import Diagnosis
 from ..diagnose.influence import changes
+from ..diagnose.intercepts import Intercepts
 from ..diagnose.proportional_hazards import Proportionality
 from ..errors import CodaError
 from ..export.files import PathLike
-from ..interpret import comparing, meaning, parts, paths, scenarios
+from ..interpret import comparing, meaning, parts, paths, scenarios, scopes
 from ..interpret.answers import answers
 from ..interpret.moves import checked_factor
 from ..interpret.optimum import SHARE, OptimumSearch
@@ -46,6 +48,8 @@ class Result(Regression):
 
     With several compositions, tables cover them all, and `of("food")` speaks of one alone, as the
     charts of a single composition need. With a moderator, `at("male")` speaks of one group.
+    With `within=True`, a scenario changes a row within its group; after `of("between")` it changes
+    the whole group.
 
     Wherever there is a `start`, it is None for the centre of the data (see `typical_row`), the
     label or identifier of a row, or a row as a dict or Series, whose gaps are filled from the
@@ -78,7 +82,7 @@ class Result(Regression):
     @property
     def coordinates(self) -> pd.DataFrame:
         """The balances and the total of each row used."""
-        return self._of_each(Regression.coordinate_table, axis=1)
+        return self._of_each(Regression.coordinate_table, axis=1, scoped=True)
 
     def predict(self, new_rows: Any = None, scale: str = "response") -> pd.DataFrame:
         """The expected response, or with `scale="link"` the linear predictor, with its interval.
@@ -154,10 +158,25 @@ class Result(Regression):
         if self.moderator is None:
             raise CodaError("This model has no groups. Name a moderator with by=.")
         found = {
-            group.group: group._of_each(lambda each: as_table(each.slopes, "term"))
+            group.group: group._of_each(lambda each: as_table(each.slopes, "term"), scoped=True)
             for group in self.each_group()
         }
         return pd.concat(found, names=[self.moderator.name])
+
+    def between_within(self) -> pd.DataFrame:
+        """Each balance's and total's slope `between` and `within` groups, and the `difference`.
+
+        The difference, between less within, is what epidemiology calls the contextual effect.
+        """
+        return scopes.side_by_side_table(self)
+
+    def variances(self) -> pd.DataFrame:
+        """The `variance` and `sd` of the random intercepts, and of a gaussian model's residuals."""
+        return Intercepts(self.nested).variances()
+
+    def random_intercepts(self) -> pd.DataFrame:
+        """Each group's likeliest intercept. Its interval takes the other estimates as exact."""
+        return Intercepts(self.nested).table(self.spec.confidence)
 
     def per_part(self, kind: str = "log_contrast") -> pd.DataFrame:
         """A coefficient for each part, the same under every partition.
@@ -165,8 +184,10 @@ class Result(Regression):
         "log_contrast" weights the log parts, and adds up to zero. "pivot" is the coefficient that
         the balance of the part against all the others would have.
         """
-        table = self._of_each(lambda each: as_table(parts.part_terms(each, kind), "part"))
-        return self._naming_group(table.drop(columns=["label", "verdict"]))
+        table = self._of_each(
+            lambda each: as_table(parts.part_terms(each, kind), "part"), scoped=True
+        )
+        return self._naming_group(table.drop(columns=["label", "verdict"]), moves=False)
 
     def pairwise(self, factor: float = 2) -> pd.DataFrame:
         """For every two parts, what goes with multiplying their ratio by `factor`.
@@ -176,10 +197,18 @@ class Result(Regression):
         `attrs["measure"]` says what the estimates are.
         """
         factor = checked_factor(factor)
-        table = self._of_each(lambda each: pd.DataFrame(parts.pair_terms(each, factor)))
+
+        def pairs(each: Result) -> pd.DataFrame:
+            return pd.DataFrame(parts.pair_terms(each, factor)).assign(scope=each.scope)
+
+        table = self._of_each(pairs, scoped=True)
         table = table.drop(columns=["verdict", "verdict_explored"])
         table.attrs["measure"] = parts.pair_measure(self)
-        return self._naming_group(table.set_index(["numerator", "denominator"]))
+        table = table.set_index(["numerator", "denominator"])
+        scopes = table.pop("scope")
+        if self.spec.within:
+            table = table.set_index(scopes, append=True)
+        return self._naming_group(table, moves=False)
 
     def compare(self, other: "Result | Mapping[str, Result]") -> pd.DataFrame:
         """The coefficients beside those of another result, or of a dict of named results.
@@ -292,7 +321,7 @@ class Result(Regression):
 
         `factor` multiplies the balance's ratio, or every part, from `start`.
         """
-        return self._naming_group(paths.all_effect_curves(self, terms, start, level), start)
+        return self._naming_group(paths.all_effect_curves(self, terms, start, level), start, False)
 
     # Checks of the model, and descriptions of the rows
 
@@ -483,6 +512,10 @@ class Result(Regression):
         """One term's log hazard ratio in each period of follow-up; by default y1's."""
         return survival.term_drift_plot(self, _term(term)).chart()
 
+    def plot_random_intercepts(self) -> "Chart":
+        """`random_intercepts` in order of size."""
+        return intercepts_plot(self).chart()
+
     def plot_dendrogram(self) -> "Chart":
         """The CoDa-dendrogram: the partition, with each balance's variance, mean and box plot."""
         return checks.dendrogram(self)
@@ -560,7 +593,7 @@ class Result(Regression):
     def to_markdown(self, tables: str | Sequence[str] | None = None) -> str:
         """All tables, or some of "coefficients", "tests", "models", "partition", "accounting".
 
-        With a moderator there is also "groups".
+        With a moderator there is also "groups", and with `within=True` "scopes".
         """
         from ..export import formats
 
@@ -591,19 +624,25 @@ class Result(Regression):
         return formats.with_coordinates(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return *reduced(self), {"_focus": self._focus, "_group": self._group}
+        return *reduced(self), {"_focus": self._focus, "_group": self._group, "_scope": self._scope}
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # it never changes, and a copy made as a pickle is would lose columns
 
-    def _naming_group(self, table: pd.DataFrame, start: Any = None) -> pd.DataFrame:
-        """With a moderator, a column `where` says which group the numbers are for."""
+    def _naming_group(
+        self, table: pd.DataFrame, start: Any = None, moves: bool = True
+    ) -> pd.DataFrame:
+        """A column `where` names the moderator's group, and `scope` what a scenario `moves`."""
+        if moves and self.scope:
+            table["scope"] = self.scope
         if self.moderator is not None:
             table["where"] = Start.of(self, start).group_label
         return table
 
-    def _of_each(self, table: Callable[["Result"], pd.DataFrame], axis: Any = 0) -> pd.DataFrame:
-        found = [table(each) for each in self.each_composition()]
+    def _of_each(
+        self, table: Callable[["Result"], pd.DataFrame], axis: Any = 0, scoped: bool = False
+    ) -> pd.DataFrame:
+        found = list(map(table, self.each_reading() if scoped else self.each_composition()))
         return found[0] if len(found) == 1 else pd.concat(found, axis=axis)
 
 

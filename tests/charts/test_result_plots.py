@@ -23,11 +23,19 @@ CALLS = [
         )
     ),
     *(("ordered_logit", f"plot_{name}", {}) for name in ("calibration", "proportional_odds")),
+    *(("cox", f"plot_{name}", {}) for name in ("survival", "proportional_hazards")),
+    ("mm", "plot_robustness_weights", {}),
+    ("mixed", "plot_random_intercepts", {}),
 ]
+STUDIES = {
+    "cox": {"response": "felled", "time": "area"},
+    "mm": {"response": "height", "estimator": "mm"},
+    "mixed": {"response": "height", "random": "nests"},
+}
 
 
 def chart(model, method, arguments):
-    result = cw.fit(forest(rows=80), PARTS[:3], **MODELS[model])
+    result = cw.fit(forest(rows=80), PARTS[:3], **(MODELS | STUDIES)[model])
     others = [result.refit(total="sum")] if method == "plot_comparison" else []
     return getattr(result, method)(*others, **arguments)
 
