@@ -171,5 +171,6 @@ def test_no_spoiled_entry_stops_the_marking(handed_in, tmp_path):
         (tmp_path / "ada.json").write_text(json.dumps(content))
         marks = cw.mark(tmp_path, teacher)
         assert len(marks.files) + len(marks.problems) == 1
+        assert repr(marks).encode()
 
     spoil()

@@ -71,7 +71,7 @@ class _Class:
         claimed = [saved.work.sheet.student, *_names_in(file)]
         possible = filter(None, claimed) if self.listed is None else self.listed.values()
         for student in possible:
-            if student.strip() and len(student) <= _LONGEST_NAME:
+            if student.strip() and student.isprintable() and len(student) <= _LONGEST_NAME:
                 key = self._key(student)
                 if key.blank.checksums.items() <= checksums_of(saved).items():
                     return student, key
@@ -81,7 +81,7 @@ class _Class:
 
     def _named_by(self, file: Path) -> str:
         if self.listed is None:
-            return file.with_suffix("").as_posix()
+            return _printable(file.with_suffix("").as_posix())
         for name in filter(str.strip, _names_in(file)):
             if student := self.listed.get(plain_seed(name)):
                 return student
@@ -132,6 +132,11 @@ def _read(file: Path) -> Document:
     return Document.parse(content, "explore")
 
 
+def _printable(text: str) -> str:
+    """A file's name or content may hold what is no Unicode, and so cannot be shown."""
+    return text.encode(errors="backslashreplace").decode()
+
+
 def _marked(key: AnswerKey, saved: Document) -> pd.DataFrame:
     marks, tries = key.marks(saved), saved.work.sheet.tries
 
@@ -166,12 +171,13 @@ def mark(
     spelling: dict[str, str] = {}
     problems: dict[str, str] = {}
     for file in _files_in(root):
+        name = _printable(file.as_posix())
         try:
             saved = _read(root / file)
             student, key = group.owner(file, saved)
-            script = _Script(file.as_posix(), _marked(key, saved))
+            script = _Script(name, _marked(key, saved))
         except CodaError as error:
-            problems[file.as_posix()] = f"Not marked. {error}"
+            problems[name] = _printable(f"Not marked. {error}")
         else:
             handed_in[spelling.setdefault(plain_seed(student), student)].append(script)
 

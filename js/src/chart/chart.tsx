@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { ExportMenu } from "../blocks/export";
 import { type Cell, type Cells, printed, Table } from "../blocks/table";
 import type { Props } from "../blocks/types";
@@ -7,6 +7,7 @@ import { useStore } from "../core/store";
 import { dark } from "../core/theme";
 import { download } from "../core/transfer";
 import { useEntry, useWidget } from "../core/widget";
+import { Gained } from "../room/gained";
 import "./chart.css";
 import type { Row } from "./compile";
 import { type Content, Drawing, records } from "./drawing";
@@ -34,6 +35,7 @@ export function Chart(props: ChartProps) {
   const { vega, hover, model } = useWidget();
   const spec = useEntry(`${block.id}-constant`);
   const isDark = useStore(dark);
+  const gained = useContext(Gained);
   const [asTable, setAsTable] = useState(false);
   const [fault, setFault] = useState<string | null>(null);
   const plot = useRef<PlotElement>(null);
@@ -42,9 +44,10 @@ export function Chart(props: ChartProps) {
     drawing: null as Drawing | null,
     updates: 0,
     width: 0,
+    gained,
     sought: "",
   }).current;
-  live.props = props;
+  Object.assign(live, { props, gained });
 
   const followScrolling = () => {
     const [box, { drawing, props }] = [plot.current?.parentElement, live];
@@ -63,7 +66,7 @@ export function Chart(props: ChartProps) {
     element.toggleAttribute("data-drawing", true);
     const mine = ++live.updates;
     live.drawing
-      ?.update(live.props, live.width)
+      ?.update(live.props, live.width, live.gained)
       .then(() => mine === live.updates && followScrolling())
       .catch((error) => setFault(String(error)))
       .finally(() => mine === live.updates && element.removeAttribute("data-drawing"));
@@ -96,7 +99,7 @@ export function Chart(props: ChartProps) {
     };
   }, [spec, isDark, Object.keys(params).join()]);
 
-  useLayoutEffect(update, [tables, params, spec, isDark, asTable]);
+  useLayoutEffect(update, [tables, params, spec, isDark, asTable, gained]);
 
   useLayoutEffect(() => {
     const element = plot.current as PlotElement;
@@ -165,7 +168,7 @@ export function Chart(props: ChartProps) {
       {fault && <p role="alert">This chart could not be drawn: {fault}</p>}
       <div
         class="cw-plot-box"
-        style={{ maxHeight: maxHeight && `calc(${maxHeight}px + var(--cw-more, 0px))` }}
+        style={{ maxHeight: maxHeight && maxHeight + gained }}
         role="img"
         aria-label={`${title}: a chart. Its table view has the numbers.`}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must take the focus

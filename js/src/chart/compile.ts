@@ -8,6 +8,8 @@ export interface Compiled {
   runtime: Runtime;
   /** Whether the chart takes its width from the container. */
   fluid: boolean;
+  /** Its height in pixels, unless that follows from its rows. */
+  height?: number;
   /** The rows that the specification holds itself, if any. */
   inline?: Row[];
 }
@@ -35,7 +37,8 @@ function build(vega: typeof Vega, text: string, colours: Record<string, string>,
   if (fluid) Object.assign(spec, { width: 400, autosize: { type: "fit-x", contains: "padding" } });
   const compiled = vega.compile(spec, { logger: vega.logger(vega.Error) }).spec;
   const inline = spec.datasets?.[(spec.data ?? spec.layer?.[0].data)?.name];
-  return { runtime: vega.parse(compiled), fluid, inline };
+  const height = fluid && typeof spec.height === "number" ? spec.height : undefined;
+  return { runtime: vega.parse(compiled), fluid, height, inline };
 }
 
 /** `names` are the parameters that will be set. `colours` maps each colour to its replacement. */

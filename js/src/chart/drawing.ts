@@ -20,6 +20,9 @@ export interface Links {
 // SVG keeps text sharp and selectable; past this many rows a canvas is faster.
 const MOST_SVG_ROWS = 400;
 
+// Of the height that the explorer gains, what a chart takes. A view may have two, one under the other.
+const SHARE_OF_GAIN = 0.5;
+
 const rowCount = (columns: Columns) => Object.values(columns)[0]?.length ?? 0;
 
 export function records(columns: Columns): Row[] {
@@ -95,10 +98,10 @@ export class Drawing {
   }
 
   /** Applies the tables that differ from the last ones, and resolves when the chart is drawn. */
-  update({ tables, params }: Content, width: number) {
+  update({ tables, params }: Content, width: number, gained = 0) {
     return this.#run(() => {
       const { view } = this;
-      let resized = this.#differs("frame", [width, params, rowCount(tables.rows ?? {})]);
+      let resized = this.#differs("frame", [width, gained, params, rowCount(tables.rows ?? {})]);
       for (const [name, columns] of Object.entries(tables)) {
         if (!this.#has("data", name) || !this.#differs(`table ${name}`, columns)) continue;
         // Charts that read like a table follow every edit, and their size is set by their rows.
@@ -111,6 +114,8 @@ export class Drawing {
       if (!resized) return;
       for (const [name, value] of Object.entries(params)) view.signal(name, value);
       if (this.compiled.fluid && width > 0) view.width(width);
+      const { height } = this.compiled;
+      if (height) view.height(height + Math.round(Math.min(gained * SHARE_OF_GAIN, height)));
       view.resize();
     });
   }

@@ -1,5 +1,7 @@
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Props } from "../blocks/types";
+import { Gained } from "./gained";
 import { Grip } from "./grip";
 
 /** As in screen.css. Whatever scrolls has a limit that suits this height. */
@@ -13,14 +15,17 @@ export function Body({ hasSidebar, children }: Props<{ hasSidebar: boolean }>) {
   const body = useRef<HTMLDivElement>(null);
   const [height, setHeight] = useState<number | null>(null);
   const [share, setShare] = useState<number | null>(null);
-  const [now, setNow] = useState({ width: 0, height: 0, sidebar: 0 });
+  const [now, setNow] = useState({ width: 0, height: 0, sidebar: 0, gained: 0 });
 
   useLayoutEffect(() => {
     const element = body.current as HTMLElement;
     const sidebar = element.firstElementChild as HTMLElement;
     const observer = new ResizeObserver(() => {
       const { offsetWidth: width, offsetHeight: height } = element;
-      setNow({ width, height, sidebar: sidebar.offsetWidth });
+      // A height that follows from the content must not make the content grow.
+      const isGiven = getComputedStyle(element).getPropertyValue("--cw-height-is-given");
+      const gained = isGiven ? Math.max(height - USUAL_HEIGHT, 0) : 0;
+      setNow({ width, height, sidebar: sidebar.offsetWidth, gained });
     });
     for (const each of [element, sidebar]) observer.observe(each);
     return () => observer.disconnect();
@@ -29,9 +34,9 @@ export function Body({ hasSidebar, children }: Props<{ hasSidebar: boolean }>) {
   const style = {
     "--cw-height": height === null ? undefined : `${height}px`,
     "--cw-sidebar": share === null ? undefined : `${100 * share}%`,
-    "--cw-gained": `${now.height - USUAL_HEIGHT}px`,
+    "--cw-more": `${now.gained}px`,
   };
-  const [sidebar, panel] = children as unknown[];
+  const [sidebar, panel] = children as ComponentChildren[];
   return (
     <div class="cw-body" ref={body} style={style} data-sized={height === null ? undefined : ""}>
       {sidebar}
@@ -45,7 +50,7 @@ export function Body({ hasSidebar, children }: Props<{ hasSidebar: boolean }>) {
           onResize={(size) => setShare(size && size / now.width)}
         />
       )}
-      {panel}
+      <Gained.Provider value={now.gained}>{panel}</Gained.Provider>
       {hasSidebar && (
         <Grip label="Height" axis="y" size={now.height} {...HEIGHTS} onResize={setHeight} />
       )}
