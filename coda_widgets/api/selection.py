@@ -9,12 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ..charts import selection as charts
-from ..data.columns import numbers
 from ..data.given import as_new_rows, as_table
 from ..data.limits import MAX_PARTS_TO_SELECT, check_size
 from ..data.recoding import recoded
-from ..data.row_names import row_names
-from ..data.sample import checked_design_column
+from ..data.sample import offset_of
 from ..errors import CodaError
 from ..geometry.sbp import SBP
 from ..models.idle import refuse_idle
@@ -108,12 +106,9 @@ class Selection:
         study, validated = self._study, self._found.validated
         columns, offset, index = validated.columns, study.sample.offset, study.sample.index
         if new_rows is not None:
-            table = as_new_rows(new_rows, study.spec.columns)
-            columns, offset, index = (
-                study.columns_of(table),
-                _offset(table, study.spec),
-                table.index,
-            )
+            table = recoded(as_new_rows(new_rows, study.spec.columns), study.spec)
+            columns, index = study.columns_of(table), table.index
+            offset = offset_of(table, study.spec)
         step = self._choice.step
         (eta,) = validated.path[step : step + 1].linear_predictor(*columns)
         eta = eta if offset is None else eta + offset
@@ -153,13 +148,6 @@ class Selection:
         texts = choice.verdict, choice.scores, " ".join(self.notes)
         verdict, scores, notes = (escape(self._names.in_message(text)) for text in texts)
         return f"<p><strong>{verdict}</strong> {scores}</p>{table}<p><small>{notes}</small></p>"
-
-
-def _offset(table: pd.DataFrame, spec: Spec) -> np.ndarray | None:
-    if spec.exposure is None:
-        return None
-    exposure = numbers(recoded(table, spec), spec.exposure, "exposure")
-    return np.log(checked_design_column(exposure, row_names(table), "exposure", spec.exposure))
 
 
 def select(

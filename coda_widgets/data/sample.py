@@ -24,7 +24,7 @@ from .levels import used_levels
 from .limits import MAX_CATEGORY_LEVELS, MAX_ORDINAL_LEVELS, MAX_PARTS, check_size
 from .parts import read_parts
 from .repeated import Grouping
-from .row_names import RowNames
+from .row_names import RowNames, row_names
 from .survey import OUTSIDE, Strata, read_subpopulation, survey_design
 from .survival import Survival, check_time_roles
 from .suspects.limits import BelowLimit, response_below_limit
@@ -301,6 +301,14 @@ def checked_design_column(values: Floats, names: RowNames, role: str, name: str)
     advice = "It must be positive: correct those cells, or leave out the rows."
     refuse_rows(values <= 0, names, f"{subject} is zero or negative", advice)
     return values.copy()
+
+
+def offset_of(table: pd.DataFrame, spec: AnalysisSpec) -> Floats | None:
+    """The log of the exposure in new rows that have been `recoded`, if the analysis has one."""
+    if spec.exposure is None:
+        return None
+    exposure = numbers(table, spec.exposure, "exposure")
+    return np.log(checked_design_column(exposure, row_names(table), "exposure", spec.exposure))
 
 
 def _check_roles(table: pd.DataFrame, spec: Spec) -> None:

@@ -6,11 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, row_blocks
-from ..data.columns import numbers
 from ..data.given import as_new_rows
 from ..data.recoding import recoded
-from ..data.row_names import row_names
-from ..data.sample import checked_design_column
+from ..data.sample import offset_of
 from ..design.inputs import Inputs
 from ..errors import CodaError
 from ..estimators.links import LOGISTIC
@@ -50,13 +48,7 @@ def read_new_rows(new_rows: Any, result: Regression) -> tuple[Inputs, Floats | N
     """The inputs, offset and labels of a table, or of one row given as a Series or a dict."""
     spec = result.spec
     table = recoded(as_new_rows(new_rows, spec.columns), spec)
-    offset = None
-    if spec.exposure is not None:
-        exposure = numbers(table, spec.exposure, "exposure")
-        offset = np.log(
-            checked_design_column(exposure, row_names(table), "exposure", spec.exposure)
-        )
-    return Inputs.of_new_rows(result.sample, table), offset, table.index
+    return Inputs.of_new_rows(result.sample, table), offset_of(table, spec), table.index
 
 
 def level_probabilities(model: Model, eta: Estimates) -> list[Estimates]:

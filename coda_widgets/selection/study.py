@@ -12,7 +12,6 @@ from ..data.accounting import RowFilter
 from ..data.exclusions import without_excluded_text
 from ..data.limits import FEWEST_ROWS_TO_SELECT, MAX_PARTS_TO_SELECT
 from ..data.parts import read_parts
-from ..data.recoding import recoded
 from ..data.sample import Sample, make_sample
 from ..data.zeros.advice import zeros_error
 from ..data.zeros.replacement import AbsentPartsError
@@ -74,14 +73,14 @@ class Study:
         return self._columns(self._learn(rows), self._amounts, self._adjusted_for)
 
     def columns_of(self, table: pd.DataFrame) -> Columns:
-        """Of new rows, by what all rows teach. A row with a missing value has NaN."""
+        """Of new, `recoded` rows, by what all rows teach. A missing value gives NaN."""
         own = self.composition.recipe.spec
         amounts = Amounts.of(
-            read_parts(recoded(table, own), own, most_parts=MAX_PARTS_TO_SELECT), RowFilter(table)
+            read_parts(table, own, most_parts=MAX_PARTS_TO_SELECT), RowFilter(table)
         )
         if own.zeros is None and (amounts.values == 0).any():
             raise zeros_error(amounts.values, amounts.names, own, new=True)
-        inputs = Inputs.of_new_rows(self._rest, recoded(table, self.spec))
+        inputs = Inputs.of_new_rows(self._rest, table)
         return self._columns(self.preparation, amounts, self._adjusting(inputs, len(table)))
 
     def rows_without(self, parts: Collection[str]) -> int:

@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import Any
 from uuid import uuid4
 
+import traitlets
+
 from ..api.result import Result
 from ..errors import CodaError
 from ..spec import OF_EACH_COMPOSITION, CompositionSpec, Spec
@@ -19,7 +21,7 @@ from .composition_tabs import CompositionTabs, Editor, edit_menu, possible_parts
 from .context import Context
 from .model_panel import ModelPanel
 from .total_selector import TotalSelector
-from .views.finding import find_parts
+from .views.finding import find_parts, offer_to_find
 
 # Up to this many cells, fitting the totals that were not chosen costs nothing that a user notices.
 _CELLS_TO_TRY_ALL_TOTALS = 50_000
@@ -29,6 +31,7 @@ class Explorer(ModelPanel):
     """A `ModelPanel` that keeps its work, beside a builder and a total for each composition."""
 
     keeps_work = True
+    fallbacks = [offer_to_find, *ModelPanel.fallbacks]  # noqa: RUF012
     _settings = ModelPanel._settings | {"state", "expect"}
     _tabs: CompositionTabs
 
@@ -72,6 +75,10 @@ class Explorer(ModelPanel):
     def _open_finder(self) -> None:
         self._finder.open()
         self.redraw()
+
+    @traitlets.observe("view")
+    def _leave_finder(self, _change: object) -> None:
+        self._finder.close()
 
     def in_place_of_results(self, ui: Context) -> Blocks:
         return find_parts(ui, self._finder)

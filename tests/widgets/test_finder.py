@@ -147,3 +147,14 @@ def test_rows_set_aside_play_no_part():
     assert other.rows("Score by number of parts") == page.rows("Score by number of parts")
     app.holdout = 0.5
     assert app.analysis.now.standing.seen
+
+
+def test_parts_that_separate_the_rows_lead_to_the_search_and_a_view_leaves_it():
+    data, parts = table(40, 25)
+    app = cw.explore(data, parts, "ill")
+    page = Page(app)
+    assert "Separation" in page.text
+    page.click("Find a few parts")
+    assert page.blocks("progress")
+    app.view = "Meaning"
+    assert not page.blocks("progress")

@@ -13,6 +13,7 @@ from ..blocks import Block, Blocks, Bound
 from ..context import Context
 
 _TITLE = "Find a few parts"
+_FEW_PARTS, _FEW_ROWS_EACH = 8, 10
 _HELD = 0.3
 _PREVALENCES = {None: "any row"} | {x: f"{x:.0%} of rows" for x in (0.05, 0.1, 0.2, 0.5)}
 
@@ -29,6 +30,16 @@ def find_parts(ui: Context, finder: Finder) -> Blocks:
         lead = blocks.button("Back to the results", finder.close)
     head = blocks.row(blocks.heading(_TITLE), lead, *_scope(ui, finder))
     return [group("scroll", [blocks.stack(head, *_body(ui, finder, name))], label=_TITLE)]
+
+
+def offer_to_find(ui: Context) -> Blocks:
+    """Under the refusal of a fit that has few rows for each part, as when they separate them."""
+    app = ui.app
+    if not (app.is_complete() and app.builder.offers_finding):
+        return []
+    if len(app.builder.parts) < max(_FEW_PARTS, len(app.data) / _FEW_ROWS_EACH):
+        return []
+    return [blocks.row(blocks.button(_TITLE, app.builder.on_find))]
 
 
 def _scope(ui: Context, finder: Finder) -> Iterator[Block]:
@@ -71,8 +82,8 @@ def _progress(finder: Finder, run: Run) -> Block:
 
 
 def _holdout_offer(ui: Context) -> Block | None:
-    """While no fit has shown the rows, some can still be kept for a test."""
-    if ui.app.holdout or ui.app.drawn_result() is not None:
+    """While no fit or search has shown the rows, some can still be kept for a test."""
+    if ui.app.holdout or ui.app.analysis.search.seen():
         return None
     return blocks.row(
         blocks.button(
