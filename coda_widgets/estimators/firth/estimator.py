@@ -34,7 +34,7 @@ class FirthLogit(Logit):
 
     def notes(self, fit: Fit) -> list[str]:
         assert isinstance(fit, FirthFit)
-        uses = "Tests, p-values and intervals come from the penalised likelihood"
+        uses = "Tests and the coefficients' intervals come from the penalised likelihood"
         if not fit.is_profiled:
             uses = (
                 f"With more than {MOST_PROFILED_PARAMETERS} coefficients, each one's p-value and "

@@ -10,6 +10,7 @@ from scipy import linalg
 
 from ...arrays import Floats
 from ...design.columns import Columns
+from ...inference import Estimates
 from ...inference.methods import Method, Overfitted, Textbook
 from ...inference.profile import Profile, Shape
 from ..fit import Fit, starting_point
@@ -19,9 +20,11 @@ from ..newton import Point
 from .penalised import Penalised
 
 MOST_PROFILED_PARAMETERS = 50
+_MOST_AT_ONCE = 3_000  # estimates × parameters
 _SLIGHT_WORK = 1_000_000  # rows × parameters²
 # Under these cumulants of the score, Wald's limits are within about 1% of the profile's.
 _SLIGHT_SKEWNESS, _SLIGHT_KURTOSIS = 0.03, 0.03
+_ORDINARY_ROOT = 2.6  # of a 99% interval. Scheffé's have room to spare, and are slow to restart.
 _FAR_FROM_PARABOLA = 1.1  # the reach of a limit, beside Wald's
 
 
@@ -93,9 +96,16 @@ class FirthFit(Fit):
 class _PenalisedProfile(Profile):
     name = ""  # it is this estimator's textbook
 
+    def _each(self, estimates: Estimates, side: Floats | int, wanted: str, given: Floats) -> Floats:
+        """A long list, such as that of all pairs of many parts, gets Wald's."""
+        if len(given) * len(self.to_constraints) > _MOST_AT_ONCE:
+            return given
+        return super()._each(estimates, side, wanted, given)
+
     def _higher(self, point: Shape, constraint: Floats, distance: float) -> Shape | None:
         """Far out, the penalty can make a second peak, where the whole predictor is steeper."""
-        if distance < _FAR_FROM_PARABOLA * self._root_at(point):
+        root = self._root_at(point)
+        if distance < _FAR_FROM_PARABOLA * root or root > _ORDINARY_ROOT:
             return None
         along = np.linalg.solve(self.to_constraints.T @ self.to_constraints, constraint)
         for steepness in (1, 2, 4):
@@ -110,10 +120,10 @@ class _PenalisedProfile(Profile):
 
 class _Scores(FitScores):
     def kurtosis(self, which: Any) -> Floats:
-        """At the overall share of events, as if nothing mattered.
+        """No more than at the overall share of events.
 
-        At the fitted ones, the clearest evidence would leave a second opinion no degree of freedom.
+        Otherwise rows that are predicted well would leave a second opinion no degrees of freedom.
         """
         likelihood = self.problem.likelihood
         eta = np.full(len(likelihood.y[which]), likelihood.start()[0])
-        return np.maximum(1 / likelihood.count_variance(which, eta) - 6, 0)
+        return np.clip(1 / likelihood.count_variance(which, eta) - 6, 0, super().kurtosis(which))

@@ -2,16 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from scipy.linalg import lapack
 
 from ...arrays import Floats
+from ..likelihoods import NO_EXTRAS
 from ..newton import MAX_ITERATIONS, NotConvergedError, Point, Problem
 
 _MOST_HALVINGS = 40
 _LONGEST_STEP = 5.0
 _SETTLED = 1e-9  # a step, in standard errors
 _SLIGHT_WORK = 1_000_000
+_SLIGHT_LEVERAGE = 0.2
 _ROUGH_STEPS = 20  # a rough curvature needs no more, unless the outcomes are separated
 _FLATTEST = 0.02  # a curvature, beside the information
 
@@ -23,32 +27,33 @@ class Penalised:
     problem: Problem
 
     def evaluate(self, parameters: Floats, *, exactly: bool = False) -> Point:
-        """Its curvature is positive definite, and rough where the exact one is costly."""
-        plain, matrix = self.problem.evaluate(parameters), self.problem.columns.matrix()
-        try:
-            triangle = np.linalg.cholesky(plain.curvature)
-        except np.linalg.LinAlgError:  # so far out that the rows' weights vanish
-            return Point(parameters, -np.inf, plain.gradient, plain.curvature)
-        root, eta = np.linalg.inv(triangle).T, matrix @ parameters
-        decay = np.exp(-np.abs(eta))
-        variance, skew = decay / (1 + decay) ** 2, -np.tanh(eta / 2)  # skew is 1 − 2μ
-        (weights,) = self.problem.likelihood.weighted(slice(None), variance)
-        whitened = matrix @ root
-        squares = np.einsum("ij,ij->i", whitened, whitened)
-        leverages = weights * squares
-        rows, size = matrix.shape
-        if exactly or rows * size * min(rows, size**2) <= _SLIGHT_WORK:
+        """Its curvature is positive definite, and rough unless the exact one is worth its cost."""
+        matrix, likelihood = self._matrix, self.problem.likelihood
+        eta = matrix @ parameters
+        plain = likelihood.derivatives(slice(None), eta, NO_EXTRAS)
+        information = (matrix.T * plain.curvature) @ matrix
+        triangle, failed = lapack.dpotrf(information, lower=True)
+        if failed:  # so far out that the rows' weights vanish
+            return Point(parameters, -np.inf, plain.score @ matrix, information)
+        whitened = matrix @ lapack.dtrtri(triangle, lower=True)[0].T
+        leverages = plain.curvature * np.einsum("ij,ij->i", whitened, whitened)
+        skew = -np.tanh(eta / 2)  # one minus twice the probability
+        variance, (rows, size) = (1 - skew * skew) / 4, matrix.shape
+        is_quick = rows * size * min(rows, size**2) <= _SLIGHT_WORK
+        if exactly or (is_quick and leverages.max() > _SLIGHT_LEVERAGE):
             direct = (whitened.T * (leverages * (1 - 6 * variance))) @ whitened
-            bend = np.eye(size) + (_turning(whitened, weights * skew) - direct) / 2
+            bend = np.eye(size) + (_turning(whitened, plain.curvature * skew) - direct) / 2
             spreads, axes = np.linalg.eigh(bend)
             half = triangle @ axes * np.sqrt(np.maximum(np.abs(spreads), _FLATTEST))
             curvature = half @ half.T
         else:
-            curvature = plain.curvature + (matrix.T * (leverages * variance)) @ matrix
-        kernel = plain.kernel + float(np.log(np.diag(triangle)).sum())
-        return Point(
-            parameters, kernel, plain.gradient + (leverages * skew / 2) @ matrix, curvature
-        )
+            curvature = information + (matrix.T * (leverages * variance)) @ matrix
+        kernel = plain.kernel + float(np.log(triangle.diagonal()).sum())
+        return Point(parameters, kernel, (plain.score + leverages * skew / 2) @ matrix, curvature)
+
+    @cached_property
+    def _matrix(self) -> Floats:
+        return self.problem.columns.matrix()
 
     def maximum(self, start: Floats, free: Floats, tick: Callable[[], None]) -> Point:
         """The highest point that `start` reaches along the orthonormal columns of `free`."""

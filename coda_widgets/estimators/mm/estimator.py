@@ -35,7 +35,7 @@ class MmRegression(LinearRegression):
         return lambda columns, inner, tick: MmFit.of(sample, centred, columns, tick)
 
     def checks(self, response: Response, sample: Sample) -> tuple[str, ...]:
-        return ("shape", "spread", "weights", "influence")
+        return ("shape", "weights", "influence")
 
     def remedies(self, trouble: Trouble, sample: Sample) -> tuple[Remedy, ...]:
         return ()
