@@ -19,7 +19,9 @@ _STARTS, _SEMIFINALISTS, _FINALISTS = 500, 12, 3
 _FIRST_ROWS, _SECOND_ROWS = 400, 2_000
 _ROWS_FOR_EACH_COLUMN = 8
 _BATCH_CELLS = 200_000
-_HOPELESS = 1.1  # a scale, beside the best
+_NEIGHBOURS, _MOST_ROUNDS = 60, 12
+_SLIGHT_LEVERAGE = 0.005
+_CLOSE, _HOPELESS = 1.02, 1.1  # scales, beside the best
 _ALIKE = 0.02  # a distance between coefficients, in units of the scale
 
 
@@ -39,7 +41,38 @@ def s_estimate(rows: Rows, tick: Callable[[], None]) -> Solution:
         tick()
         if each.scale <= _HOPELESS * finalists[0].scale:
             found.append(least_scale(rows, each, 1e-4))
-    return least_scale(rows, _best(found, 1)[0])
+    best = _best(found, 1)[0]
+    for _ in range(_MOST_ROUNDS):
+        if (better := _better_neighbour(rows, some, best, random, tick)) is None:
+            break
+        best = better
+    return least_scale(rows, best)
+
+
+def _better_neighbour(
+    rows: Rows, some: Rows, best: Solution, random: np.random.Generator, tick: Callable[[], None]
+) -> Solution | None:
+    """The best fit that comes of moving, as little as possible, through one ill-fitting row.
+
+    Each category has several good intercepts, and no random start hits the best of all at once.
+    """
+    residuals = some.residuals(best.coefficients)
+    weights = Bisquare(residuals, RESISTANT * best.scale).weight
+    ridge = RIDGE * some.counts.sum() * np.eye(some.width)
+    moves = np.linalg.solve(some.products(weights) + ridge, some.columns.T).T
+    leverages = np.einsum("ij,ij->i", moves, some.columns)
+    ill_fitting = np.flatnonzero((weights < 0.5) & (leverages > _SLIGHT_LEVERAGE))
+    if not len(ill_fitting) or best.scale <= 2 * rows.equation.floor:
+        return None
+    lots = random.exponential(size=len(ill_fitting)) / leverages[ill_fitting]
+    picked = ill_fitting[np.argsort(lots)[:_NEIGHBOURS]]
+    starts = best.coefficients + moves[picked] * (residuals / leverages)[picked, None]
+    for each in _best(_improved(some, starts, 4, tick), _FINALISTS):
+        if each.scale < _CLOSE * best.scale:
+            found = least_scale(rows, each, 1e-4)
+            if found.scale < (1 - 1e-6) * best.scale:
+                return found
+    return None
 
 
 def _sample(rows: Rows, size: int, random: np.random.Generator) -> Rows:
