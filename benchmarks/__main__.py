@@ -13,6 +13,7 @@ SECTIONS = {
     "scale": "Time and memory at 5,000,000 rows, and the cache",
     "leaks": "Memory after many edits and explorers",
     "reading": "A large clean CSV, against pandas.read_csv",
+    "mm": "A cold MM fit with its tests, against lmrob",
     "selection": "Finding a few parts, against glmnet on all pairs",
     "finding": "How often a search finds parts that matter, and parts that do not",
     "features": "Everything else, in cold fits of the same table",

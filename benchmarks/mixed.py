@@ -1,7 +1,6 @@
 """A cold `cw.fit` with a random intercept and its tests, against one fit of lmerTest with its."""
 
 import subprocess
-import tracemalloc
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,12 +10,12 @@ import pandas as pd
 
 import coda_widgets as cw
 
+from .growth import tenfold
 from .measuring import Rows, ms, ratio, seconds, verdict
 
 PARTS = [f"x{number}" for number in range(5)]
 _ROWS_IN_A_GROUP = 10
 _TARGET = 10
-_NEARLY_LINEAR = 15  # times as much, for ten times the rows
 
 
 def repeated(rows: int) -> pd.DataFrame:
@@ -42,14 +41,6 @@ def lmer_test(table: pd.DataFrame) -> float:
         return float(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
-def peak_bytes(table: pd.DataFrame) -> int:
-    tracemalloc.start()
-    with_tests(table)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
-
-
 def rows() -> Rows:
     yield ["table", "ours", "against", "its figure", "ratio", "target", ""]
     for size in (8_000, 100_000):
@@ -58,10 +49,4 @@ def rows() -> Rows:
         times = [ms(ours), "lmerTest", ms(theirs), ratio(theirs / ours)]
         yield [f"{size:,} × 5", *times, f"{_TARGET}×", verdict(theirs / ours >= _TARGET)]
     large = repeated(10 * len(table))
-    for small_figure, figure, text in [
-        (ours, seconds(partial(with_tests, large), 3), ms),
-        (peak_bytes(table), peak_bytes(large), lambda size: f"{size / 1e6:.0f} MB"),
-    ]:
-        growth = figure / small_figure
-        figures = [text(figure), "a tenth of the rows", text(small_figure), ratio(growth)]
-        yield [f"{len(large):,} × 5", *figures, "linear", verdict(growth <= _NEARLY_LINEAR)]
+    yield from tenfold(f"{len(large):,} × 5", with_tests, table, large)

@@ -18,7 +18,7 @@ def traced(call: Callable[[], object]) -> tuple[int, int]:
     tracemalloc.start()
     kept = call()
     gc.collect()
-    sizes = tracemalloc.gettraced_memory()
+    sizes = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     del kept
     return sizes

@@ -1,9 +1,6 @@
 """A cold Cox fit with its tests, against three fits of R's coxph and a single one of lifelines."""
 
-import subprocess
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
@@ -11,11 +8,9 @@ from lifelines import CoxPHFitter
 
 import coda_widgets as cw
 
-from .measuring import Rows, ms, ratio, seconds, verdict
-from .scale import traced
+from .growth import tenfold
+from .measuring import Rows, ms, r_seconds, ratio, seconds, verdict
 from .tables import simulated
-
-_NEARLY_LINEAR = 15  # times as much, for ten times the rows
 
 
 def followed(rows: int, in_days: bool) -> pd.DataFrame:
@@ -34,11 +29,7 @@ def with_tests(table: pd.DataFrame) -> object:
 
 
 def coxph(table: pd.DataFrame) -> float:
-    """Its time, which leaves out starting R and reading."""
-    with TemporaryDirectory() as folder:
-        table.to_csv(f"{folder}/table.csv", index=False)
-        command = ["Rscript", Path(__file__).with_suffix(".R"), f"{folder}/table.csv"]
-        return float(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    return r_seconds("survival.R", table)
 
 
 def lifelines(table: pd.DataFrame) -> float:
@@ -58,11 +49,4 @@ def rows() -> Rows:
                 figures = [ms(ours), peer.__name__, ms(theirs), ratio(theirs / ours), f"{target}×"]
                 yield [f"{size:,} × 5, {times}", *figures, verdict(theirs / ours >= target)]
         large = followed(10 * len(table), in_days)
-        peaks = [traced(partial(with_tests, each))[1] for each in (table, large)]
-        for small, figure, text in [
-            (ours, seconds(partial(with_tests, large), 3), ms),
-            (*peaks, lambda size: f"{size / 1e6:.0f} MB"),
-        ]:
-            figures = [text(figure), "a tenth of the rows", text(small), ratio(figure / small)]
-            is_linear = figure / small <= _NEARLY_LINEAR
-            yield [f"{len(large):,} × 5, {times}", *figures, "linear", verdict(is_linear)]
+        yield from tenfold(f"{len(large):,} × 5, {times}", with_tests, table, large)
