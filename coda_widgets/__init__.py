@@ -10,6 +10,8 @@ from .version import __version__ as __version__
 _PUBLIC: dict[str, str] = {
     "fit_compositions": ".api.compositions",
     "fit": ".api.fitting",
+    "describe": ".api.describing",
+    "SampleDescription": ".api.describing",
     "Result": ".api.result",
     "select": ".api.selection",
     "Selection": ".api.selection",

@@ -212,7 +212,9 @@ def test_every_view(name, terms):
             app.view = view.title
             faults = [x.props["text"] for x in page.blocks("note") if x.props["tone"] == "error"]
             assert not faults, view.title
-            assert page.blocks("chart") or page.blocks("finding"), view.title
+            assert page.blocks("chart") or page.blocks("finding") or page.blocks("table"), (
+                view.title
+            )
             assert_own_words(page.text, app.result)
     for menu in MENUS:
         page.open(menu)

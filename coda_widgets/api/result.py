@@ -5,15 +5,13 @@ from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
 import pandas as pd
 
 from ..charts import checks, comparison, curves, pairwise, readings, survival
+from ..charts.data.ternary import surface_plot
 from ..charts.diagnostics.intercepts import intercepts_plot
 from ..charts.substitutions import substitution_plot
-from ..design.terms import named
 from ..diagnose import check_data, findings, outliers, partial
-from ..diagnose.description import Description
 from ..diagnose.diagnosis import Diagnosis
 from ..diagnose.influence import changes
 from ..diagnose.intercepts import Intercepts
@@ -34,6 +32,8 @@ from ..interpret.survival import survival_table
 from ..models.hazards import cox_fit
 from ..models.model import as_table
 from ..models.regression import Regression
+from .describing import SampleDescription
+from .descriptive import Descriptive, flag, joined
 from .optimum import Optimum
 from .pickling import reduced
 
@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from ..export.printed import PrintedTable
 
 
-class Result(Regression):
+class Result(Regression, Descriptive):
     """A fitted analysis. It never changes: `with_sbp` and `refit` give a new one.
 
     With several compositions, tables cover them all, and `of("food")` speaks of one alone, as the
@@ -82,7 +82,7 @@ class Result(Regression):
     @property
     def coordinates(self) -> pd.DataFrame:
         """The balances and the total of each row used."""
-        return self._of_each(Regression.coordinate_table, axis=1, scoped=True)
+        return joined([each.coordinate_table() for each in self.each_reading()], axis=1)
 
     def predict(self, new_rows: Any = None, scale: str = "response") -> pd.DataFrame:
         """The expected response, or with `scale="link"` the linear predictor, with its interval.
@@ -158,7 +158,7 @@ class Result(Regression):
         if self.moderator is None:
             raise CodaError("This model has no groups. Name a moderator with by=.")
         found = {
-            group.group: group._of_each(lambda each: as_table(each.slopes, "term"), scoped=True)
+            group.group: group._of_each_reading(lambda each: as_table(each.slopes, "term"))
             for group in self.each_group()
         }
         return pd.concat(found, names=[self.moderator.name])
@@ -184,9 +184,7 @@ class Result(Regression):
         "log_contrast" weights the log parts, and adds up to zero. "pivot" is the coefficient that
         the balance of the part against all the others would have.
         """
-        table = self._of_each(
-            lambda each: as_table(parts.part_terms(each, kind), "part"), scoped=True
-        )
+        table = self._of_each_reading(lambda each: as_table(parts.part_terms(each, kind), "part"))
         return self._naming_group(table.drop(columns=["label", "verdict"]), moves=False)
 
     def pairwise(self, factor: float = 2) -> pd.DataFrame:
@@ -201,7 +199,7 @@ class Result(Regression):
         def pairs(each: Result) -> pd.DataFrame:
             return pd.DataFrame(parts.pair_terms(each, factor)).assign(scope=each.scope)
 
-        table = self._of_each(pairs, scoped=True)
+        table = self._of_each_reading(pairs)
         table = table.drop(columns=["verdict", "verdict_explored"])
         table.attrs["measure"] = parts.pair_measure(self)
         table = table.set_index(["numerator", "denominator"])
@@ -394,25 +392,10 @@ class Result(Regression):
         """Harrell's C of a Cox model: how often the row at higher risk has the event first."""
         return cox_fit(self.nested, "Concordance").concordance
 
-    def variation(self) -> pd.DataFrame:
-        """The variance of the log-ratio of each pair of parts, over the rows used."""
-        names = list(self.composition.parts)
-        return pd.DataFrame(Description.of(self).variation, names, names, copy=True)
-
-    def balance_summary(self) -> pd.DataFrame:
-        """Each balance's mean, variance, share of the total variance, and quantiles."""
-
-        def summary(each: Result) -> pd.DataFrame:
-            terms = pd.Index([named(each.focus, term) for term in each.sbp.ids], name="term")
-            return pd.DataFrame(Description.of(each).balances(each.sbp), terms)
-
-        return self._of_each(summary)
-
-    def biplot(self) -> pd.DataFrame:
-        """Each part's ray in the covariance biplot of its composition's clr coordinates."""
-        return self._of_each(
-            lambda each: pd.DataFrame(Description.of(each).rays, list(each.parts), ["pc1", "pc2"])
-        )
+    def describe(self, by: Any = None) -> SampleDescription:
+        """What `cw.describe` gives, Table 1 included, for the rows of this fit."""
+        described = SampleDescription(self.fitter, self.spec, by)
+        return described if self._focus is None else described.of(self._focus)
 
     # Charts
 
@@ -482,7 +465,7 @@ class Result(Regression):
 
     def plot_diagnostics(self, points: bool = True) -> "Chart":
         """Residuals, Q–Q, leverage and calibration. `points=False` shows groups, and no row."""
-        return checks.diagnostics(self, _flag("points", points))
+        return checks.diagnostics(self, flag("points", points))
 
     def plot_influence(self) -> "Chart":
         """Cook's distance of each row."""
@@ -516,29 +499,23 @@ class Result(Regression):
         """`random_intercepts` in order of size."""
         return intercepts_plot(self).chart()
 
-    def plot_dendrogram(self) -> "Chart":
-        """The CoDa-dendrogram: the partition, with each balance's variance, mean and box plot."""
-        return checks.dendrogram(self)
-
-    def plot_variation(self) -> "Chart":
-        """`variation` as a heat map, in the order of the partition."""
-        return checks.variation(self)
-
-    def plot_biplot(self, points: bool = True) -> "Chart":
-        """The clr biplot, coloured by the response. `points=False` shows the rays, and no row."""
-        return checks.biplot(self, _flag("points", points))
-
     def plot_ternary(
-        self, corners: Sequence[Any] | None = None, centred: bool | None = None, points: bool = True
+        self,
+        corners: Sequence[Any] | None = None,
+        centred: bool | None = None,
+        points: bool = True,
+        *,
+        colour: Any = None,
     ) -> "Chart":
-        """The rows over the fitted surface, both coloured by the response.
+        """The rows over the fitted surface, both coloured by the response; or by `colour` alone.
 
         `corners` are three parts or lists of parts: by default, the partition's first three
         groups. `centred` moves the data's centre to the middle: by default, if a corner's share is
         tiny. `points=False` shows the surface, and no row.
         """
-        centred = None if centred is None else _flag("centred", centred)
-        return checks.ternary(self.of(self.focus), corners, centred, _flag("points", points))
+        if flag("points", points):
+            return super().plot_ternary(corners, centred, colour=colour)
+        return surface_plot(self, *self._triangle(corners, centred)).chart()
 
     # Exports. Each states the rows used and left out, and loads its code only when called.
 
@@ -639,21 +616,12 @@ class Result(Regression):
             table["where"] = Start.of(self, start).group_label
         return table
 
-    def _of_each(
-        self, table: Callable[["Result"], pd.DataFrame], axis: Any = 0, scoped: bool = False
-    ) -> pd.DataFrame:
-        found = list(map(table, self.each_reading() if scoped else self.each_composition()))
-        return found[0] if len(found) == 1 else pd.concat(found, axis=axis)
+    def _of_each_reading(self, table: Callable[["Result"], pd.DataFrame]) -> pd.DataFrame:
+        return joined([table(each) for each in self.each_reading()])
 
 
 def _by_name(rows: Mapping[str, Mapping[str, Any]], index: str) -> pd.DataFrame:
     return pd.DataFrame(list(rows.values()), index=pd.Index(list(rows), name=index))
-
-
-def _flag(name: str, value: Any) -> bool:
-    if not isinstance(value, Integral | np.bool_) or value not in (0, 1):
-        raise CodaError(f"{name}={value!r:.60} is not valid: give True or False.")
-    return bool(value)
 
 
 def _term(term: Any) -> str | None:

@@ -1,18 +1,12 @@
-"""The Altair charts that a result's diagnostic and descriptive methods return."""
+"""The Altair charts that a result's diagnostic methods return."""
 
-from collections.abc import Sequence
 from functools import reduce
 from operator import and_, or_
 from typing import Any
 
 from ..diagnose.diagnosis import Diagnosis
 from ..diagnose.partial import find_term
-from ..diagnose.surface import Corners
 from ..models.regression import Regression
-from .data.biplot import biplot_scatter, rays_plot
-from .data.dendrogram import dendrogram_plot
-from .data.ternary import needs_centring, surface_plot, ternary_scatter
-from .data.variation import variation_plot
 from .diagnostics import residuals
 from .diagnostics.calibration import calibration_plot, dispersion_plot
 from .diagnostics.influence import distance_scatter, leverage_scatter
@@ -72,25 +66,3 @@ def dispersion(result: Regression) -> Any:
 def slopes(result: Regression, term: str | None) -> Any:
     place = find_term(result.main, term, range(len(result.terms["term"])), "term")
     return slopes_plot(result, place).chart()
-
-
-def dendrogram(result: Regression) -> Any:
-    return dendrogram_plot(result).chart()
-
-
-def variation(result: Regression) -> Any:
-    return variation_plot(result).chart()
-
-
-def biplot(result: Regression, points: bool) -> Any:
-    return (biplot_scatter(result).plot if points else rays_plot(result)).chart()
-
-
-def ternary(
-    result: Regression, choice: Sequence[Any] | None, centred: bool | None, points: bool
-) -> Any:
-    corners = Corners.around(result.sbp) if choice is None else Corners.of(choice, result.parts)
-    centred = needs_centring(result, corners) if centred is None else centred
-    if points:
-        return ternary_scatter(result, corners, centred).plot.chart()
-    return surface_plot(result, corners, centred).chart()

@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..data.row_names import row_names as names_in
 from ..diagnose.outliers import DOWN_WEIGHTED
+from ..models.described import DescribedSample
 from ..models.regression import Regression
 from ..page import theme
 from .plot import Plot, Rows, source
@@ -52,11 +53,13 @@ def position_of(key: str) -> int | None:
     return int(key.removeprefix(_ROW_KEY)) if key.startswith(_ROW_KEY) else None
 
 
-def point_rows(result: Regression, rows: Ints, x: Floats, y: Floats) -> dict[str, Any]:
+def point_rows(described: DescribedSample, rows: Ints, x: Floats, y: Floats) -> dict[str, Any]:
     """The fields that `points` needs, for some of the rows used."""
-    positions = result.sample.positions[rows]
-    fields = {"name": row_names(result, positions), "key": row_keys(positions), "x": x, "y": y}
-    weights = result.nested.main.robustness_weights
+    positions = described.sample.positions[rows]
+    fields = {"name": row_names(described, positions), "key": row_keys(positions), "x": x, "y": y}
+    weights = (
+        described.nested.main.robustness_weights if isinstance(described, Regression) else None
+    )
     return fields if weights is None else fields | {"trust": weights[rows].round(4)}
 
 
@@ -65,9 +68,9 @@ def row_keys(positions: Ints) -> list[str]:
     return [f"{_ROW_KEY}{position}" for position in positions.tolist()]
 
 
-def row_names(result: Regression, positions: Ints) -> list[str]:
+def row_names(described: DescribedSample, positions: Ints) -> list[str]:
     """The names of the rows at these positions in the table."""
-    return names_in(result.fitter.table, positions).tolist()
+    return names_in(described.fitter.table, positions).tolist()
 
 
 def axes(x_title: str, y_title: str) -> dict[str, str]:
@@ -75,14 +78,14 @@ def axes(x_title: str, y_title: str) -> dict[str, str]:
     return {"x_title": x_title, "y_title": y_title}
 
 
-def scatter_params(result: Regression, x_title: str, y_title: str) -> dict[str, Any]:
+def scatter_params(described: DescribedSample, x_title: str, y_title: str) -> dict[str, Any]:
     """The parameters that `position` and `points` read."""
-    return axes(x_title, y_title) | crowding(result)
+    return axes(x_title, y_title) | crowding(described)
 
 
-def crowding(result: Regression) -> dict[str, Any]:
+def crowding(described: DescribedSample) -> dict[str, Any]:
     """The parameter that `points` reads."""
-    return {"crowded": result.n > _CROWD}
+    return {"crowded": described.n > _CROWD}
 
 
 def headings(params: Mapping[str, Any]) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """The compositions of the rows used: their centre, variation, balances and principal axes."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -9,11 +9,13 @@ import numpy as np
 from ..arrays import Floats, Ints, row_blocks
 from ..data.composition import Composition
 from ..data.sample import Sample
+from ..errors import CodaError
 from ..geometry.logs import centred, log_covariance
 from ..geometry.sbp import SBP
 from ..geometry.simplex import variation_of
 from ..models.described import DescribedSample
 from ..models.sample_fits import SampleFits
+from ..names import Names
 from .groups import case_weights
 from .thinning import largest, sampled, thinned
 
@@ -52,11 +54,19 @@ class Description:
             products += (deviations.T * self.weights[rows]) @ deviations
         return products / (self.sample.observations - 1)
 
+    def varying(self) -> Self:
+        """Itself, for a chart of how the shares vary, unless they do not."""
+        if self.sample.observations < 2 or self.covariance.trace() < 1e-24:
+            raise CodaError(
+                "The shares are the same in every row used, so there is nothing to draw."
+            )
+        return self
+
     @cached_property
     def variation(self) -> Floats:
         return variation_of(self.covariance)
 
-    def balances(self, sbp: SBP) -> dict[str, Any]:
+    def balances(self, sbp: SBP, names: Names) -> dict[str, Any]:
         """Each balance's mean, variance, share of the total variance, and quantiles."""
         contrasts = sbp.contrasts(self.parts)
         variance = np.einsum("pb,pb->b", contrasts, self.covariance @ contrasts)
@@ -69,7 +79,7 @@ class Description:
             **(weighting if self._weighted else {}),
         )
         return {
-            "label": list(sbp.labels),
+            "label": [balance.shown(names).label for balance in sbp.balances],
             "mean": self.mean_logs @ contrasts,
             "variance": variance,
             "share": variance / np.trace(self.covariance),
@@ -107,10 +117,10 @@ class Description:
         weights = centred(axes.T).T / np.sqrt(np.where(flat, np.inf, variances))
         return self.log_parts @ weights - self.mean_logs @ weights
 
-    def shown(self, influence: Floats) -> Ints:
-        """The rows to draw: the most influential and most unusual, and a sample of others."""
+    def shown(self, *remarkable: Ints) -> Ints:
+        """The rows to draw: any `remarkable` ones, the most unusual, and a sample of others."""
         unusual = np.einsum("ij,ij->i", self.scores, self.scores)
-        return thinned(self.sample, [largest(influence, 60), largest(unusual, 20)])
+        return thinned(self.sample, [*remarkable, largest(unusual, 20)])
 
 
 _DESCRIPTIONS: WeakKeyDictionary[SampleFits, dict[str, Description]] = WeakKeyDictionary()

@@ -83,7 +83,8 @@ def _quarters(values: Floats, write: Callable[[Floats], list[str]]) -> pd.Catego
     distinct = np.unique(ends)
     texts = dict(zip(distinct, write(distinct), strict=True))
     levels = [texts[low] if low == high else f"{texts[low]} to {texts[high]}" for low, high in ends]
-    return pd.Categorical.from_codes(codes, dtype=pd.CategoricalDtype(levels, ordered=True))
+    groups: Any = pd.Categorical.from_codes(codes, dtype=pd.CategoricalDtype(levels, ordered=True))
+    return groups
 
 
 def _distinctly(values: Floats) -> list[str]:

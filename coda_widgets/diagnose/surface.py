@@ -17,6 +17,7 @@ from ..interpret.start import Start
 from ..interpret.survival import Horizon
 from ..models.nested import NestedModels
 from ..models.regression import Regression
+from ..names import Names
 from ..spec import column_names
 from ..text import did_you_mean, listing
 from .description import Description
@@ -67,9 +68,8 @@ class Corners:
         split = by_group[frozenset(larger)]
         return cls((split.numerator, split.denominator, smaller))
 
-    @property
-    def labels(self) -> list[str]:
-        return [side_label(group) for group in self.groups]
+    def labels(self, names: Names) -> list[str]:
+        return [side_label(tuple(names.each(group))) for group in self.groups]
 
     def log_amounts(self, log_parts: Floats, parts: Sequence[str]) -> Floats:
         """Rows × 3."""

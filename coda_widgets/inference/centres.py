@@ -82,7 +82,10 @@ class GroupMeans:
             squares = repeats @ shares**2
             # A unit pulls the mean towards itself, which hides this much of its variance.
             scores *= np.sqrt(repeats / np.maximum(1 - 2 * shares + squares, 1e-12))[:, None]
-            sizes[group], df[group] = 1 / squares, max(squares**2 / (repeats @ shares**4) - 1, 1)
+            sizes[group], df[group] = (
+                1 / squares,
+                np.maximum(squares**2 / (repeats @ shares**4) - 1, 1),
+            )
             covariance[group, :, group] = scores.T @ scores
             if clusters is not None:
                 by_cluster.append(sparse.csr_array(scores))

@@ -282,7 +282,10 @@ class AnalysisState(Generic[SpecT, ResultT]):
             step = step.counted()
             self.history.amend(step)
             spec = self._own(step.spec)
-            self._fit(replace(self.now, spec=spec, search=step.search, result=None, failure=None))
+            # Without a response there is no model, and so no fit to show as out of date.
+            last = None if spec.response is None else self.now.last_result
+            status = replace(self.now, result=None, failure=None, last_result=last)
+            self._fit(replace(status, spec=spec, search=step.search))
 
     def _fit(self, status: Status[SpecT, ResultT]) -> None:
         """Whatever the fit does, the user's choices are kept."""

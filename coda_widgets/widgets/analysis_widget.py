@@ -26,6 +26,7 @@ from .builder import SBPBuilder
 from .composition_tabs import CompositionTabs, Editor, composition_with
 from .context import App, Context, Draw, View
 from .exporting import chosen, file_of, shown_in
+from .looking import Looking
 from .page_layout import PageLayout, view_title
 from .saving import controls
 from .saving.keeper import Keeper
@@ -235,6 +236,10 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
         """What the views are given: the last fit that worked."""
         return self.analysis.now.last_result
 
+    def looking(self) -> Looking | None:
+        """What can be shown in place of a fit, if anything."""
+        return None
+
     def toolbar(self, ui: Context[SpecT, ResultT]) -> Blocks:
         return []
 
@@ -303,13 +308,13 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
         with STATE_LOCK:
             suffix = Path(path).suffix.lower()
             items = chosen(shown_in(self._drawn.values()), title, suffix)
-            return write_whole(path, file_of(self.analysis, items, suffix))
+            return write_whole(path, file_of(self.analysis, self.looking(), items, suffix))
 
     @intent
     def _export_block(self, block: str, suffix: str) -> bytes:
         if not (items := shown_in(filter(None, [self._drawn.get(block)]))):
             raise CodaError("That is no longer on the page.")
-        return file_of(self.analysis, items, suffix)
+        return file_of(self.analysis, self.looking(), items, suffix)
 
     # Keeping it.
 

@@ -11,6 +11,7 @@ from ..api.compositions import CompositionsResult
 from ..api.result import Result
 from ..errors import CodaError, Remedy
 from ..models.compositions.spec import CompositionsSpec
+from ..models.described import DescribedSample
 from ..names import Names
 from ..spec import Spec
 from ..state.kinds import ModelResult, ModelSpec, ResultT
@@ -22,7 +23,9 @@ _Spec = TypeVar("_Spec", covariant=True)
 _Result = TypeVar("_Result", covariant=True)
 # A bare `Context` is that of a regression on compositions, as most views are.
 _ViewedSpec = TypeVar("_ViewedSpec", bound=ModelSpec, default=Spec, covariant=True)
-_ViewedResult = TypeVar("_ViewedResult", bound=ModelResult, default=Result, covariant=True)
+_ViewedResult = TypeVar(
+    "_ViewedResult", bound=ModelResult | DescribedSample, default=Result, covariant=True
+)
 
 
 class App(Protocol[_Spec, _Result]):
@@ -123,6 +126,8 @@ def _texts_in(value: Any) -> Iterator[str]:
 
 
 CompositionsContext = Context[CompositionsSpec, CompositionsResult]
+# That of a view which needs no fit.
+DataContext = Context[Spec, DescribedSample]
 Draw = Callable[[Context[Any, Any]], Blocks]
 
 

@@ -9,6 +9,7 @@ from ..state.analysis import AnalysisState
 from ..table import Table
 from ..text import did_you_mean, listing, shortened
 from .blocks import Block
+from .looking import Looking
 
 Shown = Table | Plot
 
@@ -43,12 +44,15 @@ def chosen(items: Sequence[Shown], title: str | None, suffix: str) -> list[Shown
     return found
 
 
-def file_of(analysis: AnalysisState, items: Sequence[Shown], suffix: str) -> bytes:
+def file_of(
+    analysis: AnalysisState, looking: Looking | None, items: Sequence[Shown], suffix: str
+) -> bytes:
     """Each states the rows behind it. Several make one Word file."""
     from ..export.items import item_file, word_file
 
     now = analysis.now
     if now.stale:
         raise CodaError("These results are out of date, so they are not exported. Mend the model.")
-    notes = [] if now.result is None else standing_notes(now.result)
+    source = looking.described if looking else now.result
+    notes = [] if source is None else standing_notes(source)
     return word_file(items, notes) if suffix == ".docx" else item_file(items[0], suffix, notes)

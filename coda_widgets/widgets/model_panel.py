@@ -6,16 +6,22 @@ from typing import Any
 import pandas as pd
 import traitlets
 
+from ..api.describing import SampleDescription
 from ..api.result import Result
 from ..arrays import Ints
 from ..errors import CodaError
+from ..models.described import DescriptionSpec
+from ..models.sample_fits import TableFits
+from ..scheduling import STATE_LOCK
 from ..spec import Spec
+from ..state.failures import unexpected
 from ..state.kinds import RegressionKind
 from ..state.pins import checked_name, next_name
 from .analysis_widget import AnalysisWidget
 from .blocks import Blocks
 from .brushing import Brush
 from .context import Context
+from .looking import DATA_TAB, Looking
 from .state_traits import StateTrait
 from .views import BANNERS, FALLBACKS, MENUS, VIEWS
 from .views.model_line import model_line
@@ -29,19 +35,23 @@ class ModelPanel(AnalysisWidget[Spec, Result], spec=Spec):
     the current `Result`, or None with the reason in `error`. `explored` comes to list every part
     that was tried, once some are taken out, and `scheffe` is whether it is set. `pins` holds
     results to compare with, by name; `pinned` is the last of them, or if you set it the only one.
-    `brushed` holds the positions of the rows picked out in a chart.
+    `brushed` holds the positions of the rows picked out in a chart, and `colour` names the
+    column that colours and groups the rows in the Data tab, which needs no response.
     `holdout` is the share of rows set aside for `confirm`; they are empty in `data`.
     """
 
     views, menus, fallbacks, banners = VIEWS, MENUS, FALLBACKS, BANNERS
     keeps_work = False
-    _settings = frozenset({"view", "editing", "fill_window", "pins", "pinned", "layout", "_group"})
+    _settings = frozenset(
+        {"view", "colour", "editing", "fill_window", "pins", "pinned", "layout", "_group"}
+    )
 
     scheffe = StateTrait()
     pins = StateTrait()
     pinned = StateTrait()
     holdout = StateTrait()
     brushed = traitlets.Any(())
+    colour = traitlets.Unicode(None, allow_none=True)
 
     def __init__(
         self, data: Any = None, parts: Any = None, response: Any = None, **arguments: Any
@@ -49,12 +59,14 @@ class ModelPanel(AnalysisWidget[Spec, Result], spec=Spec):
         arguments |= {} if parts is None else {"parts": parts}
         arguments |= {} if response is None else {"response": response}
         super().__init__(RegressionKind(), data, arguments)
-        self.observe(lambda change: self.redraw(), "brushed")
+        self.observe(lambda change: self.redraw(), ["brushed", "colour"])
 
     def load(self, data: Any, spec: Spec | None = None, **arguments: Any) -> None:
         """Start again on another table, from `spec` or from nothing, changed by `arguments`."""
         self.brushed = ()
         super().load(data, spec, **arguments)
+        if self.colour not in self.column_kinds():
+            self.colour = None
 
     def pin(self, name: str | None = None) -> None:
         """Keep the current result among the `pins`, in place of any that has this name."""
@@ -88,6 +100,47 @@ class ModelPanel(AnalysisWidget[Spec, Result], spec=Spec):
 
     def subtitle(self, ui: Context) -> Blocks:
         return model_line(ui)
+
+    def describe(self, by: Any = None) -> SampleDescription:
+        """What `cw.describe` gives for the analysis on screen, and for the rows of any fit."""
+        with STATE_LOCK:
+            described = self.result.describe(by) if self.result else self._described(by)
+            self.note_look(described.by)
+            return described
+
+    def _described(self, by: Any = None) -> SampleDescription:
+        analysis = self.analysis
+        if analysis.supervisor and (withheld := analysis.supervisor.reason_to_withhold()):
+            raise withheld
+        if not isinstance(fitter := analysis.now.fitter, TableFits):
+            raise CodaError("There are no data yet.")
+        return SampleDescription(fitter, DescriptionSpec.of(self.spec.replace(response=None)), by)
+
+    def note_look(self, column: str | None) -> None:
+        """The parts were shown against this column, which counts if it becomes the response."""
+        if column in self.column_kinds():
+            self.analysis.note_look(self.spec.replace(response=column))
+            if search := self.analysis.search:
+                search.note(column, self.spec.all_parts)
+
+    def looking(self) -> Looking | None:
+        now, views = self.analysis.now, [view for view in self.views if view.tab == DATA_TAB]
+        has_parts = any(len(each.parts) > 1 for each in now.spec.compositions.values())
+        if now.spec.response is not None or now.data is None or not (has_parts and views):
+            return None
+        if all(view.title != self.view for view in views):
+            return Looking(views)
+
+        def read() -> Looking:
+            try:
+                with self.analysis.progress:
+                    return Looking(views, self._described().of(self.edited))
+            except CodaError as error:
+                return Looking(views, failure=error.with_traceback(None))
+            except Exception as error:
+                return Looking(views, failure=unexpected(error, "describe the data"))
+
+        return self._page.cached("looking", (now, self.edited), read)
 
     def drawn_result(self) -> Result | None:
         return self._result_of(self.edited)
@@ -126,7 +179,7 @@ class ModelPanel(AnalysisWidget[Spec, Result], spec=Spec):
     def leave_out(self, rows: Any = None) -> None:
         """Refit without the rows at these positions; by default, without the brushed rows."""
         self._brush.leave_out(self.brushed if rows is None else rows)
-        if rows is None and self.result is not None:
+        if rows is None and (self.result is not None or self.looking()):
             self.brushed = ()
 
     def put_back(self, rows: Any = None) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, Protocol, cast
 
 from ..errors import CodaError
+from ..models.described import DescribedSample
 from ..page.block import group
 from ..state.analysis import AnalysisState
 from ..state.failures import unexpected
@@ -14,6 +15,9 @@ from ..text import did_you_mean, listing
 from . import blocks
 from .blocks import Block, Blocks, Bound, Choice
 from .context import App, Context, Draw, Value, View
+from .looking import DATA_TAB, Looking
+
+_Drawn = ModelResult | DescribedSample
 
 
 class Contents(Protocol):
@@ -30,6 +34,8 @@ class Contents(Protocol):
     def is_complete(self) -> bool: ...
 
     def drawn_result(self) -> ModelResult | None: ...
+
+    def looking(self) -> Looking | None: ...
 
     def toolbar(self, ui: Context[Any, Any]) -> Blocks: ...
 
@@ -63,13 +69,13 @@ class PageLayout:
         """`compute()`, kept while `key` stays equal."""
         return self._context(None, None).cached(name, key, compute)
 
-    def _context(self, owner: Hashable, result: ModelResult | None) -> Context[Any, Any]:
+    def _context(self, owner: Hashable, result: _Drawn | None) -> Context[Any, Any]:
         # Only what is drawn without a fit gets None, and the views need not check for it.
         return Context(cast(App, self._app), cast(ModelResult, result), self._options[owner])
 
-    def _draw(self, draw: Draw) -> list[Block]:
+    def _draw(self, draw: Draw, result: _Drawn | None = None) -> list[Block]:
         """A view's blocks. If it fails it says so, and the rest of the page carries on."""
-        ui = self._context(draw, self._app.drawn_result())
+        ui = self._context(draw, result or self._app.drawn_result())
         try:
             return list(filter(None, draw(ui) or ()))
         except CodaError as error:
@@ -131,44 +137,66 @@ class PageLayout:
         return Choice(label, label, count=sum(counts.values()), counted=counted)
 
     def _panel(self) -> Blocks:
-        app, now, result = self._app, self._analysis.now, self._app.drawn_result()
-        ui, chosen = self._context(None, result), app.bound("view")
-        messages = []
-        if now.failure is not None:
-            remedies = ui.remedies(now.failure.remedies)
-            tone: Any = "error" if app.is_complete() else "info"
-            messages.append(blocks.note(now.failure.on_screen, *remedies, tone=tone))
-            messages += [block for draw in app.fallbacks for block in self._draw(draw)]
+        app, result = self._app, self._app.drawn_result()
+        if looking := app.looking():
+            return self._before_response(looking)
+        messages = self._messages(self._analysis.now.failure)
         if result is None:
             return [group("scroll", messages, label="Messages")]
-
         views = [view for view in app.views if view.applies(result)]
-        shown = next((view for view in views if view.title == chosen.value), views[0])
-        self._last_in_tab[shown.tab] = shown.title
         tabs = [
             self._choice(tab, [view for view in views if view.tab == tab])
             for tab in dict.fromkeys(view.tab for view in views)
         ]
+        chosen = Bound(self._shown(views).tab, partial(self._open_tab, views))
+        bar = blocks.radios("Results", chosen, tabs, style="tabs")
+        return [bar, *self._results(views, result, messages)]
+
+    def _before_response(self, looking: Looking) -> Blocks:
+        """The question of the response on one tab, and the views of the data on another."""
+        first, described = self._app.views[0], looking.described
+        tab = DATA_TAB if looking.is_open else first.tab
+        chosen = Bound(tab, partial(self._open_tab, [first, *looking.views]))
+        tabs = {first.tab: "Choose a response", DATA_TAB: "Look at the data"}
+        bar = blocks.radios("Results", chosen, tabs, style="tabs")
+        if described is None:
+            messages = self._messages(looking.failure or self._analysis.now.failure)
+            return [bar, group("scroll", messages, label="Messages")]
+        views = [view for view in looking.views if view.applies(described)]
+        return [bar, *self._results(views, described, [])]
+
+    def _messages(self, failure: CodaError | None) -> list[Block]:
+        if failure is None:
+            return []
+        remedies = self._context(None, None).remedies(failure.remedies)
+        tone: Any = "error" if self._app.is_complete() else "info"
+        fallbacks = [block for draw in self._app.fallbacks for block in self._draw(draw)]
+        return [blocks.note(failure.on_screen, *remedies, tone=tone), *fallbacks]
+
+    def _shown(self, views: Sequence[View]) -> View:
+        title = self._app.bound("view").value
+        return next((view for view in views if view.title == title), views[0])
+
+    def _results(self, views: Sequence[View], result: _Drawn, messages: list[Block]) -> Blocks:
+        """The view that is chosen among these, under any cautions and `messages`."""
+        ui, shown, stale = self._context(None, result), self._shown(views), self._analysis.now.stale
+        self._last_in_tab[shown.tab] = shown.title
         siblings = [self._choice(view.title, [view]) for view in views if view.tab == shown.tab]
-        choice = Bound(shown.title, chosen.set)
+        choice = Bound(shown.title, self._app.bound("view").set)
         content = [
             blocks.radios("View", choice, siblings) if len(siblings) > 1 else None,
-            group("stack", self._draw(shown.draw), label=shown.title),
+            group("stack", self._draw(shown.draw, result), label=shown.title),
         ]
-        if now.stale:
-            messages.append(
-                blocks.text("Out of date: below is the last fit that worked.", "strong")
-            )
+        if stale:
+            out_of_date = blocks.text("Out of date: below is the last fit that worked.", "strong")
+            messages = [*messages, out_of_date]
         cautions = [
             blocks.note(caution.text, *ui.remedies(caution.remedies), tone="caution")
-            for caution in (() if now.stale else result.cautions)
+            for caution in (() if stale else result.cautions)
         ]
         return [
-            blocks.radios(
-                "Results", Bound(shown.tab, partial(self._open_tab, views)), tabs, style="tabs"
-            ),
             group("cautions", cautions) if cautions else None,
-            group("scroll", [*messages, group("view", content, stale=now.stale)], label="Results"),
+            group("scroll", [*messages, group("view", content, stale=stale)], label="Results"),
         ]
 
     def _open_tab(self, views: Sequence[View], tab: str) -> None:
@@ -177,7 +205,8 @@ class PageLayout:
         cast(App, self._app).view = last if last in titles else titles[0]
 
     def _footer(self) -> Block | None:
-        if (result := self._analysis.now.result) is None:
+        looking = self._app.looking()
+        if (result := looking.described if looking else self._analysis.now.result) is None:
             return None
         accounting = str(result.accounting)
         notes = [blocks.text(note, "muted") for note in result.notes if note != accounting]

@@ -37,7 +37,7 @@ def tour(panel):
 def assert_drawn(page, view):
     faults = [n.props["text"] for n in page.blocks("note") if n.props["tone"] != "caution"]
     assert [text for text in faults if " Unclear: " not in text] == [], view
-    assert page.blocks("chart") or page.blocks("finding"), view
+    assert page.blocks("chart") or page.blocks("finding") or page.blocks("table"), view
 
 
 def tiles(page):

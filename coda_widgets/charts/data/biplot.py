@@ -6,16 +6,16 @@ import numpy as np
 
 from ...arrays import Floats
 from ...diagnose.description import Description
-from ...diagnose.diagnosis import Diagnosis
 from ...diagnose.thinning import largest
 from ...errors import CodaError
-from ...models.regression import Regression
+from ...models.described import DescribedSample
 from ...page import theme
 from .. import points
 from ..names import abbreviated
 from ..plot import IS_LIT, IS_SELECTED, Plot, source, template
 from ..points import Scatter
-from . import response
+from . import colouring
+from .colouring import Colouring, Palette
 
 _HEIGHT = 310
 _MOST_NAMED = 14
@@ -25,7 +25,7 @@ _UNIT = "max(2 * reach[0] / max(width - 40, 40), 2 * reach[1] / (height - 24))"
 
 
 @template
-def _biplot(by_row: bool) -> Any:
+def _biplot(by_row: bool, palette: Palette = None) -> Any:
     import altair as alt
 
     place = points.position()
@@ -47,10 +47,11 @@ def _biplot(by_row: bool) -> Any:
         "fontWeight": 600,
     }
     named = rays.transform_filter("datum.named").encode(text="name:N")
-    rows = points.points(place | response.shade(), tip=response.TIP, opacity=0.8) if by_row else []
+    shaded = place | colouring.shade(palette)
+    rows = points.points(shaded, tip=colouring.TIP, opacity=0.8, invalid=None) if by_row else []
     return alt.layer(
         *rows,
-        *[response.legend_title()] * by_row,
+        *[colouring.legend_title()] * by_row,
         rays.mark_rule(color=theme.INK, opacity=0.6).encode(x2=alt.datum(0), y2=alt.datum(0)),
         links.mark_rule(color=theme.PAPER, strokeWidth=7).encode(x2="x2", y2="y2"),
         links.mark_rule(color=colour, strokeWidth=3.5).encode(x2="x2", y2="y2"),
@@ -63,32 +64,40 @@ def _biplot(by_row: bool) -> Any:
     ).properties(height=_HEIGHT)
 
 
-def biplot_scatter(result: Regression) -> Scatter:
-    """The rows, coloured by the response, among the parts' rays."""
-    scores, positions = Description.of(result).scores, result.sample.positions
-    rows, shades = response.shown_rows(result)
-    drawn = Diagnosis.of(result).remember(
-        ("biplot", result.focus),
-        lambda: points.point_rows(result, rows, *scores[rows].T) | {"shade": shades},
+def biplot_scatter(described: DescribedSample, column: str | None = None) -> Scatter:
+    """The rows, coloured by a column or else by any response, among the parts' rays."""
+    scores, positions = _description(described).scores, described.sample.positions
+    colours = Colouring.of(described, column)
+    rows = colours.rows
+    drawn = colours.fields | described.remember(
+        ("biplot", described.subject), lambda: points.point_rows(described, rows, *scores[rows].T)
     )
-    params, extra = _rays(result, scores[rows])
-    params |= response.shade_params(result, shades)
-    plot = Plot(_biplot(True), drawn, _TITLE, points.headings(params), params, extra)
+    params, extra = _rays(described, scores[rows])
+    headings = points.headings(params) | colours.heading
+    plot = Plot(
+        _biplot(True, colours.palette), drawn, _TITLE, headings, params | colours.params, extra
+    )
     return Scatter(plot, positions[rows], lambda: (positions, scores[:, 0], scores[:, 1]))
 
 
-def rays_plot(result: Regression) -> Plot:
+def rays_plot(described: DescribedSample) -> Plot:
     """The parts' rays alone, at their true lengths. It shows no row."""
-    params, extra = _rays(result, None)
+    params, extra = _rays(described, None)
     columns = {"part": "Part", "x": params["x_title"], "y": params["y_title"]}
     return Plot(_biplot(False), extra["rays"], _TITLE, columns, params, extra)
 
 
-def _rays(result: Regression, scores: Floats | None) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The rays, stretched to suit any `scores`, and each balance's link between its two groups."""
-    description, sbp = Description.of(result), result.sbp
-    if len(description.parts) < 3:
+def _description(described: DescribedSample) -> Description:
+    if len(described.composition.parts) < 3:
         raise CodaError("A biplot needs three parts: with two, the rows lie along one line.")
+    return Description.of(described).varying()
+
+
+def _rays(
+    described: DescribedSample, scores: Floats | None
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The rays, stretched to suit any `scores`, and each balance's link between its two groups."""
+    description, sbp = _description(described), described.sbp
     rays = description.rays
     if scores is not None:
         rays = rays * 2.5 / np.linalg.norm(rays, axis=1).max()
@@ -100,7 +109,7 @@ def _rays(result: Regression, scores: Floats | None) -> tuple[dict[str, Any], di
         for k, share in enumerate(description.explained)
     )
     params = {
-        **points.scatter_params(result, first, second),
+        **points.scatter_params(described, first, second),
         "middle": ((low + high) / 2).tolist(),
         "reach": ((high - low) / 2).tolist(),
     }
@@ -108,8 +117,8 @@ def _rays(result: Regression, scores: Floats | None) -> tuple[dict[str, Any], di
     above, below = ((side.T @ rays).T / side.sum(axis=0) for side in (contrasts > 0, contrasts < 0))
     keys = [balance.key for balance in sbp.balances]
     links = {"key": keys, "colour": list(map(theme.colour_index, keys))}
-    tips = {"part": description.parts, "x": rays[:, 0], "y": rays[:, 1]}
-    tips["name"] = abbreviated(description.parts, description.parts)
+    names = described.names.each(description.parts)
+    tips = {"part": names, "name": abbreviated(names, names), "x": rays[:, 0], "y": rays[:, 1]}
     return params, {
         "rays": tips | {"named": _with_room(rays, float((high - low)[1]))},
         "links": links | dict(zip(("x", "y", "x2", "y2"), (*above, *below), strict=True)),

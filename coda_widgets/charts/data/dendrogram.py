@@ -1,16 +1,21 @@
 """The CoDa-dendrogram (Thió-Henestrosa et al. 2008), on its side so that names can be read."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from ...arrays import Floats
+from ...diagnose.centres import GroupCentres
 from ...diagnose.description import QUANTILES, Description
-from ...models.regression import Regression
+from ...models.described import DescribedSample
 from ...page import theme
 from ...text import number
 from ..names import abbreviated
-from ..plot import IS_LIT, IS_SELECTED, Plot, source, template
+from ..plot import IS_LIT, IS_SELECTED, Plot, Rows, source, template
 from ..rows import at
+from . import colouring
+from .colouring import Colouring, Palette
 from .layout import tree_order
 
 _NAMES_END = "min(name_width, width * 0.35)"
@@ -18,14 +23,15 @@ _COLUMNS = {"label": "Balance", "mean": "Mean", "variance": "Variance", "share_t
 
 
 @template
-def _dendrogram(height: int) -> Any:
+def _dendrogram(height: int, palette: Palette) -> Any:
     import altair as alt
 
     span = [alt.ExprRef(f"{_NAMES_END} + 8"), alt.ExprRef("width - 58")]
     axis = alt.Axis(title="Variance of the balances, end to end", grid=False, tickCount=5)
     x_scale = alt.Scale(range=span, nice=False, zero=True)
     y_scale = alt.Scale(reverse=True, nice=False, zero=False, padding=12)
-    colour = alt.ExprRef(f"{theme.CATEGORIES}[datum.colour]")
+    # Beside groups, the balances' own colours would be taken for theirs.
+    colour: Any = theme.MUTED if palette else alt.ExprRef(f"{theme.CATEGORIES}[datum.colour]")
     active = f"({IS_LIT} || {IS_SELECTED})"
     balances = source().encode(x=alt.X("start:Q", scale=x_scale, axis=axis), tooltip="tip:N")
 
@@ -41,6 +47,8 @@ def _dendrogram(height: int) -> Any:
     glow = {"color": halo, "opacity": alt.ExprRef(f"{active} ? 1 : 0"), "strokeCap": "round"}
     is_long = "scale('x', datum.stop) - scale('x', datum.start) > 44"
     if_room = alt.ExprRef(f"{active} || labelled || {is_long} ? 1 : 0")
+    dot = {"size": 60, "opacity": 1, "stroke": theme.PAPER, "strokeWidth": 1}
+    groups = source("groups").mark_circle(**dot).encode(y("y"), x="x:Q", tooltip="tip:N")
     return alt.layer(
         upright("top", "bottom", 18, **glow),
         balances.mark_rule(strokeWidth=18, **glow).encode(y("mean_at"), x2="stop"),
@@ -61,17 +69,23 @@ def _dendrogram(height: int) -> Any:
             text="name:N",
             tooltip="part:N",
         ),
+        *([groups.encode(**colouring.shade(palette)), colouring.legend_title()] if palette else []),
     ).properties(height=height)
 
 
-def dendrogram_plot(result: Regression) -> Plot:
+def dendrogram_plot(described: DescribedSample, by: str | None = None) -> Plot:
     """Each balance as a bar as long as its variance, on an upright that carries its box plot.
 
     All uprights run between the same two values, with zero in the middle and the numerator above.
+    Dots mark the means of the groups of `by`.
     """
-    sbp, summary = result.sbp, Description.of(result).balances(result.sbp)
+    sbp = described.sbp
+    summary = Description.of(described).varying().balances(sbp, described.names)
+    groups = None if by is None else GroupCentres.of(described, by)
+    means = groups.mean_logs @ sbp.contrasts(described.parts) if groups else summary["mean"][None]
     parts, splits = tree_order(sbp)
-    reach = 1.05 * max(float(np.abs([summary[name] for name in ("mean", *QUANTILES)]).max()), 1e-9)
+    drawn = np.vstack([means, *(summary[name] for name in ("mean", *QUANTILES))])
+    reach = 1.05 * max(float(np.abs(drawn).max()), 1e-9)
     # Where the line that stands for each group ends, by the group's first and last places.
     ends = {(place, place + 1): (0.0, float(place)) for place in range(len(parts))}
     start, top, bottom = np.empty((3, len(splits)))
@@ -101,14 +115,31 @@ def dendrogram_plot(result: Regression) -> Plot:
         "text": [f"{id} {share}" for id, share in zip(sbp.ids, shares, strict=True)],
         "tip": [_tip(id, summary, row, shares[row]) for row, id in enumerate(sbp.ids)],
     }
+    parts = described.names.each(parts)
     names = abbreviated(parts, parts)
-    extra = {
+    extra: dict[str, Rows] = {
         "parts": {"part": parts, "name": names, "y": range(len(parts))},
         "joins": dict(zip(("x", "x2", "y"), np.array(joins).T, strict=True)),
     }
     params = {"name_width": 7 * max(map(len, names)) + 4, "labelled": len(parts) <= 6}
     height = max(min(64 * len(parts), 320), 18 * len(parts))
-    return Plot(_dendrogram(height), rows, "CoDa-dendrogram", _COLUMNS, params, extra)
+    palette = None
+    if groups:
+        colours = Colouring.of_groups(groups.marker.groups, described.names.titled(by))
+        extra["groups"] = _dots(colours, means, start, _along(means / reach, top, bottom), sbp.ids)
+        params, palette = params | colours.params, colours.palette
+    return Plot(_dendrogram(height, palette), rows, "CoDa-dendrogram", _COLUMNS, params, extra)
+
+
+def _dots(colours: Colouring, means: Floats, x: Floats, y: Floats, ids: Sequence[str]) -> Rows:
+    """`means` and `y` are groups × balances."""
+    tips = [
+        f"{level}\nMean of {id}: {number(mean)}"
+        for level, own in zip(colours.fields["level"], means.tolist(), strict=True)
+        for id, mean in zip(ids, own, strict=True)
+    ]
+    shades = np.repeat(colours.fields["shade"], len(ids))
+    return {"x": np.tile(x, len(means)), "y": y.ravel(), "shade": shades, "tip": tips}
 
 
 def _along(value: Any, top: Any, bottom: Any) -> Any:

@@ -1,4 +1,4 @@
-"""A ternary diagram of three parts or groups: the fitted surface, and the rows upon it."""
+"""A ternary diagram of three parts or groups: the rows, upon any fitted surface."""
 
 from typing import Any
 
@@ -8,14 +8,16 @@ from ...arrays import Floats
 from ...diagnose.description import Description
 from ...diagnose.surface import Corners, fitted_surface
 from ...interpret.survival import Horizon
+from ...models.described import DescribedSample
 from ...models.regression import Regression
 from ...page import theme
 from .. import points, ternary_frame
 from ..names import abbreviated, in_group
-from ..plot import Plot, source, template
+from ..plot import Plot, Rows, source, template
 from ..points import Scatter
 from ..ternary_frame import SIDE, Frame
-from . import response
+from . import colouring
+from .colouring import Colouring, Palette
 
 _HEIGHT = 290
 _CELLS = 30  # along a side
@@ -25,7 +27,7 @@ _SHARES = ("top", "left", "right")
 
 
 @template
-def _ternary(by_row: bool) -> Any:
+def _ternary(by_row: bool, fitted: bool, palette: Palette = None) -> Any:
     import altair as alt
 
     place = ternary_frame.position()
@@ -44,46 +46,51 @@ def _ternary(by_row: bool) -> Any:
         size=alt.ExprRef(f"pow({SIDE} / {_CELLS} + 1.2, 2)"),
     )
     edged = {"opacity": 1, "stroke": theme.INK, "strokeWidth": 0.6, "strokeOpacity": 0.7}
-    tip = f"{response.TIP} + '\\n' + {shares}"
+    tip = f"{colouring.TIP} + '\\n' + {shares}"
+    shaded = place | colouring.shade(palette)
+    ground = [ternary_frame.grid()]
+    if fitted:
+        lines = ternary_frame.grid(color=theme.PAPER, opacity=0.35)
+        ground = [surface.encode(**shaded, tooltip="tip:N"), lines]
+    style = edged if fitted else {"opacity": 0.8, "invalid": None}
     return alt.layer(
-        surface.encode(**place, **response.shade(), tooltip="tip:N"),
-        ternary_frame.grid(color=theme.PAPER, opacity=0.35),
+        *ground,
         *ternary_frame.outline(),
-        response.legend_title(),
-        *(points.points(place | response.shade(), tip=tip, **edged) if by_row else []),
+        colouring.legend_title(),
+        *(points.points(shaded, tip=tip, **style) if by_row else []),
     ).properties(height=_HEIGHT)
 
 
-def needs_centring(result: Regression, corners: Corners) -> bool:
+def needs_centring(described: DescribedSample, corners: Corners) -> bool:
     """Whether the rows would lie along one edge, even of the smallest triangle that holds them."""
-    floor = Frame.around(_shown_shares(result, corners)).floor
-    return bool((_centre(result, corners) - floor).min() < _NEAR_EDGE * (1 - floor.sum()))
+    floor = Frame.around(_shown_shares(described, corners)).floor
+    return bool((_centre(described, corners) - floor).min() < _NEAR_EDGE * (1 - floor.sum()))
 
 
-def ternary_scatter(result: Regression, corners: Corners, centred: bool) -> Scatter:
-    """The rows over the fitted surface, both coloured by the response."""
-    logs, positions = Description.of(result).log_parts, result.sample.positions
-    rows, shades = response.shown_rows(result)
-    shares = _shown_shares(result, corners)
-    frame = Frame(centre=_centre(result, corners)) if centred else Frame.around(shares)
-    drawn = points.point_rows(result, rows, *frame.project(shares).round(5)) | {"shade": shades}
+def ternary_scatter(
+    described: DescribedSample, corners: Corners, centred: bool, column: str | None = None
+) -> Scatter:
+    """The rows, coloured by a column. Without one, a fit's rows lie over its surface."""
+    logs, positions = Description.of(described).log_parts, described.sample.positions
+    colours, shares = Colouring.of(described, column), _shown_shares(described, corners)
+    rows, labels = colours.rows, corners.labels(described.names)
+    frame = Frame(centre=_centre(described, corners)) if centred else Frame.around(shares)
+    drawn = points.point_rows(described, rows, *frame.project(shares).round(5)) | colours.fields
     drawn |= dict(zip(_SHARES, shares.T.round(6), strict=True))
-    surface = _surface(result, corners, frame)[1]
-    params = response.shade_params(result, shades)
-    plot = Plot(
-        _ternary(True),
-        drawn,
-        in_group(_TITLE, result.group_label),
-        {"name": "Row", **_headings(corners), "shade": params["shade_title"]},
-        params | _names(result, corners, params),
-        {"surface": surface, **frame.tables(abbreviated(corners.labels, result.parts))},
-    )
+    params = colours.params | {"corners": labels} | points.crowding(described)
+    title, extra = _TITLE, _outline(described, corners, frame)
+    if column is None and isinstance(described, Regression):
+        title = in_group(_TITLE, described.group_label)
+        extra["surface"] = _surface(described, corners, frame)[1]
+        params["fitted_title"] = _fitted_title(described, params)
+    headings = {"name": "Row", **dict(zip(_SHARES, labels, strict=True)), **colours.heading}
+    template = _ternary(True, "surface" in extra, colours.palette)
 
     def locate() -> points.Places:
-        x, y = frame.project(corners.shares(logs, result.parts))
+        x, y = frame.project(corners.shares(logs, described.parts))
         return positions, x, y
 
-    return Scatter(plot, positions[rows], locate)
+    return Scatter(Plot(template, drawn, title, headings, params, extra), positions[rows], locate)
 
 
 def surface_plot(result: Regression, corners: Corners, centred: bool) -> Plot:
@@ -91,27 +98,28 @@ def surface_plot(result: Regression, corners: Corners, centred: bool) -> Plot:
     bulk = np.quantile(_shown_shares(result, corners), [0.05], axis=0)
     frame = Frame(centre=_centre(result, corners)) if centred else Frame.around(bulk)
     middles, surface = _surface(result, corners, frame)
-    params = response.shade_params(result, surface["shade"])
+    labels = corners.labels(result.names)
+    params = colouring.response_params(result, surface["shade"])
+    params |= {"corners": labels, "fitted_title": _fitted_title(result, params)}
     rows = dict(zip(_SHARES, middles.T, strict=True)) | {"shade": surface["shade"]}
-    columns = {**_headings(corners), "shade": f"Fitted {params['shade_title']}"}
-    extra = {"surface": surface, **frame.tables(abbreviated(corners.labels, result.parts))}
-    return Plot(
-        _ternary(False),
-        rows,
-        in_group(_TITLE, result.group_label),
-        columns,
-        params | _names(result, corners, params),
-        extra,
-    )
+    columns = dict(zip(_SHARES, labels, strict=True)) | {"shade": f"Fitted {params['shade_title']}"}
+    extra = {"surface": surface, **_outline(result, corners, frame)}
+    title = in_group(_TITLE, result.group_label)
+    return Plot(_ternary(False, True), rows, title, columns, params, extra)
 
 
-def _shown_shares(result: Regression, corners: Corners) -> Floats:
-    rows = response.shown_rows(result)[0]
-    return corners.shares(Description.of(result).log_parts[rows], result.parts)
+def _outline(described: DescribedSample, corners: Corners, frame: Frame) -> dict[str, Rows]:
+    names = described.names
+    return frame.tables(abbreviated(corners.labels(names), names.each(described.parts)))
 
 
-def _centre(result: Regression, corners: Corners) -> Floats:
-    return corners.shares(Description.of(result).mean_logs[None], result.parts)[0]
+def _shown_shares(described: DescribedSample, corners: Corners) -> Floats:
+    rows = colouring.shown_rows(described)
+    return corners.shares(Description.of(described).log_parts[rows], described.parts)
+
+
+def _centre(described: DescribedSample, corners: Corners) -> Floats:
+    return corners.shares(Description.of(described).mean_logs[None], described.parts)[0]
 
 
 def _surface(result: Regression, corners: Corners, frame: Frame) -> tuple[Floats, dict[str, Any]]:
@@ -121,18 +129,10 @@ def _surface(result: Regression, corners: Corners, frame: Frame) -> tuple[Floats
     return shares, {"x": x, "y": y, "up": points_up.astype(int), "shade": fitted}
 
 
-def _headings(corners: Corners) -> dict[str, str]:
-    return dict(zip(_SHARES, corners.labels, strict=True))
-
-
-def _names(result: Regression, corners: Corners, shade: dict[str, Any]) -> dict[str, Any]:
+def _fitted_title(result: Regression, shade: dict[str, Any]) -> str:
     family, fitted = result.nested.family, shade["shade_title"]
     if family.scale.is_probability and not family.scale.is_proportion:
         fitted = "mean rank" if family.has_thresholds else "probability"
     elif result.sample.survival is not None:
         fitted = f"risk {Horizon.of(result).words}"
-    return {
-        "corners": corners.labels,
-        "fitted_title": fitted,
-        **points.crowding(result),
-    }
+    return str(fitted)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...diagnose.description import Description
 from ...diagnose.thinning import largest
-from ...models.regression import Regression
+from ...models.described import DescribedSample
 from ...page import theme
 from ...text import number
 from ..names import abbreviated
@@ -76,17 +76,17 @@ def _matrix(height: int, upright_names: bool) -> Any:
     ).properties(height=height)
 
 
-def variation_plot(result: Regression) -> Plot:
+def variation_plot(described: DescribedSample) -> Plot:
     """The variance of each pair's log-ratio. Of more than 200 parts, those that vary most."""
-    description = Description.of(result)
-    order, splits = tree_order(result.sbp)
+    description = Description.of(described).varying()
+    order, splits = tree_order(described.sbp)
     column_of = {part: column for column, part in enumerate(description.parts)}
     columns = np.array([column_of[part] for part in order])
     kept = np.sort(largest(np.diag(description.covariance)[columns], _MOST_PARTS))
-    names = [order[place] for place in kept]
+    names = described.names.each(order[place] for place in kept)
     matrix = description.variation[np.ix_(columns[kept], columns[kept])]
     left, middle, stop = np.searchsorted(kept, [[s.start, s.middle, s.stop] for s in splits]).T
-    keys = [balance.key for balance in result.sbp.balances]
+    keys = [balance.key for balance in described.sbp.balances]
     blocks = {"key": keys, "left": left, "right": middle, "top": middle, "below": stop}
     rounded = _three_digits(matrix)
     cells = {
@@ -102,6 +102,7 @@ def variation_plot(result: Regression) -> Plot:
         "key": [""] * len(closest),
     }
     cut = f" ({len(names)} most variable of {len(order)} parts)" * (len(names) < len(order))
+    labels = abbreviated(names, described.names.each(order))
     return Plot(
         _matrix(
             min(max(42 * (len(names) - 1), 100), 250 if len(names) < 18 else 380), len(names) <= 6
@@ -109,7 +110,7 @@ def variation_plot(result: Regression) -> Plot:
         pairs,
         f"Variation matrix{cut}",
         {"pair": "Pair, most proportional first", "variance": "Variance of the log-ratio"},
-        {"names": names, "labels": abbreviated(names, result.parts), "count": len(names)},
+        {"names": names, "labels": labels, "count": len(names)},
         {"cells": cells, "blocks": blocks},
     )
 

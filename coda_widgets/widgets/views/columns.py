@@ -24,6 +24,8 @@ def choose_columns(ui: Context) -> Blocks:
     app = ui.app
     if app.data is None or (app.response is not None and len(app.spec.all_parts) > 1):
         return []
+    if (looking := app.looking()) and looking.is_open:
+        return []
     outcomes = [name for name in free_columns(ui, app.response, "number", "category") if name]
     shape = f"{counted(len(app.data), 'row')}, {counted(app.data.shape[1], 'column')}"
     return [

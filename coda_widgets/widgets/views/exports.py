@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 def export_menu(ui: Context) -> Blocks:
     result = ui.app.result  # never ui.result, which may be out of date
     if result is None:
-        return [blocks.text("There is nothing to export until a model is fitted.", "muted")]
+        text = "Until a model is fitted, save a table or chart with the arrow beside it."
+        return [blocks.text(text, "muted")]
     rows = ui.option("rows", False)
     also = partial(pinned_tables, ui.app)
     return [

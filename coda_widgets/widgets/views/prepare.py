@@ -14,7 +14,7 @@ from ...spec import Spec
 from ...text import counted, exact, listing
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
-from ..context import Context
+from ..context import Context, DataContext
 from .columns import free_columns
 from .naming import naming
 from .opening import file_tools, upload_button
@@ -93,7 +93,7 @@ def _answers(ui: Context) -> list[Block]:
     return [blocks.heading("Your answers"), *rows] if rows else []
 
 
-def zero_method(ui: Context) -> list[Block]:
+def zero_method(ui: DataContext) -> list[Block]:
     """The choice of what to do with zeros, and what it means."""
     method = ui.argument("zeros")
     choices: dict[str | None, str] = {None: "Stop and ask"}
@@ -104,10 +104,11 @@ def zero_method(ui: Context) -> list[Block]:
     return controls
 
 
-def detection_limits(ui: Context) -> list[Block]:
+def detection_limits(ui: DataContext) -> list[Block]:
     """A box for each part with replaced zeros, unless its cells state their own limits."""
     app = ui.app
-    composition = app.result and app.result.sample.compositions[app.edited]
+    described = looking.described if (looking := app.looking()) else app.result
+    composition = described and described.sample.compositions[app.edited]
     if not composition or not composition.imputed or ui.argument("zeros").value in COUNT_METHODS:
         return []
     replacement = composition.recipe.replacement

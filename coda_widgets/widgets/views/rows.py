@@ -7,24 +7,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...arrays import Ints
+from ...arrays import Floats, Ints
 from ...charts.points import Scatter, position_of, row_keys, row_names
 from ...data.row_names import row_names as table_row_names
 from ...diagnose.diagnosis import Diagnosis
 from ...diagnose.outliers import CROSSED_OUT, down_weighted
-from ...diagnose.thinning import largest
+from ...diagnose.thinning import MOST_POINTS, largest
+from ...models.described import DescribedSample
+from ...models.regression import Regression
 from ...table import Table
 from ...text import counted, listing, number, shortened
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
-from ..context import App, Context
+from ..context import App, DataContext
 
 _MOST_ROWS = 50
 _MOST_CHOICES = 500
 _MOST_COLUMNS = 14
 
 
-def scatter(ui: Context, drawn: Scatter) -> Block:
+def scatter(ui: DataContext, drawn: Scatter) -> Block:
     """A chart in which a drag picks out rows, and a click adds or removes one."""
     app = ui.app
 
@@ -41,36 +43,41 @@ def scatter(ui: Context, drawn: Scatter) -> Block:
     return blocks.chart(plot, on_brush=brush, on_click=click, selected=app.selected)
 
 
-def picked(ui: Context) -> Blocks:
+def picked(ui: DataContext) -> Blocks:
     """What is brushed and what is left out, with the buttons that move rows between the two."""
     app = ui.app
-    state = (ui.result.nested, app.brushed, app.spec.exclude)
+    state = (ui.result.subject, app.brushed, app.spec.exclude, app.colour)
     return ui.cached("picked", state, lambda: [*_brushed(ui, app), *_left_out(ui, app)])
 
 
-def _brushed(ui: Context, app: App) -> Blocks:
+def _brushed(ui: DataContext, app: App) -> Blocks:
     positions = app.brushed_positions
     if not len(positions):
-        shown, rows = len(Diagnosis.of(ui.result).shown_rows), ui.result.n
-        hint = "Drag over points, or click one, to see those rows."
-        if len(down_weighted(ui.result.nested)):
-            hint = f"{CROSSED_OUT} {hint}"
-        if shown < rows:
-            hint += (
-                f" {shown:,} of {rows:,} are drawn, among them the most influential; "
-                "a drag takes in the others too."
-            )
-        return [blocks.text(hint, "muted")]
+        return [blocks.text(_hint(ui.result), "muted")]
     bar = blocks.row(
         blocks.text(f"{counted(len(positions), 'row')} selected", "strong"),
-        blocks.button("Leave out", app.leave_out, hint="Refit without these rows"),
+        blocks.button("Leave out", app.leave_out, hint="Go on without these rows"),
         blocks.button("Clear", partial(setattr, app, "brushed", ())),
         blocks.text("In Python: .brushed_rows", "muted"),
     )
     return [bar, *_listed(ui, "Selected rows", positions)]
 
 
-def _left_out(ui: Context, app: App) -> Blocks:
+def _hint(described: DescribedSample) -> str:
+    hint, shown, kept = "Drag over points, or click one, to see those rows.", MOST_POINTS, "unusual"
+    if isinstance(described, Regression):
+        shown, kept = len(Diagnosis.of(described).shown_rows), "influential"
+        if len(down_weighted(described.nested)):
+            hint = f"{CROSSED_OUT} {hint}"
+    if shown < described.n:
+        hint += (
+            f" {shown:,} of {described.n:,} are drawn, among them the most {kept}; "
+            "a drag takes in the others too."
+        )
+    return hint
+
+
+def _left_out(ui: DataContext, app: App) -> Blocks:
     excluded = app.spec.exclude
     if not excluded:
         return []
@@ -85,7 +92,7 @@ def _left_out(ui: Context, app: App) -> Blocks:
     ]
 
 
-def put_back_controls(ui: Context) -> list[Block]:
+def put_back_controls(ui: DataContext) -> list[Block]:
     """A button that returns the one row left out; for several, a list to pick from as well."""
     app, excluded = ui.app, ui.app.spec.exclude
 
@@ -103,28 +110,26 @@ def put_back_controls(ui: Context) -> list[Block]:
     ]
 
 
-def _listed(ui: Context, label: str, positions: Ints) -> Blocks:
-    """The rows' own values of the model's columns, the most influential first."""
+def _listed(ui: DataContext, label: str, positions: Ints) -> Blocks:
+    """The rows' own values of the analysis's columns; of a fit, the most influential first."""
     result, spec = ui.result, ui.result.spec
-    used = result.sample.positions
-    places = np.minimum(np.searchsorted(used, positions), len(used) - 1)
-    distance = np.where(
-        used[places] == positions, Diagnosis.of(result).influence.cooks_distance[places], np.nan
-    )
-    first = np.sort(largest(distance, _MOST_ROWS))
-    first = first[np.argsort(-distance[first], kind="stable")]
-    names = list(dict.fromkeys([result.sample.response_name, *spec.sources, *spec.columns]))[
-        :_MOST_COLUMNS
-    ]
+    first = np.arange(min(len(positions), _MOST_ROWS))
+    distance = np.full(len(positions), np.nan)
+    if isinstance(result, Regression):
+        distance = _at(result, Diagnosis.of(result).influence.cooks_distance, positions)
+        first = np.sort(largest(distance, _MOST_ROWS))
+        first = first[np.argsort(-distance[first], kind="stable")]
+    wanted = dict.fromkeys([spec.response, ui.app.colour, *spec.sources, *spec.columns])
+    names = [name for name in wanted if name in result.fitter.table][:_MOST_COLUMNS]
     table = result.fitter.table.iloc[positions[first]]
     columns = [list(map(_cell, table[name].tolist())) for name in names]
     header = ["Row", *(ui.names.in_unit_of(shortened(ui.names(name), 24), name) for name in names)]
     cells = [row_names(result, positions[first]), *columns]
-    if not np.isnan(distance).all():
+    if isinstance(result, Regression) and not np.isnan(distance).all():
         header.insert(1, "Cook's distance")
         cells.insert(1, [number(each, 2) for each in distance[first].tolist()])
         if (weights := result.nested.main.robustness_weights) is not None:
-            own = np.where(used[places] == positions, weights[places], np.nan)[first]
+            own = _at(result, weights, positions)[first]
             header.insert(1, "Weight")
             cells.insert(1, [_cell(round(each, 2)) for each in own.tolist()])
     keys = row_keys(positions[first])
@@ -133,6 +138,13 @@ def _listed(ui: Context, label: str, positions: Ints) -> Blocks:
         blocks.table(Table.of_rows(label, header, zip(*cells, strict=True)), keys=keys),
         blocks.text(f"… and {rest:,} more.", "muted") if rest else None,
     ]
+
+
+def _at(described: DescribedSample, values: Floats, positions: Ints) -> Floats:
+    """Values of the rows used, at positions in the table: NaN for a row that is not among them."""
+    used = described.sample.positions
+    places = np.minimum(np.searchsorted(used, positions), len(used) - 1)
+    return np.where(used[places] == positions, values[places], np.nan)
 
 
 def _cell(value: Any) -> str:

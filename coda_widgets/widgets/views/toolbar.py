@@ -18,8 +18,9 @@ def toolbar(ui: Context, has_tabs: bool) -> Blocks:
     chosen = app.result and spec.family == "auto" and families[app.result.family]
     automatic = {"auto": f"{chosen} (auto)" if chosen else "Automatic"}
     covariates = [name for name in free if name != spec.response]
+    none: dict[str | None, str] = {None: "None"} if spec.response else {}
     controls = [
-        blocks.select("Response", ui.argument("response"), ui.names.choices(free)),
+        blocks.select("Response", ui.argument("response"), none | ui.names.choices(free)),
         blocks.select(
             "Family", ui.argument("family"), choices_for(ui, "family", automatic | families)
         ),

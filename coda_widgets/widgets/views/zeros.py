@@ -14,7 +14,8 @@ _CELLS_TO_REFIT_UNASKED = 300_000
 
 def zero_pattern(ui: Context) -> Blocks:
     """Shown under the refusal of zeros."""
-    failure = ui.app.failure
+    looking = ui.app.looking()
+    failure = looking.failure if looking else ui.app.failure
     if not isinstance(failure, ZerosError):
         return []
     pattern = failure.pattern
