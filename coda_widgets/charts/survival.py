@@ -70,7 +70,7 @@ def survival_plot(
     if lowest >= 0.95:
         lowest = min(np.floor(100 * np.nanmin(values)) / 100, 0.99)
     x_title = result.names.titled(result.spec.time)
-    y_title = in_group(f"Survival (event: {Outcome.of(result).happening})", stratum)
+    y_title = f"Survival (event: {Outcome.of(result).happening})"
     columns = {"case": "Case", "time": x_title, "survival": "Survival", "low": "Low"}
     return Plot(
         _curves(has_scenario, height),

@@ -21,12 +21,15 @@ _PERIODS = 8
 
 
 class Proportionality:
-    """R's `cox.zph`. Unless inference is the textbook's, it allows for weights and clusters."""
+    """R's `cox.zph`. Unless inference is the textbook's, it allows for the design and size."""
 
     def __init__(self, nested: NestedModels) -> None:
         self.nested, self.fit = nested, cox_fit(nested, "The check of proportional hazards")
         variance = robust_variance(nested) if nested.errors.calibrated else None
         self._drift = Drift.of(self.fit, variance)
+        # A model with drift has twice the parameters to overfit with.
+        is_corrected = nested.errors.calibrated and variance is None
+        self._inflation = self.fit.inflation**2 if is_corrected else 1.0
 
     @classmethod
     def of(cls, nested: NestedModels) -> "Proportionality":
@@ -91,4 +94,4 @@ class Proportionality:
 
     def _test(self, directions: Floats) -> tuple[float, int, float]:
         statistic, df = self._drift.chi_square(directions), directions.shape[1]
-        return statistic, df, float(special.chdtrc(df, statistic))
+        return statistic, df, float(special.chdtrc(df, statistic / self._inflation))

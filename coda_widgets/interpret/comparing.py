@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..data.survival import Survival
 from ..design.terms import in_scope, plain_key
 from ..errors import CodaError
 from ..inference.verdicts import YES
@@ -162,9 +163,17 @@ def why_incomparable(first: Regression, second: Regression) -> str:
             return "the response's values differ"
         if not (_equal(one.frequencies, other.frequencies) and _equal(one.trials, other.trials)):
             return "the frequencies or trials differ"
+        if not _have_same_risk_sets(one.survival, other.survival):
+            return "the times or hazard strata differ"
     if (first.main.fit.deviance is None) != (second.main.fit.deviance is None):
         return "one family gives a density and the other a probability"
     return ""
+
+
+def _have_same_risk_sets(one: Survival | None, other: Survival | None) -> bool:
+    if one is None or other is None:
+        return one is other
+    return all(map(_equal, vars(one).values(), vars(other).values()))
 
 
 def _equal(one: Any, other: Any) -> bool:

@@ -1,6 +1,7 @@
 """Survival curves: the chance of being free of the event, at a start and in a scenario."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Real
 from typing import Any, Self
 
@@ -44,7 +45,7 @@ class FollowUp:
             raise CodaError(f"since= takes a time from {_span(first, last)}, not {since!r:.40}.")
         return cls(float(since), last, times[times > float(since)])
 
-    @property
+    @cached_property
     def usual_times(self) -> Floats:
         """Its two ends and the event times between, or of many an even spread by rank and time."""
         times = self.event_times
@@ -54,7 +55,7 @@ class FollowUp:
             times = times[np.append(by_time, np.linspace(0, len(times) - 1, half).astype(np.intp))]
         return np.unique([self.first, *times, self.last])
 
-    @property
+    @cached_property
     def horizon(self) -> float:
         """The roundest time by which a half to nine tenths of the events have happened."""
         if not len(self.event_times):

@@ -12,6 +12,9 @@ from .nested import NestedModels
 from .sample_fits import SampleFits
 
 _FEW_CLUSTERS = 20
+_JACKKNIFE = (
+    "Intervals and p-values come from a cluster jackknife with Satterthwaite's degrees of freedom."
+)
 _METHODS = {
     "Bartlett-type": "There are few rows for each parameter, so p-values and intervals have a "
     "Bartlett-type correction.",
@@ -82,7 +85,8 @@ def inference_notes(nested: NestedModels) -> list[str]:
         return ["P-values and intervals are the textbook's, as in R, with no second opinion."]
     found, name = [], nested.calibration(nested.main_name).method.name
     if name:
-        found.append(_METHODS[name])
+        has_no_cr2 = name == "cluster jackknife" and not nested.errors.is_cr2
+        found.append(_JACKKNIFE if has_no_cr2 else _METHODS[name])
     elif any("Bartlett-type" in test["kind"] for test in nested.tests.values()):
         found.append(
             "There are few rows for so many parts, so tests have a Bartlett-type correction."

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import coda_widgets as cw
+from benchmarks.rates.designs import of_survival
 from coda_widgets.estimators.cox.concordance import concordance
 from coda_widgets.estimators.cox.risk_sets import RiskSets
 from tests.widgets.page import Page
@@ -109,7 +110,7 @@ def test_the_screen_gives_the_risk_by_a_chosen_time_and_is_saved(tmp_path):
     app = cw.explore(cohort(), **cw.datasets.info("cohort").suggested)
     app.view, page = "What if", Page(app)
     page.choose("smoker", "yes")
-    page.choose("By time", "3.5")
+    page.choose("Risk by time", "3.5")
     wanted = app.result.survival({"smoker": "yes"}, times=[3.5]).loc["start", "estimate"].item()
     figures = str(page.find("Prediction").props)
     assert f"{1 - wanted:.1%}" in figures
@@ -126,3 +127,35 @@ def test_the_methods_paragraph_cites_its_sources():
     report = fit("clustered").to_html()
     for words in ("Cox DR", "Efron B", "Lin DY", "Grambsch PM", "at risk from", "own baseline"):
         assert words in report
+
+
+def test_the_table_has_no_intercept_to_put_last():
+    table = textbook("plain").to_markdown("coefficients")
+    rows = [line for line in table.splitlines() if line.startswith("|")][2:]
+    assert "(y1)" in rows[0]
+    assert "Yes" in rows[-1]
+
+
+def test_only_models_with_the_same_risk_sets_are_compared_by_aic():
+    others = {
+        "simpler": fit(covariates=["age"]),
+        "stratified": textbook("strata"),
+        "logit": cw.fit(cohort(), PARTS, "died"),
+    }
+    reasons = textbook("plain").compare_fit(others)["not_comparable"]
+    assert reasons.astype(bool).tolist() == [False, False, True, True]
+
+
+def test_few_rows_do_not_make_the_check_of_hazards_cry_wolf():
+    design = next(each for each in of_survival() if "25 rows" in each.name)
+    random = np.random.default_rng(0)
+    checks = [design.draw(random).fit().proportional_hazards() for _ in range(100)]
+    assert sum(check.loc["overall", "p_value"] < 0.05 for check in checks) <= 10
+
+
+def test_a_model_without_covariates_is_drawn_with_its_concordance():
+    app = cw.explore(cohort(), PARTS, "died", time="years")
+    page = Page(app)
+    assert page.rows("Coefficients")
+    app.view = "Calibration"
+    assert f"first {app.result.concordance:.1%} of the time" in page.text

@@ -75,9 +75,9 @@ def _estimates(result: Regression, terms: Terms) -> pd.DataFrame:
 
 def _coefficients(result: Regression) -> Table:
     rows, thresholds = _estimates(result, result.terms), result.main.thresholds
-    if thresholds is None:
+    if result.main.fit.has_intercept:
         rows = pd.concat([rows.iloc[1:], rows.iloc[:1].assign(verdict="", doubt="")])
-    else:
+    elif thresholds is not None:
         names = [f"Threshold {name}" for name in thresholds.index]
         rows = pd.concat([rows, thresholds.assign(name=names, verdict="", doubt="")])
 

@@ -1,5 +1,6 @@
 """The Diagnostics tab. Only partial residuals and slopes by cut change with the partition."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -19,7 +20,6 @@ from ...diagnose.diagnosis import Diagnosis
 from ...diagnose.intercept_findings import OF_INTERCEPTS
 from ...diagnose.outliers import down_weighted
 from ...diagnose.partial import continuous_terms
-from ...diagnose.proportional_hazards import Proportionality
 from ...table import Table
 from ...text import number, p_value
 from .. import blocks
@@ -75,8 +75,18 @@ def calibration(ui: Context) -> Blocks:
             "of the bars cross the diagonal.",
             "muted",
         ),
+        _concordance(result),
         *_findings(ui, "shape"),
     ]
+
+
+def _concordance(result: Result) -> Block | None:
+    if result.sample.survival is None or math.isnan(result.concordance):
+        return None
+    return blocks.text(
+        f"Concordance: of two rows at risk together, the one with the higher fitted hazard has the "
+        f"event first {result.concordance:.1%} of the time. Chance gives 50%."
+    )
 
 
 def dispersion(ui: Context) -> Blocks:
@@ -121,7 +131,7 @@ def proportional_odds(ui: Context) -> Blocks:
 
 def proportional_hazards(ui: Context) -> Blocks:
     result = ui.result
-    tests = Proportionality.of(result.nested).table(result.main)
+    tests = result.proportional_hazards()
     choice, place = _term(ui, list(range(len(result.terms["term"]))))
     return [
         choice,

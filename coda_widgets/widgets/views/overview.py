@@ -75,15 +75,18 @@ def _rows(result: Result, *kinds: str) -> list[list[Any]]:
     return [[terms[field][row] for field in _FIELDS] for row in rows]
 
 
-def _other_terms(result: Result) -> Block:
+def _other_terms(result: Result) -> Block | None:
     """Covariates, the intercept and thresholds have units of their own, so they share no axis."""
     covariates, thresholds = _rows(result, "covariate"), result.thresholds
     rows = [*covariates, *_rows(result, "intercept")]
     if thresholds is not None:
         cuts = thresholds[_FIELDS].to_numpy().tolist()
         rows += [[f"threshold {cut}", *rest] for cut, *rest in cuts]
+    if not rows:
+        return None
     title = "Intercept" if thresholds is None else "Thresholds"
     title += " and covariates" if result.spec.all_covariates else ""
+    title = title if len(rows) > len(covariates) else "Covariates"
     table = _table(result, title, rows, len(covariates))
     return blocks.details(title, [table], open=bool(result.spec.covariates))
 

@@ -73,5 +73,5 @@ def curves(ui: Context, start: Start, changed: Inputs, event: str) -> Curves:
         survival_plot(result, times, found, start.stratum_label, horizon, _HEIGHT),
         at_horizon,
         f"the risk of {event} {by_time(result, horizon)}",
-        blocks.entry("By time", Bound(f"{horizon:.10g}", choose), "a time"),
+        blocks.entry("Risk by time", Bound(f"{horizon:.10g}", choose), "a time"),
     )

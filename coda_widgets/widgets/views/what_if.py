@@ -64,6 +64,8 @@ def what_if(ui: Context) -> Blocks:
             blocks.button("Reset", reset if has_moved else None),
             row,
             None if ui.options.get("row") else groups,
+            strata,
+            survival.control if survival else None,
         ),
         blocks.row(scopes, blocks.text(moves, "muted")) if (moves := what_moves(result)) else None,
         _figures(outcome, start, amounts, has_moved, survival),
@@ -71,7 +73,6 @@ def what_if(ui: Context) -> Blocks:
         group("levers", lever.controls),
         blocks.row(*map(blocks.chart, plots), fill=True),
         blocks.row(levels) if levels else None,
-        blocks.row(survival.control, strata) if survival else None,
         blocks.text(_circumstances(outcome, start), "muted"),
         blocks.details("Amounts", [_amounts(outcome, start, amounts)]),
     ]
