@@ -10,6 +10,8 @@ from tests.browser.explorer_page import CONCRETE, Explorer, fitted
 from tests.browser.hosts import serve, write_notebook
 from tests.browser.lab import open_lab
 
+from .test_room import fills
+
 MARIMO = f"""
 import marimo
 
@@ -38,6 +40,10 @@ def play_the_main_round(page):
     app.line("y2").hover()
     assert app.lit() == [1]
     expect(app.root.locator(".cw-body")).to_have_css("display", "grid")
+    app.button("Fill the window").click()
+    assert fills(app)
+    page.keyboard.press("Escape")
+    expect(app.button("Fill the window")).to_be_visible()
 
 
 @needs("notebook")
