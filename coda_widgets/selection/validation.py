@@ -24,6 +24,7 @@ MOST_PARTS = 100
 # The tolerance of fits that only predict. It moves a score by far less than another seed does.
 ROUGH = 1e-3
 _FEWEST_STEPS = 20
+_CERTAIN = 2  # standard errors
 
 
 class Columns(NamedTuple):
@@ -68,6 +69,7 @@ class Validated:
     columns: Columns
     deviance: Floats  # by step
     error: Floats  # its standard error
+    gain_error: Floats  # that of its difference from step 0
     folds: list[Mask]  # of the last split
     predicted: Floats  # steps × all rows: the linear predictor, from the fit without a row's fold
 
@@ -79,9 +81,13 @@ class Validated:
     def step(self) -> int:
         """The best of the steps with no more parts than the rule of one standard error allows.
 
-        That rule's penalty is where the deviance first comes so close to its least.
+        That rule's penalty is where the deviance first comes so close to its least. It would
+        throw away a gain that is small but certain, so of such a gain it gives up at most half.
         """
-        excess = self.deviance - self.deviance[self.best] - self.error[self.best]
+        allowed, gain = self.error[self.best], self.deviance[0] - self.deviance[self.best]
+        if gain > _CERTAIN * self.gain_error[self.best]:
+            allowed = min(allowed, gain / 2)
+        excess = self.deviance - self.deviance[self.best] - allowed
         step = int(np.argmax(excess <= 0))
         if step and excess[step - 1] < -excess[step]:  # the step before is nearer to that penalty
             step -= 1
@@ -98,7 +104,7 @@ def cross_validate(
     yield
     penalties, steps = np.append(np.inf, path.penalties[1:]), len(path)
     loss, predicted = problem.loss.take(rows), np.zeros((steps, len(rows)))
-    deviance, error = np.zeros(steps), np.zeros(steps)
+    totals = np.zeros((3, steps))
     for _ in range(splits):
         pieces = []
         for test in (folds := problem.folds(rows, FOLDS, random)):
@@ -109,9 +115,10 @@ def cross_validate(
             pieces.append(loss.held_out(eta[:, rows], test[rows], problem.units[rows]))
             yield
         whole = Ratios.joined(Ratios(tops[:, :steps], bottoms) for tops, bottoms in pieces)
-        deviance = deviance[:steps] + whole.means / splits
-        error = error[:steps] + whole.errors / splits
-    return Validated(path[:steps], columns, deviance, error, folds, predicted[:steps])
+        gains = Ratios(whole.tops - whole.tops[:, :1], whole.bottoms)
+        totals = totals[:, :steps] + np.array([whole.means, whole.errors, gains.errors])
+    deviance, error, gain_error = totals / splits
+    return Validated(path[:steps], columns, deviance, error, gain_error, folds, predicted[:steps])
 
 
 def _path(problem: Problem, columns: Columns, rows: Mask) -> Path:

@@ -81,6 +81,13 @@ def test_on_noise_it_chooses_nothing_and_says_so():
     np.testing.assert_allclose(chosen.predict(), columns @ np.linalg.lstsq(columns, data.noise)[0])
 
 
+def test_a_gain_that_is_small_but_certain_is_kept():
+    data, parts = table(3000, 5)
+    # It explains 2%, and the standard error of a mean square is 2.6% of it.
+    data["faint"] = np.random.default_rng(1).normal(0.1 * np.log(data.p0 / data.p4))
+    assert cw.select(data, parts, "faint", total=None, max_parts=3).parts == ("p0", "p4")
+
+
 @pytest.mark.parametrize(
     ("response", "arguments", "family", "metric", "mean"),
     [
