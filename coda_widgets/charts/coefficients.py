@@ -216,7 +216,7 @@ def forest_plot(
         "scheffe": scheffe,
         "p_heading": p_heading,
         "indent": 14 + 7 * longest_id if longest_id else 6,
-        "group_room": min(6.5 * max(map(len, rows.get("group", [""]))), room),
+        "group_room": min(7.3 * max(map(len, rows.get("group", [""]))), room),
     }
     return Plot(_forest(ratios, "truth" in rows, "group" in rows), rows, title, columns, params)
 

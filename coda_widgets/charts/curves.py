@@ -144,7 +144,14 @@ def scenario_plot(
     path = {name: values[:-1] for name, values in rows.items()} | {"start": x[:-1] == origin}
     here = {"scenario": {name: values[-1:] for name, values in rows.items()}}
     title = "Reallocation curve" if difference else "Effect curve"
-    return _plot(outcome, path, in_group(title, start.group_label), x_title, difference, here)
+    return _plot(
+        outcome,
+        path,
+        in_group(title, start.group_label, start.result.scope),
+        x_title,
+        difference,
+        here,
+    )
 
 
 def _panels(
@@ -168,7 +175,12 @@ def reallocation_plot(outcome: Outcome, start: Start, parts: Any, source: Any) -
     table["part"] = names.each(table["part"])
     rows = _panels(outcome, table, "moved", "part", 0, difference=True)
     return _plot(
-        outcome, rows, in_group("Reallocation curves", start.group_label), x_title, True, {}
+        outcome,
+        rows,
+        in_group("Reallocation curves", start.group_label, start.result.scope),
+        x_title,
+        True,
+        {},
     )
 
 
@@ -182,7 +194,12 @@ def effect_curves_plot(outcome: Outcome, start: Start, terms: Any) -> Plot:
     table["label"] = table["term"] + "  " + table["label"]
     rows = _panels(outcome, table, "factor", "label", 1, difference=False)
     return _plot(
-        outcome, rows, in_group("Effect curves", start.group_label), "Multiplied by", False, {}
+        outcome,
+        rows,
+        in_group("Effect curves", start.group_label, start.result.scope),
+        "Multiplied by",
+        False,
+        {},
     )
 
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
+from ..design.terms import in_scope
+
 _LONG = 20
 _LEAST_SAVED = 6
 
@@ -20,6 +22,7 @@ def abbreviated(labels: Iterable[str], parts: Sequence[str]) -> list[str]:
     return [label.replace(words[0], "…") for label in labels]
 
 
-def in_group(title: str, group_label: str) -> str:
+def in_group(title: str, group_label: str, scope: str = "") -> str:
     """A chart of one group says so, lest it be taken for everyone's."""
+    title = in_scope(title, scope)
     return f"{title}, where {group_label}" if group_label else title

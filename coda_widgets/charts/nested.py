@@ -19,7 +19,7 @@ _SHORT_LABELS = {
     "full": "Full",
     "composition_only": "Shares only",
     "total_only": "Size only",
-    "unmoderated": "No groups",
+    "unmoderated": "Same slopes",
     "straight": "No curve",
     "null": "Null",
     "classical": "Log parts",
@@ -187,6 +187,6 @@ def model_fit_plot(result: Regression) -> Plot:
     columns = {"label": "Model", "adj_r2": r2_heading, "aic_text": "AIC", "bic_text": "BIC"}
     column_width = 12 + 6.5 * max(map(len, rows["aic_text"] + rows["bic_text"] + ["AIC"]))
     params: dict[str, Any] = {"r2_heading": r2_heading, "column": column_width}
-    params["labels"] = max(90, 14 + 6.3 * max(map(len, rows["label"])))
+    params["labels"] = max(90, 14 + 6.8 * max(map(len, rows["label"])))
     params["longest"] = max(*rows["bar"], _LEAST_FULL_BAR)
     return Plot(_fit(), rows, "Fit of the nested models", columns, params)

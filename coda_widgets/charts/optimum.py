@@ -69,4 +69,9 @@ def optimum_plot(search: OptimumSearch) -> Plot:
     }
     columns = {"part": "Part", "start": "Start", "best": "Best"}
     columns |= {"low": "As good, from", "high": "As good, to"}
-    return Plot(_ranges(), rows, in_group("Best composition", search.start.group_label), columns)
+    return Plot(
+        _ranges(),
+        rows,
+        in_group("Best composition", search.start.group_label, search.start.result.scope),
+        columns,
+    )

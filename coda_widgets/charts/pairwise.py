@@ -106,7 +106,7 @@ def pairwise_plot(result: Regression, factor: float = 2) -> Plot:
     ]
     columns = {"numerator": "Numerator", "denominator": "Denominator"}
     columns |= {"estimate": measure.capitalize(), "ordinary": f"{level} interval"}
-    title = in_group(action("the ratio of row to column", factor), result.group_label)
+    title = in_group(action("the ratio of row to column", factor), result.group_label, result.scope)
     labels = abbreviated(result.names.each(rank), result.names.each(result.parts))
     # Vega makes room for the labels before it knows the cells' width, so that cannot set the slant.
     slanted = not with_numbers or len(labels) * max(map(len, labels)) > _LETTERS_ACROSS

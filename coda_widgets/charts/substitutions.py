@@ -101,7 +101,9 @@ def substitution_plot(outcome: Outcome, start: Start, wanted: Any, amounts: Any)
         "ticks": _ticks(span, no_effect),
     }
     chart = _grid(len(parts), bool(outcome.ratio), outcome.is_probability and not outcome.ratio)
-    title = in_group(in_scope("Substitution curves", result.scope), start.group_label)
+    title = in_group(
+        in_scope("Substitution curves", result.scope), start.group_label, start.result.scope
+    )
     return Plot(chart, rows, title, columns | {"outside": "Beyond the data"}, params)
 
 

@@ -28,10 +28,11 @@ def _intercepts(diagnosis: Diagnosis) -> Finding:
             f"{counted(far, 'group')} {'lies' if far == 1 else 'lie'} far from the others, by up "
             f"to {number(distances.max(), 2)} standard deviations."
         )
-    usual = np.sqrt(diagnosis.fit.n_coefficients / len(distances))
+    usual = np.sqrt(diagnosis.fit.n_coefficients / len(diagnosis.fit.tally.weight))
     pulls = shifts.max() > max(_HARMFUL_SHIFT, _TIMES_THE_USUAL * usual)
     how_far = "can move an estimate by up to" if pulls else "moves no estimate by more than about"
-    text += f" Leaving out one group {how_far} {number(shifts.max(), 2)} standard errors."
+    unit = "group" if diagnosis.sample.clusters is None else "cluster"
+    text += f" Leaving out one {unit} {how_far} {number(shifts.max(), 2)} standard errors."
     return Finding("Groups", bool(far or pulls), text, distances.max(), np.nan, chances.min())
 
 

@@ -1,5 +1,7 @@
 """Effects between groups beside those within them."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -29,7 +31,8 @@ def _of_composition(result: Regression) -> pd.DataFrame:
     # As contrasts, since no doubt about one total's meaning carries over to a difference of two.
     contrasts = result.main.table(rows, weights) | {"kind": ["contrast"] * len(rows)}
     found[DIFFERENCE] = result.judged(contrasts, weights)
-    columns = {("label", ""): [row.label.removesuffix(in_scope("", WITHIN)) for row in rows]}
+    labels = [row.label.removesuffix(in_scope("", WITHIN)) for row in rows]
+    columns: dict[tuple[str, str], Any] = {("label", ""): labels}
     columns |= {(name, x): np.array(terms[x]) for name, terms in found.items() for x in _COLUMNS}
     if result.moderator:
         columns["where", ""] = [result.group_label] * len(rows)

@@ -107,8 +107,7 @@ class StandardErrors:
 
 def _sturdier(spec: Spec) -> Remedy:
     if spec.random is not None:
-        changes = {"random": None, "within": False, "cluster": spec.random}
-        return Remedy("Use the groups as clusters instead", changes)
+        return Remedy("Use clustered errors", {"cluster": spec.random})
     if spec.estimator != "ml":
         changes = {**ROBUST_ERRORS.changes, "estimator": "ml"}
         return Remedy("Use maximum likelihood with robust errors", changes)
@@ -137,6 +136,8 @@ def _without_hat_matrix(family: Estimator) -> str:
     """What a model is called if it lacks the matrix on which HC3 and CR2 are defined."""
     if family.scale.is_relative:
         return "a model of hazards"
+    if family.variant == "random":
+        return "a mixed model"
     return "an ordinal model" if family.has_thresholds else ""
 
 

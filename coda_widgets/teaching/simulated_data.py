@@ -41,7 +41,7 @@ class SimulatedData:
         own: dict[str, Any] = {"response": self.response, "family": self.family}
         own |= {role: role for role in FAMILIES[self.family].needs}
         if grouped := self._truth.grouped:
-            is_split = grouped.differs_from(self.log_coefficients.to_numpy())
+            is_split = grouped.differs_from(self._truth.slopes.to_numpy())
             changes = {
                 "random": GROUP,
                 "within": is_split and bool(changes.get("random", GROUP)),

@@ -104,7 +104,7 @@ def surface_plot(result: Regression, corners: Corners, centred: bool) -> Plot:
     rows = dict(zip(_SHARES, middles.T, strict=True)) | {"shade": surface["shade"]}
     columns = dict(zip(_SHARES, labels, strict=True)) | {"shade": f"Fitted {params['shade_title']}"}
     extra = {"surface": surface, **_outline(result, corners, frame)}
-    title = in_group(_TITLE, result.group_label)
+    title = in_group(_TITLE, result.group_label, result.scope)
     return Plot(_ternary(False, True), rows, title, columns, params, extra)
 
 

@@ -23,7 +23,7 @@ from .fit import MixedFit
 from .generalised import fit_generalised
 from .linear import fit_linear
 from .quadrature import COUNTS, EVENTS, POINTS, Cumulant
-from .refusals import require_repeated_rows
+from .refusals import require_nested_groups, require_repeated_rows
 from .residuals import GivenIntercept, NormalGivenIntercept
 
 _FEW_GROUPS = 5
@@ -33,17 +33,17 @@ _LATENT_VARIANCE = np.pi**2 / 3  # of the logistic distribution
 
 class _RandomIntercept(Glm):
     variant = "random"
-    refuses = FrozenDict(
+    refuses: Mapping[str, str] = FrozenDict(
         weights="its likelihood would need a weight for each group as well as for each row",
         strata="its likelihood takes no account of a survey's design",
         frequencies="each row is one measurement of its group",
-        cluster="its groups are the clusters of its second opinion already",
         cov_type="errors that are robust row by row would ignore the groups",
     )
 
     def read_response(self, sample: Sample, spec: Spec) -> Response:
         response = super().read_response(sample, spec)  # type: ignore[safe-super]
         require_repeated_rows(sample, response, spec)
+        require_nested_groups(sample, spec)
         return response
 
     def checks(self, response: Response, sample: Sample) -> tuple[str, ...]:
@@ -89,8 +89,8 @@ class _RandomIntercept(Glm):
 class LinearMixedModel(_RandomIntercept, LinearRegression):
     label = "Mixed linear"
     method = (
-        "a linear mixed model, fitted by restricted maximum likelihood and tested on "
-        "Satterthwaite's degrees of freedom (Kuznetsova et al. 2017)"
+        "a linear mixed model, fitted by restricted maximum likelihood (Bates et al. 2015), with "
+        "Satterthwaite's degrees of freedom for model-based errors (Kuznetsova et al. 2017)"
     )
     python_script, r_script = script_file("mixed_linear.py"), script_file("mixed_linear.R")
 
@@ -113,11 +113,7 @@ class LinearMixedModel(_RandomIntercept, LinearRegression):
         )
 
     def notes(self, fit: MixedFit) -> list[str]:
-        return [
-            *super().notes(fit),
-            "Estimates and tests are REML's; the log-likelihood, AIC and BIC are maximum "
-            "likelihood's. R² is the fall in the sum of the two variances.",
-        ]
+        return [*super().notes(fit), "Estimates are REML's, and AIC and BIC are ML's."]
 
     def to_statsmodels(self, handover: Handover) -> Any:
         from .statsmodels_results import mixed_results

@@ -42,7 +42,9 @@ class FewGroups:
     @classmethod
     def satterthwaite(cls, bends: Bends, hessian: Floats, is_zero: bool) -> Self:
         """As lmerTest, which takes a variance of zero as known. `hessian` is the deviance's."""
-        wobble = np.diag([0, 1 / hessian[1, 1]]) if is_zero else np.linalg.inv(hessian)
+        wobble = (
+            np.diag([0, 1 / hessian[1, 1]]) if is_zero else np.linalg.inv(hessian).astype(float)
+        )
         same = np.eye(len(bends.first))
         return cls("", same, bends.first, wobble, same)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...data.sample import Sample
 from ...design.columns import Columns
 from ...inference import Estimates
@@ -69,6 +69,12 @@ class MixedFit(Fitted):
         return self.columns.width
 
     @property
+    def clusters(self) -> Ints:
+        """The independent units."""
+        sample = self.sample
+        return sample.grouping.codes if sample.clusters is None else sample.clusters
+
+    @property
     def group_sd(self) -> float:
         return float(np.sqrt(self.scores.ratio * self.dispersion))
 
@@ -94,7 +100,7 @@ class MixedFit(Fitted):
     def _units(self) -> Units:
         """Of very many groups for each coefficient, a sample tells the leverages well enough."""
         most = _GROUPS_PER_COEFFICIENT * max(self.n_coefficients, 5)
-        are_many = len(self.sample.grouping) > 4 * most
+        are_many = len(self.tally.weight) > 4 * most
         return Units.of(self.scores, self.tally, most if are_many else None)
 
     def own_method(self, calibrated: bool) -> Method:

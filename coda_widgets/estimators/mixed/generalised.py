@@ -113,6 +113,7 @@ class GeneralisedFit(MixedFit):
         root = working @ (axes / np.sqrt(spreads)) @ axes.T
         return GroupScores(
             grouped,
+            self.clusters,
             self._sigma**2,
             found.row_scores,
             root,

@@ -119,7 +119,9 @@ class LinearFit(MixedFit):
     @cached_property
     def scores(self) -> GroupScores:
         residuals = self.y - self.linear_predictor() - self.intercepts[self.sample.grouping.codes]
-        return GroupScores(self._grouped, self._reml.ratio, residuals, self._reml.root)
+        return GroupScores(
+            self._grouped, self.clusters, self._reml.ratio, residuals, self._reml.root
+        )
 
     @cached_property
     def textbook(self) -> FewGroups:

@@ -38,6 +38,16 @@ def require_repeated_rows(sample: Sample, response: Response, spec: Spec) -> Non
     )
 
 
+def require_nested_groups(sample: Sample, spec: Spec) -> None:
+    if sample.clusters is not None and sample.grouping.varies_within(sample.clusters.astype(float)):
+        raise CodaError(
+            f"Some groups of '{spec.random}' have rows in several clusters of '{spec.cluster}', "
+            "which are then not independent. Each group must lie in one cluster: if groups are "
+            "numbered anew in each, give them names of their own.",
+            [Remedy("Do without clusters", {"cluster": None})],
+        )
+
+
 def varying_within(within: Floats, rows: float) -> tuple[Floats, Floats]:
     """Which combinations of orthonormal columns vary within groups, and their sums of squares."""
     squares, axes = np.linalg.eigh(within)

@@ -58,13 +58,14 @@ class GroupedColumns:
 
 @dataclass(frozen=True, eq=False)
 class GroupScores:
-    """The `Scores` of a mixed model's coefficients. Its groups are the clusters.
+    """The `Scores` of a mixed model's coefficients. Its groups are the clusters, or lie in them.
 
     `turn` takes the working model's curvature to the likelihood's. `shared` is what each row of a
     group takes off its scores, for the variance's having been estimated too.
     """
 
     grouped: GroupedColumns
+    clusters: Ints
     ratio: float
     residuals: Floats  # given the group's intercept
     root: Floats
@@ -77,10 +78,6 @@ class GroupScores:
 
     def __len__(self) -> int:
         return len(self.residuals)
-
-    @property
-    def clusters(self) -> Ints:
-        return self.grouped.grouping.codes
 
     @cached_property
     def shrinkage(self) -> Floats:
@@ -98,7 +95,7 @@ class GroupScores:
     def rows(self, which: Any) -> tuple[Floats, Floats]:
         scores = self.grouped.columns.scaled(self.residuals[which], which)
         if self.shared is not None:
-            scores -= self.shared[self.clusters[which]]
+            scores -= self.shared[self.grouped.grouping.codes[which]]
         return self.columns(which), scores
 
     def kurtosis(self, which: Any) -> Floats:
@@ -109,7 +106,7 @@ class GroupScores:
     def left_by_intercept(self, which: Any) -> Floats:
         """The share of a row's variance that is left in its residual."""
         weights = 1 if self.grouped.weights is None else self.grouped.weights[which]
-        codes = self.clusters[which]
+        codes = self.grouped.grouping.codes[which]
         return 1 - weights * self.shrinkage[codes] / self.grouped.sizes[codes]
 
     def deletions(self, which: Any) -> tuple[Floats, Floats]:

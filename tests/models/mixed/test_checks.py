@@ -63,7 +63,10 @@ def test_what_an_intercept_does_not_describe_is_found():
     assert "serial" in concerns(study([12] * 30, by_group(memory=0.6)).fit())
     counts = study([8] * 30, by_group(overdispersed(5, 2), 0.5), family="poisson").fit()
     assert "overdispersion" in concerns(counts)
-    assert counts.refit(**counts.cautions[0].remedies[-1].changes).spec.cluster == "group"
+    clustered = counts.refit(**counts.cautions[0].remedies[-1].changes)
+    assert (clustered.spec.cluster, clustered.spec.random) == ("group", "group")
+    assert not clustered.cautions
+    assert (clustered.coefficients["std_error"] > counts.coefficients["std_error"]).iloc[1:].all()
     assert not study([2] * 200, by_group(poisson(5)), family="poisson").fit().cautions
 
 

@@ -17,6 +17,13 @@ SCRIPTED = {
     "zero": {"random": "turn"},
     "logit": {"response": "snacks", "trials": "tries", "total": None},
     "poisson": {"response": "snacks", "exposure": "hours", "within": True, "total": None},
+    "linear-clustered": {"within": True, "cluster": USUAL["random"]},
+    "poisson-clustered": {
+        "response": "snacks",
+        "exposure": "hours",
+        "total": None,
+        "cluster": "born",
+    },
 }
 CLOSE = 1e-4  # the scripts differentiate numerically
 

@@ -42,6 +42,7 @@ CASES = {
         {"covariates": "turn", "categorical": "turn"},
     ),
     "follows exactly from the predictors": (exact_within, {}),
+    "have rows in several clusters of 'day'": (lambda d: d, {"cluster": "day"}),
     "cannot take survey weights": (lambda d: d, {"weights": "hours"}),
     "cannot take a random intercept": (lambda d: d, {"family": "gamma"}),
 }
