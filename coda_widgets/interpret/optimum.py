@@ -23,6 +23,7 @@ from .trimmed import TrimmedRegion, gradient
 GOALS = {"min": "lowest", "max": "highest"}
 SHARE = 0.05
 MOST_ROWS = 10_000
+_FEWEST_ROWS = 3  # in a mean, however small the table
 _STARTS = 4
 _DRAWS = 100
 _TESTED_AT_ONCE = 128
@@ -69,7 +70,9 @@ class OptimumSearch:
         rows = np.flatnonzero(counts)
         rows = rows[scattered(len(rows), MOST_ROWS)]
         log_parts = self.sized(self.start.like_rows(rows))
-        return TrimmedRegion.of(log_parts, weights[rows], self.share)
+        cases = len(rows) if sample.frequencies is None else sample.frequencies[rows].sum()
+        share = min(max(self.share, _FEWEST_ROWS / cases), 1)
+        return TrimmedRegion.of(log_parts, weights[rows], share)
 
     def sized(self, points: Floats) -> Floats:
         """A model without a total sees only shares, which are given at the start's size."""

@@ -44,6 +44,7 @@ def _laid_out(outcome: Outcome, moves: pd.DataFrame, starts: Sequence[str]) -> T
     result, (factor, title) = outcome.result, effect_unit(outcome)
     names, level = result.names, f"{100 * result.spec.confidence:g}%"
     amount = names.in_unit_of("Amount", *moves["source"].unique())
+    units = moves["source"].map(names.unit).replace("", None).groupby(moves["composition"])
     moves[COLUMNS] *= factor
     is_possible = moves["estimate"].notna()
     is_beyond = moves["outside"] & is_possible
@@ -76,6 +77,8 @@ def _laid_out(outcome: Outcome, moves: pd.DataFrame, starts: Sequence[str]) -> T
     else:
         page = laid_out(dict(moves), {**move, "cell": (f"Effect ({level} interval)", AS_GIVEN)})
     notes = [*dict.fromkeys(starts), MARKS_NOTE]
+    if units.nunique().max() > 1:
+        notes.insert(0, "Caution: these parts have different units, so a move may mean nothing.")
     if is_beyond.any():
         notes.append("† An extrapolation: no row of the data is like this.")
     if not is_possible.all():

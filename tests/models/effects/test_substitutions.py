@@ -172,3 +172,10 @@ def test_between_and_within_groups_are_told_apart(scope):
     assert there["estimate"] == pytest.approx(best.gain["estimate"])
     assert not there["outside"]
     assert f"{scope} groups" in best.table.caption
+
+
+def test_labels_and_units_are_printed(result):
+    named = result.refit(labels={"a": "Sleep"}, units=dict.fromkeys("abcd", "min"))
+    assert named.substitution_table().for_page().header[:3] == ["Amount, min", "From", "To Sleep"]
+    assert "Caution" not in repr(named.substitution_table())
+    assert "different units" in repr(named.refit(units={"a": "h", "b": "g"}).substitution_table())
