@@ -24,6 +24,7 @@ from ...models.regression import Regression
 from ...table import Table
 from ..document import Document, Figure, Finding, Options, Section
 from .methods import methods
+from .substitution_section import substitution_sections
 from .wording import of_composition, research_question
 
 
@@ -72,6 +73,7 @@ def document(result: Regression, tables: Mapping[str, Table], options: Options) 
         _partitions(result, tables["partition"], plots),
         Section("Estimates", [*estimates, Figure([plots["coefficients"]()], bars)]),
         Section("What they mean", [meaning.attrs["preamble"], sentences, effects, by_part]),
+        *substitution_sections(result),
         Section("Tests and fit", [tables["tests"], tables["models"]]),
         *([_zeros(result)] if result.rivals.has_unmeasured_values else []),
         _diagnostics(result, options.rows),
