@@ -167,6 +167,14 @@ def with_intercepts() -> Iterator[Design]:
     ]:
         yield design(name, repeated(sizes), noise, True, **options)
     slopes, serial = by_group(slopes=0.7), by_group(memory=0.8)
+    options = {"within": True, "cluster": "group"}
+    yield design(
+        "within, clustered, slopes differ in 15 groups of 10",
+        repeated([10] * 15),
+        slopes,
+        True,
+        **options,
+    )
     yield design("slopes differ in 10 groups of 20", repeated([20] * 10), slopes, False)
     yield design(
         "within, slopes differ in 12 groups of 1 to 150",

@@ -68,7 +68,7 @@ def document(result: Regression, tables: Mapping[str, Table], options: Options) 
         "them.",
     )
     effects = Figure([plots["effects"]()], f"The effects, each as a {meaning.attrs['measure']}.")
-    estimates = [tables[name] for name in ("coefficients", "groups") if name in tables]
+    estimates = [tables[name] for name in ("coefficients", "groups", "scopes") if name in tables]
     sections = [
         _partitions(result, tables["partition"], plots),
         Section("Estimates", [*estimates, Figure([plots["coefficients"]()], bars)]),
