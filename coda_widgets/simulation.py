@@ -21,6 +21,7 @@ from .teaching.simulated_data import SimulatedData, log_slopes
 from .text import did_you_mean, listing
 
 _MOST_CELLS = 10_000_000
+_FAR_OUT = 10  # standard deviations
 
 
 class Simulation(SimulatedData):
@@ -49,6 +50,7 @@ def simulate(
     response: str = "response",
     noise: float = 1.0,
     drift: float = 0.5,
+    outliers: float = 0.0,
     groups: int | None = None,
     group_sd: float = 1.0,
     between: Mapping[str, float] | None = None,
@@ -75,6 +77,9 @@ def simulate(
         The standard deviation of a gaussian response's errors.
     drift
         How much the shares change with size, from −1 to 1. At 0 they are independent of it.
+    outliers
+        The share of rows, under a half, whose gaussian response is ten standard deviations too
+        high. They are those with the most of the first part, where they mislead least squares.
     groups, group_sd
         Into how many groups the rows fall, in a column `group`, and the standard deviation of the
         groups' intercepts. Half of the parts' variance is then between groups.
@@ -103,6 +108,7 @@ def simulate(
         raise CodaError(f"'{response}' is a part. Give the response another name.")
 
     _check_groups(groups, group_sd, between, family, n)
+    _check_outliers(outliers, family)
 
     # Drawn even if they are given, so that a seed's parts do not depend on the effects.
     values = draw_effects(random, count)
@@ -121,6 +127,8 @@ def simulate(
         columns[GROUP] = [f"g{number + 1}" for number in group]
     data = pd.DataFrame(amounts, columns=list(partition.parts))
     columns |= FAMILIES[family].draw_columns(random, effect - effect.mean(), noise)
+    if spoilt := round(outliers * n):
+        columns["response"][np.argsort(amounts[:, 0])[-spoilt:]] += _FAR_OUT * noise
     for role, drawn in columns.items():
         name = str(response) if role == "response" else role
         if name in data:
@@ -129,6 +137,13 @@ def simulate(
     true = pd.Series(values, [*partition.ids, "t"], name="truth")
     with_seed = partial(simulate, **arguments | {"parts": None, "sbp": partition})
     return Simulation(data, partition, true, family, seed, with_seed, grouped)
+
+
+def _check_outliers(outliers: Any, family: str) -> None:
+    if not _is_number(outliers) or not 0 <= outliers < 0.5:
+        raise CodaError(f"outliers must be a share from 0 to under 0.5, not {outliers!r:.60}.")
+    if outliers and not FAMILIES[family].scale.is_linear:
+        raise CodaError(f"outliers= needs a response that can be any number, not '{family}'.")
 
 
 def _check_groups(groups: Any, group_sd: Any, between: Any, family: str, n: int) -> None:

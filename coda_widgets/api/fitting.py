@@ -84,7 +84,8 @@ def fit(
         are closed or nearly so.
     family
         "gaussian", "logit", "probit", "poisson", "negbin", "gamma", "ordered_logit" or
-        "ordered_probit". "auto" chooses from the response, and says why in `notes`.
+        "ordered_probit"; or "fractional", for a proportion out of 1 or 100. "auto" chooses from the
+        response, and says why in `notes`.
     estimator
         "ml" for maximum likelihood, "mm" for a gaussian fit that outliers cannot sway, or "firth"
         for a logit that survives separation.
@@ -101,7 +102,7 @@ def fit(
     levels
         The levels of an ordinal response, lowest first.
     cov_type
-        "model", or "HC0", "HC1" or "HC3" for robust errors.
+        "model", or "HC0", "HC1" or "HC3" for robust errors. A proportion has HC3 by default.
     closed
         Whether rows add up to a constant. By default this is read from the data.
     zeros

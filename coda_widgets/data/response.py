@@ -83,7 +83,8 @@ def binary(sample: Sample, spec: Spec) -> Response:
         raise CodaError(
             f"{_subject(sample)} has {len(values.categories):,} different values "
             f"({listing(values.categories, most=4)}), but logit and probit need two. Choose "
-            "another family, or give trials= if it counts successes.",
+            "another family, such as fractional for a proportion, or give trials= if it counts "
+            "successes.",
             [Remedy("Choose the family for me", {"family": "auto"})],
         )
     levels = values.categories.tolist()

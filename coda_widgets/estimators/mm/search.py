@@ -14,7 +14,7 @@ from ...arrays import Floats, Ints
 from .bisquare import RESISTANT, Bisquare
 from .descent import RIDGE, Rows, Solution, least_scale
 
-_SEED = 0
+_SEED = 0x5E5717A7E  # not one that simulated outliers are drawn with, or a sample is all outliers
 _STARTS, _SEMIFINALISTS, _FINALISTS = 500, 12, 3
 _FIRST_ROWS, _SECOND_ROWS = 400, 2_000
 _ROWS_FOR_EACH_COLUMN = 8

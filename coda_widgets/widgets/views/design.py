@@ -95,7 +95,9 @@ def _errors_choice(ui: Context) -> Block:
     app, bound = ui.app, ui.argument("cov_type")
     if not app.spec.is_survey and app.cluster is None:
         reason = why_not(ui, "cov_type", "HC3") if bound.value == "model" else ""
-        return blocks.select("Standard errors", bound, _ERRORS, disabled=reason)
+        usual = app.result.nested.family.usual_errors.kind if app.result else "model"
+        labels = _ERRORS if usual == "model" else _ERRORS | {"model": "Robust (the default)"}
+        return blocks.select("Standard errors", bound, labels, disabled=reason)
     in_use, cause = ("Survey", "design") if app.spec.is_survey else ("Clustered", "clusters")
     reason = f"Set by the {cause} below."
     return blocks.select("Standard errors", bound, {bound.value: in_use}, disabled=reason)

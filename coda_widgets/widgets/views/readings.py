@@ -1,5 +1,7 @@
 """The same fit read in other ways: per doubling, per part, pair by pair, and classically."""
 
+import math
+
 from ...charts.coefficients import coefficient_plot, coefficient_scale
 from ...charts.pairwise import MOST_PARTS, pairwise_plot
 from ...charts.readings import classical_plot, effect_plot, part_plot
@@ -68,10 +70,11 @@ def pairs(ui: Context) -> Blocks:
 def classical(ui: Context) -> Blocks:
     result = ui.result
     ours = coefficient_plot(result)
-    aic = [number(result.nested.comparison[name]["aic"], 5) for name in ("classical", "full")]
+    aic = [result.nested.comparison[name]["aic"] for name in ("classical", "full")]
     relation = "The two are one model, rotated: their fit and predictions are the same."
     if result.total.kind == "sum":
-        relation = f"With the sum as total they are different models (AIC {aic[0]} and {aic[1]})."
+        both = "" if math.isnan(aic[0]) else f" (AIC {number(aic[0], 5)} and {number(aic[1], 5)})"
+        relation = f"With the sum as total they are different models{both}."
     unmoved = (result.nested, result.spec.confidence)
     theirs = ui.cached("plot", unmoved, lambda: classical_plot(result))
     charts = [

@@ -141,3 +141,17 @@ def test_the_scale_solves_its_equation_from_any_start(logs, start):
     (scale,) = equation.solve(residuals[None], np.exp([start]), 1e-10)
     ratios = np.minimum(residuals / scale / RESISTANT, 1)
     assert (3 * ratios**2 - 3 * ratios**4 + ratios**6).sum() == pytest.approx(equation.loss)
+
+
+def test_the_simulators_outliers_mislead_least_squares_alone():
+    simulation = cw.simulate(1, n=400, outliers=0.1)
+    assert (simulation.data != cw.simulate(1, n=400).data).sum().tolist() == [0, 0, 0, 0, 40]
+
+    def furthest(result):
+        found = result.coefficients.loc[simulation.effects.index]
+        return ((found["estimate"] - simulation.effects) / found["std_error"]).abs().max()
+
+    assert furthest(simulation.fit(estimator="mm")) < 3 < furthest(simulation.fit())
+    for arguments in {"outliers": 0.5}, {"outliers": 0.1, "family": "logit"}:
+        with pytest.raises(cw.CodaError, match="outliers"):
+            cw.simulate(1, **arguments)
