@@ -47,20 +47,29 @@ class CoxProblem:
 
     likelihood: PartialLikelihood
     columns: Columns
-    starting_loglik: float = np.inf
-
-    def evaluate(self, parameters: Floats) -> Point:
-        with np.errstate(all="ignore"):  # a step too far gives NaN, and is then halved
-            hazards = self.likelihood.at(self.columns.times(parameters))
-            is_extreme = hazards.at_risk.min() < _LEAST_RELATIVE_RISK * hazards.at_risk.max()
-            if is_extreme and self.starting_loglik < hazards.loglik < np.inf:
-                raise NotConvergedError(self.columns.to_features @ parameters)
-            gradient = self.columns.project(hazards.gradient)
-            return Point(parameters, hazards.loglik, gradient, hazards.information(self.matrix))
 
     @property
     def matrix(self) -> Floats:
         return self.columns.matrix() if self.columns.added.size else self.columns.leading
+
+
+@dataclass(eq=False)
+class _Search:
+    """What Newton's method climbs. It holds the columns as one matrix for that long."""
+
+    likelihood: PartialLikelihood
+    columns: Columns
+    matrix: Floats
+    starting_loglik: float = np.inf
+
+    def evaluate(self, parameters: Floats) -> Point:
+        with np.errstate(all="ignore"):  # a step too far gives NaN, and is then halved
+            hazards = self.likelihood.at(self.matrix.dot(parameters))
+            is_extreme = hazards.at_risk.min() < _LEAST_RELATIVE_RISK * hazards.at_risk.max()
+            if is_extreme and self.starting_loglik < hazards.loglik < np.inf:
+                raise NotConvergedError(self.columns.to_features @ parameters)
+            gradient = hazards.gradient.dot(self.matrix)
+            return Point(parameters, hazards.loglik, gradient, hazards.information(self.matrix))
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,6 +216,8 @@ def fit_cox(
 ) -> CoxFit:
     """Fit a model, starting from `inner`, the fit of its leading columns."""
     problem = CoxProblem(likelihood, columns.without_constant())
+    if not problem.columns.width:
+        return CoxFit(sample, problem, np.zeros(0), likelihood.at(np.zeros(len(sample))).loglik)
     if (events := count_events(likelihood, sample)) <= problem.columns.width:
         raise CodaError(
             f"Too few events: a Cox model needs more events than parameters, and "
@@ -216,14 +227,16 @@ def fit_cox(
     start = np.zeros(problem.columns.width)
     if inner is not None:
         start[: inner.n_coefficients] = inner.parameters
-    first = problem.evaluate(start)
+    matrix = problem.matrix
+    search = _Search(likelihood, problem.columns, matrix)
+    first = search.evaluate(start)
+    search.starting_loglik = first.kernel
     spreads, axes = np.linalg.eigh(first.curvature)
     if (spreads < _NO_INFORMATION * likelihood.failures.sum()).any():
         raise NotConvergedError(problem.columns.to_features @ axes[:, 0], _FLAT)
-    matrix = problem.matrix
-    tolerance = _LAST_STEP / max(matrix.max(initial=1), -matrix.min(initial=-1))
+    tolerance = _LAST_STEP / max(matrix.max(), -matrix.min())
     try:
-        peak = maximise(replace(problem, starting_loglik=first.kernel), first, tick, tolerance)
+        peak = maximise(search, first, tick, tolerance)
     except NotConvergedError as failure:
         raise NotConvergedError(failure.direction, _MONOTONE) from None
     last_gain = peak.gradient @ np.linalg.lstsq(peak.curvature, peak.gradient)[0] / 2

@@ -13,8 +13,8 @@ from .partial_likelihood import Hazards
 
 def schoenfeld_residuals(hazards: Hazards, columns: Floats) -> Floats:
     """Events × columns: how far each row that fails lies from the mean of those at risk."""
-    sets = hazards.sets
-    return columns[sets.events] - hazards.set_means(columns)[sets.of_events]
+    sets, means = hazards.sets, hazards.set_means(columns)
+    return (columns.T.take(sets.events, axis=1) - means.T.take(sets.of_events, axis=1)).T
 
 
 def score_residuals(
@@ -25,7 +25,8 @@ def score_residuals(
     if emphasis is not None:
         weights = weights * emphasis[sets.of_events]
     found = -compensators
-    found[sets.events] += weights[:, None] * schoenfeld_residuals(hazards, columns)
+    for column, own in zip(found.T, schoenfeld_residuals(hazards, columns).T, strict=True):
+        column[sets.events] += weights * own
     return found
 
 
