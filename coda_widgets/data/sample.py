@@ -54,6 +54,10 @@ _GROUPING_ROLES = {
 }
 
 
+class NoResponseError(CodaError):
+    """All that is missing so far is the response."""
+
+
 @dataclass(frozen=True, eq=False)
 class Sample:
     """The rows used. Every array has one entry for each, and none is shared with the table."""
@@ -361,7 +365,9 @@ def _read_response(table: pd.DataFrame, spec: Spec, notes: list[str]) -> dict[st
     if (name := spec.response) is None:
         if not spec.needs_response:
             return {}
-        raise CodaError("Choose the response: the column that the composition should explain.")
+        raise NoResponseError(
+            "Choose the response: the column that the composition should explain."
+        )
     _check_roles(table, spec)
     if column_kind(table, name) != "category":
         return {name: numbers(table, name, "response", notes)}

@@ -1,6 +1,6 @@
 """Any column of the table, as what colours or groups the rows used."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -52,8 +52,8 @@ def _read(described: DescribedSample, name: str) -> Floats | pd.Categorical:
     table = without_excluded_text(described.fitter.table, spec.replace(covariates=[name]))
     if table[name].dtype.kind == "M":
         dates = table[name].iloc[rows].dt.tz_localize(None)
-        return _quarters((dates - pd.Timestamp(0)).dt.total_seconds().to_numpy(float), _as_dates)
-    if name not in spec.categorical and column_kind(table, name) == "number":
+        found = _quarters((dates - pd.Timestamp(0)).dt.total_seconds().to_numpy(float), _as_dates)
+    elif name not in spec.categorical and column_kind(table, name) == "number":
         values = measurements(table, name, _ROLE)[0][rows]
         values[np.isinf(values)] = np.nan
         if pd.Series(values).nunique() > _MOST_VALUES_AS_LEVELS:
@@ -72,7 +72,7 @@ def _quarters(values: Floats, write: Callable[[Floats], list[str]]) -> pd.Catego
     """Cut at the quartiles, and named by each one's range. Equal values stay together."""
     known = ~np.isnan(values)
     if not known.any():
-        raise CodaError("That column is empty in every row used. Choose another.")
+        return pd.Categorical(values)
     present = values[known]
     cuts = np.unique(np.quantile(present, [0.25, 0.5, 0.75], method="inverted_cdf"))
     if cuts[-1] == present.max():  # the many rows that share it would take in those below
@@ -104,5 +104,5 @@ def _as_dates(seconds: Floats) -> list[str]:
     return _first_distinct(list(moments.strftime(each)) for each in formats)
 
 
-def _first_distinct(attempts: Any) -> list[str]:
+def _first_distinct(attempts: Iterable[list[str]]) -> list[str]:
     return next(texts for texts in attempts if len(set(texts)) == len(texts))

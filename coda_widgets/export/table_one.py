@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..charts.shares import percent
+from ..data.closed import spread_out
 from ..diagnose.centres import GroupCentres
 from ..diagnose.description import Description
 from ..geometry.simplex import shares_of
@@ -51,7 +52,9 @@ def _whole(described: DescribedSample) -> float | None:
     composition = described.composition
     if not (composition.closed or composition.nearly_closed):
         return None
-    whole = float(f"{np.exp(np.median(log_sum(composition.log_parts))):.4g}")
+    whole = float(
+        f"{np.exp(np.median(log_sum(composition.log_parts[spread_out(described.n)]))):.4g}"
+    )
     return None if np.isclose(whole, _WHOLES_THAT_SHARES_SHOW, rtol=0.02).any() else whole
 
 
@@ -70,11 +73,11 @@ def table_one(described: DescribedSample, by: str | None) -> Table:
             Column(f"{heading}: share", own_shares.tolist(), digits(3)),
         ]
         page_columns.append(Column(heading, list(map(_cell, own_means, own_shares)), AS_GIVEN))
-    caption = "Geometric mean of each part, and in brackets its share of the centre"
+    caption = "Geometric means (and their shares)"
     notes = _notes(described, by, rescaled=len(blocks) > len(each))
     if by is not None:
-        caption += f", by {described.names.titled(by)}"
-        notes += [_test_note(GroupCentres.of(one, by)) for one in each]
+        caption += f" by {described.names.titled(by)}"
+        notes += [described.names.in_message(answer_text(GroupCentres.of(one, by))) for one in each]
     return Table(f"{caption}.", columns, notes, "table1", page_columns)
 
 
@@ -93,7 +96,7 @@ def _headings(described: DescribedSample, by: str | None) -> list[str]:
 def _notes(described: DescribedSample, by: str | None, rescaled: bool) -> list[str]:
     names, notes = described.names, []
     if rescaled:
-        notes.append("A row “of” a number gives the shares of that whole, so that they add up.")
+        notes.append("In the rows “of” a whole, the geometric means are rescaled to add up to it.")
     if described.spec.weights is not None:
         notes.append(f"Means are weighted by {names(described.spec.weights)}; n is not.")
     if by is None:
@@ -123,5 +126,5 @@ def answer(centres: GroupCentres) -> dict[str, str]:
     }
 
 
-def _test_note(centres: GroupCentres) -> str:
+def answer_text(centres: GroupCentres) -> str:
     return "{question} {answer}. {evidence}".format(**answer(centres))

@@ -1,5 +1,6 @@
 """The regression of a response on compositions, with its controls and charts."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +13,7 @@ from ..arrays import Ints
 from ..errors import CodaError
 from ..models.described import DescriptionSpec
 from ..models.sample_fits import TableFits
-from ..scheduling import STATE_LOCK
+from ..scheduling import STATE_LOCK, after_reply
 from ..spec import Spec
 from ..state.failures import unexpected
 from ..state.kinds import RegressionKind
@@ -59,13 +60,28 @@ class ModelPanel(AnalysisWidget[Spec, Result], spec=Spec):
         arguments |= {} if parts is None else {"parts": parts}
         arguments |= {} if response is None else {"response": response}
         super().__init__(RegressionKind(), data, arguments)
-        self.observe(lambda change: self.redraw(), ["brushed", "colour"])
+        self.observe(lambda change: self.redraw(), "brushed")
+        self.observe(self._follow_colour, "colour")
+
+    def _start(self, data: Any, spec: Spec, given: Iterable[str]) -> None:
+        self.journal.colour = self.colour
+        super()._start(data, spec, given)
+        saved = self.journal.colour
+        if saved != self.colour and (data is None or saved in self.column_kinds()):
+            self.colour = saved
+            self.redraw()
+
+    def _follow_colour(self, _change: object) -> None:
+        with STATE_LOCK:
+            self.journal.colour = self.colour
+            self.redraw()
+            after_reply(self.journal.record)
 
     def load(self, data: Any, spec: Spec | None = None, **arguments: Any) -> None:
         """Start again on another table, from `spec` or from nothing, changed by `arguments`."""
         self.brushed = ()
         super().load(data, spec, **arguments)
-        if self.colour not in self.column_kinds():
+        if data is not None and self.colour not in self.column_kinds():
             self.colour = None
 
     def pin(self, name: str | None = None) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
 from typing import Any, Protocol, cast
 
+from ..data.sample import NoResponseError
 from ..errors import CodaError
 from ..models.described import DescribedSample
 from ..page.block import group
@@ -160,7 +161,9 @@ class PageLayout:
         tabs = {first.tab: "Choose a response", DATA_TAB: "Look at the data"}
         bar = blocks.radios("Results", chosen, tabs, style="tabs")
         if described is None:
-            messages = self._messages(looking.failure or self._analysis.now.failure)
+            failure = looking.failure or self._analysis.now.failure
+            is_said_by_tab = isinstance(failure, NoResponseError)
+            messages = self._fallbacks() if is_said_by_tab else self._messages(failure)
             return [bar, group("scroll", messages, label="Messages")]
         views = [view for view in looking.views if view.applies(described)]
         return [bar, *self._results(views, described, [])]
@@ -170,8 +173,10 @@ class PageLayout:
             return []
         remedies = self._context(None, None).remedies(failure.remedies)
         tone: Any = "error" if self._app.is_complete() else "info"
-        fallbacks = [block for draw in self._app.fallbacks for block in self._draw(draw)]
-        return [blocks.note(failure.on_screen, *remedies, tone=tone), *fallbacks]
+        return [blocks.note(failure.on_screen, *remedies, tone=tone), *self._fallbacks()]
+
+    def _fallbacks(self) -> list[Block]:
+        return [block for draw in self._app.fallbacks for block in self._draw(draw)]
 
     def _shown(self, views: Sequence[View]) -> View:
         title = self._app.bound("view").value

@@ -149,7 +149,8 @@ def test_the_work_is_saved_without_a_response(tmp_path):
     path = tmp_path / "look.json"
     app, _ = looking(with_zeros(), state=path)
     app.update(zeros="multiplicative", sbp=(("a", "d"), ("b", "c")))
+    app.colour = "group"
     app.close()
     again, page = looking(with_zeros(), state=path)
     assert (again.sbp, again.response) == (cw.SBP((("a", "d"), ("b", "c"))), None)
-    assert page.find("CoDa-dendrogram")
+    assert page.find("CoDa-dendrogram").props["params"]["levels"] == ["north", "south"]

@@ -47,7 +47,10 @@ def _dendrogram(height: int, palette: Palette) -> Any:
     glow = {"color": halo, "opacity": alt.ExprRef(f"{active} ? 1 : 0"), "strokeCap": "round"}
     is_long = "scale('x', datum.stop) - scale('x', datum.start) > 44"
     if_room = alt.ExprRef(f"{active} || labelled || {is_long} ? 1 : 0")
-    dot = {"size": 60, "opacity": 1, "stroke": theme.PAPER, "strokeWidth": 1}
+    dot: dict[str, Any] = {"size": 60, "opacity": 1, "stroke": theme.PAPER, "strokeWidth": 1}
+    # Side by side, so that equal means do not hide each other.
+    count = len(palette) if palette else 1
+    dot["xOffset"] = alt.ExprRef(f"(datum.shade - {(count - 1) / 2}) * {min(7, 22 / count):.2f}")
     groups = source("groups").mark_circle(**dot).encode(y("y"), x="x:Q", tooltip="tip:N")
     return alt.layer(
         upright("top", "bottom", 18, **glow),
@@ -121,7 +124,7 @@ def dendrogram_plot(described: DescribedSample, by: str | None = None) -> Plot:
         "parts": {"part": parts, "name": names, "y": range(len(parts))},
         "joins": dict(zip(("x", "x2", "y"), np.array(joins).T, strict=True)),
     }
-    params = {"name_width": 7 * max(map(len, names)) + 4, "labelled": len(parts) <= 6}
+    params = {"name_width": 7 * max(map(len, names)) + 12, "labelled": len(parts) <= 6}
     height = max(min(64 * len(parts), 320), 18 * len(parts))
     palette = None
     if groups:

@@ -39,7 +39,8 @@ class Document:
     """The `work` on screen and the `earlier`, latest first, of the function `opened_by`.
 
     `checksums` are those of the columns that the work reads, and `reading` says how its table
-    was read from a file. `holdout` is None only in a file of an earlier version.
+    was read from a file. `holdout` is None only in a file of an earlier version. `colour`
+    is the column that colours and groups the rows in the Data tab.
     """
 
     opened_by: str
@@ -48,6 +49,7 @@ class Document:
     checksums: Mapping[str, str] = field(default_factory=dict)
     reading: Reading | None = None
     holdout: HoldoutRecord | None = None
+    colour: str | None = None
 
     def text(self) -> str:
         content = {
@@ -58,6 +60,7 @@ class Document:
             "checksums": self.checksums,
             "reading": reading_entry(self.reading),
             "holdout": self.holdout and self.holdout.as_json(),
+            "colour": self.colour,
             "earlier": [_work_entry(work) for work in self.earlier],
         }
         return _laid_out(content, "") + "\n"
@@ -79,7 +82,8 @@ class Document:
             reading = saved_reading(content.get("reading"))
             holdout = content.get("holdout") and HoldoutRecord.from_json(content["holdout"])
             work = _work(content, kind)
-            return cls(content["opened_by"], work, earlier, checksums, reading, holdout)
+            colour = None if content.get("colour") is None else str(content["colour"])
+            return cls(content["opened_by"], work, earlier, checksums, reading, holdout, colour)
         except NewerFileError:
             raise
         except KeyError as error:

@@ -85,6 +85,7 @@ class Journal:
         self.on_news: Callable[[], None] = lambda: None
         self.on_record: Callable[[], None] = lambda: None
         self.sheet = AnswerSheet()
+        self.colour: str | None = None
         self.earlier: tuple[Work, ...] = ()
         self.error: CodaError | None = None
         self.notice: str | None = None
@@ -113,6 +114,7 @@ class Journal:
                     saved = self.parse(content)
                     self._saved, self.earlier = saved.work, saved.earlier
                     self.saved_reading = saved.reading
+                    self.colour = self.colour or saved.colour
                     self._analysis.holdout.resume(saved.holdout)
         self._file_had_work = self._saved is not None
         self._analysis.load(data, spec)
@@ -148,7 +150,7 @@ class Journal:
         )
         reading = origin.reading if origin else None
         opened_by, holdout = self._analysis.kind.opened_by, self._analysis.holdout.record()
-        return Document(opened_by, work, self.earlier, checksums, reading, holdout)
+        return Document(opened_by, work, self.earlier, checksums, reading, holdout, self.colour)
 
     def parse(self, content: str | bytes) -> Document:
         """A saved file's content, if it is one for this explorer."""

@@ -4,43 +4,34 @@ from ...charts.shares import percent
 from ...charts.zeros import zero_pattern_plot
 from ...diagnose.centres import GroupCentres
 from ...diagnose.zeros import imputed_shares, zero_pattern
-from ...export.table_one import answer, table_one
-from ...inference.verdicts import UNCLEAR, YES
+from ...export.table_one import answer_text, table_one
 from ...table import Column, Style, Table
 from ...text import counted
 from .. import blocks
 from ..blocks import Block, Blocks
-from ..blocks.content import Tone
 from ..context import DataContext
 from .prepare import detection_limits, zero_method
 
-_TONES: dict[str, Tone] = {YES: "good", UNCLEAR: "caution"}
-
 
 def centres(ui: DataContext, by: str | None) -> Blocks:
-    """Of every composition, as a paper prints them."""
+    """Of every composition, as a paper prints them. The tests leave its notes for the top."""
     described = ui.result.unfocused()
     table = table_one(described, by)
     groups = [GroupCentres.of(each, by) for each in described.each_composition() if by]
+    notes = table.notes[: len(table.notes) - len(groups)]
     return [
         *(_verdict(ui, each) for each in groups),
+        blocks.text(table.caption, "strong"),
         blocks.table(table),
-        blocks.text(
-            " ".join([table.caption, *table.notes[: len(table.notes) - len(groups)]]), "muted"
-        ),
+        blocks.text(" ".join(notes), "muted") if notes else None,
     ]
 
 
 def _verdict(ui: DataContext, groups: GroupCentres) -> Block:
-    said, doubt, described = answer(groups), groups.verdict.doubt, groups.described
-    remedies = (
-        [described.spec.remedy_for(described.focus, x) for x in doubt.remedies] if doubt else []
-    )
-    return blocks.note(
-        "{question} {answer}. {evidence}".format(**said),
-        *ui.remedies(remedies),
-        tone=_TONES.get(said["answer"], "info"),
-    )
+    if (doubt := groups.verdict.doubt) is None:
+        return blocks.note(answer_text(groups))
+    remedies = [ui.app.spec.remedy_for(groups.described.focus, x) for x in doubt.remedies]
+    return blocks.note(answer_text(groups), *ui.remedies(remedies), tone="caution")
 
 
 def zeros(ui: DataContext, by: str | None) -> Blocks:
