@@ -59,7 +59,7 @@ class Widget(anywidget.AnyWidget):
             else:
                 reply["value"] = value
         except CodaError as error:
-            reply["error"] = error.on_screen
+            reply["error"] = self._refusal(error)
         except KeyboardInterrupt:
             reply["error"] = "Interrupted."
         except Exception as error:
@@ -67,6 +67,9 @@ class Widget(anywidget.AnyWidget):
             raise
         finally:
             self.send(reply, attached)
+
+    def _refusal(self, error: CodaError) -> str:
+        return error.on_screen
 
     def _find_intent(self, name: object) -> Callable[..., Any]:
         for attribute in (f"_{name}", f"{name}"):

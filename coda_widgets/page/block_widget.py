@@ -25,8 +25,6 @@ _WORDS = frozenset({"text", "label", "title", "hint", "reason", "disabled", "pie
 
 
 def _worded(value: Any, names: Names) -> Any:
-    if not names.labels:
-        return value
     if isinstance(value, Mapping):
         return {key: _worded(x, names) if key in _WORDS else x for key, x in value.items()}
     if isinstance(value, list | tuple):
@@ -52,6 +50,9 @@ class BlockWidget(Widget):
     def names(self) -> Names:
         """The labels of the columns that the blocks' messages quote."""
         return Names()
+
+    def _refusal(self, error: CodaError) -> str:
+        return self.names.in_message(error.on_screen)
 
     def _blocks(self) -> Blocks:
         raise NotImplementedError
@@ -96,9 +97,10 @@ class BlockWidget(Widget):
             if callable(children):
                 children = children() if id in self._opened else ()
             inner = self._place(children, id, drawn, entries)
-            entries[id] = _encode(
-                [block.kind, _worded(block.props, names), inner, list(block.handlers)]
-            )
+            rest = inner, list(block.handlers)
+            entries[id] = _encode([block.kind, block.props, *rest])
+            if names.labels and "'" in entries[id]:  # it may quote a column
+                entries[id] = _encode([block.kind, _worded(block.props, names), *rest])
             if block.constant is not None:
                 entries[f"{id}-constant"] = block.constant
             drawn[id] = block

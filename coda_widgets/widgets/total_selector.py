@@ -34,7 +34,7 @@ class TotalSelector(BlockWidget):
     hints = traitlets.Dict()
     compact = traitlets.Bool(False)
     sizeless = traitlets.Unicode(None, allow_none=True)
-    names = traitlets.Instance(Names, ())  # type: ignore[assignment]
+    names = traitlets.Instance(Names, ())
 
     def __init__(self, parts: Iterable[Any] = (), total: Any = "auto", **traits: Any) -> None:
         self._last_subset: tuple[str, ...] = ()

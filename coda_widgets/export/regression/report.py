@@ -59,7 +59,7 @@ def document(result: Regression, tables: Mapping[str, Table], options: Options) 
     bars += " A filled dot marks a clear effect, and a half-filled one an unclear effect."
     meaning = meaning_table(result, None, None, None)
     sentences = [
-        Finding(label if term == "t" else f"{term}: {label}", "", sentence)
+        Finding(_heading(result, term, label), "", sentence)
         for term, label, sentence in meaning[["label", "sentence"]].itertuples()
     ]
     by_part = Figure(
@@ -85,6 +85,13 @@ def document(result: Regression, tables: Mapping[str, Table], options: Options) 
     return Document(research_question(result), found, sections, methods(result))
 
 
+def _heading(result: Regression, term: str, label: str) -> str:
+    """The rows of a moderator's other groups have terms such as `y1 where sex is male`."""
+    if by := result.spec.by:
+        term = term.replace(f" where {by} is ", f" where {result.names(by)} is ", 1)
+    return label if term == "t" else f"{term}: {label}"
+
+
 def _partitions(
     result: Regression, table: Table, plots: Mapping[str, Callable[[], Plot]]
 ) -> Section:
@@ -98,7 +105,8 @@ def _partitions(
         measure = (
             f"{size} is not in the model."
             if total.kind == "none"
-            else f"{size} is measured by the {total.kind} total, {total.formula}. "
+            else f"{size} is measured by the {total.kind} total, "
+            f"{total.shown(result.names).formula}. "
             f"{total.consequence}"
         )
         items += [Figure([plots[named(name, "partition")]()], caption), measure]

@@ -72,7 +72,8 @@ class SBPBuilder(BuilderState):
         if (sketch := self.on_preview(after)) is None:
             return None
         estimates = drawing.estimates(after, self.result, self.scheffe)
-        return sketch | {"tree": drawing.tree(after, lineage), "estimates": estimates}
+        tree = drawing.tree(after, lineage, self._names_in_force)
+        return sketch | {"tree": tree, "estimates": estimates}
 
     def _moving(
         self, parts: list[str], key: str, side: edits.Side, beside: str | None = None

@@ -110,7 +110,7 @@ def move_amount(ui: Context, start: Start) -> Lever:
     targets = [part for part in (*parts, None) if part != source.value]
     target = ui.option("target", targets[0], among=targets)
     ui.options["target"] = target.value  # or it would follow the source, as its default does
-    names: dict[str | None, str] = {**ui.names.choices(parts), None: ALL_OTHERS}
+    names = {part: ui.names(part) for part in parts} | {None: ALL_OTHERS}
     change = transfer(ui.result, amounts, source.value, target.value)
     low, high = move_range(ui.result, amounts, change)
     least, most = movable(amounts, change)

@@ -269,8 +269,8 @@ def _open(app: App, reading: Reading) -> None:
         spec = spec.replace(exclude=())
     load(app, spec=spec)
     chosen = reading.join or reading.options.keys() & {"sheet", "parts_in_rows"}
-    chosen = chosen or (app.spec.columns and not needed)  # saved work has resumed on this sheet
-    if unasked := bool(sheets) and not chosen:
+    has_resumed = app.spec.columns and not needed  # saved work says that this is the sheet
+    if unasked := bool(sheets) and not (chosen or has_resumed):
         said.append(f"This is the first table in '{name}', which has other sheets.")
     if said:
         dismissal = "Keep this one" if unasked else "Dismiss"
