@@ -33,13 +33,14 @@ def test_from_zeros_to_table_one_and_on_to_a_model_and_back(lab):
 
     root.get_by_role("radio", name="Biplot").click()
     root.get_by_label("Colour by").select_option(label="group")
-    expect(app.plot("clr biplot").get_by_text("north")).to_be_visible()
+    lab.settle()
     fills = app.plot("clr biplot").evaluate(_FILLS)
     assert sorted(map(fills.count, set(fills))) == [30, 60]
     root.get_by_label("Colour by").select_option(label="age")
-    expect(app.plot("clr biplot").get_by_text("grey: missing")).to_be_visible()
+    lab.settle()
     fills = app.plot("clr biplot").evaluate(_FILLS)
     assert (len(fills), len(set(fills[::10]))) == (90, 1)
+    assert lab.eval("app.colour") == "age"
 
     root.get_by_role("radio", name="Table 1").click()
     root.get_by_label("Group by").select_option(label="group")

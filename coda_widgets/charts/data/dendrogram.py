@@ -64,7 +64,13 @@ def _dendrogram(height: int, palette: Palette) -> Any:
         ),
         balances.mark_rule(color=colour, strokeWidth=3).encode(y("mean_at"), x2="stop"),
         balances.mark_text(
-            align="left", dx=8, dy=-9, fontSize=11, fontWeight=600, color=colour, opacity=if_room
+            align="left",
+            dx=16 if palette else 8,
+            dy=-9,
+            fontSize=11,
+            fontWeight=600,
+            color=colour,
+            opacity=if_room,
         ).encode(y("mean_at"), text="text:N"),
         parts.mark_text(align="right", fontSize=12, limit=alt.ExprRef(_NAMES_END)).encode(
             y("y"),

@@ -86,7 +86,7 @@ def model_line(ui: Context[ModelSpec, ModelResult]) -> Blocks:
         if spec.response and spec.all_parts
         else None
     )
-    return [group("model", [line, *chips])]
+    return [group("model", [line, *chips])] if line or chips else []
 
 
 def _few(names: Sequence[str]) -> str:
