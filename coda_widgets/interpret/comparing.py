@@ -70,6 +70,7 @@ def coefficient_rows(analyses: Analyses) -> list[Row]:
             row["interval"] = "Scheffé interval" if is_searched else "interval"
             scope = terms["scope"][position]
             side = sides.get(plain_key(key, scope), set())
+            key = in_scope(plain_key(key, scope), scope)  # a pooled effect is neither of the two
             if kind == "balance" and numerators.setdefault(key, side) != side:
                 flipped = {"estimate": "estimate", "ci_low": "ci_high", "ci_high": "ci_low"}
                 flipped |= {"low": "high", "high": "low"}

@@ -117,6 +117,13 @@ def require_groups_to_compare(sample: Sample, totals: int) -> None:
             "Merge parts, or do not split the effects between and within groups.",
             [_POOLED],
         )
+    logs = (column for each in sample.compositions.values() for column in each.log_parts.T)
+    if not any(map(sample.grouping.varies_within, logs)):
+        raise CodaError(
+            f"The parts are the same in all rows of each group of '{sample.grouping.name}', so all "
+            "of their effect is between groups. Do not split it between and within groups.",
+            [_POOLED],
+        )
     if clashing := [name for name in sample.compositions if name in SCOPES]:
         raise CodaError(
             f"A composition is called {listing(clashing)}, which here names effects between or "

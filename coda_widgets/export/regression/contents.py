@@ -28,4 +28,4 @@ def regression_contents(result: Regression) -> Contents:
 
 
 def _coordinates(result: Regression) -> pd.DataFrame:
-    return pd.concat([each.coordinate_table() for each in result.each_composition()], axis=1)
+    return pd.concat([each.coordinate_table() for each in result.each_reading()], axis=1)

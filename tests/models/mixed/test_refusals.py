@@ -32,6 +32,10 @@ CASES = {
         {"response": "old"},
     ),
     "'walking' and 'exercise' does not vary within": (with_fixed_ratio, {"within": True}),
+    "The parts are the same in all rows": (
+        lambda d: d.assign(**by_person(d, PARTS)),
+        {"within": True},
+    ),
     "does not vary between the groups": (with_equal_means, {"within": True}),
     "need at least 6 groups, but 'person' has 5": (
         lambda d: d.assign(person=d.index % 5),

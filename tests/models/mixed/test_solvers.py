@@ -126,3 +126,8 @@ def test_dfbeta_is_the_change_without_a_row_while_the_variances_stay():
         without = np.linalg.solve(weighted @ x[kept], weighted @ y[kept])
         change = result.coefficients["estimate"] - without
         np.testing.assert_allclose(result.dfbeta().iloc[row], change, atol=1e-10)
+
+
+def test_the_unit_of_the_response_changes_no_test():
+    huge = fit(diaries().assign(fatigue=lambda data: data["fatigue"] * 1e12))
+    pd.testing.assert_frame_equal(huge.tests, model("gaussian").tests, rtol=1e-7)

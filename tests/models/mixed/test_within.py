@@ -109,3 +109,14 @@ def test_several_compositions_and_a_moderator_have_each_scope():
     older = result.at(age + 10).between_within().loc["moving:y1", ("between", "estimate")]
     term = "between:moving:y1"
     assert older == pytest.approx(estimates[term] + 10 * estimates[f"{term}:age"])
+
+
+def test_a_pooled_effect_is_set_beside_neither_scope():
+    table = model("gaussian_within").compare(model("gaussian"))
+    counts = table.groupby("label").size()
+    assert counts[counts > 1].index.tolist() == ["weekend: yes vs no"]
+
+
+def test_the_table_with_coordinates_has_both_scopes():
+    result = model("gaussian_within")
+    assert {"between:y1", "within:t"} <= set(result.of("within").with_coordinates())
