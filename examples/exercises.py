@@ -91,3 +91,33 @@ def noise(name, **arguments):
     )
     sim = cw.simulate(name, 8, effects={}, drift=0)
     return cw.exercise(sim, ask=question, **arguments)
+
+
+def hazards(**arguments):
+    question = cw.ask.choice(
+        "What does twice as much of every activity go with?",
+        {
+            "At any moment, a death rate that is 38% lower": "The hazard ratio is 0.62.",
+            "38% fewer deaths by the end of the study": "A hazard is a rate among those still "
+            "alive. Compare the survival curves in What if.",
+            "A life that is 38% longer": "A hazard ratio says nothing so direct about time.",
+        },
+        "At any moment, a death rate that is 38% lower",
+    )
+    return _on("cohort", question, **arguments)
+
+
+def between_and_within(**arguments):
+    question = cw.ask.choice(
+        "Someone plans more exercise tomorrow, at the cost of the other parts. Which coefficient "
+        "speaks to how tired they will be that evening?",
+        {
+            "The one between people: less tired": "That compares different people, who differ in "
+            "much else.",
+            "The one within people: more tired": "It compares a person's own days.",
+            "The mean of the two: about the same": "They answer different questions, and their "
+            "mean answers neither.",
+        },
+        "The one within people: more tired",
+    )
+    return _on("diaries", question, **arguments)

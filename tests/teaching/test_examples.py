@@ -84,6 +84,16 @@ bystanders = chosen.stability.drop(signature.index).max()
 assert sorted(chosen.stability[signature.index] > bystanders + 0.2) == [False, True, True, True]
 assert confirmed.coefficients.ci_low["y1"] > 0
 """,
+    "11": """
+checks = [fit.proportional_hazards().p_value for fit in (first, stratified)]
+assert list(checks[0].index[checks[0] < 0.05]) == ["overall", "smoker[yes]"]
+assert checks[1]["overall"] > 0.05
+moves = stratified.substitutions([10]).estimate
+assert round(moves["light", "moderate", 10], 2) == 0.90 and moves["vigorous"].isna().all()
+assert round(exercises.hazards().result.effects(2).estimate["t"], 2) == 0.62
+assert pooled.coefficients.ci_high["y1"] < 0 < mixed.coefficients.ci_low["y1"]
+assert split.coefficients.ci_high["between:y1"] < 0 < split.coefficients.ci_low["within:y1"]
+""",
     "so": """
 import inspect
 made = [f for name, f in inspect.getmembers(exercises, inspect.isfunction) if name[0] != "_"]
