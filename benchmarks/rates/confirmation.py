@@ -13,7 +13,7 @@ import coda_widgets as cw
 from coda_widgets.state.analysis import AnalysisState
 from coda_widgets.state.kinds import RegressionKind
 
-COLUMNS = ["Explored rows: p < 0.05", "Set aside: p < 0.05", '"Yes"', 'Shares: "Yes"']
+COLUMNS = ["Explored rows: p < 0.05", "Set aside: p < 0.05", '"Yes"', 'Global test: "Yes"']
 _ON_A_SIDE = 3
 
 
@@ -43,8 +43,11 @@ DESIGNS = {
 
 def strongest(table: pd.DataFrame, parts: list[str]) -> cw.SBP:
     """The parts that rise most with the response, against those that fall most."""
-    logs = np.log(table[parts] + 0.5 * (table[parts] == 0))
-    ranked = logs.sub(logs.mean(axis=1), axis=0).corrwith(table["y"]).sort_values().index
+    known = table["y"].notna().to_numpy()
+    values = table[parts].to_numpy()[known]
+    clr = cw.clr(np.where(values > 0, values, 0.5))
+    scores = (table["y"][known] - table["y"].mean()).to_numpy() @ clr / clr.std(axis=0)
+    ranked = np.array(parts)[np.argsort(scores)]
     return cw.SBP((list(ranked[-_ON_A_SIDE:]), list(ranked[:_ON_A_SIDE])))
 
 
@@ -67,13 +70,13 @@ def outcomes(design, runs: int) -> Iterator[list[bool]]:
             analysis.now.result.coefficients.p_value["y1"] < 0.05,
             confirmed.coefficients.p_value["y1"] < 0.05,
             confirmed.slopes["verdict"][0] == "Yes",
-            confirmed.verdict("composition").answer == "Yes",
+            confirmed.verdict("global").answer == "Yes",
         ]
 
 
 if __name__ == "__main__":
     print(f"| Design | Fits | {' | '.join(COLUMNS)} |\n|---" + "|--:" * (len(COLUMNS) + 1) + "|")
     for name, design in DESIGNS.items():
-        found = np.array([*outcomes(design, int(sys.argv[1]) if sys.argv[1:] else 1000)])
+        found = np.array([*outcomes(design, int(sys.argv[1]) if sys.argv[1:] else 500)])
         rates = (f"{100 * rate:.1f}" for rate in found.mean(axis=0))
         print(f"| {name} | {len(found):,} | {' | '.join(rates)} |", flush=True)
