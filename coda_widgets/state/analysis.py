@@ -198,7 +198,7 @@ class AnalysisState(Generic[SpecT, ResultT]):
         fitter = None
         if data is not None:
             fitter = self.kind.fitter(as_table(data, step.spec.columns), self.progress)
-        self.holdout.open(fitter and fitter.table)
+        self.holdout.open(None if fitter is None else fitter.table)
         step = step.counted()
         self.history.reset(step)
         self._fit(Status(self._own(step.spec), step.search, fitter, pins=self.pins))

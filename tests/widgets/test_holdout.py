@@ -2,6 +2,8 @@
 
 import json
 import pickle
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -316,3 +318,13 @@ def test_confirming_needs_a_holdout_and_a_fit():
         explorer(holdout=None).confirm()
     with pytest.raises(cw.CodaError, match="no fitted analysis"):
         cw.explore(DATA, PARTS, holdout=0.3).confirm()
+
+
+def test_a_released_file_sets_the_same_rows_aside(tmp_path):
+    path = shutil.copy(Path(__file__).with_name("saved") / "version-3-holdout.json", tmp_path)
+    table = cw.datasets.load("concrete")
+    app = cw.explore(table.assign(batch=table.index // 10), state=path)
+    assert app.confirmations == 1
+    assert app.confirmation.n == 310
+    assert not is_spoiled(app.confirm())
+    assert "already been explored" not in Page(app).text

@@ -56,7 +56,8 @@ class Split:
                 [Remedy("Set no rows aside", {"holdout": None})],
                 in_python="Give another holdout=, or none.",
             )
-        return cls(share, by, int(lots[held]))
+        # Halfway between two lots, so that a program that rounds JSON's numbers moves no row.
+        return cls(share, by, (int(lots[held - 1]) + int(lots[held]) + 1) // 2)
 
     def held(self, table: pd.DataFrame) -> Mask:
         return _lots(table, self.by) < np.uint64(self.cut)
