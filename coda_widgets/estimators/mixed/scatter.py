@@ -50,7 +50,7 @@ class Scatter:
         pieces = [(self.means[rare], self.sizes[rare], self.counts[rare])]
         for size, count in zip(sizes[is_common], counts[is_common], strict=True):
             own = self.means if len(sizes) == 1 else self.means[self.sizes == size]
-            rows = np.linalg.qr(own, mode="r")
+            rows = np.asarray(np.linalg.qr(own, mode="r"))
             pieces.append((rows, np.full(width, size), np.full(width, count / width)))
         return Scatter(self.within, *map(np.concatenate, zip(*pieces, strict=True)))
 
