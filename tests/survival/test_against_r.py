@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import coda_widgets as cw
+from coda_widgets.estimators.cox import search
 from tests.export.running import assert_python_agrees, assert_r_agrees, run_in_r
 from tests.reference import needs_reference, reference_data, reference_study
 
@@ -89,3 +90,11 @@ def test_the_light_chains_study():
         assert [*found[["statistic", "df", "p_value"]]] == pytest.approx([*test.values()], **close)
     assert result.main.loglik == pytest.approx(study["loglik"], **close)
     assert result.concordance == pytest.approx(study["concordance"], **close)
+
+
+def test_starting_from_a_sample_of_the_rows_leads_to_the_same_maximum(monkeypatch):
+    monkeypatch.setattr(search, "_MANY_ROWS", 1000)
+    monkeypatch.setattr(search, "_ROUGH_ROWS", 700)
+    monkeypatch.setattr(search, "_LEAST_ROUGH_INFORMATION", 50)
+    for case in ("entry", "weighted"):
+        assert_allclose(fit(case).coefficients["estimate"], FROM_R[case]["estimate"], 1e-6)

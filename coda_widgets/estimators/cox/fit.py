@@ -1,6 +1,5 @@
 """A partial likelihood at its maximum."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -11,34 +10,19 @@ from scipy import linalg
 from ...arrays import Floats
 from ...data.sample import Sample
 from ...design.columns import Columns
-from ...errors import CodaError
 from ...inference import Estimates
 from ...inference.methods import is_accurate
 from ...inference.scores import Tally
 from ...inference.units import Units
-from ...text import counted
 from ..fitted import Fitted
-from ..newton import NotConvergedError, Point, maximise
 from .concordance import concordance
 from .partial_likelihood import Hazards, PartialLikelihood
 from .scores import CoxScores, score_residuals
 
-_NO_INFORMATION = 1e-10  # for each event, along a column whose mean square is 1
-_LEAST_RELATIVE_RISK = 1e-200  # a search that gains by going beyond this is on its way to zero
-_LAST_STEP = 2e-4  # in any row's linear predictor: it leaves an error of about its square
 _AMPLE_EVENTS = 200  # for each parameter, beyond which overfitting is too slight to measure
 _UNITS_OF_AMPLE_FIT = 600  # enough for its slight correction of a sandwich
 _ROUGHNESS = 0.8  # as for a GLM; it matches the mean likelihood ratio in simulations
 _NEAR_MONOTONE = 0.25  # the share of the information about its predictor that the fit has left
-_MONOTONE = (
-    "Monotone likelihood: in some or all rows, the order of the events in '{response}' follows "
-    "perfectly from {culprits}, so a hazard ratio would be zero or infinite. A category without "
-    "events does this. Merge rare categories, use fewer parts or covariates, or add rows."
-)
-_FLAT = (
-    "Rows that are at risk together never differ in {culprits}, so there is no hazard ratio to "
-    "estimate. The hazard strata may already account for it: leave out one or the other."
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,25 +35,6 @@ class CoxProblem:
     @property
     def matrix(self) -> Floats:
         return self.columns.matrix() if self.columns.added.size else self.columns.leading
-
-
-@dataclass(eq=False)
-class _Search:
-    """What Newton's method climbs. It holds the columns as one matrix for that long."""
-
-    likelihood: PartialLikelihood
-    columns: Columns
-    matrix: Floats
-    starting_loglik: float = np.inf
-
-    def evaluate(self, parameters: Floats) -> Point:
-        with np.errstate(all="ignore"):  # a step too far gives NaN, and is then halved
-            hazards = self.likelihood.at(self.matrix.dot(parameters))
-            is_extreme = hazards.at_risk.min() < _LEAST_RELATIVE_RISK * hazards.at_risk.max()
-            if is_extreme and self.starting_loglik < hazards.loglik < np.inf:
-                raise NotConvergedError(self.columns.to_features @ parameters)
-            gradient = hazards.gradient.dot(self.matrix)
-            return Point(parameters, hazards.loglik, gradient, hazards.information(self.matrix))
 
 
 @dataclass(frozen=True, eq=False)
@@ -205,39 +170,3 @@ class CoxFit(Fitted):
 def count_events(likelihood: PartialLikelihood, sample: Sample) -> int:
     events = likelihood.sets.events
     return len(events) if sample.frequencies is None else round(sample.frequencies[events].sum())
-
-
-def fit_cox(
-    likelihood: PartialLikelihood,
-    sample: Sample,
-    columns: Columns,
-    inner: CoxFit | None,
-    tick: Callable[[], None],
-) -> CoxFit:
-    """Fit a model, starting from `inner`, the fit of its leading columns."""
-    problem = CoxProblem(likelihood, columns.without_constant())
-    if not problem.columns.width:
-        return CoxFit(sample, problem, np.zeros(0), likelihood.at(np.zeros(len(sample))).loglik)
-    if (events := count_events(likelihood, sample)) <= problem.columns.width:
-        raise CodaError(
-            f"Too few events: a Cox model needs more events than parameters, and "
-            f"'{sample.response_name}' has {counted(events, 'event')}. Merge parts, use fewer "
-            "covariates, or add rows."
-        )
-    start = np.zeros(problem.columns.width)
-    if inner is not None:
-        start[: inner.n_coefficients] = inner.parameters
-    matrix = problem.matrix
-    search = _Search(likelihood, problem.columns, matrix)
-    first = search.evaluate(start)
-    search.starting_loglik = first.kernel
-    spreads, axes = np.linalg.eigh(first.curvature)
-    if (spreads < _NO_INFORMATION * likelihood.failures.sum()).any():
-        raise NotConvergedError(problem.columns.to_features @ axes[:, 0], _FLAT)
-    tolerance = _LAST_STEP / max(matrix.max(), -matrix.min())
-    try:
-        peak = maximise(search, first, tick, tolerance)
-    except NotConvergedError as failure:
-        raise NotConvergedError(failure.direction, _MONOTONE) from None
-    last_gain = peak.gradient @ np.linalg.lstsq(peak.curvature, peak.gradient)[0] / 2
-    return CoxFit(sample, problem, peak.parameters, float(peak.kernel + last_gain))

@@ -16,11 +16,10 @@ from ..estimator import Fitter
 from ..glm import Defaults, script_file
 from ..handover import Handover
 from ..scales import HAZARD
-from .events import read_events, survival_of
-from .fit import CoxFit, fit_cox
-from .partial_likelihood import PartialLikelihood
+from .events import read_events
+from .fit import CoxFit
 from .residuals import EventCount
-from .risk_sets import RiskSets
+from .search import fit_cox, partial_likelihood
 
 _FEW_EVENTS = 3  # for each parameter
 _SIMULATED_SHAPE = 1.5  # of Weibull times
@@ -40,7 +39,7 @@ class CoxRegression(Defaults):
         return read_events(sample, spec)
 
     def fitter(self, response: Response, sample: Sample) -> Fitter:
-        return partial(fit_cox, partial_likelihood(response, sample), sample)
+        return partial(fit_cox, partial_likelihood(sample, response.values > 0), sample)
 
     def distribution(self, fit: CoxFit, eta: Floats, rows: Any) -> Distribution:
         return EventCount(fit, rows)
@@ -77,10 +76,3 @@ class CoxRegression(Defaults):
         time = _SIMULATED_SCALE * waited ** (1 / _SIMULATED_SHAPE)
         followed = random.uniform(*_SIMULATED_FOLLOW_UP, len(effect))
         return {"time": np.minimum(time, followed), "response": (time <= followed).astype(int)}
-
-
-def partial_likelihood(response: Response, sample: Sample) -> PartialLikelihood:
-    survival = survival_of(sample)
-    strata = None if survival.strata is None else survival.strata.codes.astype(np.intp)
-    sets = RiskSets.of(survival.time, response.values > 0, survival.entry, strata)
-    return PartialLikelihood(sets, sample.weights, are_counts=sample.frequencies is not None)
