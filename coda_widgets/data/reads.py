@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..geometry.lineages import coarsest_first
 from .closed import spread_out
-from .taxonomy import taxonomy_of
+from .taxonomy import taxa_of
 
 _FEWEST_TAXA = 20
 _LEAST_DEPTH = 1000
@@ -17,12 +16,10 @@ _FEW_READS = 3
 
 def are_read_counts(table: pd.DataFrame, sources: Sequence[str]) -> bool:
     """The whole table decides, so that a few taxa taken from it are still known for reads."""
-    ranks = taxonomy_of(table)
-    if ranks is not None and coarsest_first(ranks.columns.tolist()):
-        taxa = [name for name in sources if name in ranks.index]
-        if 2 * len(taxa) > len(sources):
-            names, cells = _whole_columns(table[taxa])
-            return len(names) == len(taxa) and not _are_loads(cells)
+    known = taxa_of(table)
+    if 2 * len(taxa := [name for name in sources if name in known]) > len(sources):
+        names, cells = _whole_columns(table[taxa])
+        return len(names) == len(taxa) and not _are_loads(cells)
     if table.shape[1] < _FEWEST_TAXA:
         return False
     names, cells = _whole_columns(table)

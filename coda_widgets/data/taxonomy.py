@@ -7,6 +7,7 @@ from functools import lru_cache
 import pandas as pd
 
 from ..geometry.lineages import are_lineages, coarsest_first, is_lineage, rank_columns
+from .origin import ALWAYS_TURNED
 
 # The key in `DataFrame.attrs`. It holds JSON text: pandas would copy a dict at every step.
 _KEY = "taxonomy"
@@ -26,8 +27,7 @@ def remember_taxonomy(
     else:
         used = _grouping(described)
         ranks = {name: list(described[name]) for name in used}
-    if ranks:
-        table.attrs[_KEY] = json.dumps({"parts": list(parts), "ranks": ranks})
+    table.attrs[_KEY] = json.dumps({"parts": list(parts), "ranks": ranks})
     return used
 
 
@@ -46,9 +46,21 @@ def taxonomy_of(table: pd.DataFrame) -> pd.DataFrame | None:
     """Parts × ranks, coarsest first, with "" where a part has no name at a rank."""
     if _KEY in table.attrs:
         ranks = _stored(table.attrs[_KEY])
-        if (present := ranks.index.isin(table.columns)).any():
+        if ranks.shape[1] and (present := ranks.index.isin(table.columns)).any():
             return ranks[present]
     return _from_names(tuple(table.columns.tolist()))
+
+
+def taxa_of(table: pd.DataFrame) -> pd.Index:
+    """The columns that are organisms: all that a BIOM table lists, or those with such ranks."""
+    if ALWAYS_TURNED in table.attrs and _KEY in table.attrs:
+        return _stored(table.attrs[_KEY]).index
+    ranks = taxonomy_of(table)
+    return (
+        ranks.index
+        if ranks is not None and coarsest_first(ranks.columns.tolist())
+        else pd.Index([])
+    )
 
 
 @lru_cache(4)

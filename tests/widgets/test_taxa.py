@@ -82,3 +82,14 @@ def test_a_pasted_tree_places_merged_parts_too():
     app = cw.explore(COUNTS.join(FACTS), parts, "status", zeros="czm", merge={"both": parts[1:3]})
     assert suggest(app, "((ASV3,(ASV1,ASV2)),(ASV0,ASV9));") == {"said": "The tree applied."}
     assert app.sbp == cw.SBP((("ASV3", "both"), "ASV0"))
+
+
+def test_a_biom_table_without_a_taxonomy_still_knows_its_reads():
+    text = (COUNTS.iloc[:, :5] + 1).T.to_csv(sep="\t", index_label="#OTU ID")
+    page = Page(app := cw.explore())
+    page.upload("Upload a file…", "table.tsv", text.encode())
+    page.upload("Join a second file…", "samples.csv", FACTS.to_csv().encode())
+    page.click("Use the 5 taxa as parts")
+    app.response = "status"
+    assert app.result.total.kind == "none"
+    assert not app.builder._sources["lookup"]

@@ -1,6 +1,5 @@
 """The Prepare menu's way to fewer parts: up to a rank, and with the rare ones summed."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -8,7 +7,7 @@ import pandas as pd
 
 from ...data.grouping import Groups, as_lookup, grouped
 from ...data.reading import SUFFIXES, read_upload
-from ...data.taxonomy import ranks_of_parts, taxonomy_of
+from ...data.taxonomy import ranks_of_parts, taxa_of, taxonomy_of
 from ...errors import CodaError
 from ...geometry.hierarchy import lookup_ranks
 from ...geometry.sbp import SBP
@@ -82,7 +81,7 @@ def _lookup_button(ui: Context) -> Block | None:
 
 def _free_taxa(ui: Context, ranks: pd.DataFrame | None) -> tuple[str, ...]:
     taken, kinds = set(ui.app.spec.columns), ui.app.column_kinds()
-    known: Sequence[str] = () if ranks is None else ranks.index.tolist()
+    known = taxa_of(ui.app.data) if ranks is None else ranks.index
     return tuple(name for name in known if kinds.get(name) == "number" and name not in taken)
 
 
