@@ -90,8 +90,10 @@ def test_the_slider_moves_along_the_path_and_looking_counts_as_a_search():
 
 def test_a_change_restarts_the_search_and_cancelling_stops_it():
     data, parts = table(40, 600)
-    app = cw.explore(data, parts, "y")
+    app = cw.explore(data, parts)
     page = Page(app)
+    assert "With a response, you can search" in page.text
+    page.choose("What should the parts explain?", "y")
     advance(page)
     app.covariates = ["age"]
     assert page.blocks("progress")[0].props["share"] == 0

@@ -35,10 +35,12 @@ def find_parts(ui: Context, finder: Finder) -> Blocks:
 def offer_to_find(ui: Context) -> Blocks:
     """Under the refusal of a fit that has few rows for each part, as when they separate them."""
     app = ui.app
-    if not (app.is_complete() and app.builder.offers_finding):
+    if app.data is None or not app.builder.offers_finding:
         return []
     if len(app.builder.parts) < max(_FEW_PARTS, len(app.data) / _FEW_ROWS_EACH):
         return []
+    if app.response is None:
+        return [blocks.text("With a response, you can search for the few parts that predict it.")]
     return [blocks.row(blocks.button(_TITLE, app.builder.on_find))]
 
 
