@@ -68,7 +68,7 @@ def _read(described: DescribedSample, name: str) -> Floats | pd.Categorical:
     return found
 
 
-def _quarters(values: Floats, write: Callable[[Floats], list[str]]) -> pd.Categorical:
+def _quarters(values: Floats, write: Callable[[Floats], list[str]]) -> "pd.Categorical[Any]":
     """Cut at the quartiles, and named by each one's range. Equal values stay together."""
     known = ~np.isnan(values)
     if not known.any():
@@ -83,8 +83,7 @@ def _quarters(values: Floats, write: Callable[[Floats], list[str]]) -> pd.Catego
     distinct = np.unique(ends)
     texts = dict(zip(distinct, write(distinct), strict=True))
     levels = [texts[low] if low == high else f"{texts[low]} to {texts[high]}" for low, high in ends]
-    groups: Any = pd.Categorical.from_codes(codes, dtype=pd.CategoricalDtype(levels, ordered=True))
-    return groups
+    return pd.Categorical.from_codes(codes, dtype=pd.CategoricalDtype(levels, ordered=True))
 
 
 def _distinctly(values: Floats) -> list[str]:

@@ -21,6 +21,7 @@ def test_from_zeros_to_table_one_and_on_to_a_model_and_back(lab):
     root = app.root
     expect(root.get_by_label("What should the parts explain?")).to_be_visible()
     root.get_by_role("tab", name="Look at the data").click()
+    lab.settle()
     expect(app.plot("Where the zeros are")).to_be_visible()
     root.get_by_role("button", name="Replace").first.click()
     expect(root.get_by_text("3 zeros in 'c' imputed")).to_be_visible()
@@ -32,6 +33,7 @@ def test_from_zeros_to_table_one_and_on_to_a_model_and_back(lab):
     expect(app.plot("CoDa-dendrogram").get_by_text("y3")).to_be_visible()
 
     root.get_by_role("radio", name="Biplot").click()
+    lab.settle()
     root.get_by_label("Colour by").select_option(label="group")
     lab.settle()
     fills = app.plot("clr biplot").evaluate(_FILLS)
