@@ -45,7 +45,7 @@ def overview(ui: Context, truth: Floats | None = None, caption: Block | None = N
     ]
 
 
-def _beside_the_partition(ui: Context) -> list[Block]:
+def _beside_the_partition(ui: Context) -> Blocks:
     result = ui.result
     plots = [nested_tests_plot(result), model_fit_plot(result)]
     return [
