@@ -270,7 +270,7 @@ class OptimumSearch:
         errors = np.vstack([random, np.sqrt(len(self.best)) * pulls @ root.T])
         downhill = -gradient(self.cost, self.best)
         sizes = np.geomspace(1, 16, 5)[:, None, None]
-        return self.domain.furthest(np.vstack(downhill + sizes * errors))
+        return self.domain.furthest((downhill + sizes * errors).reshape(-1, len(downhill)))
 
     @cached_property
     def gain(self) -> Floats:

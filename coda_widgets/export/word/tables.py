@@ -17,6 +17,8 @@ MOST_CELLS = 200_000
 _LETTER = Pt(0.53 * TABLE_POINTS)  # the width of an average one
 _PADDING = Pt(3)
 _LONGEST_WORD = 22
+_USUAL_LINES, _LONGEST_LINE = 4, 45  # for a long cell, before its column is widened
+_INTERVAL = re.compile(r"\([−\d.,∞]+ to [−\d.,∞]+\)")
 _KEPT_ON_ONE_PAGE = 25  # rows
 
 
@@ -54,7 +56,9 @@ def add_table(paper: Paper, table: Table) -> None:
         for cell, text, style in zip(row.cells, texts, styles, strict=True):
             paragraph = cell.paragraphs[0]
             paragraph._p.style = style
-            paragraph.add_run(xml_text(text), "Strong" if is_header else None)
+            paragraph.add_run(
+                _INTERVAL.sub(_unbroken, xml_text(text)), "Strong" if is_header else None
+            )
             if is_header or len(rows) <= _KEPT_ON_ONE_PAGE:
                 paragraph.paragraph_format.keep_with_next = True
             if is_header:
@@ -65,6 +69,10 @@ def add_table(paper: Paper, table: Table) -> None:
 
 def fits_upright(table: Table) -> bool:
     return sum(map(_least_width, table.for_page().columns)) <= TEXT_WIDTH
+
+
+def _unbroken(interval: re.Match[str]) -> str:
+    return interval[0].replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _rule(side: str, eighths_of_a_point: int) -> object:
@@ -82,7 +90,9 @@ def _least_width(column: Column) -> int:
         *column.header.split(),
         *(x for text in column.texts for x in re.split(between, text)),
     ]
-    return _width_of(min(max(map(len, pieces), default=1), _LONGEST_WORD))
+    word = min(max(map(len, pieces), default=1), _LONGEST_WORD)
+    line = min(max(map(len, column.texts), default=0) // _USUAL_LINES, _LONGEST_LINE)
+    return _width_of(max(word, line))
 
 
 def _widths(columns: Sequence[Column], room: int) -> Floats:

@@ -43,7 +43,9 @@ def pinned(ui: Context) -> Blocks:
 
 def pinned_tables(app: App) -> list[Table]:
     """For the report: the models side by side, if there are several."""
-    analyses = _with_current(app.analysis.pins, app.result) if app.analysis.pins else {}
+    if app.result is None or not app.analysis.pins:
+        return []
+    analyses = _with_current(app.analysis.pins, app.result)
     return [side_by_side_table(analyses)] if len(analyses) > 1 else []
 
 

@@ -32,7 +32,7 @@ def substitutions(ui: Context) -> Blocks:
     chosen = [part for part in result.parts if part in parts.value]
     if len(chosen) < 2:
         return [controls, blocks.text("Tick at least two parts.")]
-    level = None if outcome.level is None else result.nested.response.levels[outcome.level]
+    level = outcome.level and (result.nested.response.levels or ())[outcome.level]
     table, plot = ui.cached(
         "moves",
         (result.subject, result.names, result.spec.confidence, amounts.value, chosen, level),
