@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...inference.verdicts import UNCLEAR, YES
+from ...interpret.held import held_fixed
 from ...interpret.outcome import Outcome
 from ...interpret.scopes import what_moves
 from ...interpret.start import Start
@@ -28,7 +29,7 @@ def with_intervals(effects: ArrayLike, is_ratio: bool) -> list[str]:
             return number(value)
         if is_ratio and not 10**-places <= value < 1000:
             return number(value, 2)
-        return f"{value:,.{places}f}".replace("-", "−")
+        return f"{value:z,.{places}f}".replace("-", "−")
 
     return ["" if math.isnan(row[0]) else "{} ({} to {})".format(*map(text, row)) for row in rows]
 
@@ -54,8 +55,6 @@ def start_note(start: Start) -> str:
         f"{names(part)} = {names.amount(number(amount), part)}"
         for part, amount in zip(result.parts, start.amounts, strict=True)
     ]
-    held = [name for name, each in start.inputs.covariates.items() if not each.formula]
-    fixed = names.each(held) + [name for name in result.partitions if name != result.focus]
-    note = f"From {start.label}: {listing(amounts, most=8, quote=False)}."
-    note = f"{note} {what_moves(result)}".strip()
-    return f"{note} Held fixed: {listing(fixed, most=12, quote=False)}." if fixed else note
+    origin = f"From {start.label}: {listing(amounts, most=8, quote=False)}."
+    held = held_fixed(start, unsaid=[result.spec.by])  # the tables name the group themselves
+    return " ".join(filter(None, [origin, what_moves(result), held]))

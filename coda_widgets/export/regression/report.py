@@ -67,7 +67,7 @@ def document(result: Regression, tables: Mapping[str, Table], options: Options) 
         "The same fit by part. A composition's weights add up to zero, and no partition changes "
         "them.",
     )
-    effects = Figure([plots["effects"]()], f"The effects, each as a {meaning.attrs['measure']}.")
+    effects = Figure([plots["effects"]()], f"The effects: the {meaning.attrs['measure']} of each.")
     estimates = [tables[name] for name in ("coefficients", "groups", "scopes") if name in tables]
     sections = [
         _partitions(result, tables["partition"], plots),

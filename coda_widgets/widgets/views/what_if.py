@@ -8,6 +8,7 @@ from ...arrays import Floats
 from ...charts.curves import level_plot, scenario_plot
 from ...data.row_names import find_row
 from ...errors import CodaError
+from ...interpret.held import held_fixed
 from ...interpret.outcome import Outcome
 from ...interpret.scenarios import contrast, level_contrast
 from ...interpret.scopes import what_moves
@@ -15,7 +16,7 @@ from ...interpret.sentences import ratio_texts
 from ...interpret.start import Start, position_used
 from ...page.block import group
 from ...table import Table
-from ...text import capitalised, listing, number
+from ...text import capitalised, number
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
 from ..blocks.findings import figures
@@ -73,7 +74,7 @@ def what_if(ui: Context) -> Blocks:
         group("levers", lever.controls),
         blocks.row(*map(blocks.chart, plots), fill=True),
         blocks.row(levels) if levels else None,
-        blocks.text(_circumstances(outcome, start), "muted"),
+        blocks.text(_circumstances(start), "muted"),
         blocks.details("Amounts", [_amounts(outcome, start, amounts)]),
     ]
 
@@ -132,21 +133,12 @@ def _tile(name: str, value: str, low: str, high: str) -> tuple[str, str, str]:
     return name, value, f"{low} to {high}"
 
 
-def _circumstances(outcome: Outcome, start: Start) -> str:
-    follow = {each.name for each in start.inputs.covariates.values() if each.formula}
-    names = outcome.result.names
-    fixed = [
-        f"{names(name)} = {names.amount(number(x), name) if isinstance(x, float) else x}"
-        for name, x in start.circumstances(outcome.result.spec.exposure).items()
-        if name not in follow
-    ]
-    fixed += [name for name in outcome.result.partitions if name != outcome.result.focus]
-    held = f" Held fixed: {listing(fixed, quote=False)}." if fixed else ""
+def _circumstances(start: Start) -> str:
     return (
         "Dashed: beyond the data, where the band may run off the chart. This compares rows that "
         "differ in this way; it does not show that making the change would cause the "
-        f"difference.{held}"
-    )
+        f"difference. {held_fixed(start)}"
+    ).strip()
 
 
 def _amounts(outcome: Outcome, start: Start, amounts: Floats) -> Block:
