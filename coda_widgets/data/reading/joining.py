@@ -47,7 +47,7 @@ def joined(table: pd.DataFrame, other: pd.DataFrame, name: str, notes: list[str]
     added = added.reindex(positions).set_axis(table.index)
     twins = [column for column in added if column in table]
     added = added.drop(columns=[column for column in twins if added[column].equals(table[column])])
-    renamed = {column: f"{column} ({name})" for column in twins}
+    renamed = {str(column): f"{column} ({name})" for column in twins}
     added = added.rename(columns=renamed)
 
     notes += [f"In '{name}': {note}" for note in other.attrs.get(READING_NOTES, ())]
