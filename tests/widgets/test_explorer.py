@@ -96,7 +96,7 @@ def test_a_partition_edit_sends_only_the_rows_of_one_chart(app):
     page = Page(app)
     app.sbp = cw.SBP.pivot(PARTS)
     (update,) = page.updates
-    assert list(update) == [page.find("Coefficients", "chart").id]
+    assert update.keys() == {page.find("Coefficients", "chart").id, "block-edition"}
     assert len(json.dumps(update)) < 4000
 
 
