@@ -1,6 +1,6 @@
 """The matrix model's errors for rows in clusters, or with survey weights."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -82,7 +82,7 @@ class SampledErrors:
         if not calibrated:
             return test
         name, joint = self._calibration[0], self.calibrated(block)
-        p_value = _p_value(joint)
+        p_value = self._p_value(joint, block)
         if np.isnan(usual):
             # Too many slopes for their covariance to be inverted; their mean variance is known.
             statistic = joint.values @ joint.values / (df * joint.mean_variance)
@@ -97,7 +97,24 @@ class SampledErrors:
         return self._joint(self._calibration[1], block)
 
     def p_robust(self, block: Block) -> float:
-        return np.nan if block.values is None else _p_value(self.second_opinion(block))
+        return np.nan if block.values is None else self._p_value(self.second_opinion(block), block)
+
+    def _p_value(self, joint: BlockTest, block: Block) -> float:
+        """Where variances are pooled, it allows for the residuals having whitened the responses.
+
+        That makes them look more even than they are, the more so with few independent rows for
+        each response. The correction is Hotelling's.
+        """
+        gain = float(joint.values @ joint.values)
+        if joint.hotelling(joint.size) or joint.rests_on_one or block.shape[1] == 1:
+            return joint.p_value(gain, joint.size)
+        rows = self.sampling.rows - len(self.source.units.root)
+        independent = min(1 / joint.mean_variance, rows)
+        if (left := independent - block.shape[1] + 1) <= 0:
+            return 1.0
+        pooled = replace(joint.pooled, df=min(joint.pooled.df, left * min(block.shape)))
+        chi_square = gain / joint.mean_variance * left / independent
+        return max(joint.p_value(gain, joint.size), pooled.joint_p_value(chi_square, joint.size))
 
     def second_opinion(self, block: Block) -> BlockTest:
         return self._joint(self._robust, block)
@@ -141,7 +158,3 @@ class SampledErrors:
         if self.sampling.has_cr2:
             return corrected
         return usual.widened(corrected, ~is_kept | np.isnan(usual.p_value))
-
-
-def _p_value(joint: BlockTest) -> float:
-    return joint.p_value(float(joint.values @ joint.values), joint.size)

@@ -130,3 +130,14 @@ def test_few_unequal_clusters_and_uneven_weights_seldom_give_a_false_yes(model):
     panels = (null_panel(rng, [40, 20, 10, 8, 6, 5, 4, 3, 3, 3], 3, 1) for _ in range(100))
     found = [cw.fit_compositions(*panel, **design).answers()["answer"]["u"] for panel in panels]
     assert found.count("Yes") <= 7
+
+
+@pytest.mark.parametrize(("rows", "parts", "per_cluster"), [(42, 40, 1), (44, 30, 2)])
+def test_nearly_as_many_parts_as_rows_do_not_make_noise_significant(rows, parts, per_cluster):
+    rng, row, answers = np.random.default_rng(0), np.arange(rows), []
+    for _ in range(20):
+        noise = pd.DataFrame(np.exp(rng.normal(size=(rows, parts)))).add_prefix("v")
+        data = noise.assign(half=row < rows / 2, cluster=row // per_cluster)
+        arguments = {"model": "matrix", "covariates": ["half"], "cluster": "cluster"}
+        answers += list(cw.fit_compositions(data, list(noise), {}, **arguments).answers().answer)
+    assert answers.count("Yes") <= 3  # 5% would exceed that in one run of sixty
