@@ -2,16 +2,24 @@
 
 from playwright.sync_api import expect
 
+from tests.browser import gestures
 from tests.browser.explorer_page import Explorer
 
 ABALONE = "cw.datasets.load('abalone')"
 PARTS = "['shucked', 'viscera', 'shell']"
 
 
+_CROSSES = """plot => {
+    const count = node => (node.items ?? []).reduce((sum, each) => sum + count(each), 0)
+        + (node.shape?.startsWith("M") ? 1 : 0);
+    return count(plot.vegaView.scenegraph().root);
+}"""
+
+
 def crosses(app, title):
-    """Their number. No other mark has two strokes."""
-    paths = app.plot(title).locator(".mark-symbol path")
-    return paths.evaluate_all("all => all.filter(x => /M.*M/.test(x.getAttribute('d'))).length")
+    app.plot(title).locator("svg, canvas").wait_for(state="attached")
+    gestures.settle(app.page)
+    return app.plot(title).evaluate(_CROSSES)
 
 
 def test_outliers_lead_to_mm_regression_and_its_crossed_rows(lab):

@@ -17,6 +17,7 @@ _SETTLED = 1e-9  # a step, in standard errors
 _SLIGHT_WORK = 1_000_000
 _SLIGHT_LEVERAGE = 0.2
 _ROUGH_STEPS = 20  # a rough curvature needs no more, unless the outcomes are separated
+_SINGULAR = 1e-8
 _FLATTEST = 0.02  # a curvature, beside the information
 
 
@@ -33,7 +34,9 @@ class Penalised:
         plain = likelihood.derivatives(slice(None), eta, NO_EXTRAS)
         information = (matrix.T * plain.curvature) @ matrix
         triangle, failed = lapack.dpotrf(information, lower=True)
-        if failed:  # so far out that the rows' weights vanish
+        pivots = triangle.diagonal()
+        # So far out that the rows' weights vanish.
+        if failed or not pivots.min() > _SINGULAR * max(pivots.max(), 1e-2):
             return Point(parameters, -np.inf, plain.score @ matrix, information)
         whitened = matrix @ lapack.dtrtri(triangle, lower=True)[0].T
         leverages = plain.curvature * np.einsum("ij,ij->i", whitened, whitened)
@@ -48,7 +51,7 @@ class Penalised:
             curvature = half @ half.T
         else:
             curvature = information + (matrix.T * (leverages * variance)) @ matrix
-        kernel = plain.kernel + float(np.log(triangle.diagonal()).sum())
+        kernel = plain.kernel + float(np.log(pivots).sum())
         return Point(parameters, kernel, (plain.score + leverages * skew / 2) @ matrix, curvature)
 
     @cached_property
