@@ -2,13 +2,24 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from threading import RLock
+from functools import cache
+from threading import RLock, Thread
 
 # JupyterLab delivers intents on a thread of their own while a cell is running.
 STATE_LOCK = RLock()
 
 # What waits for the reply to the intent that is running; None outside one.
 _deferred: dict[Callable[[], None], None] | None = None
+
+
+@cache
+def has_threads() -> bool:
+    """False where none can be started, as in Pyodide."""
+    try:
+        Thread().start()
+    except RuntimeError:
+        return False
+    return True
 
 
 def after_reply(action: Callable[[], None]) -> None:

@@ -1,10 +1,14 @@
 """Names, counts and numbers as people read them."""
 
 import math
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import islice
 from typing import Any
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_CONTROL_PICTURES = 0x2400
 
 
 def listing(items: Any, *, most: int = 6, quote: bool = True, last: str = "and") -> str:
@@ -76,3 +80,12 @@ def p_value(p: float) -> str:
 def p_phrase(p: float) -> str:
     """`p < 0.001` or `p = 0.032`."""
     return f"p {'' if p < 0.001 else '= '}{p_value(p)}"
+
+
+def xml_text(text: str) -> str:
+    """With a visible sign, such as ␀, for each character that XML cannot hold."""
+
+    def sign(found: re.Match[str]) -> str:
+        return chr(_CONTROL_PICTURES + ord(found[0])) if found[0] < " " else "\ufffd"
+
+    return _NOT_IN_XML.sub(sign, text)

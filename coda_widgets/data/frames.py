@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from ..errors import CodaError
 from ..names import LABELS, UNITS
+from ..scheduling import has_threads
 from ..spec import FrozenDict
 from .spellings import level_key
 
@@ -121,4 +122,4 @@ def _from_arrow(data: pa.Table) -> pd.DataFrame:
             # Polars numbers an Enum's levels with unsigned integers, which older Arrows refuse.
             signed = pa.dictionary(pa.int32(), field.type.value_type, field.type.ordered)
             data = data.set_column(position, field.name, cells.cast(signed))
-    return data.to_pandas()
+    return data.to_pandas(use_threads=has_threads())

@@ -9,8 +9,6 @@ from unicodedata import normalize
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _NUMBER = re.compile(r"[+-]?\d+\.?\d*")
 _MARKDOWN = re.compile(r"[\\`*\[\]|~$^@]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.|:(?=//)")
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_CONTROL_PICTURES = 0x2400
 _R_WORDS = {"if", "else", "repeat", "while", "function", "for", "in", "next", "break", "offset"}
 _R_CONSTANTS = re.compile(r"TRUE|FALSE|NULL|Inf|NaN|NA(_.*)?")
 
@@ -23,15 +21,6 @@ def one_line(text: object) -> str:
 def spreadsheet_text(text: str) -> str:
     """A CSV cell, behind an apostrophe if a spreadsheet would take it for a formula."""
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
-
-
-def xml_text(text: str) -> str:
-    """With a visible sign, such as ␀, for each character that XML cannot hold."""
-
-    def sign(found: re.Match[str]) -> str:
-        return chr(_CONTROL_PICTURES + ord(found[0])) if found[0] < " " else "\ufffd"
-
-    return _NOT_IN_XML.sub(sign, text)
 
 
 def markdown_text(text: str) -> str:

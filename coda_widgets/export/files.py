@@ -54,7 +54,7 @@ def write_whole(path: PathLike, content: str | bytes) -> Path:
 
 def _write_draft(draft: Path, content: bytes) -> None:
     """Where the system allows, the draft gets a name only once it is whole."""
-    if hasattr(os, "O_TMPFILE"):
+    if hasattr(os, "O_TMPFILE") and hasattr(os, "link"):
         with (
             suppress(OSError),
             open(os.open(draft.parent, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb") as file,

@@ -100,7 +100,7 @@ class ScriptData:
             )
         except (OSError, ValueError):
             found = pd.DataFrame()
-        wanted = self._table().to_pandas()
+        wanted = self._table().to_pandas(use_threads=False)
         if differing := [name for name in wanted if not _same(found.get(name), wanted[name])]:
             raise CodaError(
                 f"Read as a plain CSV file, '{self.path}' does not give the values of "

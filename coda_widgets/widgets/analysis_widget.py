@@ -75,7 +75,7 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
     _exports_blocks = traitlets.Bool(True).tag(sync=True)
     # For js/src/blocks/keeping.tsx.
     _last_results = traitlets.Dict().tag(sync=True)
-    _tab_keys = traitlets.List[str]().tag(sync=True)
+    _tab_keys = traitlets.List(traitlets.Unicode()).tag(sync=True)
     _draft = traitlets.Dict().tag(sync=True)
 
     def __init_subclass__(cls, spec: type[Specification] | None = None, **options: Any) -> None:

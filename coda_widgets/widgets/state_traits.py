@@ -25,7 +25,7 @@ def _read(status: Status[SpecT, ResultT], name: str) -> Any:
     return getattr(status if name == "data" or name in _OF_STATUS else status.spec, name)
 
 
-class StateTrait(traitlets.TraitType[Any, Any]):
+class StateTrait(traitlets.TraitType):
     def get(self, obj: _Holder, cls: type | None = None) -> Any:  # type: ignore[override]
         return _read(obj.analysis.now, str(self.name))
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 import coda_widgets as cw
-from coda_widgets.export.escaping import xml_text
+from coda_widgets.text import xml_text
 from tests.models.simulated import simulated
 
 ODD = ['<w:br/>&amp;"', "=SUM(A1) {PAGE}", "nul\x00bell\x07 שלום"]

@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...scheduling import has_threads
 from ...text import listing
 from ..cell_bytes import emptied
 from ..columns import has_worded_level, mostly_numbers
@@ -48,7 +49,8 @@ def typed_table(body: Body, decimal: str | None, notes: list[str]) -> pd.DataFra
     table: dict[str, Any] = {}
     others = {}
     with ThreadPoolExecutor(pa.cpu_count()) as pool:  # Arrow parses without Python's lock
-        columns = (pool.map if len(body.lines) > _MANY_ROWS else map)(at_first_sight, names)
+        in_parallel = len(body.lines) > _MANY_ROWS and has_threads()
+        columns = (pool.map if in_parallel else map)(at_first_sight, names)
         for name, (text, values) in zip(names, columns, strict=True):
             table[name] = values
             if values is None:

@@ -17,7 +17,8 @@ from ...text import did_you_mean, listing
 from ..limits import MAX_UNPACKED_BYTES
 
 COMPRESSED = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zip": "zipfile", ".qza": "zipfile"}
-_PACKAGES = {"biom": "biom-format"}  # where pip knows a module by another name
+# Where pip knows a module by another name.
+_PACKAGES = {"biom": "biom-format", "python_calamine": "python-calamine"}
 
 
 @dataclass(frozen=True)
@@ -65,13 +66,14 @@ def opened(source: Source) -> Iterator[tuple[IO[bytes], str]]:
             yield stream, name.suffix.lower()
 
 
-def extra_module(name: str, extra: str = "stats-files") -> ModuleType:
-    """A reader that comes with an extra."""
+def extra_module(name: str, extra: str | None = "stats-files") -> ModuleType:
+    """A reader that comes with an extra, or that not every platform has."""
     try:
         return import_module(name)
     except ImportError as error:
+        needed = f"the {extra} extra" if extra else "another package"
         raise CodaError(
-            f"This format needs the {extra} extra: pip install {_PACKAGES.get(name, name)}."
+            f"This format needs {needed}: pip install {_PACKAGES.get(name, name)}."
         ) from error
 
 

@@ -14,13 +14,13 @@ from ..origin import UNCALCULATED
 from .layout import Body, find_body
 from .options import Options
 from .rows import numeric_cells
+from .sources import extra_module
 from .workbook_xml import has_uncalculated_formulas, spanned_cells
 
 
 def read_spreadsheet(stream: IO[bytes], suffix: str, options: Options) -> Body:
     """The cells of one sheet of a workbook."""
-    import python_calamine as calamine
-
+    calamine = extra_module("python_calamine", extra=None)
     try:
         book = calamine.CalamineWorkbook.from_filelike(stream)
         offered = [

@@ -14,8 +14,7 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
-from ...text import shortened
-from ..escaping import xml_text
+from ...text import shortened, xml_text
 
 SHORT_SIDE, LONG_SIDE, MARGIN = Mm(210), Mm(297), Mm(20)
 TEXT_WIDTH, TEXT_HEIGHT = SHORT_SIDE - 2 * MARGIN, LONG_SIDE - 2 * MARGIN

@@ -9,7 +9,7 @@ from docx.shared import Emu, Pt
 from ...arrays import Floats
 from ...errors import CodaError
 from ...table import Column, Table
-from ..escaping import xml_text
+from ...text import xml_text
 from .paper import TABLE_POINTS, TEXT_HEIGHT, TEXT_WIDTH, Paper, element
 
 MOST_COLUMNS = 63  # Word's own limit

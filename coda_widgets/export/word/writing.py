@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from docx.image.image import Image
 from docx.shared import Emu, Mm
 
+from ...page.converter import png_of
 from ...table import Table
+from ...text import xml_text
 from ..document import Figure, Finding, Item, Report
-from ..escaping import xml_text
-from ..images import png_of, specification
+from ..images import specification
 from .paper import TEXT_HEIGHT, TEXT_WIDTH, Paper
 from .tables import add_table, fits_upright
 

@@ -24,7 +24,7 @@ from .lineage import Lineage
 from .suggestions import Sources
 
 
-class _TableTrait(traitlets.TraitType[Any, Any]):
+class _TableTrait(traitlets.TraitType):
     """Changed when it holds another object. traitlets would compare two tables cell by cell."""
 
     allow_none, default_value = True, None
@@ -59,7 +59,7 @@ class BuilderState(Widget):
     guidable = traitlets.Bool(True, help="Whether there can be one response to guide a suggestion.")
 
     # For an explorer's tabs.
-    neighbours = traitlets.List[list[str]](help="Other compositions' names and labels.").tag(
+    neighbours = traitlets.List(traitlets.List(), help="Other compositions' names and labels.").tag(
         sync=True
     )
     first_part = traitlets.Unicode(None, allow_none=True, help="It awaits a second.").tag(sync=True)
@@ -72,12 +72,12 @@ class BuilderState(Widget):
 
     _component = traitlets.Unicode("SBPBuilder").tag(sync=True)
     _tree = traitlets.Dict().tag(sync=True)
-    _spare = traitlets.List[str]().tag(sync=True)
+    _spare = traitlets.List(traitlets.Unicode()).tag(sync=True)
     _estimates = traitlets.Any(None).tag(sync=True)
     _sources = traitlets.Dict().tag(sync=True)
     _can = traitlets.Any(None).tag(sync=True)
     # The order in which an unlabelled sign matrix is read, and what the last edit cost.
-    _order = traitlets.List[str]().tag(sync=True)
+    _order = traitlets.List(traitlets.Unicode()).tag(sync=True)
     _loss = traitlets.Unicode().tag(sync=True)
     _ready = False
     _held = False

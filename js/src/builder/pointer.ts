@@ -122,6 +122,7 @@ export function grab(editor: Editor, down: PointerEvent, grabbed: string[]) {
     event.stopPropagation();
     cancel();
   };
+  addEventListener("selectstart", (event) => event.preventDefault(), options);
   addEventListener("pointermove", move, options);
   addEventListener("pointerup", release, options);
   addEventListener("pointercancel", cancel, options);

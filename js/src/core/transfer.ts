@@ -29,6 +29,9 @@ export const copyText = (text: string) => copy({ "text/plain": text });
 
 export function download(name: string, content: BlobPart) {
   const href = URL.createObjectURL(new Blob([content]));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
+  const link = Object.assign(document.createElement("a"), { href, download: name, hidden: true });
+  // VS Code hears of a download only if its click reaches the page's body.
+  document.body.appendChild(link).click();
+  link.remove();
   setTimeout(() => URL.revokeObjectURL(href), 10_000);
 }
