@@ -53,7 +53,7 @@ def report_downloads(
 
     kinds = [
         ("Report", f"{stem}.html", "One page to read, send or print"),
-        ("Word", f"{stem}.docx", "The report, with tables to edit and figures"),
+        ("Word", f"{stem}.docx", "The same, with tables that you can edit"),
     ]
     return [
         blocks.download(label, name, partial(report, name), hint) for label, name, hint in kinds
