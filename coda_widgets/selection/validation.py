@@ -81,13 +81,14 @@ class Validated:
     def step(self) -> int:
         """The best of the steps with no more parts than the rule of one standard error allows.
 
-        That rule's penalty is where the deviance first comes so close to its least. It would
-        throw away a gain that is small but certain, so of such a gain it gives up at most half.
+        That rule's penalty is where the deviance first comes so close to its least. Whether there
+        is any gain over step 0 is judged by the error of the difference, which may be far smaller;
+        and the rule gives up at most half of it.
         """
-        allowed, gain = self.error[self.best], self.deviance[0] - self.deviance[self.best]
-        if gain > _CERTAIN * self.gain_error[self.best]:
-            allowed = min(allowed, gain / 2)
-        excess = self.deviance - self.deviance[self.best] - allowed
+        gain = self.deviance[0] - self.deviance[self.best]
+        if gain <= _CERTAIN * self.gain_error[self.best]:
+            return 0
+        excess = self.deviance - self.deviance[self.best] - min(self.error[self.best], gain / 2)
         step = int(np.argmax(excess <= 0))
         if step and excess[step - 1] < -excess[step]:  # the step before is nearer to that penalty
             step -= 1
