@@ -101,6 +101,9 @@ class Plot:
         values = LINK_PARAMETERS | dict(self.params)
         return standalone(self.template.chart, self.tables, values, self.title, self.columns)
 
+    def _ipython_display_(self) -> None:
+        self.chart()._ipython_display_()
+
     def _repr_mimebundle_(self, **options: Any) -> Any:
         return self.chart()._repr_mimebundle_(**options)
 

@@ -35,10 +35,17 @@ class _Offline:
     def __add__(self, other: Any) -> Any:
         return _offline(alt.layer(*_parts(self, other)))
 
-    def _repr_mimebundle_(self, **options: Any) -> Any:
+    def _widget(self) -> Any:
         from ..page.chart import ChartDisplay
 
-        return ChartDisplay(self.to_dict(validate=False))._repr_mimebundle_(**options)
+        return ChartDisplay(self.to_dict(validate=False))
+
+    def _ipython_display_(self) -> None:
+        self._widget()._ipython_display_()
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        """For hosts other than IPython."""
+        return self._widget()._repr_mimebundle_(**options)
 
 
 def _parts(*charts: Any) -> list[Any]:

@@ -28,6 +28,7 @@ class Assets(anywidget.AnyWidget):
     def __init__(self) -> None:
         self._built_at = _built_at()
         super().__init__(files={name: _read(path) for name, path in _FILES.items()})
+        self.reference = f"anywidget:{self.model_id}"
 
     @property
     def usable(self) -> bool:

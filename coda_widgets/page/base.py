@@ -9,7 +9,7 @@ import traitlets
 
 from ..errors import CodaError
 from ..scheduling import replying
-from .assets import STATIC, shared_assets
+from .assets import STATIC, Assets, shared_assets
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -35,7 +35,7 @@ class Widget(anywidget.AnyWidget):
     _esm = traitlets.Unicode((STATIC / "loader.js").read_text("utf-8")).tag(sync=True)
     _component = traitlets.Unicode().tag(sync=True)
     _group = traitlets.Unicode("default").tag(sync=True)
-    _assets = anywidget.WidgetTrait().tag(sync=True)
+    _assets = traitlets.Instance(Assets).tag(sync=True, to_json=lambda assets, _: assets.reference)
 
     def __init__(self, **traits: Any) -> None:
         assets = shared_assets()

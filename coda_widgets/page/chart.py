@@ -8,12 +8,12 @@ import pandas as pd
 
 from ..text import number
 from .block import Block, Blocks
-from .block_widget import BlockWidget
+from .outlasting import OutlastingWidget
 
 _MOST_TABLE_ROWS = 60
 
 
-class ChartDisplay(BlockWidget):
+class ChartDisplay(OutlastingWidget):
     """Draws a Vega-Lite specification that holds its own data."""
 
     def __init__(self, spec: dict[str, Any]) -> None:
@@ -24,19 +24,23 @@ class ChartDisplay(BlockWidget):
     def __repr__(self) -> str:
         return f"Chart: {self._title}. Run the cell again to draw it."
 
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        """With the chart's table, which stands in for it in a converted notebook."""
-        formats, metadata = super()._repr_mimebundle_(**options) or ({}, {})
+    def _ipython_display_(self) -> None:
+        self._show_with_stand_in("The interactive chart needs a running notebook.")
+
+    def _specification(self, chart: Block) -> dict[str, Any]:
+        return self._spec
+
+    def _stand_in_content(self) -> tuple[str, str]:
+        html = self._pictures_html() or f"<p><i>{escape(repr(self))}</i></p>{self._table_html()}"
+        return html, repr(self)
+
+    def _table_html(self) -> str:
         tables = self._spec.get("datasets", {}).values()
         rows: list[Any] = next((t for t in tables if t and self._columns.keys() <= t[0].keys()), [])
-        if self._columns and 0 < len(rows) <= _MOST_TABLE_ROWS:
-            table = pd.DataFrame(rows)[list(self._columns)].rename(columns=self._columns)
-            html = table.to_html(index=False, na_rep="", border=0, float_format=number)
-            formats["text/html"] = (
-                f'<div class="tex2jax_ignore mathjax_ignore"><p><i>{escape(repr(self))}</i></p>'
-                f"{html}</div>"
-            )
-        return formats, metadata
+        if not self._columns or not 0 < len(rows) <= _MOST_TABLE_ROWS:
+            return ""
+        table = pd.DataFrame(rows)[list(self._columns)].rename(columns=self._columns)
+        return table.to_html(index=False, na_rep="", border=0, float_format=number)
 
     @property
     def _columns(self) -> dict[str, str]:

@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import Any, ClassVar, Generic, cast
 
 import traitlets
-from IPython.display import display
 
+from ..charts.plot import Plot
 from ..errors import CodaError
 from ..export.files import PathLike, write_whole
 from ..geometry.sbp import SBP
 from ..names import Names
 from ..page.base import intent
-from ..page.block_widget import BlockWidget
+from ..page.block import Block
+from ..page.outlasting import OutlastingWidget
 from ..scheduling import STATE_LOCK
 from ..spec import Specification
 from ..state.analysis import AnalysisState, Status
@@ -39,7 +40,7 @@ from .views.opening import open_file
 _OF_THE_TAB = ("size", "zeros", "closed", "total")
 
 
-class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
+class AnalysisWidget(OutlastingWidget, Generic[SpecT, ResultT]):
     """`class Mine(AnalysisWidget, spec=MySpec)` gets a trait for each field of the specification.
 
     It holds the `analysis`, the layout of its page, a keeper of its work, and any tabs of builders.
@@ -74,7 +75,6 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
     _progress = traitlets.Unicode().tag(sync=True)
     _exports_blocks = traitlets.Bool(True).tag(sync=True)
     # For js/src/blocks/keeping.tsx.
-    _last_results = traitlets.Dict().tag(sync=True)
     _tab_keys = traitlets.List(traitlets.Unicode()).tag(sync=True)
     _draft = traitlets.Dict().tag(sync=True)
 
@@ -358,11 +358,16 @@ class AnalysisWidget(BlockWidget, Generic[SpecT, ResultT]):
         self._keeper.recall(draft)
 
     def _ipython_display_(self) -> None:
-        formats, metadata = self._repr_mimebundle_() or ({}, {})
-        formats["text/plain"] = "The interactive explorer needs a running notebook."
-        display(formats, metadata=metadata, raw=True)
-        if self.keeps_work:
-            self._keeper.show_results()
+        absence = "The interactive explorer needs a running notebook."
+        self._show_with_stand_in(absence, wanted=self.keeps_work)
+
+    def _stand_in_content(self) -> tuple[str, str]:
+        return self._keeper.last_results("" if self.stale else self._pictures_html())
+
+    def _specification(self, chart: Block) -> dict[str, Any]:
+        from ..export.images import specification
+
+        return specification(cast(Plot, chart.content))
 
     def __del__(self) -> None:
         if self.comm is not None:  # a constructor that refused its arguments made nothing to close

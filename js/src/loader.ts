@@ -1,5 +1,6 @@
 // The only code that travels with each widget. The rest comes from the kernel's one asset widget.
 import type { RenderProps } from "@anywidget/types";
+import { modelAt } from "./core/host";
 import type { Assets } from "./core/mount";
 
 type Page = { codaWidgetsModules?: Map<string, Promise<unknown>> };
@@ -19,11 +20,12 @@ function evaluate<Module>({ digest, source }: { digest: string; source: string }
 }
 
 async function render(props: RenderProps) {
-  const model = await props.host.getModel(props.model.get("_assets"));
+  const reference = props.model.get("_assets");
+  const model = await (props.host?.getModel(reference) ?? modelAt(props.model, reference));
   const { views, vega, css } = model.get("files");
   const assets: Assets = { css: css.source, vega: () => evaluate(vega) };
   const { mount } = await evaluate<typeof import("./views")>(views);
-  if (!props.signal.aborted) return mount(props, assets);
+  return mount(props, assets);
 }
 
 export default { render };

@@ -63,7 +63,7 @@ def offline_page(browser, **options):
     return page, problems
 
 
-def _private_environment(folder):
+def private_environment(folder):
     for name, values in _SETTINGS.items():
         path = folder / ".config/lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -91,7 +91,7 @@ def serve(folder, module, *arguments):
         server = subprocess.Popen(
             [sys.executable, "-m", module, *arguments, f"--port={port}"],
             cwd=folder,
-            env=_private_environment(folder),
+            env=private_environment(folder),
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,

@@ -119,6 +119,7 @@ def run(tmp_path_factory):
             client.execute_cell(cell, index)
 
     with client.setup_kernel():
+        client.kc.allow_stdin = True  # as under a page, so that Python draws no pictures
         yield run_cells
 
 

@@ -236,12 +236,3 @@ def test_a_ternary_corner_takes_a_part_from_another():
     assert corners() == ["oak, ash", "elm, fir", "yew"]
     page.click("Follow the partition")
     assert corners() == ["oak, ash", "elm", "yew, fir"]
-
-
-def test_a_chart_leaves_its_table_in_a_converted_notebook():
-    name = "<b>water"
-    table = cw.datasets.load("concrete").rename(columns={"water": name})
-    result = cw.fit(table, ["binder", name], "strength")
-    formats, _ = result.plot_coefficients()._repr_mimebundle_()
-    assert "binder / &lt;b&gt;water" in formats["text/html"]
-    assert f"<td>{result.coefficients.estimate['t']:.2f}</td>" in formats["text/html"]

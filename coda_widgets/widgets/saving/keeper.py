@@ -2,6 +2,8 @@
 
 import os
 from contextlib import suppress
+from datetime import datetime
+from html import escape
 from typing import Any, Protocol
 
 from ...errors import CodaError
@@ -9,14 +11,13 @@ from ...export.escaping import python_literal
 from ...interpret.summary import Summary
 from ...state.analysis import AnalysisState
 from ...state.saving.copied_call import copied_call
-from .notebook import Debounced, LastResults, notebook_names, variable_holding, variable_id
+from .notebook import Debounced, notebook_names, variable_holding, variable_id
 
 
 class _Explorer(Protocol):
     data_code: str
 
-    @property
-    def model_id(self) -> str: ...
+    def update_stand_in(self) -> None: ...
 
     def set_trait(self, name: str, value: Any) -> None: ...
 
@@ -28,8 +29,6 @@ class Keeper:
 
     def __init__(self, app: _Explorer, analysis: AnalysisState) -> None:
         self._app, self._analysis = app, analysis
-        self._results = LastResults(app.model_id)
-        self._is_shown = False
         self._data_id: int | None = None
         self._publishing = Debounced(self._publish)
         self.flush = self._publishing.flush
@@ -62,17 +61,23 @@ class Keeper:
             return Summary.of("No results", [str(now.error)])
         return now.result.summary()
 
-    def show_results(self) -> None:
-        """Add the output that stands in for the explorer once its kernel is gone."""
-        shown = self._results.show(self.summary(), self._app.reopening_call())
-        self._app.set_trait("_last_results", shown)
-        self._is_shown = True
+    def last_results(self, pictures: str) -> tuple[str, str]:
+        """What stands in for the explorer once its kernel is gone, as HTML and as text."""
+        when = (
+            f"The explorer's results as of {datetime.now().astimezone():%Y-%m-%d %H:%M %Z}. "
+            "Run the cell to use it again."
+        )
+        summary = self.summary()
+        html, text = f"<p><i>{escape(when)}</i></p>{summary.html}{pictures}", f"{when}\n\n{summary}"
+        if call := self._app.reopening_call():
+            invitation = "This call opens the analysis as it was:"
+            html += f'<p><i>{invitation}</i></p><pre style="white-space:pre-wrap">'
+            html += f"{escape(call)}</pre>"
+            text += f"\n\n{invitation}\n{call}"
+        return html, text
 
     def _publish(self) -> None:
         app, journal = self._app, self._analysis.journal
-        if self._is_shown:
-            app.set_trait(
-                "_last_results", self._results.update(self.summary(), app.reopening_call())
-            )
+        app.update_stand_in()
         if journal.cell_id:
             app.set_trait("_draft", journal.cell.draft())

@@ -1,25 +1,16 @@
-"""What the notebook can tell an explorer, and the output that outlasts the kernel."""
+"""What the notebook can tell an explorer."""
 
 import os
 from collections.abc import Callable
-from datetime import datetime
-from html import escape
 from threading import Timer
 from typing import Any
 
 from IPython.core.getipython import get_ipython
-from IPython.display import display, update_display
 
-from ...interpret.summary import Summary
 from ...scheduling import STATE_LOCK
 from ...state.saving.cells import CellRun
 
 _QUIET_SECONDS = 0.7
-# In a running JupyterLab the results wait a moment for the widget, which hides them.
-_WAIT = (
-    "<style>.lm-Widget .cw-last-results{animation:cw-wait 2s}"
-    "@keyframes cw-wait{from,to{height:0;overflow:hidden;visibility:hidden}}</style>"
-)
 
 
 def variable_holding(value: Any) -> str | None:
@@ -82,38 +73,3 @@ class Debounced:
                 self._timer = None
                 self._shell.events.unregister("post_run_cell", self.flush)
                 self._action()
-
-
-class LastResults:
-    """An ordinary output beside the widget's, so it is saved with the notebook.
-
-    JupyterLab ignores the other formats of a widget's own output, even when the widget is gone.
-    """
-
-    def __init__(self, widget_id: str) -> None:
-        self.name = f"cw-results-{widget_id}"
-
-    def show(self, summary: Summary, call: str | None) -> dict[str, Any]:
-        """Add the output, and return what the page must know of it."""
-        display(self._formats(summary, call), raw=True, display_id=self.name)
-        return {"name": self.name}
-
-    def update(self, summary: Summary, call: str | None) -> dict[str, Any]:
-        """Change it. A page that was reloaded ignores this, and takes the `formats` returned."""
-        formats = self._formats(summary, call)
-        update_display(formats, raw=True, display_id=self.name)
-        return {"name": self.name, "formats": formats}
-
-    def _formats(self, summary: Summary, call: str | None) -> dict[str, str]:
-        when = (
-            f"The explorer's results as of {datetime.now().astimezone():%Y-%m-%d %H:%M %Z}. "
-            "Run the cell to use it again."
-        )
-        html, text = f"<p><i>{escape(when)}</i></p>{summary.html}", f"{when}\n\n{summary}"
-        if call:
-            invitation = "This call opens the analysis as it was:"
-            html += f'<p><i>{invitation}</i></p><pre style="white-space:pre-wrap">'
-            html += f"{escape(call)}</pre>"
-            text += f"\n\n{invitation}\n{call}"
-        classes = f"cw-last-results {self.name} tex2jax_ignore mathjax_ignore"
-        return {"text/html": f'<div class="{classes}">{_WAIT}{html}</div>', "text/plain": text}

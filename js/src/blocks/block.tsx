@@ -11,6 +11,7 @@ import { Multi, Radios, Select, Tabs } from "./choices";
 import { Code, Details, Group, Heading, Nested, Note, Text } from "./content";
 import { Figures, Finding } from "./findings";
 import { Entry, NumberBox, Slider, Toggle } from "./inputs";
+import { Keeping } from "./keeping";
 import { Progress } from "./progress";
 import { Screen } from "./screen";
 import { TableBlock } from "./table";
@@ -73,5 +74,10 @@ function Block({ id }: { id: string }) {
 }
 
 export function Blocks() {
-  return <>{draw(JSON.parse(useTrait<string | null>("block-root") ?? "[]"))}</>;
+  return (
+    <>
+      {draw(JSON.parse(useTrait<string | null>("block-root") ?? "[]"))}
+      <Keeping />
+    </>
+  );
 }

@@ -1,4 +1,4 @@
-// The page's share of never losing work: see coda_widgets/widgets/saving/screen.py.
+// The page's share of never losing work: see widgets/saving/keeper.py and page/outlasting.py.
 import { useEffect } from "preact/hooks";
 import { useTrait, useWidget } from "../core/widget";
 
@@ -74,7 +74,7 @@ function updateOutput(manager: LabManager, name: string, formats: Record<string,
 /** Hides the last results while the widget is drawn, and keeps them and the cell's work current. */
 export function Keeping() {
   const { model } = useWidget();
-  const { name, formats } = useTrait<LastResults | undefined>("_last_results") ?? {};
+  const { name, formats } = useTrait<LastResults | undefined>("_stand_in") ?? {};
   useDraftInTab();
   useEffect(() => {
     if (name && formats) updateOutput((model.widget_manager ?? {}) as LabManager, name, formats);

@@ -2,7 +2,6 @@ import { useEffect, useLayoutEffect } from "preact/hooks";
 import { current } from "../core/preview";
 import { useStore } from "../core/store";
 import { useTrait, useWidget } from "../core/widget";
-import { Keeping } from "./keeping";
 import "./screen.css";
 import type { Props } from "./types";
 
@@ -48,7 +47,6 @@ export function Screen({ block, uncounted, children }: Props<{ uncounted?: numbe
       tabIndex={-1}
       onKeyDown={undo}
     >
-      <Keeping />
       {children}
       <div class="cw-notices" role="status">
         {progress && (

@@ -11,6 +11,7 @@ import { Gained } from "../room/gained";
 import "./chart.css";
 import type { Row } from "./compile";
 import { type Content, Drawing, records } from "./drawing";
+import { usePicture } from "./picture";
 import { pinEdges, reveal } from "./scrolling";
 
 type ChartProps = Props<
@@ -123,9 +124,15 @@ export function Chart(props: ChartProps) {
   }, []);
 
   // A saved chart is for paper and slides, so it is drawn afresh in the light colours.
-  const save = async (format: "svg" | "png") => {
+  const drawForPaper = async () => {
     const drawing = new Drawing(await vega(), spec as string, {}, props);
     await drawing.update(props, plot.current?.clientWidth || 640);
+    return drawing;
+  };
+  usePicture(block.id, drawForPaper);
+
+  const save = async (format: "svg" | "png") => {
+    const drawing = await drawForPaper();
     const image = await fetch(await drawing.view.toImageURL(format, format === "png" ? 3 : 1));
     download(`${title}.${format}`, await image.blob());
     drawing.close();

@@ -36,7 +36,12 @@ function Notices({ spoken }: { spoken: Store<string> }) {
   );
 }
 
-export function mountView(View: ComponentType, props: RenderProps, assets: Assets) {
+export function mountView(
+  View: ComponentType,
+  props: RenderProps,
+  assets: Assets,
+  isStored: boolean,
+) {
   const { model, host, el, signal } = props;
   const root = el.appendChild(document.createElement("div"));
   root.className = "cw";
@@ -49,6 +54,7 @@ export function mountView(View: ComponentType, props: RenderProps, assets: Asset
   linkKeyedElements(root, hover, signal);
   channel.pending.subscribe((pending) => root.toggleAttribute("data-pending", pending));
   channel.kernel.subscribe((state) => root.toggleAttribute("data-unanswered", state !== "ready"));
+  if (isStored) channel.kernel.set("gone");
   const paint = (isDark: boolean) => root.setAttribute("data-theme", isDark ? "dark" : "light");
   paint(dark.value);
   const unsubscribe = dark.subscribe(paint);
