@@ -41,7 +41,7 @@ _OF_THE_TAB = ("size", "zeros", "closed", "total")
 
 
 class AnalysisWidget(OutlastingWidget, Generic[SpecT, ResultT]):
-    """`class Mine(AnalysisWidget, spec=MySpec)` gets a trait for each field of the specification.
+    """A subclass that sets `_spec_type` gets a trait for each field of that specification.
 
     It holds the `analysis`, the layout of its page, a keeper of its work, and any tabs of builders.
     Subclasses list what the page shows: `banners` are drawn above everything, and `fallbacks` under
@@ -61,6 +61,7 @@ class AnalysisWidget(OutlastingWidget, Generic[SpecT, ResultT]):
     keeps_work: ClassVar[bool] = True
     # What the constructor takes besides the arguments of the specification.
     _settings = frozenset({"view", "editing", "fill_window", "layout", "state", "expect"})
+    _spec_type: ClassVar[type[Specification]]
     _tabs: CompositionTabs | None = None
 
     data = StateTrait()
@@ -78,9 +79,9 @@ class AnalysisWidget(OutlastingWidget, Generic[SpecT, ResultT]):
     _tab_keys = traitlets.List(traitlets.Unicode()).tag(sync=True)
     _draft = traitlets.Dict().tag(sync=True)
 
-    def __init_subclass__(cls, spec: type[Specification] | None = None, **options: Any) -> None:
+    def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        for field in dataclasses.fields(spec) if spec else ():
+        for field in dataclasses.fields(cls._spec_type) if "_spec_type" in vars(cls) else ():
             trait = StateTrait()
             trait.class_init(cls, field.name)
             setattr(cls, field.name, trait)

@@ -29,7 +29,7 @@ from .views.model_line import model_line
 from .views.toolbar import toolbar
 
 
-class ModelPanel(AnalysisWidget[Spec, Result], spec=Spec):
+class ModelPanel(AnalysisWidget[Spec, Result]):
     """Chooses the response, family and covariates, and shows the fitted model.
 
     It takes the arguments of `fit`, and each is a trait: set one and the page follows. `result` is
@@ -43,6 +43,7 @@ class ModelPanel(AnalysisWidget[Spec, Result], spec=Spec):
 
     views, menus, fallbacks, banners = VIEWS, MENUS, FALLBACKS, BANNERS
     keeps_work = False
+    _spec_type = Spec
     _settings = frozenset(
         {"view", "colour", "editing", "fill_window", "pins", "pinned", "layout", "_group"}
     )

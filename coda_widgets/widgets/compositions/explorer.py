@@ -37,15 +37,14 @@ _RESPONSE_TOTALS = {
 }
 
 
-class CompositionsExplorer(
-    AnalysisWidget[CompositionsSpec, CompositionsResult], spec=CompositionsSpec
-):
+class CompositionsExplorer(AnalysisWidget[CompositionsSpec, CompositionsResult]):
     """Every argument of `fit_compositions` is a trait: set one and the page follows.
 
     `result` is the current fit, or None with the reason in `error`. `editing` is the predictor
     whose `builder` and `total_selector` are in view, or None for the response.
     """
 
+    _spec_type = CompositionsSpec
     views, menus, banners = VIEWS, MENUS, (upload_question,)
     fallbacks = (start_compositions, controls.offer_groups, zero_pattern, corrected_file)
     _tabs: CompositionTabs
