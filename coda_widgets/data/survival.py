@@ -45,6 +45,15 @@ def check_time_roles(table: pd.DataFrame, spec: Spec) -> None:
             "it out of its other role.",
             [without_covariate(spec, spec.time)] if spec.time in spec.all_covariates else [],
         )
+    if spec.strata is not None and spec.weights is None and spec.hazard_strata is None:
+        # Other survival software calls the hazard strata just "strata".
+        raise CodaError(
+            f"'{spec.strata}' is given as a survey's strata, which change only the standard "
+            "errors, but there are no survey weights. For a baseline hazard in each level, make "
+            "it the hazard strata. For a survey, choose its weights too, even if all are 1.",
+            [Remedy("Use as hazard strata", {"strata": None, "hazard_strata": spec.strata})],
+            in_python=f"Pass hazard_strata={spec.strata!r}, or add weights=.",
+        )
     if spec.hazard_strata in spec.covariates and spec.hazard_strata != spec.by:
         raise CodaError(
             f"'{spec.hazard_strata}' gives the hazard strata, so it has no hazard ratio as a "

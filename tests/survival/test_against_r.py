@@ -52,7 +52,7 @@ def test_survival_curves(case):
 def test_the_scripts_repeat_the_analysis(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     data = cohort().iloc[:240].rename(columns={"smoker": "strata", "years": "time (y)"})
-    data["died"] = data["died"].map({0: "alive", 1: "dead"})
+    data["died"] = data["died"].map({0: "no", 1: "yes"})
     by_years = {"time": "time (y)"}
     results = {
         "entry": fit("entry", data, hazard_strata="strata", by="strata"),

@@ -121,3 +121,19 @@ def test_other_families_have_no_curves():
 def test_a_curve_that_cannot_be_drawn(arguments, words):
     with pytest.raises(cw.CodaError, match=words):
         fit("strata", DATA).survival(**arguments)
+
+
+def test_the_alphabet_does_not_decide_which_word_is_the_event():
+    words = DATA["died"].map({0: "survived", 1: "died"})
+    usual = fit(data=DATA).coefficients
+    chosen = remedied("either could be the event.*event='died'", DATA.assign(died=words))
+    pd.testing.assert_frame_equal(chosen.coefficients, usual)
+    in_order = pd.Categorical(words, ["survived", "died"], ordered=True)
+    for clear in (in_order, DATA["died"].map({0: "no", 1: "Yes"}), DATA["died"] + 1):
+        pd.testing.assert_frame_equal(fit(data=DATA.assign(died=clear)).coefficients, usual)
+
+
+@pytest.mark.parametrize("design", [{}, {"cluster": "clinic"}])
+def test_strata_without_weights_were_meant_for_the_hazard(design):
+    result = remedied("survey's strata.*hazard_strata='smoker'", strata="smoker", **design)
+    assert (result.spec.hazard_strata, result.spec.strata) == ("smoker", None)

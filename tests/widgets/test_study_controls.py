@@ -23,17 +23,17 @@ def labels(page):
 
 def test_a_survey_is_built_by_following_the_screen():
     app, page = design_page()
-    assert not {"Strata", "Subpopulation"} & labels(page)
+    assert not {"Survey strata", "Subpopulation"} & labels(page)
     page.choose("Survey weights", "weight")
     page.choose("Clusters", "psu")
     assert app.result is None
     assert "choose its strata too" in page.text
-    page.choose("Strata", "stratum")
+    page.choose("Survey strata", "stratum")
     page.choose("Subpopulation", "young")
     errors = app.result.coefficients.std_error.iloc[1:]
     np.testing.assert_allclose(errors, R["subpopulation"]["std_error"], rtol=1e-6)
     assert "survey design" in page.text
-    assert {"Strata: stratum", "Subpopulation: young"} <= labels(page)
+    assert {"Survey strata: stratum", "Subpopulation: young"} <= labels(page)
 
 
 def test_a_subpopulation_can_be_one_level_of_a_column():

@@ -9,6 +9,7 @@ from ...data.checks import refuse_rows
 from ...data.levels import find_level, require_level
 from ...data.response import Response, in_order
 from ...data.sample import Sample
+from ...data.survey import level_for_yes
 from ...data.survival import Survival
 from ...errors import CodaError, Remedy
 from ...spec import Spec
@@ -28,7 +29,7 @@ def read_events(sample: Sample, spec: Spec) -> Response:
     """1 for the event. Any other outcome is censored."""
     name, values = sample.response_name, in_order(sample, spec)
     levels = values.categories.tolist()
-    event = _event_among(levels, sample, spec)
+    event = _event_among(levels, values.ordered, sample, spec)
     happened = values.codes == event
     _check_times(sample, spec)
     if sample.frequencies is not None:
@@ -48,7 +49,7 @@ def read_events(sample: Sample, spec: Spec) -> Response:
     return Response(name, happened.astype(float), (censored, levels[event]), tuple(notes))
 
 
-def _event_among(levels: list[Any], sample: Sample, spec: Spec) -> int:
+def _event_among(levels: list[Any], ordered: bool, sample: Sample, spec: Spec) -> int:
     name = sample.response_name
     if len(levels) > _MOST_OUTCOMES or (len(levels) > 2 and spec.event is None):
         raise _many_values_error(levels, sample, spec)
@@ -58,9 +59,15 @@ def _event_among(levels: list[Any], sample: Sample, spec: Spec) -> int:
             "Cox model learns only from events. Choose the column that says whether it happened.",
             [Remedy(f"Count {levels[0]} as the event", {"event": levels[0]})] if levels[0] else [],
         )
-    if spec.event is None:
+    if spec.event is not None:
+        return require_level(spec.event, levels, name, "the event")
+    if (yes := level_for_yes(levels)) is not None:
+        return yes
+    if ordered:
         return len(levels) - 1
-    return require_level(spec.event, levels, name, "the event")
+    # The wrong one would not flip the signs, as in a logit, but model the hazard of censoring.
+    problem = f"The response '{name}' holds {listing(levels)}, and either could be the event."
+    raise _which_event_error(f"{problem} Choose it; the other counts as censored.", levels)
 
 
 def _many_values_error(levels: list[Any], sample: Sample, spec: Spec) -> CodaError:
@@ -75,11 +82,15 @@ def _many_values_error(levels: list[Any], sample: Sample, spec: Spec) -> CodaErr
     if len(levels) > _MOST_OUTCOMES:
         remedy = Remedy("Use no time", {"time": None, "entry": None, "hazard_strata": None})
         return CodaError(f"{problem} Choose that column as the response.", [remedy])
-    return CodaError(
-        f"{problem} Choose the value that is the event; the others count as censored.",
-        [Remedy(f"The event is {level}", {"event": level}) for level in levels if level != 0],
-        in_python=f"Name it with event=, as in event={levels[-1]!r}.",
-    )
+    advice = "Choose the value that is the event; the others count as censored."
+    return _which_event_error(f"{problem} {advice}", levels)
+
+
+def _which_event_error(message: str, levels: list[Any]) -> CodaError:
+    candidates = [level for level in levels if level != 0]
+    calls = listing([f"event={level!r}" for level in candidates], quote=False, last="or")
+    remedies = [Remedy(f"The event is {level}", {"event": level}) for level in candidates]
+    return CodaError(message, remedies, in_python=f"Pass {calls}.")
 
 
 def _check_times(sample: Sample, spec: Spec) -> None:

@@ -21,7 +21,7 @@ _WORDS = {
     "curved": "Curved",
     "cluster": "Clusters: {}",
     "weights": "Survey weights: {}",
-    "strata": "Strata: {}",
+    "strata": "Survey strata: {}",
     "random": "Random intercept: {}",
     "within": "Between and within",
     "time": "Time: {}",

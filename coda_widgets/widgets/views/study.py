@@ -23,7 +23,7 @@ def survey_controls(ui: Context) -> Blocks:
     spec = ui.app.spec
     if not (spec.is_survey or spec.cluster or spec.subpopulation):
         return []
-    return [column_choice(ui, "Strata", "strata", *GROUPING), *_subpopulation(ui)]
+    return [column_choice(ui, "Survey strata", "strata", *GROUPING), *_subpopulation(ui)]
 
 
 def repeated_controls(ui: Context) -> Blocks:
