@@ -8,7 +8,9 @@ import json
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache, wraps
+from functools import cache, cached_property, lru_cache, wraps
+from inspect import signature
+from pathlib import Path
 from typing import Any, ParamSpec, cast
 
 import numpy as np
@@ -17,6 +19,9 @@ from ..page.theme import CONFIG
 
 Arguments = ParamSpec("Arguments")
 Rows = Mapping[str, Any]  # field -> a list or array with one value for each row
+
+PREBUILT = Path(__file__).with_name("prebuilt.json")  # see prebuilt.py
+TEMPLATES: list[Callable[..., "Template"]] = []
 
 # The page sets these parameters in every chart: the keys pointed at and selected.
 LINK_PARAMETERS = {"lit": "", "selected": ""}
@@ -39,8 +44,8 @@ def source(name: str = "rows") -> Any:
 class Template:
     """An Altair chart without data. Altair is loaded only when the chart is first needed."""
 
-    def __init__(self, build: Callable[[], Any]) -> None:
-        self._build = build
+    def __init__(self, name: str, build: Callable[[], Any]) -> None:
+        self.name, self._build = name, build
 
     @cached_property
     def chart(self) -> Any:
@@ -49,10 +54,19 @@ class Template:
         with debug_mode(False):  # or every step is checked against the schema, which is slow
             return self._build()
 
+    def built(self) -> dict[str, Any]:
+        """As Vega-Lite, without the line that names Altair's version of it."""
+        spec = self.chart.to_dict(validate=False, context={"pre_transform": False})
+        return {key: value for key, value in spec.items() if key not in ("$schema", "config")}
+
     @cached_property
     def json(self) -> str:
-        spec = self.chart.to_dict(validate=False, context={"pre_transform": False})
-        return json.dumps(spec | {"config": CONFIG})
+        return json.dumps((_prebuilt().get(self.name) or self.built()) | {"config": CONFIG})
+
+
+@cache
+def _prebuilt() -> dict[str, dict[str, Any]]:
+    return json.loads(PREBUILT.read_text("utf-8"))
 
 
 def template(build: Callable[Arguments, Any]) -> Callable[Arguments, Template]:
@@ -65,8 +79,11 @@ def template(build: Callable[Arguments, Any]) -> Callable[Arguments, Template]:
     @wraps(build)
     @lru_cache(maxsize=32)
     def cached(*args: Any, **kwargs: Any) -> Template:
-        return Template(lambda: build(*args, **kwargs))
+        values = signature(build).bind(*args, **kwargs).args
+        name = f"{build.__module__.partition('.charts.')[2]}.{build.__name__}{values}"
+        return Template(name, lambda: build(*args, **kwargs))
 
+    TEMPLATES.append(cached)
     return cast(Callable[Arguments, Template], cached)
 
 
