@@ -6,7 +6,13 @@ from functools import lru_cache
 
 import pandas as pd
 
-from ..geometry.lineages import are_lineages, coarsest_first, is_lineage, rank_columns
+from ..geometry.lineages import (
+    are_lineages,
+    coarsest_first,
+    lineages_among,
+    rank_columns,
+    taxon_name,
+)
 from .origin import ALWAYS_TURNED
 
 # The key in `DataFrame.attrs`. It holds JSON text: pandas would copy a dict at every step.
@@ -20,13 +26,15 @@ def remember_taxonomy(
 
     Returns the names of those that were used.
     """
-    if lineages := [name for name, cells in described.items() if are_lineages(cells)]:
+    # The names come first: beside them, MetaPhlAn gives the same lineages as numbers.
+    lineages = [name for name, cells in described.items() if are_lineages(cells)]
+    if are_lineages(parts) and (not lineages or lineages_among(parts)):
+        used, ranks = list[str](), rank_columns(parts)
+    elif lineages:
         used, ranks = lineages[:1], rank_columns(described[lineages[0]])
-    elif are_lineages(parts):
-        used, ranks = [], rank_columns(parts)
     else:
         used = _grouping(described)
-        ranks = {name: list(described[name]) for name in used}
+        ranks = {name: list(map(taxon_name, described[name])) for name in used}
     table.attrs[_KEY] = json.dumps({"parts": list(parts), "ranks": ranks})
     return used
 
@@ -71,7 +79,7 @@ def _stored(text: str) -> pd.DataFrame:
 
 @lru_cache(4)
 def _from_names(columns: tuple[str, ...]) -> pd.DataFrame | None:
-    parts = [name for name in columns if is_lineage(name)]
+    parts = lineages_among(columns)
     if len(parts) < 2 or not (ranks := rank_columns(parts)):
         return None
     return pd.DataFrame(ranks, index=pd.Index(parts, name="part"))

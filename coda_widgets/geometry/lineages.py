@@ -49,7 +49,8 @@ def rank_columns(lineages: Sequence[str]) -> dict[str, list[str]]:
     A prefix tells the rank. Without any, the ranks run from kingdom to strain, or are numbered.
     """
     rows = [[_parsed(field) for field in fields(lineage)] for lineage in lineages]
-    depth = max(map(len, rows), default=0)
+    # SILVA pads its strings to fifteen fields.
+    depth = max((i for row in rows for i, (_, name) in enumerate(row, 1) if name), default=0)
     prefixes = {rank for row in rows for rank, _ in row}
     ranks = [rank for rank in RANKS.values() if rank in prefixes]
     if not ranks:
@@ -61,9 +62,22 @@ def rank_columns(lineages: Sequence[str]) -> dict[str, list[str]]:
         place = -1
         for rank, name in row:
             place = ranks.index(rank) if rank else place + 1
-            if place < len(ranks) and name != "NA":
+            if place < len(ranks):
                 columns[ranks[place]][position] = name
     return {rank: names for rank, names in columns.items() if any(names)}
+
+
+def taxon_name(cell: str) -> str:
+    """Without the quotes of mothur, and empty where R wrote that there is none."""
+    name = cell.strip(' "')
+    return "" if name == "NA" else name
+
+
+def lineages_among(names: Sequence[str]) -> list[str]:
+    """Those that surely are, and any with as many fields, such as `Unassigned;__;__`."""
+    sure = {name for name in names if is_lineage(name)}
+    lengths = {len(fields(name)) for name in sure} - {1}
+    return [name for name in names if name in sure or len(fields(name)) in lengths]
 
 
 def coarsest_first(names: Sequence[str]) -> list[str]:
@@ -74,4 +88,4 @@ def coarsest_first(names: Sequence[str]) -> list[str]:
 def _parsed(field: str) -> tuple[str | None, str]:
     match = _FIELD.fullmatch(field)
     assert match is not None
-    return RANKS.get("d" if match[1] == "sk" else match[1]), match[2].strip()
+    return RANKS.get("d" if match[1] == "sk" else match[1]), taxon_name(match[2])

@@ -52,10 +52,10 @@ class Phylogeny:
         return names, lambda blocks: self._split(blocks, node_of)
 
     def _find(self, names: list[str]) -> dict[str, int]:
-        # In the format, an underscore stands for a space.
+        # In the format, an underscore stands for a space. Some programs write double quotes.
         loosely: defaultdict[str, list[int]] = defaultdict(list)
         for tip, nodes in self._tips.items():
-            loosely[tip.replace("_", " ")] += nodes
+            loosely[tip.strip('"').replace("_", " ")] += nodes
         found = {name: self._tips.get(name) or loosely[name.replace("_", " ")] for name in names}
         if absent := [name for name, nodes in found.items() if not nodes]:
             raise CodaError(

@@ -205,3 +205,43 @@ def test_other_wide_tables_of_whole_numbers_keep_their_total(kind):
     }[kind]
     table = pd.DataFrame(cells + 1).rename(columns=str).assign(y=rng.normal(size=150))
     assert cw.fit(table, ["0", "1", "2"], "y").total.kind == "geometric"
+
+
+def _turned(tmp_path, text):
+    (tmp_path / "taxa.tsv").write_text(text)
+    return cw.read_table(tmp_path / "taxa.tsv", parts_in_rows=True)
+
+
+def test_metaphlan_s_names_are_preferred_to_its_numbers(tmp_path):
+    table = _turned(
+        tmp_path,
+        "clade_name\tNCBI_tax_id\tA\tB\n"
+        "k__Bacteria|p__Firmicutes|c__Clostridia\t2|1239|186801\t40.5\t30\n"
+        "k__Bacteria|p__Firmicutes|c__Bacilli\t2|1239|91061\t29.5\t20\n"
+        "k__Bacteria|p__Bacteroidetes|c__Bacteroidia\t2|976|200643\t30\t50\n",
+    )
+    assert list(cw.group_parts(table, rank="phylum")) == ["Firmicutes", "Bacteroidetes"]
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "second"),
+    [
+        ("Kingdom\tPhylum", "Bacteria\tFirmicutes", "Bacteria\tNA"),
+        ("Taxonomy", 'Bacteria(100);"Firmicutes"(98);', "Bacteria(100);NA;"),
+        ("Taxonomy", "D_0__Bacteria;D_1__Firmicutes" + ";D_9__" * 13, "D_0__Bacteria;D_1__"),
+    ],
+)
+def test_gaps_quotes_and_padding_are_no_names(tmp_path, header, first, second):
+    table = _turned(tmp_path, f"id\tA\tB\t{header}\no1\t1\t2\t{first}\no2\t3\t4\t{second}\n")
+    assert list(cw.group_parts(table, rank="phylum")) == ["Firmicutes", "unclassified Bacteria"]
+
+
+def test_unassigned_reads_are_among_the_taxa():
+    taxa = ["d__Bacteria;p__Firmicutes", "d__Bacteria;__", "Unassigned;__"]
+    table = pd.DataFrame([[1, 2, 3, 6.5]], columns=[*taxa, "pH"])
+    assert cw.taxonomy(table).index.tolist() == taxa
+
+
+def test_tips_in_double_quotes_are_found():
+    tree = '(("a b":1,"c":1):1,d:2);'
+    assert cw.SBP.from_newick(tree, ["a b", "c", "d"]).nested == (("a b", "c"), "d")

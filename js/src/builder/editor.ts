@@ -87,7 +87,10 @@ export class Editor {
     if (tree !== this.tree) {
       const known = new Set(this.tree.balances.map((balance) => balance.origin));
       const fresh = tree.balances.filter((balance) => !known.has(balance.origin)).length;
-      if (fresh > MOST_NEW_BALANCES + this.waiting.length) {
+      const gone = known.size - (tree.balances.length - fresh);
+      // What was folded to fit many parts should not hide the few that a search leaves.
+      const isPruned = gone > MOST_NEW_BALANCES && gone > tree.balances.length;
+      if (fresh > MOST_NEW_BALANCES + this.waiting.length || isPruned) {
         this.collapsed = overview(tree);
         this.wanted = this.cursor = balanceId(firstBalance(tree));
       }
