@@ -10,13 +10,14 @@ from scipy import linalg
 
 from ...arrays import Floats
 from ...design.columns import Columns
+from ...errors import CodaError
 from ...inference import Estimates
 from ...inference.methods import Method, Overfitted, Textbook
 from ...inference.profile import Profile, Shape
 from ..fit import Fit, starting_point
 from ..fit_scores import FitScores
 from ..likelihoods import Likelihood
-from ..newton import Point
+from ..newton import NotConvergedError, Point
 from .penalised import Penalised
 
 MOST_PROFILED_PARAMETERS = 50
@@ -47,7 +48,13 @@ class FirthFit(Fit):
         if (key := f"gain {tested.tobytes().hex()}") not in self.cache:
             free = linalg.null_space(tested @ self.columns.to_features).astype(float)
             start = self.columns.project(inner.linear_predictor()) / len(self.columns)
-            best = Penalised(self.problem).maximum(free @ (start @ free), free, lambda: None)
+            try:
+                best = Penalised(self.problem).maximum(free @ (start @ free), free, lambda: None)
+            except NotConvergedError:
+                raise CodaError(
+                    f"The penalised likelihood of '{self.sample.response_name}' has no clear "
+                    "maximum without some of its terms. Merge parts, or use fewer covariates."
+                ) from None
             self.cache[key] = 2 * max(self.peak.kernel - best.kernel, 0.0)
         return float(self.cache[key])
 

@@ -13,11 +13,11 @@ from ..newton import MAX_ITERATIONS, NotConvergedError, Point, Problem
 
 _MOST_HALVINGS = 40
 _LONGEST_STEP = 5.0
-_SETTLED = 1e-9  # a step, in standard errors
+_SETTLED, _NEARLY = 1e-9, 1e-5  # steps, in standard errors
 _SLIGHT_WORK = 1_000_000
 _SLIGHT_LEVERAGE = 0.2
 _ROUGH_STEPS = 20  # a rough curvature needs no more, unless the outcomes are separated
-_SINGULAR = 1e-8
+_SAFE_FOR_CHOLESKY, _SINGULAR = 1e-3, 1e-8  # the least pivot, beside the largest
 _FLATTEST = 0.02  # a curvature, beside the information
 
 
@@ -35,8 +35,11 @@ class Penalised:
         information = (matrix.T * plain.curvature) @ matrix
         triangle, failed = lapack.dpotrf(information, lower=True)
         pivots = triangle.diagonal()
+        if failed or pivots.min() < _SAFE_FOR_CHOLESKY * pivots.max():
+            triangle = np.linalg.qr(matrix * np.sqrt(plain.curvature)[:, None], mode="r").T
+            pivots = np.abs(triangle.diagonal())
         # So far out that the rows' weights vanish.
-        if failed or not pivots.min() > _SINGULAR * max(pivots.max(), 1e-2):
+        if not pivots.min() > _SINGULAR * max(pivots.max(), 1e-2):
             return Point(parameters, -np.inf, plain.score @ matrix, information)
         whitened = matrix @ lapack.dtrtri(triangle, lower=True)[0].T
         leverages = plain.curvature * np.einsum("ij,ij->i", whitened, whitened)
@@ -60,11 +63,13 @@ class Penalised:
 
     def maximum(self, start: Floats, free: Floats, tick: Callable[[], None]) -> Point:
         """The highest point that `start` reaches along the orthonormal columns of `free`."""
-        point = self.evaluate(start)
+        if not np.isfinite((point := self.evaluate(start)).kernel):
+            point = self.evaluate(0 * start)
         for count in range(MAX_ITERATIONS):
             tick()
             step = free @ np.linalg.solve(free.T @ point.curvature @ free, point.gradient @ free)
-            if step @ point.gradient < _SETTLED**2:
+            # If rounding keeps it from settling, less will do.
+            if step @ point.gradient < (_SETTLED if count < 2 * _ROUGH_STEPS else _NEARLY) ** 2:
                 return point
             point = self._advance(point, step, exactly=count >= _ROUGH_STEPS)
         raise NotConvergedError

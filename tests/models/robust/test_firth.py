@@ -79,3 +79,16 @@ def test_a_long_table_profiles_only_what_is_far_from_a_parabola(monkeypatch):
     assert reach["kind[rare]"] > 3
     for end in ("ci_low", "ci_high"):
         assert ((quick[end] - exact[end]).abs() < 0.02 * exact["std_error"]).all()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(4))
+def test_two_events_among_huge_frequencies_leave_finite_intervals(seed):
+    random = np.random.default_rng(seed)
+    data = pd.DataFrame(random.lognormal(0, 2, (8, 3)), columns=["a", "b", "c"])
+    data = data.assign(y=data["a"].rank() > 6, cases=random.choice([1, 3, 10**6], 8))
+    result = cw.fit(data, ["a", "b", "c"], "y", frequencies="cases", estimator="firth")
+    table = result.coefficients
+    assert np.isfinite(table[COLUMNS]).all(axis=None)
+    assert table["estimate"].between(table["ci_low"], table["ci_high"]).all()
+    assert result.tests["p_value"].between(0, 1).all()
