@@ -154,6 +154,12 @@ def criterion_text(value: float) -> str:
     return "–" if math.isnan(value) else f"{value:,.1f}".replace("-", "−")
 
 
+def _likelihood_words(loglik: float) -> str:
+    if math.isnan(loglik):
+        return "."
+    return f", log-likelihood {criterion_text(loglik)}.\nLower AIC and BIC are better."
+
+
 def model_fit_plot(result: Regression) -> Plot:
     """Adjusted R², AIC and BIC of the nested models."""
     nested, against = result.nested, result.nested.hierarchy.against
@@ -179,8 +185,8 @@ def model_fit_plot(result: Regression) -> Plot:
         "aic_text": [criterion_text(model["aic"]) for model in models.values()],
         "bic_text": [criterion_text(model["bic"]) for model in models.values()],
         "tip": [
-            f"{model_label(result, name)} model: {model['n_params']} parameters, "
-            f"log-likelihood {criterion_text(model['loglik'])}.\nLower AIC and BIC are better."
+            f"{model_label(result, name)} model: {model['n_params']} parameters"
+            + _likelihood_words(model["loglik"])
             for name, model in models.items()
         ],
     }

@@ -195,6 +195,11 @@ class Fitted(ABC):
         """A fit whose rows are independent, given whatever they share."""
         return self
 
+    @property
+    def is_separated(self) -> bool:
+        """Whether some estimates would be infinite without a penalty."""
+        return False
+
     def is_near_separation(self, baseline: Self) -> bool:
         """Whether most rows are predicted so well that the few others decide the estimates."""
         return False

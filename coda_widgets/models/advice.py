@@ -166,6 +166,11 @@ def _exact_fit(nested: NestedModels) -> Caution | None:
 
 
 def _near_separation(nested: NestedModels) -> Caution | None:
+    if nested.main.is_separated:
+        return Caution(
+            f"'{nested.response.name}' is predicted perfectly, in some or all rows, so only the "
+            "penalty keeps some estimates finite. Trust their direction, not their size."
+        )
     if not nested.calibration(nested.main_name).is_near_separation:
         return None
     return Caution(

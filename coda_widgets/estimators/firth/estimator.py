@@ -20,7 +20,10 @@ _NEEDS_LIKELIHOOD = "its tests and intervals come from the likelihood of indepen
 
 class FirthLogit(Logit):
     variant, label = "firth", "Firth logit"
-    method = "logistic regression with Firth's correction (Firth 1993; Heinze and Schemper 2002)"
+    method = (
+        "logistic regression with Firth's correction (Firth 1993), whose penalised likelihood was "
+        "used for inference (Heinze and Schemper 2002)"
+    )
     refuses = refusals(_NEEDS_LIKELIHOOD, _NEEDS_LIKELIHOOD)
     python_script, r_script = script_file("firth.py"), script_file("firth.R")
 

@@ -17,7 +17,7 @@ from ...inference.profile import Profile, Shape
 from ..fit import Fit, starting_point
 from ..fit_scores import FitScores
 from ..likelihoods import Likelihood
-from ..newton import NotConvergedError, Point
+from ..newton import NotConvergedError, Point, maximise
 from .penalised import Penalised
 
 MOST_PROFILED_PARAMETERS = 50
@@ -66,6 +66,14 @@ class FirthFit(Fit):
     def inflation(self) -> float:
         """The penalty undoes overfitting."""
         return 1.0
+
+    @cached_property
+    def is_separated(self) -> bool:
+        try:
+            maximise(self.problem, self.point.parameters, lambda: None)
+        except NotConvergedError:
+            return True
+        return False
 
     def is_near_separation(self, baseline: Self) -> bool:
         return Fit(self.problem, self.point).is_near_separation(baseline)

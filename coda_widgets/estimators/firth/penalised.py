@@ -36,7 +36,8 @@ class Penalised:
         triangle, failed = lapack.dpotrf(information, lower=True)
         pivots = triangle.diagonal()
         if failed or pivots.min() < _SAFE_FOR_CHOLESKY * pivots.max():
-            triangle = np.linalg.qr(matrix * np.sqrt(plain.curvature)[:, None], mode="r").T
+            weighted = matrix * np.sqrt(plain.curvature)[:, None]
+            triangle = np.transpose(np.linalg.qr(weighted, mode="r"))
             pivots = np.abs(triangle.diagonal())
         # So far out that the rows' weights vanish.
         if not pivots.min() > _SINGULAR * max(pivots.max(), 1e-2):

@@ -23,6 +23,14 @@ def test_separation_offers_it_and_the_offer_works(arguments):
     assert not caution.remedies
 
 
+def test_a_level_without_events_keeps_a_caution():
+    data = abalone().iloc[:400]
+    data = data.assign(old=data["old"].mask(data.index < 8, 0), first=data.index < 8)
+    result = fit("old", data=data, covariates=["first"], estimator="firth")
+    assert "only the penalty keeps some estimates finite" in result.cautions[0].text
+    assert not result.refit(covariates=[]).cautions
+
+
 def test_near_separation_offers_it():
     result = fit("heavy", 400)
     (caution,) = result.cautions

@@ -2,9 +2,11 @@
 
 import pytest
 
+from benchmarks.rates import designs
 from benchmarks.rates.errors import error_rates
-from tests.models.inference.drawn import DESIGNS
 from tests.models.inference.test_rates import most_errors
+
+DESIGNS = {each.name: each for each in [*designs.mm(), *designs.fractional()]}
 
 
 @pytest.mark.parametrize("name", ["MM, 15 parts in 60 rows", "Fractional, 8 clusters"])
