@@ -10,6 +10,7 @@ MAX_CELLS = 1_000_000_000
 MAX_UNPACKED_BYTES = 2_000_000_000
 MAX_CATEGORY_LEVELS = 200
 MAX_ORDINAL_LEVELS = 50
+MAX_OUTCOMES = 10  # ways in which follow-up can end
 
 
 class TooWideError(CodaError):

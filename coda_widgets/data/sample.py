@@ -169,7 +169,8 @@ def _make_sample(table: pd.DataFrame, spec: AnalysisSpec, most_parts: int) -> Sa
         notes += withheld.notes
     rows.leave_out(position_mask(len(table), spec, "exclude"), "excluded by you")
     if spec.subpopulation is not None:
-        rows.leave_out(~read_subpopulation(table, spec).rows, OUTSIDE)
+        level, inside = read_subpopulation(table, spec)
+        rows.leave_out(~inside, f"{OUTSIDE} '{spec.subpopulation_column}' = {level}")
     by_name = {named[role]: values for role, values in design.items()}
     amounts = {name: values for each in parts.values() for name, values in each.needed.items()}
     needed = {**column, **amounts, **covariates, **by_name, **groups}

@@ -68,6 +68,11 @@ def supported_estimator(registry: Registry, family: str, spec: Spec) -> Estimato
         raise UnsupportedError("estimator", reason, in_python="Leave out estimator= or random=.")
     if (family, variant) not in registry:
         argument = "random" if variant == "random" else "estimator"
+        deciding = [name for name in arguments_in_use(spec) if name in _ONLY_IF_TAKEN]
+        if deciding and spec.family == "auto":  # the user never chose this family
+            reason = f"{capitalised(_VARIANTS[variant])} cannot go with {ARGUMENTS[deciding[0]]}."
+            in_python = f"Leave out {argument}= or {deciding[0]}=."
+            raise UnsupportedError(argument, reason, in_python=in_python)
         others = _either([name for name, kind in registry if kind == variant])
         reason = f"The {family} family cannot take {_VARIANTS[variant]}, which is for {others}."
         in_python = f"Choose another family, or leave out {argument}=."

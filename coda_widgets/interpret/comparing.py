@@ -166,6 +166,8 @@ def why_incomparable(first: Regression, second: Regression) -> str:
             return "the frequencies or trials differ"
         if not _have_same_risk_sets(one.survival, other.survival):
             return "the times or hazard strata differ"
+    if one.survival and not _equal(first.nested.response.values, second.nested.response.values):
+        return "the events differ"
     if (first.main.fit.deviance is None) != (second.main.fit.deviance is None):
         return "one family gives a density and the other a probability"
     return ""

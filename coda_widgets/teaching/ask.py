@@ -6,6 +6,7 @@ Each takes its wording as `text`, and as `why` an explanation that follows the r
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from ..design.group_means import SCOPES
 from ..errors import CodaError
 from ..geometry.sbp import SBP, Balance
 from ..geometry.totals import Total
@@ -72,21 +73,29 @@ def choice(
 
 
 def sign(
-    numerator: Any = None, denominator: Any = None, text: str = "", *, why: str = ""
+    numerator: Any = None,
+    denominator: Any = None,
+    text: str = "",
+    *,
+    why: str = "",
+    scope: str | None = None,
 ) -> Question:
     """Predict the sign of a balance's coefficient or, without parts, of the total's.
 
     The results are hidden until the one try is made. The answer comes from the fit as the teacher
     set it: "No clear sign" if the interval includes zero, and "Unclear" if that is the
-    coefficient's verdict.
+    coefficient's verdict. With `within=True`, `scope` is "between" or "within".
     """
+    if scope is not None and scope not in SCOPES:
+        raise CodaError(f"scope={scope!r} is not valid: give 'between' or 'within'.")
+    where = f" {scope} groups" if scope else ""
     if numerator is None and denominator is None:
-        text = text or "Predict the sign of the total's coefficient."
-        return SignQuestion(text=text, why=why, predict=True, balance=None)
+        text = text or f"Predict the sign of the total's coefficient{where}."
+        return SignQuestion(text=text, why=why, predict=True, balance=None, scope=scope)
     wanted = _balance(numerator, denominator)
     top, bottom = _sides(wanted)
-    text = text or f"Predict the sign of the coefficient of {top} over {bottom}."
-    return SignQuestion(text=text, why=why, predict=True, balance=wanted)
+    text = text or f"Predict the sign of the coefficient of {top} over {bottom}{where}."
+    return SignQuestion(text=text, why=why, predict=True, balance=wanted, scope=scope)
 
 
 def _balance(numerator: Any, denominator: Any) -> Balance:

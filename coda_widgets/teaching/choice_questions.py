@@ -43,6 +43,7 @@ class SignQuestion(Question):
     """The sign of a balance's coefficient, or without a `balance` of the total's."""
 
     balance: Balance | None
+    scope: str | None = None
 
     @property
     def options(self) -> Sequence[str]:
@@ -53,13 +54,20 @@ class SignQuestion(Question):
             require_parts(self.balance.parts, start.parts)
         elif start.total.kind == "none":
             raise CodaError("A question is about the total, but this analysis has none.")
+        if start.spec.within and self.scope is None:
+            raise CodaError(
+                f"“{self.text}” has one answer between groups and another within them. Give "
+                "cw.ask.sign scope='between' or scope='within'."
+            )
+        if self.scope and not start.spec.within:
+            raise CodaError(f"scope={self.scope!r} needs an analysis with random= and within=True.")
 
     def _judge(self, answer: Any, start: Result) -> Feedback:
         term = "t"
         if self.balance:
             start = start.with_sbp(partition_with(self.balance, start.parts))
             term = start.sbp.ids[[each.key for each in start.sbp.balances].index(self.balance.key)]
-        position = start.terms["term"].index(term)
+        position = start.terms["term"].index(f"{self.scope}:{term}" if self.scope else term)
         names = ("label", "estimate", "verdict", "doubt", "p_scheffe", *_BOUNDS)
         row = {name: start.terms[name][position] for name in names}
         sign = _POSITIVE if row["estimate"] > 0 else _NEGATIVE

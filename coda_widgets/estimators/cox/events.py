@@ -7,6 +7,7 @@ import pandas as pd
 from ...arrays import Mask
 from ...data.checks import refuse_rows
 from ...data.levels import find_level, require_level
+from ...data.limits import MAX_OUTCOMES
 from ...data.response import Response, in_order
 from ...data.sample import Sample
 from ...data.survey import level_for_yes
@@ -15,7 +16,6 @@ from ...errors import CodaError, Remedy
 from ...spec import Spec
 from ...text import counted, listing
 
-_MOST_OUTCOMES = 10
 _MOST_COUNTED_EVENTS = 5_000_000
 _CENSORED = "censored"
 
@@ -51,7 +51,7 @@ def read_events(sample: Sample, spec: Spec) -> Response:
 
 def _event_among(levels: list[Any], ordered: bool, sample: Sample, spec: Spec) -> int:
     name = sample.response_name
-    if len(levels) > _MOST_OUTCOMES or (len(levels) > 2 and spec.event is None):
+    if len(levels) > MAX_OUTCOMES or (len(levels) > 2 and spec.event is None):
         raise _many_values_error(levels, sample, spec)
     if len(levels) == 1 and find_level(1 if spec.event is None else spec.event, levels) is None:
         raise CodaError(
@@ -79,7 +79,7 @@ def _many_values_error(levels: list[Any], sample: Sample, spec: Spec) -> CodaErr
     if len(pd.unique(survival_of(sample).time)) <= 2:
         swap = Remedy("Swap the response and the time", {"response": spec.time, "time": name})
         return CodaError(f"{problem} The two columns seem to be swapped.", [swap])
-    if len(levels) > _MOST_OUTCOMES:
+    if len(levels) > MAX_OUTCOMES:
         remedy = Remedy("Use no time", {"time": None, "entry": None, "hazard_strata": None})
         return CodaError(f"{problem} Choose that column as the response.", [remedy])
     advice = "Choose the value that is the event; the others count as censored."

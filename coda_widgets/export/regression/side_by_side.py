@@ -87,6 +87,15 @@ def _response(result: Regression) -> str:
     return result.names.titled(result.spec.response)
 
 
+def _event(result: Regression) -> str:
+    levels = result.nested.response.levels
+    return "" if not levels or result.nested.family.has_thresholds else str(levels[1])
+
+
+def _column_for(role: str) -> Callable[[Regression], str]:
+    return lambda result: result.names(name) if (name := getattr(result.spec, role)) else ""
+
+
 def _level(result: Regression) -> str:
     return f"{100 * result.spec.confidence:g}%"
 
@@ -102,7 +111,12 @@ def _total(result: Regression) -> str:
 # What a reader must be told of each model, if the models differ in it.
 _SETTINGS: dict[str, Callable[[Regression], str]] = {
     "Response": _response,
+    "Event": _event,
+    "Time": _column_for("time"),
+    "Entry": _column_for("entry"),
     "Model": lambda result: result.nested.family.label,
+    "Hazard strata": _column_for("hazard_strata"),
+    "Random intercept": _column_for("random"),
     "Measure": _measure,
     "Kind of total": _total,
     "Slopes where": lambda result: result.group_label,

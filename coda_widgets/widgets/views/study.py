@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+import pandas as pd
+
 from ...data.columns import categories
-from ...data.limits import MAX_CATEGORY_LEVELS
-from ...data.response import has_two_values
+from ...data.limits import MAX_CATEGORY_LEVELS, MAX_OUTCOMES
 from ...data.survey import level_for_yes
 from ...errors import CodaError
 from ...estimators.support import MissingColumnError
@@ -53,10 +54,10 @@ def ask_for_time(ui: Context) -> Blocks:
 
 def _time_choice(ui: Context) -> Block:
     result, reason = ui.app.result, ""
-    if result and not ui.cached(
-        "two", result.sample, lambda: has_two_values(result.sample.response)
-    ):
-        reason = "First choose as response the column that says whether the event happened."
+    if result:
+        sample = result.sample
+        if ui.cached("outcomes", sample, lambda: len(pd.unique(sample.response))) > MAX_OUTCOMES:
+            reason = "First choose as response the column that says whether the event happened."
     return column_choice(ui, "Time to the event", "time", "number", unless=reason)
 
 
