@@ -32,8 +32,9 @@ _EXECUTE = f"""async ([code, user_expressions]) =>
 """
 
 _FRESH_NAMESPACE = """
-from ipywidgets.widgets.widget import _instances
-for widget in list(_instances.values()):
+import ipywidgets
+registry = getattr(ipywidgets.widgets.widget, "_instances", None)  # not in ipywidgets 7
+for widget in list((registry or {}).values()):
     if type(widget).__name__ not in ("Assets", "Layout"):
         widget.close()
 get_ipython().run_line_magic("reset", "-f")
