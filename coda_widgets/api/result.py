@@ -526,7 +526,7 @@ class Result(Regression, Descriptive):
         suffix     content                                        options
         ========== ============================================== ======================
         .html      the report                                     title, rows, scheffe,
-        .docx      the report, for Word                           also
+        .docx      the report, for Word                           also, amounts, parts
         .py, .R    a script, and beside it the CSV file it reads  data
         .xlsx      the tables, a sheet each                       tables
         .md, .tex  the tables                                     tables
@@ -534,7 +534,8 @@ class Result(Regression, Descriptive):
         .svg, .png one of the report's charts                     chart, scheffe
         ========== ============================================== ======================
 
-        A file that holds the data is never replaced. `also` adds printed tables to the report.
+        A file that holds the data is never replaced. `also` adds printed tables to the report,
+        and `amounts` and `parts` are those of its substitutions.
         The options are those of `to_html`, `to_python`, `to_markdown` and `to_csv`.
         """
         from ..export import formats

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from ..charts.plot import Plot
 from ..table import Table
@@ -14,6 +15,8 @@ class Options:
     title: str | None = None
     rows: bool = False
     also: Sequence[Table] = ()
+    amounts: Any = None  # of the substitutions: some, or a dict of them by composition
+    parts: Any = None
 
 
 @dataclass(frozen=True)

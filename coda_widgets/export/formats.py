@@ -84,8 +84,8 @@ def latex_text(result: Analysis, tables: Names = None) -> str:
     return "\n".join(map(as_latex, chosen_tables(result, tables)))
 
 
-def _report(result: Analysis, title: str | None, rows: bool, scheffe: bool, also: Also) -> Report:
-    return report_of(result, contents_of(result, scheffe), Options(title, rows, _tables_in(also)))
+def _report(result: Analysis, scheffe: bool, options: Options) -> Report:
+    return report_of(result, contents_of(result, scheffe), options)
 
 
 def _tables_in(also: Also) -> list[Table]:
@@ -102,7 +102,7 @@ def html_text(
     result: Analysis, title: str | None = None, rows: bool = False, scheffe: bool = False
 ) -> str:
     """The report."""
-    return report_html(_report(result, title, rows, scheffe, ()))
+    return report_html(_report(result, scheffe, Options(title, rows)))
 
 
 def with_coordinates(result: Analysis) -> pd.DataFrame:
@@ -157,8 +157,12 @@ def _report_files(
     rows: bool = False,
     scheffe: bool = False,
     also: Also = (),
+    amounts: Any = None,
+    parts: Any = None,
 ) -> Files:
-    report = _report(result, title, rows, scheffe, also)
+    if not isinstance(result, Regression) and not (amounts is None and parts is None):
+        raise CodaError("This report has no substitutions. Leave out amounts= and parts=.")
+    report = _report(result, scheffe, Options(title, rows, _tables_in(also), amounts, parts))
     if name.lower().endswith(".html"):
         return {name: report_html(report).encode()}
     from .word.writing import report_docx

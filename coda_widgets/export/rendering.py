@@ -47,7 +47,7 @@ def _environment() -> jinja2.Environment:
         "r": r_literal,
         "r_column": lambda name: f"${name}" if is_r_name(name) else f"[[{r_literal(name)}]]",
         "line": one_line,
-        "kind": lambda value: type(value).__name__,
+        "kinds": lambda value: [kind.__name__ for kind in type(value).__mro__],
     }
     return environment
 

@@ -228,6 +228,10 @@ class AnalysisWidget(OutlastingWidget, Generic[SpecT, ResultT]):
 
     # Its page.
 
+    def options_of(self, view: Draw) -> dict[str, Any]:
+        """What has been chosen in a view, for another that follows it."""
+        return self._page.options_of(view)
+
     def is_complete(self) -> bool:
         """Whether the user has chosen enough for a failure to be an error, and not a prompt."""
         chosen = all(len(each.parts) > 1 for each in self.spec.compositions.values())

@@ -87,7 +87,9 @@ class Explorer(ModelPanel):
         if self.data is None:
             return []
         bar = self._tab_bar() if self.spec.is_named else None
-        return [bar, blocks.widget(self.builder), blocks.widget(self.total_selector)]
+        # Only a model has a total, and only its rows tell whether the parts are closed.
+        total = None if self.spec.response is None else blocks.widget(self.total_selector)
+        return [bar, blocks.widget(self.builder), total]
 
     def _tab_bar(self) -> Block:
         name = self.edited

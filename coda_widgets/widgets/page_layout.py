@@ -66,6 +66,9 @@ class PageLayout:
         for owner in self._options:
             self._context(owner, None).forget_cached()
 
+    def options_of(self, view: Draw) -> dict[str, Any]:
+        return self._options[view]
+
     def cached(self, name: str, key: object, compute: Callable[[], Value]) -> Value:
         """`compute()`, kept while `key` stays equal."""
         return self._context(None, None).cached(name, key, compute)

@@ -71,6 +71,15 @@ def test_python_fills_the_window_and_nothing_is_left_behind_it(lab):
     expect(lab.page.locator(":modal")).to_have_count(0)
 
 
+def test_it_returns_to_its_cell_when_the_kernel_is_gone(lab):
+    app = Explorer.show(lab)
+    app.button("Fill the window").click()
+    lab.wait_for("app.fill_window")
+    lab.kernel("restart")
+    app.root.get_by_text("Run the cell again").wait_for()
+    expect(lab.page.locator(":modal")).to_have_count(0)
+
+
 def test_the_height_and_the_divider_are_dragged_in_a_cell(lab):
     lab.set_viewport(1366, 1200)
     lab.execute("data = cw.simulate(1, parts=30).data")

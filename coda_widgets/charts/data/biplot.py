@@ -19,6 +19,8 @@ from .colouring import Colouring, Palette
 
 _HEIGHT = 310
 _MOST_NAMED = 14
+_MOST_RAISED = 1.5  # lines
+_LINE = 13  # pixels
 _TITLE = "clr biplot"
 # Units per pixel, the same on both axes so that lengths and angles can be read.
 _UNIT = "max(2 * reach[0] / max(width - 40, 40), 2 * reach[1] / (height - 24))"
@@ -40,6 +42,7 @@ def _biplot(by_row: bool, palette: Palette = None) -> Any:
     names = {
         "align": alt.ExprRef(f"{on_right} ? 'left' : 'right'"),
         "dx": alt.ExprRef(f"{on_right} ? 5 : -5"),
+        "dy": alt.ExprRef(f"-{_LINE} * datum.raised"),
         "limit": alt.ExprRef(
             f"max({on_right} ? width - scale('x', datum.x) : scale('x', datum.x), 30) - 5"
         ),
@@ -120,18 +123,27 @@ def _rays(
     names = described.names.each(description.parts)
     tips = {"part": names, "name": abbreviated(names, names), "x": rays[:, 0], "y": rays[:, 1]}
     return params, {
-        "rays": tips | {"named": _with_room(rays, float((high - low)[1]))},
+        "rays": tips | _name_places(rays, float((high - low)[1])),
         "links": links | dict(zip(("x", "y", "x2", "y2"), (*above, *below), strict=True)),
     }
 
 
-def _with_room(rays: Floats, height: float) -> Any:
-    """Whether to name each ray: the longest first, unless its name would cover another."""
+def _name_places(rays: Floats, height: float) -> dict[str, Any]:
+    """Which rays are named, the longest first, and by how many lines each name is raised.
+
+    A name that would cover another moves a little up or down, and failing that is left out.
+    """
     lengths, named = np.linalg.norm(rays, axis=1), np.zeros(len(rays), dtype=bool)
-    longest = largest(lengths, _MOST_NAMED)
-    line = 12 * height / _HEIGHT
+    longest, raised = largest(lengths, _MOST_NAMED), np.zeros(len(rays))
+    line = _LINE * height / _HEIGHT
+    across, up = rays[:, 0], rays[:, 1] / line
     for ray in longest[np.argsort(-lengths[longest])]:
-        gaps = np.abs(rays[named] - rays[ray])
-        same_side = rays[named, 0] * rays[ray, 0] > 0
-        named[ray] = not (same_side & (gaps[:, 1] < line) & (gaps[:, 0] < 7 * line)).any()
-    return named
+        near = named & (across * across[ray] > 0) & (np.abs(across - across[ray]) < 7 * line)
+        taken = (up + raised)[near]
+        # Just clear of a name that is there, so that it stays as near its own tip as it can.
+        shifts = sorted([0, *(taken + 1 - up[ray]), *(taken - 1 - up[ray])], key=abs)
+        for shift in shifts:
+            if abs(shift) <= _MOST_RAISED and (np.abs(taken - up[ray] - shift) > 0.99).all():
+                named[ray], raised[ray] = True, shift
+                break
+    return {"named": named, "raised": raised}

@@ -73,7 +73,7 @@ def document(result: Regression, tables: Mapping[str, Table], options: Options) 
         _partitions(result, tables["partition"], plots),
         Section("Estimates", [*estimates, Figure([plots["coefficients"]()], bars)]),
         Section("What they mean", [meaning.attrs["preamble"], sentences, effects, by_part]),
-        *substitution_sections(result),
+        *substitution_sections(result, options),
         Section("Tests and fit", [tables["tests"], tables["models"]]),
         *([_zeros(result)] if result.rivals.has_unmeasured_values else []),
         _diagnostics(result, options.rows),

@@ -1,24 +1,41 @@
 """The report's substitutions."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from ...charts.substitutions import USUAL_PARTS, substitution_plot
 from ...interpret.outcome import Outcome
+from ...interpret.scenarios import part_position
 from ...interpret.start import Start
 from ...interpret.substitutions import strongest_parts
 from ...models.regression import Regression
-from ..document import Figure, Item, Section
+from ...spec import column_names
+from ..document import Figure, Item, Options, Section
 from .substitution_table import substitution_table
 
 
-def substitution_sections(result: Regression) -> list[Section]:
-    """One, if some parts are known to share a unit: they are closed, or their sum is the total."""
+def substitution_sections(result: Regression, options: Options) -> list[Section]:
+    """One, for parts that share a unit: they are closed or summed, or moves were asked for."""
+    asked, wanted = _amounts_by_composition(result, options.amounts), column_names(options.parts)
+    for part in wanted:
+        part_position(result, part)
     items: list[Item] = []
     for each in result.each_composition():
-        if not (each.composition.closed or each.total.kind == "sum"):
+        amounts, parts = asked.get(each.focus), [part for part in each.parts if part in wanted]
+        is_asked_for = amounts is not None or len(parts) > 1
+        if not (is_asked_for or each.composition.closed or each.total.kind == "sum"):
             continue
-        parts = strongest_parts(each, USUAL_PARTS)
-        if len(parts) < len(each.parts):
-            items.append(f"These {len(parts)} of the {len(each.parts)} parts weigh most.")
-        curves = substitution_plot(Outcome.of(each), Start.of(each), parts, None)
+        if len(parts) < 2:
+            parts = strongest_parts(each, USUAL_PARTS)
+            if len(parts) < len(each.parts):
+                items.append(f"These {len(parts)} of the {len(each.parts)} parts weigh most.")
+        curves = substitution_plot(Outcome.of(each), Start.of(each), parts, amounts)
         caption = "The same moves, as curves. A dashed curve lies beyond the data."
-        items += [substitution_table(each, None, parts), Figure([curves], caption)]
+        items += [substitution_table(each, amounts, parts), Figure([curves], caption)]
     return [Section("Substitutions", items)] if items else []
+
+
+def _amounts_by_composition(result: Regression, amounts: Any) -> dict[str, Any]:
+    if isinstance(amounts, Mapping):
+        return {result.of(name).focus: own for name, own in amounts.items()}
+    return dict.fromkeys(result.partitions, amounts)

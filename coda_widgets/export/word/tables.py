@@ -96,11 +96,13 @@ def _least_width(column: Column) -> int:
 
 
 def _widths(columns: Sequence[Column], room: int) -> Floats:
-    """Each column gets what it must have, and a share of the rest by what its cells could use."""
+    """Each column gets what it must have, and an equal share of the rest while it can use it."""
     least = np.array([_least_width(column) for column in columns], dtype=float)
     if least.sum() >= room:
         return least * room / least.sum()
     unwrapped = [_width_of(max(map(len, column.texts), default=0)) for column in columns]
     wanted = np.maximum(unwrapped - least, 0) + _LETTER
-    widths = least + wanted * min((room - least.sum()) / wanted.sum(), 1)
+    widths = least.copy()
+    for served, position in enumerate(np.argsort(wanted)):
+        widths[position] += min(wanted[position], (room - widths.sum()) / (len(columns) - served))
     return widths + (room - widths.sum()) / len(columns)

@@ -7,7 +7,6 @@ from .columns import choose_columns
 from .data import DATA
 from .design import ask_for_order, design_menu
 from .diagnostics import DIAGNOSTICS
-from .exports import export_menu
 from .intervals import search_note
 from .meaning import meaning
 from .opening import corrected_file, start, upload_question
@@ -15,6 +14,7 @@ from .optimum import optimum
 from .overview import overview
 from .pins import pinned
 from .prepare import prepare_menu, size_offer
+from .report_contents import regression_export_menu
 from .study import ask_for_time
 from .substitutions import substitutions
 from .what_if import what_if
@@ -56,7 +56,7 @@ VIEWS: list[View] = [
 MENUS: dict[str, Draw] = {
     "Prepare": prepare_menu,
     "Design": design_menu,
-    "Export": export_menu,
+    "Export": regression_export_menu,
 }
 
 # Drawn under the message when there is no result.

@@ -1,27 +1,29 @@
 """The Export menu of both explorers. Files are made in the kernel, and saved by the browser."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from .. import blocks
 from ..blocks import Block, Blocks
 from ..context import Context
-from .pins import pinned_tables
 
 if TYPE_CHECKING:
     from ...export.analysis import Analysis
 
 
-def export_menu(ui: Context) -> Blocks:
+def export_menu(
+    ui: Context, choices: Sequence[Block] = (), options: Callable[[], dict[str, Any]] = dict
+) -> Blocks:
+    """`choices` are further controls of the report, and `options` what it takes from them."""
     result = ui.app.result  # never ui.result, which may be out of date
     if result is None:
         text = "Until a model is fitted, save a table or chart with the arrow beside it."
         return [blocks.text(text, "muted")]
     rows = ui.option("rows", False)
-    also = partial(pinned_tables, ui.app)
     return [
-        *report_downloads(result, "report", lambda: {"rows": rows.value, "also": also()}),
+        *report_downloads(result, "report", lambda: {"rows": rows.value, **options()}),
+        *choices,
         blocks.toggle("Put individual rows in the report", rows),
         blocks.heading("Tables"),
         blocks.row(

@@ -14,7 +14,7 @@ _MOST_IN_VIEW = 16
 def naming(ui: Context) -> Block:
     """Boxes for the model's columns. If those are many or none, a list picks one of the table's."""
     app, spec = ui.app, ui.app.spec
-    columns = list(dict.fromkeys([*spec.all_parts, *spec.columns]))
+    columns = list(dict.fromkeys([*spec.all_parts, *spec.columns, *_colour(ui)]))
     picker = None
     if not 0 < len(columns) <= _MOST_IN_VIEW:
         columns = list(dict.fromkeys([*columns, *app.data.columns]))
@@ -44,3 +44,9 @@ def naming(ui: Context) -> Block:
         )
     ]
     return blocks.details("Labels and units", [picker, group("naming", cells)])
+
+
+def _colour(ui: Context) -> list[str]:
+    """The column that groups the Data tab, where there is one, is named there."""
+    colour = getattr(ui.app, "colour", None)
+    return [colour] if colour in ui.app.column_kinds() else []

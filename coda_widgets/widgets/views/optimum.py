@@ -5,7 +5,7 @@ from ...export.regression.optimum_table import optimum_table
 from ...interpret.optimum import SHARE, OptimumSearch
 from ...interpret.start import Start
 from .. import blocks
-from ..blocks import Blocks
+from ..blocks import Block, Blocks
 from ..context import Context
 from .groups import in_chosen_setting
 from .levels import outcome_control
@@ -15,24 +15,31 @@ _SHARES = {share: f"{share:.0%} of the rows" for share in (0.01, SHARE, 0.1, 0.2
 _FINDINGS = 2  # the first notes of the table
 
 
-def optimum(ui: Context) -> Blocks:
+def chosen_search(ui: Context) -> tuple[OptimumSearch, Block]:
+    """The search that the view's controls ask for, and those controls."""
     ui, groups = in_chosen_setting(ui)
-    result, (outcome, levels) = ui.result, outcome_control(ui)
+    outcome, levels = outcome_control(ui)
     goal, share = ui.option("goal", "min"), ui.option("share", SHARE)
-    search = OptimumSearch(outcome, Start.of(result), goal.value, share.value)
-    settings = (goal.value, share.value, outcome.level, result.spec.confidence)
+    controls = blocks.row(
+        blocks.radios("Goal", goal, _GOALS),
+        blocks.select("Among averages of at least", share, _SHARES),
+        groups,
+        levels,
+    )
+    return OptimumSearch(outcome, Start.of(ui.result), goal.value, share.value), controls
+
+
+def optimum(ui: Context) -> Blocks:
+    search, controls = chosen_search(ui)
+    result = search.result
+    settings = (search.goal, search.share, search.outcome.level, result.spec.confidence)
     table, plot = ui.cached(
         "optimum",
         (result.subject, result.names, settings),
         lambda: (optimum_table(search), optimum_plot(search)),
     )
     return [
-        blocks.row(
-            blocks.radios("Goal", goal, _GOALS),
-            blocks.select("Among averages of at least", share, _SHARES),
-            groups,
-            levels,
-        ),
+        controls,
         blocks.text(table.caption, "strong"),
         blocks.text(" ".join(table.notes[:_FINDINGS])),
         blocks.chart(plot),

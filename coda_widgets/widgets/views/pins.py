@@ -18,6 +18,23 @@ from .differences import changes_between
 
 
 def pinned(ui: Context) -> Blocks:
+    return [_offer_to_pin_again(ui), *_compared(ui)]
+
+
+def _offer_to_pin_again(ui: Context) -> Block | None:
+    """Undo leaves the pins alone, so an unpinned analysis has its own way back."""
+    name, before = ui.options.get("unpinned", ("", {}))
+    if not name or _without(before, name) != ui.app.pins:
+        return None
+    restore = blocks.button(f"Pin {name} again", partial(setattr, ui.app, "pins", before))
+    return blocks.row(blocks.text(f"Unpinned {name}.", "muted"), restore)
+
+
+def _without(pins: Mapping[str, Result], name: str) -> dict[str, Result]:
+    return {other: each for other, each in pins.items() if other != name}
+
+
+def _compared(ui: Context) -> Blocks:
     result, pins = ui.result, ui.app.pins
     if not pins:
         return [
@@ -58,20 +75,23 @@ def _with_current(pins: Mapping[str, Result], result: Result) -> dict[str, Resul
 def _line(ui: Context, name: str, kept: Result) -> Block:
     app, differences = ui.app, changes_between(kept, ui.result)
     can_return = differences and kept.fitter is ui.result.fitter
-    others = {other: each for other, each in app.pins.items() if other != name}
     position = list(app.pins).index(name) + 1
 
     def rename(new: str) -> None:
         app.pins = renamed(app.pins, name, new)
 
+    def go_back() -> None:
+        app.spec = kept.spec.replace(labels=app.spec.labels, units=app.spec.units)
+
+    def unpin() -> None:
+        ui.options["unpinned"] = (name, dict(app.pins))
+        app.pins = _without(app.pins, name)
+
     return blocks.stack(
         blocks.row(
             blocks.entry(f"Name of pin {position}", Bound(name, rename)),
-            blocks.button(
-                f"Go back to {name}",
-                partial(setattr, app, "spec", kept.spec) if can_return else None,
-            ),
-            blocks.button(f"Unpin {name}", partial(setattr, app, "pins", others), icon="close"),
+            blocks.button(f"Go back to {name}", go_back if can_return else None),
+            blocks.button(f"Unpin {name}", unpin, icon="close"),
         ),
         blocks.text(f"Changed since pinning: {'; '.join(differences)}.", "muted")
         if differences

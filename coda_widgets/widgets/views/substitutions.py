@@ -49,14 +49,16 @@ def substitutions(ui: Context) -> Blocks:
     ]
 
 
+def chosen_amounts(ui: Context) -> tuple[float, ...] | None:
+    """Those that were typed for this composition: another may have another unit."""
+    return ui.options.get(f"amounts of {ui.result.focus}")
+
+
 def _amounts(ui: Context) -> Bound:
-    """They belong to these parts, since others may have another unit."""
-    slot = f"amounts of {ui.result.focus}"
-
     def choose(text: str) -> None:
-        ui.options[slot] = _numbers_in(text)
+        ui.options[f"amounts of {ui.result.focus}"] = _numbers_in(text)
 
-    return Bound(ui.options.get(slot) or (usual_amount(ui.result),), choose)
+    return Bound(chosen_amounts(ui) or (usual_amount(ui.result),), choose)
 
 
 def _numbers_in(text: str) -> tuple[float, ...]:
@@ -73,14 +75,19 @@ def _numbers_in(text: str) -> tuple[float, ...]:
     return tuple(sorted(values))
 
 
+def chosen_parts(ui: Context) -> tuple[str, ...] | None:
+    """Those that were ticked, while the composition has the parts that it had then."""
+    among, chosen = ui.options.get(f"parts of {ui.result.focus}", (None, ()))
+    return chosen if among == set(ui.result.parts) else None
+
+
 def _parts(ui: Context) -> Bound:
     """Of many, at first those that weigh most."""
-    result, slot = ui.result, ("parts", frozenset(ui.result.parts))
+    result, chosen = ui.result, chosen_parts(ui)
 
     def choose(parts: tuple[str, ...]) -> None:
         if len(parts) > MOST_PARTS:
             raise CodaError(f"There is room for {MOST_PARTS} parts. Untick one first.")
-        ui.options["parts"] = (slot, parts)
+        ui.options[f"parts of {result.focus}"] = (set(result.parts), parts)
 
-    owner, chosen = ui.options.get("parts", (None, ()))
-    return Bound(chosen if owner == slot else tuple(strongest_parts(result, MOST_ACROSS)), choose)
+    return Bound(tuple(strongest_parts(result, MOST_ACROSS)) if chosen is None else chosen, choose)

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { IconButton } from "../core/icons";
+import { useStore } from "../core/store";
 import { useTrait, useWidget } from "../core/widget";
 import { CAN_ZOOM } from "../core/zoom";
 import "./room.css";
@@ -28,7 +29,9 @@ function whenShown(element: Element, then: () => void) {
 /** The button that fills the window, and while it is filled, those for the size of the text. */
 export function Fill() {
   const { channel } = useWidget();
-  const wanted = useTrait<boolean>("fill_window");
+  // Once the kernel is gone, the user needs the cell, to run it again.
+  const isGone = useStore(channel.kernel) === "gone";
+  const wanted = useTrait<boolean>("fill_window") && !isGone;
   // The page's own, so that Escape works while the kernel is busy or gone.
   const [filled, setFilled] = useState(false);
   const [size, setSize] = useState(TEXT_SIZES.indexOf(1));
