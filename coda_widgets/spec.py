@@ -243,6 +243,7 @@ class CompositionSpec:
     closed: bool | None = None
     zeros: str | None = None
     size: str | None = None
+    reads: tuple[str, ...] | None = None
     merge: Mapping[str, tuple[str, ...]] = field(default_factory=FrozenDict)
     detection_limits: Mapping[str, float] = field(default_factory=FrozenDict)
     other_columns: tuple[str, ...] = ()  # those in any role but that of a part
@@ -382,7 +383,7 @@ class AnalysisSpec(Specification):
 
 
 # The arguments of a `Spec` that may be a dict, with a value for each of several compositions.
-OF_EACH_COMPOSITION = ("parts", "sbp", "total", "closed", "zeros", "size")
+OF_EACH_COMPOSITION = ("parts", "sbp", "total", "closed", "zeros", "size", "reads")
 
 
 # What says which rows and cells are data: an analysis, or a composition that is read on its own.
@@ -437,6 +438,7 @@ class Spec(AnalysisSpec):
     estimator: str = argument("ml", _estimator)
     labels: Mapping[str, str] = argument(FrozenDict(), _by_column(_wording))
     units: Mapping[str, str] = argument(FrozenDict(), _by_column(_wording))
+    reads: Any = argument(None, _each_composition(_optional(column_names)))
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -483,7 +485,13 @@ class Spec(AnalysisSpec):
         for setting in OF_EACH_COMPOSITION:
             if isinstance(values[setting], Mapping):
                 values[setting] = values[setting].get(name, getattr(CompositionSpec, setting))
+        if values["reads"] is None and self._has_several_sizes:
+            values["reads"] = ()  # no one of them is the load of all the table's taxa
         return CompositionSpec(**values)
+
+    @property
+    def _has_several_sizes(self) -> bool:
+        return isinstance(self.size, Mapping) and len(set(self.size.values()) - {None}) > 1
 
     def for_composition(self, name: str, changes: Mapping[str, Any]) -> dict[str, Any]:
         """Changes to one composition's arguments, as changes to this specification's."""

@@ -156,6 +156,7 @@ def describe(
     zeros: str | Mapping[str, str | None] | None = None,
     detection_limits: Mapping[Any, float] | None = None,
     size: Any = None,
+    reads: Any = None,
     merge: Mapping[str, Sequence[Any]] | None = None,
     exclude: Iterable[int] = (),
     categorical: Iterable[Any] = (),

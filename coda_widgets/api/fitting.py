@@ -37,6 +37,7 @@ def fit(
     zeros: str | Mapping[str, str | None] | None = None,
     detection_limits: Mapping[Any, float] | None = None,
     size: Any = None,
+    reads: Any = None,
     merge: Mapping[str, Sequence[Any]] | None = None,
     exclude: Iterable[int] = (),
     event: Any = None,
@@ -113,6 +114,9 @@ def fit(
     size
         A column of row totals, which turns shares into amounts. With zeros="czm" or "gbm", each
         row's counts become shares first.
+    reads
+        All the columns of counts that the `size` is the load of, whether they are parts or not. By
+        default they are the table's taxa, or else the parts.
     merge
         New parts, each the sum of some columns: `{"binder": ["cement", "slag"]}`.
     exclude

@@ -176,6 +176,7 @@ def select(
     closed: bool | None = None,
     detection_limits: Mapping[Any, float] | None = None,
     size: Any = None,
+    reads: Any = None,
     merge: Mapping[str, Sequence[Any]] | None = None,
     exclude: Iterable[int] = (),
     missing_codes: Mapping[Any, Iterable[float]] | None = None,

@@ -14,13 +14,13 @@ import pandas as pd
 from ..arrays import Floats, Ints
 from ..errors import Caution
 from ..spec import CompositionSpec
-from ..text import number
+from ..text import counted, number
 from .accounting import RowFilter
 from .closed import Closure, NearClosure, find_closure, find_near_closure
 from .exclusions import position_mask, without_excluded_text
 from .frames import READING_NOTES
 from .parts import Parts, given_limits, read_parts
-from .reads import are_read_counts
+from .reads import are_read_counts, other_reads, other_reads_of_new_rows, sum_of_reads, taxa_among
 from .recoding import recoded
 from .sizes import log_sizes, whole_of
 from .suspects.limits import require_possible_limits
@@ -44,6 +44,7 @@ class Recipe:
     replacement: Replacement | None = None
     whole: float = 1.0  # what shares add up to, if they are multiplied by a size
     by_row_sum: bool = False  # counts with a size: each row is first divided by its own sum
+    other_reads: tuple[str, ...] = ()  # the columns that are in that sum without being parts
 
     def log_parts(self, table: pd.DataFrame) -> Floats:
         """The log parts of new rows: NaN where a part is missing, or the fit would drop the row."""
@@ -62,12 +63,13 @@ class Recipe:
             amounts[amounts == 0] = np.nan
         elif has_zeros:
             raise zeros_error(amounts, rows.names, spec, new=True)
-        return self.logs(amounts, parts, rows)
+        others = other_reads_of_new_rows(table, self.other_reads, parts, rows)
+        return self.logs(amounts, others, parts, rows)
 
-    def logs(self, amounts: Floats, parts: Parts, rows: RowFilter) -> Floats:
+    def logs(self, amounts: Floats, others: Floats, parts: Parts, rows: RowFilter) -> Floats:
         """Positive amounts as logs, in place, after multiplying by the size if there is one."""
         if self.by_row_sum:
-            amounts /= amounts.sum(axis=1, keepdims=True)
+            amounts /= (amounts.sum(axis=1) + others)[:, None]
         log_parts = np.log(amounts, out=amounts)
         for name, size in parts.size.items():
             log_parts += log_sizes(rows.take(size), rows.names, name)[:, None] - np.log(self.whole)
@@ -98,14 +100,18 @@ class Composition:
         log_parts = self.log_parts.copy(order="F")
         for part, rows in self.imputed_rows.items():
             log_parts[rows, self.parts.index(part)] += np.log(factor)
-        if self.recipe.by_row_sum or (self.recipe.replacement and self.recipe.replacement.closed):
+        recipe = self.recipe
+        is_whole = recipe.by_row_sum and not recipe.other_reads
+        if is_whole or (recipe.replacement and recipe.replacement.closed):
             before, after = (np.exp(logs).sum(axis=1) for logs in (self.log_parts, log_parts))
             log_parts += np.log(before / after)[:, None]
         return replace(self, log_parts=log_parts)
 
 
-def drop_zero_rows(parts: Parts, rows: RowFilter, spec: CompositionSpec) -> None:
-    """Leave out the rows with zeros, if `spec` says to drop them."""
+def drop_zero_rows(
+    table: pd.DataFrame, parts: Parts, rows: RowFilter, spec: CompositionSpec
+) -> None:
+    """Leave out the rows with zeros, if `spec` says to drop them, or if they have no read."""
     if spec.zeros is not None:
         require_method(spec.zeros, also=("drop",))
     if spec.zeros == "drop":
@@ -113,6 +119,15 @@ def drop_zero_rows(parts: Parts, rows: RowFilter, spec: CompositionSpec) -> None
         for values in parts.amounts.values():
             holed |= values == 0
         rows.leave_out(holed, DROPPED_FOR_ZEROS)
+    elif spec.zeros is not None:
+        empty = rows.kept.copy()
+        for values in parts.amounts.values():
+            empty &= values == 0
+        # Of a few sparse taxa a sample may well have none. Elsewhere that is a fault to ask about.
+        if empty.any() and (
+            spec.reads or taxa_among(table, spec.sources) or are_read_counts(table, spec.sources)
+        ):
+            rows.leave_out(empty, "without any of the parts")
 
 
 def composition_alone(table: pd.DataFrame, spec: CompositionSpec) -> tuple[Composition, RowFilter]:
@@ -122,7 +137,7 @@ def composition_alone(table: pd.DataFrame, spec: CompositionSpec) -> tuple[Compo
     rows.leave_out(position_mask(len(table), spec, "exclude"), "excluded by you")
     rows.leave_out_missing(parts.needed)
     leave_out_summaries(table, list(parts.sources.values()), [], rows, spec)
-    drop_zero_rows(parts, rows, spec)
+    drop_zero_rows(table, parts, rows, spec)
     return make_composition(table, parts, rows, spec), rows
 
 
@@ -139,11 +154,15 @@ def make_composition(
     near = find_near_closure(amounts) if spec.closed is None and not closed else None
     notes = [*table.attrs.get(READING_NOTES, ()), *_closure_notes(closure, amounts, rows)]
     method = earlier_replacement(table, spec, notes)
-    whole, by_row_sum = 1.0, False
+    whole, by_row_sum, others = 1.0, False, tuple[str, ...]()
     reads = not closed and are_read_counts(table, spec.sources)
-    if spec.size is not None and (reads or spec.zeros in COUNT_METHODS or method in COUNT_METHODS):
-        by_row_sum = True
-        notes.append(f"Each row's counts are turned into shares, and multiplied by '{spec.size}'.")
+    are_counts = reads or spec.reads or spec.zeros in COUNT_METHODS or method in COUNT_METHODS
+    if spec.size is not None and are_counts:
+        by_row_sum, others = True, other_reads(table, spec)
+        rest = f" of all reads, with {counted(len(others), 'other column')}" if others else ""
+        notes.append(
+            f"Each row's counts are turned into shares{rest}, and multiplied by '{spec.size}'."
+        )
     elif spec.size is not None:
         whole = whole_of(amounts, spec, notes, closed=closed, nearly_closed=near is not None)
 
@@ -160,10 +179,10 @@ def make_composition(
 
     if spec.size is not None:
         closed, closure, near, method, reads = False, None, None, None, False
-    recipe = Recipe(spec, replacement, whole, by_row_sum)
+    recipe = Recipe(spec, replacement, whole, by_row_sum, others)
     return Composition(
         spec.parts,
-        recipe.logs(amounts, parts, rows),
+        recipe.logs(amounts, sum_of_reads(table, others, rows), parts, rows),
         closed,
         _why_sizeless(closed, closure, near, method) or (_READS if reads else None),
         recipe,

@@ -6,7 +6,14 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
+from ..errors import CodaError, Remedy
+from ..spec import CompositionSpec
+from ..text import listing
+from .accounting import RowFilter
+from .checks import refuse_rows
 from .closed import spread_out
+from .columns import numbers, require_columns
+from .parts import Parts
 from .taxonomy import taxa_of
 
 _FEWEST_TAXA = 20
@@ -16,14 +23,67 @@ _FEW_READS = 3
 
 def are_read_counts(table: pd.DataFrame, sources: Sequence[str]) -> bool:
     """The whole table decides, so that a few taxa taken from it are still known for reads."""
-    known = taxa_of(table)
-    if 2 * len(taxa := [name for name in sources if name in known]) > len(sources):
+    if taxa := taxa_among(table, sources):
         names, cells = _whole_columns(table[taxa])
         return len(names) == len(taxa) and not _are_loads(cells)
     if table.shape[1] < _FEWEST_TAXA:
         return False
     names, cells = _whole_columns(table)
     return len(names) >= _FEWEST_TAXA and set(sources) <= set(names) and _vary_as_reads(cells)
+
+
+def taxa_among(table: pd.DataFrame, sources: Sequence[str]) -> list[str]:
+    """Those that the table knows for taxa, if most are."""
+    known = taxa_of(table)
+    taxa = [name for name in sources if name in known]
+    return taxa if 2 * len(taxa) > len(sources) else []
+
+
+def other_reads(table: pd.DataFrame, spec: CompositionSpec) -> tuple[str, ...]:
+    """The columns that share in the load, but are no parts."""
+    if spec.reads is not None:
+        require_columns(table, spec.reads, "column of reads")
+        return tuple(name for name in dict.fromkeys(spec.reads) if name not in spec.sources)
+    if taxa_among(table, spec.sources):
+        return tuple(name for name in taxa_of(table) if name in table and name not in spec.sources)
+    # Without a taxonomy, a column of ages or of depths cannot be told from one of reads.
+    if are_read_counts(table, spec.sources):
+        unused = len(set(_whole_columns(table)[0]) - {*spec.sources, *spec.other_columns})
+        if unused > len(spec.sources):
+            raise CodaError(
+                f"'{spec.size}' is shared out by each part's share of all reads, but the table has "
+                f"{unused:,} more columns of counts, and no taxonomy to say which are reads. Keep "
+                "them all among the parts, merged into one if you like.",
+                [Remedy(f"{spec.size} is of these parts alone", {"reads": ()})],
+                "Or pass reads=, the list of all the columns of reads.",
+            )
+    return ()
+
+
+def sum_of_reads(table: pd.DataFrame, columns: Sequence[str], rows: RowFilter) -> Floats:
+    """In each of the kept rows."""
+    sums = np.zeros(len(rows.positions))
+    for name in columns:
+        counts = rows.take(numbers(table, name, "column of reads"))
+        if not (is_count := np.isfinite(counts) & (counts >= 0)).all():
+            advice = "A load is shared among all reads: fill in those cells, or leave out the rows."
+            refuse_rows(~is_count, rows.names, f"'{name}' has no count", advice)
+        sums += counts
+    return sums
+
+
+def other_reads_of_new_rows(
+    table: pd.DataFrame, columns: Sequence[str], parts: Parts, rows: RowFilter
+) -> Floats:
+    """Rows need those columns too, unless they are shares and not counts, as a typical row is."""
+    if absent := [name for name in columns if name not in table.columns]:
+        if (np.column_stack(list(parts.amounts.values())) % 1 > 0).any(axis=1).all():
+            return np.zeros(len(rows.positions))
+        raise CodaError(
+            f"The new rows lack {listing(absent)}. The load '{parts.spec.size}' is shared among "
+            "all reads, so give those columns too."
+        )
+    return sum_of_reads(table, columns, rows)
 
 
 def _whole_columns(table: pd.DataFrame) -> tuple[list[str], Floats]:

@@ -184,7 +184,7 @@ def _make_sample(table: pd.DataFrame, spec: AnalysisSpec, most_parts: int) -> Sa
         others[spec.cluster] = numbers(table, spec.cluster, "cluster")
     notes += settle_suspects(table, sources, others, rows, spec)
     for name, own in wanted.items():
-        drop_zero_rows(parts[name], rows, own)
+        drop_zero_rows(table, parts[name], rows, own)
     _require_kept_rows(rows)
 
     compositions = {}

@@ -44,7 +44,7 @@ def table_as_read(result: Regression | CompositionsRegression) -> pd.DataFrame:
 def part_columns(table: pd.DataFrame, composition: Composition) -> dict[str, Any]:
     """The columns behind a composition. A cell such as `<0.05` is a zero, with its limit apart."""
     spec = composition.recipe.spec
-    names = [*spec.sources, *filter(None, [spec.size])]
+    names = [*spec.sources, *composition.recipe.other_reads, *filter(None, [spec.size])]
     columns = {name: measurements(table, name, "part")[0] for name in names}
     limits = _limits(table, composition).items()
     return columns | {_limit_column(part): each for part, each in limits if np.ndim(each)}
@@ -76,6 +76,7 @@ def parts_steps(
             for part, limit in _limits(table, composition).items()
         },
         "by_row_sum": recipe.by_row_sum,
+        "other_reads": data.names(recipe.other_reads),
         "size": spec.size and data.name(spec.size),
         "whole": f"{recipe.whole:.15g}",
     }

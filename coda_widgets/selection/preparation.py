@@ -25,15 +25,16 @@ class Amounts:
     values: Floats
     limits: Mapping[int, Floats]
     log_size: Floats  # zero without a size column
+    other_reads: Floats  # those that share in the size without being parts
     names: RowNames
 
     @classmethod
-    def of(cls, parts: Parts, rows: RowFilter) -> Self:
+    def of(cls, parts: Parts, rows: RowFilter, other_reads: Floats) -> Self:
         log_size = np.zeros(len(rows.positions))
         for name, size in parts.size.items():
             log_size = log_sizes(rows.take(size), rows.names, name)
         values = np.ascontiguousarray(parts.matrix(rows)[0])  # folds take rows
-        return cls(values, parts.limits(rows), log_size, rows.names)
+        return cls(values, parts.limits(rows), log_size, other_reads, rows.names)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +93,7 @@ class Preparation:
         else:
             values[values == 0] = np.nan
         if self.composition.recipe.by_row_sum:
-            values /= values.sum(axis=1, keepdims=True)
+            values /= (values.sum(axis=1) + amounts.other_reads)[:, None]
         logs = np.log(values, out=values)
         logs += amounts.log_size[:, None]
         return logs

@@ -12,6 +12,7 @@ from ..data.accounting import RowFilter
 from ..data.exclusions import without_excluded_text
 from ..data.limits import FEWEST_ROWS_TO_SELECT, MAX_PARTS_TO_SELECT
 from ..data.parts import read_parts
+from ..data.reads import other_reads_of_new_rows, sum_of_reads
 from ..data.sample import Sample, make_sample
 from ..data.zeros.advice import zeros_error
 from ..data.zeros.replacement import AbsentPartsError
@@ -58,7 +59,8 @@ class Study:
         rows, own = RowFilter(table), self.composition.recipe.spec
         rows.leave_out(~np.isin(np.arange(len(table)), self.sample.positions), "not used")
         parts = read_parts(without_excluded_text(table, own), own, most_parts=MAX_PARTS_TO_SELECT)
-        self._amounts = Amounts.of(parts, rows)
+        other_reads = sum_of_reads(table, self.composition.recipe.other_reads, rows)
+        self._amounts = Amounts.of(parts, rows, other_reads)
         self.preparation = self._learn(np.ones(len(self.sample), bool))
 
     @cached_property
@@ -75,9 +77,9 @@ class Study:
     def columns_of(self, table: pd.DataFrame) -> Columns:
         """Of new, `recoded` rows, by what all rows teach. A missing value gives NaN."""
         own = self.composition.recipe.spec
-        amounts = Amounts.of(
-            read_parts(table, own, most_parts=MAX_PARTS_TO_SELECT), RowFilter(table)
-        )
+        parts, rows = read_parts(table, own, most_parts=MAX_PARTS_TO_SELECT), RowFilter(table)
+        others = other_reads_of_new_rows(table, self.composition.recipe.other_reads, parts, rows)
+        amounts = Amounts.of(parts, rows, others)
         if own.zeros is None and (amounts.values == 0).any():
             raise zeros_error(amounts.values, amounts.names, own, new=True)
         inputs = Inputs.of_new_rows(self._rest, table)

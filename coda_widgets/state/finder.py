@@ -7,8 +7,11 @@ import time
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from ..api.result import Result
 from ..data.limits import FEWEST_ROWS_TO_SELECT, MAX_PARTS_TO_SELECT, TooWideError
+from ..data.reads import are_read_counts, taxa_among
 from ..errors import CodaError
 from ..geometry.totals import Total
 from ..selection.choice import Choice, choose
@@ -71,6 +74,13 @@ class Run:
 def _search(request: _Request) -> Work[Choice]:
     study = Study(request.fitter.table, request.spec, request.name, request.prevalence)
     return (yield from choose(study))
+
+
+def _are_unlisted_reads(table: pd.DataFrame, study: Study) -> bool:
+    """Whether only this search knows that its columns are the reads."""
+    recipe = study.composition.recipe
+    sources = recipe.spec.sources
+    return not taxa_among(table, sources) and (recipe.by_row_sum or are_read_counts(table, sources))
 
 
 class Finder:
@@ -172,10 +182,14 @@ class Finder:
         # A few parts of a closed whole would seem to have a size.
         if own.total == "auto" and study.total.kind == "none":
             changes["total"] = None
+        if own.reads is None and _are_unlisted_reads(self._analysis.now.fitter.table, study):
+            changes["reads"] = study.composition.recipe.spec.sources  # a load is of them all
         changes = spec.for_composition(study.name, changes)
         self._is_asked_for, self.with_taken_out = False, True
-        if self._run:  # stating that total changes nothing for the search
+        if self._run:  # stating that total and those reads changes nothing for the search
             request = self._run.request
-            stated = request.spec.replace(total=changes.get("total", spec.total))
+            stated = request.spec.replace(
+                **{x: changes[x] for x in ("total", "reads") if x in changes}
+            )
             self._run.answers.append(request._replace(spec=stated))
         self._analysis.update(**changes, explored=(*study.tried, *spec.parts_taken_out))

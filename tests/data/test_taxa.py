@@ -188,10 +188,19 @@ def test_reads_get_no_total_without_a_load(read, has_taxonomy):
     assert "sequencing reads" in " ".join(result.notes)
     assert cw.fit(table, parts, "status", total="geometric").total.kind == "geometric"
 
-    loaded = cw.fit(table, parts, "status", size="load")
+    if not has_taxonomy:
+        with pytest.raises(cw.CodaError, match="more columns of counts"):
+            cw.fit(table, parts, "status", size="load")
+    loaded = cw.fit(table, parts, "status", size="load", reads=None if has_taxonomy else [*counts])
     assert loaded.total.kind == "geometric"
-    amounts = counts[parts].div(counts[parts].sum(axis=1), axis=0).mul(facts["load"], axis=0)
+    amounts = counts[parts].div(counts.sum(axis=1), axis=0).mul(facts["load"], axis=0)
     np.testing.assert_allclose(loaded.composition.log_parts, np.log(amounts))
+    np.testing.assert_allclose(loaded.predict(table).estimate, loaded.predict().estimate)
+    assert len(loaded.predict(loaded.typical_row())) == 1
+    with pytest.raises(cw.CodaError, match="lack 'ASV3'"):
+        loaded.predict(table[[*parts, "load"]])
+    alone = cw.fit(table, parts, "status", size="load", reads=[]).composition
+    np.testing.assert_allclose(np.exp(alone.log_parts).sum(axis=1), facts["load"])
 
 
 @pytest.mark.parametrize("kind", ["money", "items", "votes"])
@@ -245,3 +254,14 @@ def test_unassigned_reads_are_among_the_taxa():
 def test_tips_in_double_quotes_are_found():
     tree = '(("a b":1,"c":1):1,d:2);'
     assert cw.SBP.from_newick(tree, ["a b", "c", "d"]).nested == (("a b", "c"), "d")
+
+
+def test_a_sample_with_none_of_a_few_taxa_is_left_out():
+    counts, facts = community()
+    parts = ["ASV0", "ASV1", "ASV2"]
+    counts.loc["S7", parts] = 0
+    table = counts.join(facts)
+    result = cw.fit(table, parts, "status", zeros="czm")
+    assert "1 without any of the parts" in str(result.accounting)
+    wanted = cw.fit(table.drop("S7"), parts, "status", zeros="czm")
+    pd.testing.assert_frame_equal(result.coefficients, wanted.coefficients)

@@ -106,13 +106,13 @@ class CompositionsSpec(AnalysisSpec):
     @property
     def compositions(self) -> dict[str, CompositionSpec]:
         """The response, whose name is empty, and each predictor."""
-        fields = CompositionSpec.__dataclass_fields__.keys() - _OWN_ARGUMENTS.keys()
+        fields = CompositionSpec.__dataclass_fields__.keys() - {*_OWN_ARGUMENTS, "reads"}
         shared = {name: getattr(self, name) for name in fields}
         own = {RESPONSE: (self.response, self.sbp, self.response_total)}
         for name, parts in self.predictors.items():
             own[name] = parts, self.sbps.get(name), self.totals.get(name)
         return {
-            name: CompositionSpec(*values, size=self._size_of(name), **shared)
+            name: CompositionSpec(*values, size=self._size_of(name), reads=(), **shared)
             for name, values in own.items()
         }
 
