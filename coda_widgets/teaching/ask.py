@@ -14,7 +14,7 @@ from ..spec import column_names
 from ..text import listing
 from .choice_questions import ChoiceQuestion, SignQuestion
 from .partition_questions import PartitionQuestion
-from .question import Question
+from .question import Question, Wording
 from .total_question import TotalQuestion, total_named
 
 __all__ = ["balance", "choice", "partition", "sign", "total"]
@@ -25,9 +25,8 @@ def balance(
 ) -> Question:
     """Build the balance of some parts against others: either way up, unless `directed`."""
     wanted = _balance(numerator, denominator)
-    top, bottom = _sides(wanted)
-    text = text or f"Build the balance that compares {top} with {bottom}."
-    return PartitionQuestion(text=text, why=why, wanted=(wanted,), directed=directed)
+    words = _words(text, "Build the balance that compares {} with {}.", wanted)
+    return PartitionQuestion(**words, why=why, wanted=(wanted,), directed=directed)
 
 
 def partition(sbp: Any, text: str, *, why: str = "", directed: bool = False) -> Question:
@@ -93,9 +92,8 @@ def sign(
         text = text or f"Predict the sign of the total's coefficient{where}."
         return SignQuestion(text=text, why=why, predict=True, balance=None, scope=scope)
     wanted = _balance(numerator, denominator)
-    top, bottom = _sides(wanted)
-    text = text or f"Predict the sign of the coefficient of {top} over {bottom}{where}."
-    return SignQuestion(text=text, why=why, predict=True, balance=wanted, scope=scope)
+    words = _words(text, f"Predict the sign of the coefficient of {{}} over {{}}{where}.", wanted)
+    return SignQuestion(**words, why=why, predict=True, balance=wanted, scope=scope)
 
 
 def _balance(numerator: Any, denominator: Any) -> Balance:
@@ -105,8 +103,9 @@ def _balance(numerator: Any, denominator: Any) -> Balance:
     return wanted
 
 
-def _sides(wanted: Balance) -> list[str]:
-    return [
-        listing(side, most=len(side), quote=False)
-        for side in (wanted.numerator, wanted.denominator)
-    ]
+def _words(text: str, pattern: str, wanted: Balance) -> dict[str, Any]:
+    """The teacher's own text, or else the pattern with the balance's two sides."""
+    if text:
+        return {"text": text}
+    wording = Wording(pattern, (wanted.numerator, wanted.denominator))
+    return {"text": wording.text(), "wording": wording}

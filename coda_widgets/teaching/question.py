@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
 from ..api.result import Result
+from ..names import UNLABELLED, Names
 from ..spec import Spec
 
 
@@ -13,6 +14,16 @@ class Feedback(NamedTuple):
 
     right: bool
     text: str
+
+
+class Wording(NamedTuple):
+    """A question that was written for the teacher: a `{}` in its pattern for each list of parts."""
+
+    pattern: str
+    sides: Sequence[Sequence[str]]
+
+    def text(self, names: Names = UNLABELLED) -> str:
+        return self.pattern.format(*(names.listing(side, most=len(side)) for side in self.sides))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +37,7 @@ class Question:
     text: str
     why: str = ""
     predict: bool = False
+    wording: Wording | None = None
 
     # The control with which the answer is built; None where it is picked from `options`.
     control: ClassVar[str | None] = None
@@ -33,6 +45,10 @@ class Question:
     @property
     def options(self) -> Sequence[str]:
         return ()
+
+    def shown(self, names: Names) -> str:
+        """With the parts' labels. Answers are filed under `text`, which no label changes."""
+        return self.wording.text(names) if self.wording else self.text
 
     def validate(self, start: Result) -> None:
         """Refuse an analysis about which this cannot be asked."""

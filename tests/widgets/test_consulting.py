@@ -112,3 +112,23 @@ def test_a_long_term_leaves_room_in_word_for_short_answers(tmp_path):
     answers = next(x for x in tables if x.cell(0, 0).text == "Term").columns[-1]
     assert "No clear evidence" in [cell.text for cell in answers.cells]
     assert answers.width.pt > len("No clear evidence") * 4.5
+
+
+def test_parts_in_one_unit_have_substitutions_in_the_report():
+    result = cw.fit(DATA, PARTS, "strength")
+    assert "<h2>Substitutions" not in result.to_html()
+    assert "<h2>Substitutions" in result.refit(units=dict.fromkeys(PARTS, "kg")).to_html()
+
+
+def test_a_count_stays_on_one_line_in_word(tmp_path):
+    [table] = docx.Document(cw.describe(DATA, PARTS).table.export(tmp_path / "a.docx")).tables
+    assert table.cell(0, 1).text == "All (n\xa0=\xa0200)"
+
+
+def test_a_written_question_names_the_parts_as_the_builder_does(tmp_path):
+    ask = [cw.ask.sign("binder", "water")]
+    work = tmp_path / "ada.json"
+    app = cw.exercise(DATA, PARTS, "strength", ask=ask, labels={"binder": "Cement {}"}, state=work)
+    assert "the coefficient of Cement {} over water." in Page(app).text
+    app.answer(1, "Positive")
+    assert cw.exercise(DATA, PARTS, "strength", ask=ask).check(work)["tries"].tolist() == [1]

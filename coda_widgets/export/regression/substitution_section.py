@@ -15,7 +15,7 @@ from .substitution_table import substitution_table
 
 
 def substitution_sections(result: Regression, options: Options) -> list[Section]:
-    """One, for parts that share a unit: they are closed or summed, or moves were asked for."""
+    """One, if moves were asked for, or some parts are known to share a unit."""
     asked, wanted = _amounts_by_composition(result, options.amounts), column_names(options.parts)
     for part in wanted:
         part_position(result, part)
@@ -23,7 +23,7 @@ def substitution_sections(result: Regression, options: Options) -> list[Section]
     for each in result.each_composition():
         amounts, parts = asked.get(each.focus), [part for part in each.parts if part in wanted]
         is_asked_for = amounts is not None or len(parts) > 1
-        if not (is_asked_for or each.composition.closed or each.total.kind == "sum"):
+        if not (is_asked_for or _share_a_unit(each)):
             continue
         if len(parts) < 2:
             parts = strongest_parts(each, USUAL_PARTS)
@@ -33,6 +33,11 @@ def substitution_sections(result: Regression, options: Options) -> list[Section]
         caption = "The same moves, as curves. A dashed curve lies beyond the data."
         items += [substitution_table(each, amounts, parts), Figure([curves], caption)]
     return [Section("Substitutions", items)] if items else []
+
+
+def _share_a_unit(result: Regression) -> bool:
+    is_added_up = result.composition.closed or result.total.kind == "sum"
+    return bool(is_added_up or result.names.unit(*result.parts))
 
 
 def _amounts_by_composition(result: Regression, amounts: Any) -> dict[str, Any]:

@@ -18,7 +18,7 @@ _LETTER = Pt(0.53 * TABLE_POINTS)  # the width of an average one
 _PADDING = Pt(3)
 _LONGEST_WORD = 22
 _USUAL_LINES, _LONGEST_LINE = 4, 45  # for a long cell, before its column is widened
-_INTERVAL = re.compile(r"\([−\d.,∞]+ to [−\d.,∞]+\)")
+_ON_ONE_LINE = re.compile(r"\(([−\d.,∞]+ to [−\d.,∞]+|n = [\d,]+)\)")  # an interval, or a count
 _KEPT_ON_ONE_PAGE = 25  # rows
 
 
@@ -56,9 +56,7 @@ def add_table(paper: Paper, table: Table) -> None:
         for cell, text, style in zip(row.cells, texts, styles, strict=True):
             paragraph = cell.paragraphs[0]
             paragraph._p.style = style
-            paragraph.add_run(
-                _INTERVAL.sub(_unbroken, xml_text(text)), "Strong" if is_header else None
-            )
+            paragraph.add_run(_unbroken(xml_text(text)), "Strong" if is_header else None)
             if is_header or len(rows) <= _KEPT_ON_ONE_PAGE:
                 paragraph.paragraph_format.keep_with_next = True
             if is_header:
@@ -71,8 +69,8 @@ def fits_upright(table: Table) -> bool:
     return sum(map(_least_width, table.for_page().columns)) <= TEXT_WIDTH
 
 
-def _unbroken(interval: re.Match[str]) -> str:
-    return interval[0].replace(" ", "\N{NO-BREAK SPACE}")
+def _unbroken(text: str) -> str:
+    return _ON_ONE_LINE.sub(lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
 
 
 def _rule(side: str, eighths_of_a_point: int) -> object:
@@ -87,7 +85,7 @@ def _least_width(column: Column) -> int:
     """Text wraps between words, and a number only before its interval."""
     between = r"\s(?=\()" if column.style else r"\s"
     pieces = [
-        *column.header.split(),
+        *_unbroken(column.header).split(" "),
         *(x for text in column.texts for x in re.split(between, text)),
     ]
     word = min(max(map(len, pieces), default=1), _LONGEST_WORD)

@@ -22,7 +22,7 @@ def question_card(ui: Context) -> Blocks:
     title = [
         blocks.heading("Question"),
         blocks.radios("Question", ui.option("number", number), tabs) if len(tabs) > 1 else None,
-        blocks.text(question.text, "strong"),
+        blocks.text(question.shown(ui.names), "strong"),
     ]
     button = None
     if number in waiting:

@@ -61,7 +61,7 @@ export function Table({ label, header, rows, links, textColumns }: Cells) {
           <tr>
             {header.map((heading, column) => (
               <th key={column} scope="col" class={align(column)}>
-                {heading}
+                {heading.replace(/\(n = /, "(n\u00a0=\u00a0")}
               </th>
             ))}
           </tr>
