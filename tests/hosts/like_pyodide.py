@@ -30,12 +30,13 @@ def session():
     from IPython.core.interactiveshell import InteractiveShell
     from IPython.display import display
     from pyarrow import parquet
+    from traitlets.config import Config
 
     import coda_widgets as cw
 
     with pytest.raises(RuntimeError, match="start new thread"):
         threading.Thread().start()
-    InteractiveShell.instance()
+    InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
 
     rng, parts = np.random.default_rng(1), ["a", "b", "c"]
     table = pd.DataFrame(rng.lognormal(size=(25_000, 3)), columns=parts)
