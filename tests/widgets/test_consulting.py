@@ -132,3 +132,11 @@ def test_a_written_question_names_the_parts_as_the_builder_does(tmp_path):
     assert "the coefficient of Cement {} over water." in Page(app).text
     app.answer(1, "Positive")
     assert cw.exercise(DATA, PARTS, "strength", ask=ask).check(work)["tries"].tolist() == [1]
+
+
+def test_a_table_of_one_of_several_compositions_names_it():
+    parts = {"paste": PARTS[:2], "stone": ["fine_aggregate", "coarse_aggregate"]}
+    result = cw.fit(DATA, parts, "strength")
+    assert "of stone" in result.of("stone").optimum("max").table.caption
+    assert "of stone" in result.of("stone").substitution_table().caption
+    assert " of paste" not in result.substitution_table().caption

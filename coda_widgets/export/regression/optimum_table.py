@@ -7,6 +7,7 @@ from ...interpret.optimum import GOALS, OptimumSearch
 from ...table import Column, Table, digits
 from ...text import exact
 from .effect_cells import effect_unit, start_note, with_intervals
+from .wording import of_composition
 
 _AMOUNT = digits(3)
 
@@ -22,7 +23,7 @@ def optimum_table(search: OptimumSearch) -> Table:
     ]
     where = f", where {search.start.group_label}" if result.moderator else ""
     subject = in_scope(search.outcome.name.removeprefix("the "), result.scope)
-    caption = f"The composition with the {GOALS[search.goal]} {subject}{where}."
+    caption = f"The composition{of_composition(result.focus)} with the {GOALS[search.goal]} {subject}{where}."
     level = f"{100 * result.spec.confidence:g}%"
     notes = [
         *findings(search),

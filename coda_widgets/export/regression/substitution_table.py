@@ -14,6 +14,7 @@ from ...models.regression import Regression
 from ...table import AS_GIVEN, ESTIMATE, P_VALUE, Column, Layout, Style, Table, laid_out
 from ...text import exact
 from .effect_cells import MARKS, MARKS_NOTE, effect_unit, start_note, with_intervals
+from .wording import of_composition
 
 MOST_ACROSS = 6  # parts; more are listed pair by pair
 _LETTERS_ACROSS = 120
@@ -87,7 +88,11 @@ def _laid_out(outcome: Outcome, moves: pd.DataFrame, starts: Sequence[str]) -> T
         "Each interval is for one move chosen beforehand. These are associations between rows, "
         "not proof of cause."
     )
-    caption = f"Substitutions. {title}, with {level} intervals, as an amount moves between parts."
+    owners = moves["composition"].unique()
+    between = f"parts{of_composition(owners[0])}" if len(owners) == 1 else "parts"
+    caption = (
+        f"Substitutions. {title}, with {level} intervals, as an amount moves between {between}."
+    )
     columns = laid_out(dict(moves), {**move, **numbers})
     return Table(caption, columns, notes, "substitutions", page)
 
