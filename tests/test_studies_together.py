@@ -41,6 +41,9 @@ def test_a_response_with_several_outcomes_can_be_given_a_time():
     page.choose("Time to the event", "years")
     page.click("The event is 2")
     assert app.result.main.fit.events == (COHORT["cause"] == 2).sum()
+    assert [each["label"] for each in page.find("Event").props["choices"]] == ["0", "1", "2"]
+    page.choose("Event", "1")
+    assert app.result.main.fit.events == (COHORT["cause"] == 1).sum()
 
 
 def test_a_greyed_control_blames_no_family_that_was_never_chosen():

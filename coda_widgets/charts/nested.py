@@ -130,7 +130,7 @@ def _fit() -> Any:
     import altair as alt
 
     r2_end, aic_end, bic_end = "width - 2 * column - 6", "width - column - 6", "width - 6"
-    span: list[Any] = [alt.ExprRef("labels"), alt.ExprRef(f"max(labels + 4, {r2_end} - 54)")]
+    span: list[Any] = [alt.ExprRef("labels"), alt.ExprRef(f"max(labels, {r2_end} - 54)")]
     scale = alt.Scale(range=span, domain=[0, alt.ExprRef("longest")], nice=False)
     bars = row_chart().mark_rule(
         strokeWidth=10, color=alt.ExprRef(f"datum.main ? '{theme.ACCENT}' : '{theme.FAINT}'")

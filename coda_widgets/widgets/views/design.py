@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from ...data.columns import categories
-from ...data.response import UnorderedError
+from ...data.response import UnorderedError, in_order
 from ...spec import Spec
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
@@ -117,7 +117,13 @@ def _response_coding(ui: Context) -> list[Block]:
         return []
     if not result.nested.family.has_thresholds:
         event = Bound(levels[1], ui.argument("event").set)
-        return [blocks.select("Event", event, sorted(levels, key=str))]
+        # A model of survival has only two levels, however many outcomes it censors.
+        outcomes = ui.cached(
+            "events",
+            result.nested,
+            lambda: in_order(result.sample, result.spec).categories.tolist(),
+        )
+        return [blocks.select("Event", event, sorted(outcomes, key=str))]
     return [blocks.details("Order of the levels", [blocks.stack(*_order_editor(ui, [*levels]))])]
 
 
