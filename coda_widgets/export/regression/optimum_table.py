@@ -23,7 +23,8 @@ def optimum_table(search: OptimumSearch) -> Table:
     ]
     where = f", where {search.start.group_label}" if result.moderator else ""
     subject = in_scope(search.outcome.name.removeprefix("the "), result.scope)
-    caption = f"The composition{of_composition(result.focus)} with the {GOALS[search.goal]} {subject}{where}."
+    whose = of_composition(result.focus)
+    caption = f"The composition{whose} with the {GOALS[search.goal]} {subject}{where}."
     level = f"{100 * result.spec.confidence:g}%"
     notes = [
         *findings(search),

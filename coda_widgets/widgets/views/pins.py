@@ -80,8 +80,8 @@ def _line(ui: Context, name: str, kept: Result) -> Block:
     def rename(new: str) -> None:
         app.pins = renamed(app.pins, name, new)
 
-    def go_back() -> None:
-        app.spec = kept.spec.replace(labels=app.spec.labels, units=app.spec.units)
+    relabelled = kept.spec.replace(labels=app.spec.labels, units=app.spec.units)
+    go_back = partial(setattr, app, "spec", relabelled)
 
     def unpin() -> None:
         ui.options["unpinned"] = (name, dict(app.pins))
