@@ -65,3 +65,10 @@ def test_a_sign_is_asked_between_groups_or_within_them():
         exercise(None)
     with pytest.raises(cw.CodaError, match="needs an analysis with random= and within=True"):
         exercise("within", within=False)
+
+
+def test_substitution_curves_wait_for_no_verdicts(monkeypatch):
+    result = cw.fit(COHORT, ACTIVITY, "died", estimator="firth")
+    parts = ACTIVITY[:2]
+    monkeypatch.setattr(cw.Result, "judged", lambda *_: pytest.fail("A curve shows no verdict."))
+    assert result.plot_substitutions(parts=parts, amounts=[5]).to_dict(validate=False)

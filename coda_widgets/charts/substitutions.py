@@ -74,7 +74,8 @@ def substitution_plot(outcome: Outcome, start: Start, wanted: Any, amounts: Any)
         raise CodaError(f"The grid has room for {MOST_PARTS} parts. Give fewer in parts=.")
     most = max(map(abs, amounts_or_usual(result, amounts)))
     names, no_effect = outcome.result.names, 1.0 if outcome.ratio else 0.0
-    moves = every_move(outcome, start, parts, np.linspace(0, most, _POINTS + 1)[1:].tolist())
+    steps = np.linspace(0, most, _POINTS + 1)[1:].tolist()
+    moves = every_move(outcome, start, parts, steps, judge=False)
     origins = moves.drop_duplicates(["source", "target"]).assign(
         amount=0.0, outside=False, **dict.fromkeys(COLUMNS, no_effect)
     )

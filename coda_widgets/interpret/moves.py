@@ -82,10 +82,15 @@ def term_effects(outcome: Outcome, factor: float, start: Start) -> Terms:
 
 
 def effects_of_moves(
-    outcome: Outcome, start: Start, log_parts: Floats, searched: list[int], kinds: list[str]
+    outcome: Outcome,
+    start: Start,
+    log_parts: Floats,
+    searched: list[int],
+    kinds: list[str],
+    judge: bool = True,
 ) -> Terms:
     """The effect, in `outcome.measure`, of going from the start to each row of log parts."""
-    terms = changes_to(start, log_parts, searched, kinds)
+    terms = changes_to(start, log_parts, searched, kinds, judge)
     bounds = {name: terms[name] for name in INTERVAL_COLUMNS}
     if outcome.ratio:
         bounds = exponentiated(bounds)
@@ -94,22 +99,25 @@ def effects_of_moves(
     claims = ("p_value", "p_scheffe", "p_robust", "searched", "verdict", "doubt")
     return {
         **bounds,
-        **{name: terms[name] for name in claims},
+        **{name: terms[name] for name in claims if name in terms},
         "outside": start.extent.outside(log_parts),
         "log_parts": log_parts,
     }
 
 
 def changes_to(
-    start: Start, log_parts: Floats, searched: list[int], kinds: list[str]
+    start: Start, log_parts: Floats, searched: list[int], kinds: list[str], judge: bool = True
 ) -> dict[str, Any]:
-    """How the linear predictor changes from the start to each row of log parts, with verdicts."""
+    """How the linear predictor changes from the start to each row of log parts.
+
+    `judge` adds verdicts, for which every other treatment of the zeros is fitted and read too.
+    """
     result, matrix = start.result, start.matrix(log_parts)
     weights = matrix[1:] - matrix[0]
     names = {"kind": kinds, "composition": [result.focus] * len(kinds)}
     names["scope"] = [result.scope] * len(kinds)
     numbers = result.main.columns(result.main.estimates.combine(weights), searched)
-    return result.judged(names | numbers, weights)
+    return result.judged(names | numbers, weights) if judge else names | numbers
 
 
 def _as_probabilities(

@@ -90,7 +90,11 @@ def substitutions(
 
 
 def every_move(
-    outcome: Outcome, start: Start, parts: Sequence[str], amounts: Sequence[float]
+    outcome: Outcome,
+    start: Start,
+    parts: Sequence[str],
+    amounts: Sequence[float],
+    judge: bool = True,
 ) -> pd.DataFrame:
     """A row for each source, target and amount. A move that would empty a part has no numbers."""
     if (count := len(parts) * (len(parts) - 1) * len(amounts)) > MOST_MOVES:
@@ -110,9 +114,9 @@ def every_move(
         rows = possible[block]
         log_parts = _after(start, sources[rows], targets[rows], moved[rows])
         searched, kinds = [_searched(result)] * len(rows), ["contrast"] * len(rows)
-        effects = effects_of_moves(outcome, start, log_parts, searched, kinds)
-        for name, column in columns.items():
-            column[rows] = effects[name]
+        effects = effects_of_moves(outcome, start, log_parts, searched, kinds, judge)
+        for name in columns.keys() & effects.keys():
+            columns[name][rows] = effects[name]
     names = np.array(result.parts, dtype=object)
     index = {"source": names[sources], "target": names[targets], "amount": moved}
     return pd.DataFrame(index | columns)
