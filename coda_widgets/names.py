@@ -9,11 +9,11 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
-from functools import cached_property
 from typing import Any, TypeVar
 
 import pandas as pd
 
+from .lineages import short_names
 from .text import listing
 
 Content = TypeVar("Content")
@@ -42,10 +42,12 @@ class Names:
         `made` are the names in use that are no columns, such as those of merged parts.
         """
         attrs = {} if table is None else table.attrs
-        if not (labels or units or LABELS in attrs or UNITS in attrs):
+        own = () if table is None else tuple(table.columns.tolist())
+        taxa = short_names(own)
+        if not (labels or units or taxa or LABELS in attrs or UNITS in attrs):
             return cls()
-        columns = [*(() if table is None else table.columns), *made]
-        labels = _in_force(attrs.get(LABELS), labels, columns)
+        columns = [*own, *made]
+        labels = _in_force({**taxa, **_as_mapping(attrs.get(LABELS))}, labels, columns)
         return cls(_told_apart(labels, columns), _in_force(attrs.get(UNITS), units, columns))
 
     def __call__(self, column: str | None) -> str:
@@ -83,7 +85,10 @@ class Names:
         """With the label of each column that the message quotes."""
         if not self.labels or "'" not in message:
             return message
-        return self._quoted.sub(lambda found: f"'{self(found[1])}'", message)
+        # A pattern of every label would take seconds to compile for thousands of taxa.
+        if not (named := [column for column in self.labels if column in message]):
+            return message
+        return re.sub(rf"(?<!\w)'({_any_of(named)})'(?!\w)", lambda x: f"'{self(x[1])}'", message)
 
     def on_button(self, words: str, columns: Iterable[str]) -> str:
         """For words that name some of these columns without quotes: `Take age out`."""
@@ -105,10 +110,6 @@ class Names:
             found = replace(content, **{name: self.in_messages(x) for name, x in own.items()})
         return found
 
-    @cached_property
-    def _quoted(self) -> re.Pattern[str]:
-        return re.compile(rf"(?<!\w)'({_any_of(self.labels)})'(?!\w)")
-
 
 UNLABELLED = Names()
 
@@ -117,8 +118,12 @@ def _any_of(columns: Iterable[str]) -> str:
     return "|".join(map(re.escape, sorted(columns, key=len, reverse=True)))
 
 
+def _as_mapping(texts: object) -> Mapping[str, str]:
+    return texts if isinstance(texts, Mapping) else {}
+
+
 def _in_force(own: object, given: Mapping[str, str] | None, columns: list[str]) -> dict[str, str]:
-    texts = {**(own if isinstance(own, Mapping) else {}), **(given or {})}
+    texts = {**_as_mapping(own), **(given or {})}
     tidy = {column: " ".join(str(texts.get(column) or "").split()) for column in columns}
     return {column: text for column, text in tidy.items() if text}
 

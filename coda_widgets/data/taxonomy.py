@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import pandas as pd
 
-from ..geometry.lineages import (
+from ..lineages import (
     are_lineages,
     coarsest_first,
     lineages_among,

@@ -9,9 +9,9 @@ from typing import Any
 import pandas as pd
 
 from ..errors import CodaError
+from ..lineages import are_lineages, coarsest_first, rank_columns
 from ..text import did_you_mean, listing
 from .balance import Balance, Group
-from .lineages import are_lineages, coarsest_first, rank_columns
 from .suggest import Blocks, Splitter, joined
 from .tree import halved, part_names
 

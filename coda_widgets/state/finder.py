@@ -179,10 +179,12 @@ class Finder:
         spec, study = self._analysis.spec, choice.study
         own = spec.compositions[study.name]
         changes: dict[str, Any] = {"parts": choice.parts, "sbp": choice.sbp}
-        # A few parts of a closed whole would seem to have a size.
-        if own.total == "auto" and study.total.kind == "none":
+        table = self.run(study.name).request.fitter.table
+        # A few parts of a closed whole would seem to have a size. Reads get one only with a load.
+        are_reads = are_read_counts(table, study.composition.recipe.spec.sources)
+        if own.total == "auto" and study.total.kind == "none" and not are_reads:
             changes["total"] = None
-        if own.reads is None and _are_unlisted_reads(self._analysis.now.fitter.table, study):
+        if own.reads is None and _are_unlisted_reads(table, study):
             changes["reads"] = study.composition.recipe.spec.sources  # a load is of them all
         changes = spec.for_composition(study.name, changes)
         self._is_asked_for, self.with_taken_out = False, True

@@ -265,3 +265,14 @@ def test_a_sample_with_none_of_a_few_taxa_is_left_out():
     assert "1 without any of the parts" in str(result.accounting)
     wanted = cw.fit(table.drop("S7"), parts, "status", zeros="czm")
     pd.testing.assert_frame_equal(result.coefficients, wanted.coefficients)
+
+
+def test_taxa_are_shown_by_their_finest_names():
+    ends = ["g__Blautia; s__", "g__Ruminococcus; s__gnavus", "g__Dorea; s__Dorea_longicatena"]
+    counts, facts = community(taxa=4)
+    counts = counts.iloc[:, :3]
+    counts.columns = [f"k__Bacteria; f__Lachnospiraceae; {end}" for end in ends]
+    table = (counts + 1).join(facts)
+    result = cw.fit(table, [*counts], "age", labels={counts.columns[2]: "Mine"})
+    assert result.names.each(counts) == ["Blautia (unclassified)", "Ruminococcus gnavus", "Mine"]
+    assert result.parts == tuple(counts)

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import coda_widgets as cw
-from coda_widgets.geometry.lineages import rank_columns
+from coda_widgets.lineages import rank_columns
 
 PATHS = {"a": "BFL", "b": "BFL", "c": "BFR", "d": "BTP"}
 EXPECTED = cw.SBP(((("a", "b"), "c"), "d"))

@@ -162,13 +162,16 @@ def test_parts_that_separate_the_rows_lead_to_the_search_and_a_view_leaves_it():
     assert not page.blocks("progress")
 
 
-def test_a_load_stays_that_of_all_reads_after_a_search():
-    counts, facts = community(80, 24)
-    data = (counts + 1).join(facts).assign(load=np.geomspace(1e8, 1e10, 80))
-    app = cw.explore(data, [*counts], "status", size="load", zeros="czm")
+@pytest.mark.parametrize("at_first", ["load", None])
+def test_a_load_stays_that_of_all_reads_after_a_search(at_first):
+    counts, facts = community(200, 40)
+    data = (counts + 1).join(facts).assign(load=np.geomspace(1e8, 1e10, 200))
+    app = cw.explore(data, [*counts], "status", size=at_first, zeros="czm")
     page = Page(app)
     ask(app)
     finish(page)
     use(page)
+    app.size = "load"
+    assert app.result.total.kind == "geometric"
     amounts = data[list(app.parts)].mul(data["load"] / data[[*counts]].sum(axis=1), axis=0)
     np.testing.assert_allclose(app.result.composition.log_parts, np.log(amounts))

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from ...geometry.lineages import are_lineages, fields
+from ...lineages import are_lineages, fields
 from ...text import counted, listing
 from ..taxonomy import remember_taxonomy
 

@@ -65,13 +65,13 @@ def confirmation(ui: Context) -> Blocks:
     return [
         blocks.heading(f"On the {standing.held:,} rows set aside"),
         *(blocks.note(caution.text, tone="caution") for caution in confirmed.cautions),
-        *found,
         blocks.table(confirmation_table(ui.result, confirmed)),
         blocks.text(
             "A balance is confirmed if it has a clear effect here, in the direction that exploring "
             "found. Each is tested on its own, so name beforehand the one that matters.",
             "muted",
         ),
+        *found,
         blocks.text(str(confirmed.accounting), "muted"),
         blocks.row(
             blocks.text("Of the confirmation:"), *report_downloads(confirmed, "confirmation")

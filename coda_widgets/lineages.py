@@ -1,7 +1,8 @@
 """Taxonomy strings, such as `k__Bacteria; p__Firmicutes`, as a column for each rank."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 RANKS = {
     "d": "domain",
@@ -78,6 +79,23 @@ def lineages_among(names: Sequence[str]) -> list[str]:
     sure = {name for name in names if is_lineage(name)}
     lengths = {len(fields(name)) for name in sure} - {1}
     return [name for name in names if name in sure or len(fields(name)) in lengths]
+
+
+@lru_cache(4)
+def short_names(columns: tuple[str, ...]) -> Mapping[str, str]:
+    """What to call each column that is a taxonomy string: its end, which tells it from others."""
+    lists = [name for name in columns if isinstance(name, str) and (";" in name or "|" in name)]
+    rows = {name: [_parsed(x)[1] for x in fields(name)] for name in lineages_among(lists)}
+    if len({names[0] for names in rows.values()}) == len(rows):  # taxa share their roots
+        return {}
+    return {column: _short_name(names) for column, names in rows.items() if any(names)}
+
+
+def _short_name(names: list[str]) -> str:
+    *above, words = filter(None, names)
+    while above and words[0].islower():  # `gnavus` and `uncultured` say nothing alone
+        words = f"{above.pop()} {words}"
+    return words if names[-1] else f"{words} (unclassified)"
 
 
 def coarsest_first(names: Sequence[str]) -> list[str]:
