@@ -76,7 +76,7 @@ def test_it_returns_to_its_cell_when_the_kernel_is_gone(lab):
     app.button("Fill the window").click()
     lab.wait_for("app.fill_window")
     lab.kernel("restart")
-    app.root.get_by_text("Run the cell again").first.wait_for()
+    app.root.get_by_text("Run the cell again").filter(visible=True).wait_for()
     expect(lab.page.locator(":modal")).to_have_count(0)
 
 
