@@ -29,7 +29,7 @@ def read_events(sample: Sample, spec: Spec) -> Response:
     """1 for the event. Any other outcome is censored."""
     name, values = sample.response_name, in_order(sample, spec)
     levels = values.categories.tolist()
-    event = _event_among(levels, values.ordered, sample, spec)
+    event = _event_among(levels, bool(values.ordered), sample, spec)
     happened = values.codes == event
     _check_times(sample, spec)
     if sample.frequencies is not None:
