@@ -88,6 +88,9 @@ class OutlastingWidget(BlockWidget):
         classes = f"cw-last-results {name} tex2jax_ignore mathjax_ignore"
         return {"text/html": f'<div class="{classes}">{_WAIT}{html}</div>', "text/plain": text}
 
+    def _charts(self) -> list[str]:
+        return [id for id, block in self._drawn.items() if block.kind == "chart"]
+
     def _shown_by(self, block: str) -> object:
         return self._entries[block], self._drawn[block].constant
 
@@ -105,9 +108,9 @@ class OutlastingWidget(BlockWidget):
     def _pictures_html(self) -> str:
         """The charts as they are now. One that has changed since its picture is left out."""
         figures = []
-        for id, block in self._drawn.items():
-            if block.kind == "chart" and (source := self._picture(id)):
-                title = escape(block.props["title"])
+        for chart in self._charts():
+            if source := self._picture(chart):
+                title = escape(self._drawn[chart].props["title"])
                 figures.append(
                     f'<p><b>{title}</b><br><img src="{escape(source)}" alt="{title}" '
                     'style="max-width:100%"></p>'
@@ -122,5 +125,6 @@ class OutlastingWidget(BlockWidget):
         if not source.startswith("data:image/"):
             raise CodaError("That is no picture.")
         self._pictures[block] = self._shown_by(block), source
-        self.update_stand_in()
+        if all(map(self._picture, self._charts())):  # once, after the last of them
+            self.update_stand_in()
         return True

@@ -26,6 +26,7 @@ _RUN = """
 window.problems = [];
 addEventListener("error", (event) => event.error && problems.push(String(event.error.stack)));
 addEventListener("unhandledrejection", (event) => problems.push(String(event.reason)));
+document.body.addEventListener("click", ({target}) => { window.heard ??= target.download; });
 jupyterapp.shell.collapseLeft();
 jupyterapp.commands.execute("notebook:run-all-cells")"""
 _CHART_TEXTS = """
@@ -109,4 +110,5 @@ def test_the_main_round_copying_and_a_download(launch, server, tmp_path):
 
         (file,) = page.wait(downloaded)
         assert cw.explore(DATA, state=file).spec == copied.spec
+        assert page.script("return window.heard") == file.name, "where VS Code listens for it"
         assert page.script("return problems") == []
