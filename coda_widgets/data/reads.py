@@ -14,7 +14,7 @@ from .checks import refuse_rows
 from .closed import spread_out
 from .columns import numbers, require_columns
 from .parts import Parts
-from .taxonomy import taxa_of
+from .taxonomy import taxa_of, taxonomy_of
 
 _FEWEST_TAXA = 20
 _LEAST_DEPTH = 1000
@@ -45,7 +45,7 @@ def other_reads(table: pd.DataFrame, spec: CompositionSpec) -> tuple[str, ...]:
         require_columns(table, spec.reads, "column of reads")
         return tuple(name for name in dict.fromkeys(spec.reads) if name not in spec.sources)
     if taxa_among(table, spec.sources):
-        return tuple(name for name in taxa_of(table) if name in table and name not in spec.sources)
+        return _other_taxa(table, spec)
     # Without a taxonomy, a column of ages or of depths cannot be told from one of reads.
     if are_read_counts(table, spec.sources):
         unused = len(set(_whole_columns(table)[0]) - {*spec.sources, *spec.other_columns})
@@ -58,6 +58,17 @@ def other_reads(table: pd.DataFrame, spec: CompositionSpec) -> tuple[str, ...]:
                 "Or pass reads=, the list of all the columns of reads.",
             )
     return ()
+
+
+def _other_taxa(table: pd.DataFrame, spec: CompositionSpec) -> tuple[str, ...]:
+    """Not the rows of a file that only stand among its taxa, such as the load or their sum."""
+    ranks = taxonomy_of(table)
+    taxa = taxa_of(table) if ranks is None else ranks.index[(ranks != "").any(axis=1)]
+    listed = dict.fromkeys([*spec.sources, *taxa])
+    names, cells = _whole_columns(table[[x for x in listed if x in table and x != spec.size]])
+    is_sum = (2 * cells == cells.sum(axis=1, keepdims=True)).all(axis=0)
+    left_out = {*spec.sources, spec.size, *np.array(names, object)[is_sum]}
+    return tuple(name for name in taxa if name in table and name not in left_out)
 
 
 def sum_of_reads(table: pd.DataFrame, columns: Sequence[str], rows: RowFilter) -> Floats:

@@ -276,3 +276,17 @@ def test_taxa_are_shown_by_their_finest_names():
     result = cw.fit(table, [*counts], "age", labels={counts.columns[2]: "Mine"})
     assert result.names.each(counts) == ["Blautia (unclassified)", "Ruminococcus gnavus", "Mine"]
     assert result.parts == tuple(counts)
+
+
+@pytest.mark.parametrize("has_taxonomy", [False, True])
+def test_rows_of_loads_and_sums_among_the_taxa_are_no_reads(tmp_path, has_taxonomy):
+    counts = community(20, 6)[0] + 1
+    extra = pd.DataFrame({"Total": counts.sum(axis=1), "load": np.arange(1, 21) * 10**6})
+    turned = counts.join(extra).T
+    if has_taxonomy:
+        turned["taxonomy"] = [f"k__Bacteria; g__G{i}" for i in range(6)] + ["", ""]
+    table = _turned(tmp_path, turned.to_csv(sep="\t", index_label="#OTU ID"))
+    parts = ["ASV0", "ASV1"]
+    result = cw.fit(table.assign(y=np.sin(range(20))), parts, "y", size="load")
+    amounts = counts[parts].mul(extra["load"] / extra["Total"], axis=0)
+    np.testing.assert_allclose(result.composition.log_parts, np.log(amounts))
