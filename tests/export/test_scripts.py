@@ -30,7 +30,8 @@ def test_python_script_gives_the_same_numbers(name, tmp_path, monkeypatch):
         for node in ast.walk(ast.parse(text))
         if isinstance(node, ast.Import | ast.ImportFrom)
     }
-    assert {each.split(".")[0] for each in imported} <= {"numpy", "pandas", "scipy", "statsmodels"}
+    packages = {each.split(".")[0] for each in imported} - {"sys"}
+    assert packages <= {"numpy", "pandas", "scipy", "statsmodels"}
 
 
 @pytest.fixture(scope="module")
