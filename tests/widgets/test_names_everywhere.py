@@ -215,7 +215,8 @@ def test_a_refusal_of_zeros():
 def test_a_search_and_its_confirmation(monkeypatch):
     for name, few in {"FOLDS": 3, "_SPLITS": 1, "RESAMPLES": 4}.items():
         monkeypatch.setattr(search, name, few)
-    page = Page(app := cw.explore(DATA, **USUAL, **NAMED, holdout=0.3))
+    clear = DATA.assign(zqnumber=DATA["zqnumber"] + 4 * np.log(DATA[A] / DATA[B]))
+    page = Page(app := cw.explore(clear, **USUAL, **NAMED, holdout=0.3))
     ask(app)
     finish(page)
     assert page.find("Parts", "chart")
