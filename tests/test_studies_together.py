@@ -72,3 +72,14 @@ def test_substitution_curves_wait_for_no_verdicts(monkeypatch):
     parts = ACTIVITY[:2]
     monkeypatch.setattr(cw.Result, "judged", lambda *_: pytest.fail("A curve shows no verdict."))
     assert result.plot_substitutions(parts=parts, amounts=[5]).to_dict(validate=False)
+
+
+@pytest.mark.parametrize(
+    ("by", "where"), [("sex", "smoker is no and sex is female"), ("smoker", "smoker is no")]
+)
+def test_survival_curves_say_whose_they_are(by, where):
+    app = cw.explore(COHORT, ACTIVITY, "died", time="years", hazard_strata="smoker", by=by)
+    app.view = "What if"
+    title = f"Survival curves, where {where}"
+    assert Page(app).find(title, "chart")
+    assert title in str(app.result.plot_survival().to_dict(validate=False))

@@ -211,12 +211,14 @@ def forest_plot(
     columns = {field: heading for field, heading in columns.items() if field in rows}
     longest_id = max(map(len, ids), default=0)
     room = 120 if any(terms.get("scope", ())) else 72
+    # Letters are 7.3 wide on average, but a lone "m" or "W" needs more.
+    group_width = 8 + 7.3 * max(map(len, rows["group"])) if "group" in rows else 0
     params = {
         "axis_title": axis_title,
         "scheffe": scheffe,
         "p_heading": p_heading,
         "indent": 14 + 7 * longest_id if longest_id else 6,
-        "group_room": min(7.3 * max(map(len, rows.get("group", [""]))), room),
+        "group_room": min(group_width, room),
     }
     return Plot(_forest(ratios, "truth" in rows, "group" in rows), rows, title, columns, params)
 

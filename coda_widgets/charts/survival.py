@@ -1,6 +1,6 @@
 """Survival curves, and a hazard ratio over time."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -51,11 +51,14 @@ def survival_plot(
     result: Regression,
     times: Floats,
     contrast: Mapping[str, Floats],
-    stratum: str,
+    where: Sequence[str],
     horizon: float | None = None,
     height: int = points.HEIGHT,
 ) -> Plot:
-    """The curves of `survival_contrast`. The scenario's is drawn if it differs."""
+    """The curves of `survival_contrast`. The scenario's is drawn if it differs.
+
+    `where` has the words for the stratum and the moderator's group, which may be empty or alike.
+    """
     has_scenario = not np.allclose(contrast["start"], contrast["scenario"], rtol=1e-9, atol=0)
     cases = _CASES if has_scenario else _CASES[:1]
     values = np.vstack([contrast[case] for case in cases])
@@ -75,7 +78,7 @@ def survival_plot(
     return Plot(
         _curves(has_scenario, height),
         rows,
-        in_group("Survival curves", stratum),
+        in_group("Survival curves", " and ".join(dict.fromkeys(filter(None, where)))),
         columns | {"high": "High"},
         {"x_title": x_title, "y_title": y_title, "span": plain([float(lowest), 1.0])},
         {"horizon": {"time": [] if horizon is None else [horizon]}},
@@ -85,7 +88,8 @@ def survival_plot(
 def table_plot(result: Regression, table: pd.DataFrame) -> Plot:
     """Of what `Result.survival` returns."""
     curves = {case: table.xs(case)[COLUMNS].to_numpy() for case in _CASES}
-    return survival_plot(result, table.xs("start").index.to_numpy(), curves, table.attrs["stratum"])
+    where = [table.attrs["stratum"], *table.get("where", [])[:1]]
+    return survival_plot(result, table.xs("start").index.to_numpy(), curves, where)
 
 
 @template

@@ -70,7 +70,9 @@ def curves(ui: Context, start: Start, changed: Inputs, event: str) -> Curves:
         for name, values in found.items()
     }
     return Curves(
-        survival_plot(result, times, found, start.stratum_label, horizon, _HEIGHT),
+        survival_plot(
+            result, times, found, [start.stratum_label, start.group_label], horizon, _HEIGHT
+        ),
         at_horizon,
         f"the risk of {event} {by_time(result, horizon)}",
         blocks.entry("Risk by time", Bound(f"{horizon:.10g}", choose), "a time"),
