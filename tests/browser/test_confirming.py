@@ -34,6 +34,7 @@ def test_a_balance_is_found_among_uploaded_taxa_and_confirmed(lab, tmp_path):
     top, bottom = lab.eval("[app.sbp.balances[0].numerator, app.sbp.balances[0].denominator]")
     assert {"ASV0", "ASV1"} <= set(top)
     assert {"ASV2", "ASV3"} <= set(bottom)
+    expect(app.button("Expand all")).to_have_count(0)  # the few are not folded as the many were
 
     app.button("Confirm").click()
     first = app.root.get_by_role("region", name="Estimates on the rows").get_by_role("row").nth(1)
