@@ -1,204 +1,17 @@
 """The frozen description of an analysis. Fitting, undo, saving and export all work from it."""
 
 import dataclasses
-import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from numbers import Integral, Real
-from typing import Any, ClassVar, NoReturn, Self
+from typing import Any, ClassVar, Self
 
+from . import standard
 from .errors import CodaError, Remedy
 from .geometry.edits import with_parts
 from .geometry.sbp import SBP
 from .names import Names
+from .standard import FrozenDict, column_names
 from .text import did_you_mean, listing
-
-
-class FrozenDict(dict[str, Any]):
-    """A dict that can be hashed, because it cannot be changed."""
-
-    def __hash__(self) -> int:  # type: ignore[override]
-        return hash(frozenset(self.items()))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return FrozenDict, (dict(self),)
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self  # pandas copies a table's attrs at every step
-
-    def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
-        raise TypeError("This dict is part of an analysis and cannot be changed: assign a new one.")
-
-    __setitem__ = __delitem__ = __ior__ = _refuse
-    clear = pop = popitem = setdefault = update = _refuse
-
-
-class _Positions(tuple[int, ...]):
-    """Row positions that are known to be sorted and distinct."""
-
-
-def column_names(value: Any) -> tuple[str, ...]:
-    """One name or several, as a tuple of text."""
-    if value is None:
-        return ()
-    if isinstance(value, str) or not isinstance(value, Iterable):
-        return (str(value),)
-    if _is_column(value) and not all(isinstance(name, str) for name in value):
-        _refuse_values(value)
-    names = sorted(value, key=str) if isinstance(value, set | frozenset) else value
-    return tuple(str(_name(name)) for name in names)
-
-
-def _name(value: Any) -> str | None:
-    if isinstance(value, list) and len(value) == 1:
-        return _name(value[0])
-    if isinstance(value, Iterable) and not isinstance(value, str | bytes | tuple):
-        _refuse_values(value)
-    return None if value is None else str(value)
-
-
-def _is_column(value: Any) -> bool:
-    return type(value).__name__ == "Series"  # of pandas or Polars
-
-
-def _refuse_values(value: Any) -> NoReturn:
-    name = value.name if _is_column(value) and value.name else "y"
-    raise CodaError(
-        f"Give a column by its name, as in '{name}', not as a {type(value).__name__}. To use "
-        "values that you computed, add them to the table first."
-    )
-
-
-def _keyword(value: Any) -> str:
-    if not isinstance(value, str):
-        raise TypeError("give its name as text")
-    return value.strip().lower()
-
-
-def _optional(convert: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    return lambda value: None if value is None else convert(value)
-
-
-def _level(value: Any) -> Any:
-    value = value.item() if hasattr(value, "item") else value
-    return value if isinstance(value, str | int | float) else str(value)
-
-
-def _levels(value: Any) -> tuple[Any, ...]:
-    if isinstance(value, str | set):
-        raise TypeError("give a list of the levels, lowest first")
-    return tuple(map(_level, value))
-
-
-def _by_column(convert: Callable[[Any], Any]) -> Callable[[Any], FrozenDict]:
-    def read(value: Any) -> FrozenDict:
-        if value is not None and not hasattr(value, "items"):
-            raise TypeError("give a dict with column names as keys")
-        items = () if value is None else value.items()
-        return FrozenDict({str(name): convert(entry) for name, entry in items})
-
-    return read
-
-
-def _numbers(value: Any) -> tuple[float, ...]:
-    given = [value] if isinstance(value, Real | str) else value
-    values = sorted({float(each) for each in given})
-    if not all(map(math.isfinite, values)):
-        raise ValueError("give finite numbers")
-    return tuple(int(each) if each.is_integer() else each for each in values)
-
-
-def _total(value: Any) -> str | tuple[str, ...] | None:
-    if isinstance(value, str):
-        return None if _keyword(value) == "none" else _keyword(value)
-    return None if value is None else tuple(dict.fromkeys(column_names(value)))
-
-
-def _sbp(value: Any) -> SBP:
-    return value if isinstance(value, SBP) else SBP(value)
-
-
-def _cov_type(value: Any) -> str:
-    word = _keyword(value)
-    return word.upper() if word.startswith("hc") else word
-
-
-def _flag(value: Any) -> bool:
-    if value not in (True, False):
-        raise TypeError("give True, False or None")
-    return bool(value)
-
-
-def _positions(value: Any) -> _Positions:
-    if isinstance(value, _Positions):
-        return value
-    rows = () if value is None else value.tolist() if hasattr(value, "tolist") else list(value)
-    if any(not issubclass(kind, Integral) or kind is bool for kind in set(map(type, rows))):
-        raise TypeError("give row positions, counted from 0")
-    return _Positions(sorted(set(map(int, rows))))
-
-
-def _confidence(value: Any) -> float:
-    if not isinstance(value, Real) or not 0 < float(value) < 1:
-        raise ValueError("give a number between 0 and 1, such as 0.95")
-    return float(value)
-
-
-def _inference(value: Any) -> str:
-    if (word := _keyword(value)) not in ("calibrated", "textbook"):
-        raise ValueError("give 'calibrated' or 'textbook'")
-    return word
-
-
-def _estimator(value: Any) -> str:
-    if (word := _keyword(value)) not in ("ml", "mm", "firth"):
-        raise ValueError("give 'ml', 'mm' or 'firth'")
-    return word
-
-
-def _subpopulation(value: Any) -> str | FrozenDict | None:
-    if not isinstance(value, Mapping):
-        return _name(value)
-    if len(value) != 1:
-        raise ValueError("give one column, as in {'sex': 'female'}")
-    return _by_column(_level)(value)
-
-
-def _explored(value: Any) -> bool | tuple[str, ...]:
-    if isinstance(value, Iterable):
-        return tuple(dict.fromkeys(column_names(value))) or False
-    if value not in (True, False, None):
-        raise TypeError("give True, False, or the list of every part that was tried")
-    return bool(value)
-
-
-def _each_composition(convert: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    """One value, or a dict with one for each composition."""
-
-    def read(value: Any) -> Any:
-        if not isinstance(value, Mapping):
-            return convert(value)
-        return FrozenDict({str(name): convert(entry) for name, entry in value.items()})
-
-    return read
-
-
-def _transform(value: Any) -> str:
-    if (word := _keyword(value)) not in ("log", "spline"):
-        raise ValueError("a transform is 'log' or 'spline'")
-    return word
-
-
-def _wording(value: Any) -> str:
-    if not isinstance(value, str | None):
-        raise TypeError("give text for each column")
-    return " ".join((value or "").split())
-
-
-def _switch(value: Any) -> bool:
-    if value not in (True, False, None):
-        raise TypeError("give True or False")
-    return bool(value)
 
 
 def argument(default: Any, normalise: Callable[[Any], Any]) -> Any:
@@ -397,48 +210,52 @@ class Spec(AnalysisSpec):
     Those in `OF_EACH_COMPOSITION` are as the user gave them: `compositions` has them typed.
     """
 
-    parts: Any = argument((), _each_composition(column_names))
-    response: str | None = argument(None, _name)
-    sbp: Any = argument(None, _each_composition(_optional(_sbp)))
-    total: Any = argument("auto", _each_composition(_total))
-    family: str = argument("auto", _keyword)
+    parts: Any = argument((), standard.each_composition(column_names))
+    response: str | None = argument(None, standard.column_name)
+    sbp: Any = argument(None, standard.each_composition(standard.optional(standard.partition)))
+    total: Any = argument("auto", standard.each_composition(standard.total))
+    family: str = argument("auto", standard.keyword)
     covariates: tuple[str, ...] = argument((), column_names)
-    exposure: str | None = argument(None, _name)
-    levels: tuple[Any, ...] | None = argument(None, _optional(_levels))
-    cov_type: str = argument("model", _cov_type)
-    closed: Any = argument(None, _each_composition(_optional(_flag)))
-    zeros: Any = argument(None, _each_composition(_optional(_keyword)))
-    detection_limits: Mapping[str, float] = argument(FrozenDict(), _by_column(float))
-    size: Any = argument(None, _each_composition(_name))
-    merge: Mapping[str, tuple[str, ...]] = argument(FrozenDict(), _by_column(column_names))
-    exclude: tuple[int, ...] = argument((), _positions)
-    event: Any = argument(None, _optional(_level))
-    references: Mapping[str, Any] = argument(FrozenDict(), _by_column(_level))
+    exposure: str | None = argument(None, standard.column_name)
+    levels: tuple[Any, ...] | None = argument(None, standard.optional(standard.levels))
+    cov_type: str = argument("model", standard.cov_type)
+    closed: Any = argument(None, standard.each_composition(standard.optional(standard.flag)))
+    zeros: Any = argument(None, standard.each_composition(standard.optional(standard.keyword)))
+    detection_limits: Mapping[str, float] = argument(FrozenDict(), standard.by_column(float))
+    size: Any = argument(None, standard.each_composition(standard.column_name))
+    merge: Mapping[str, tuple[str, ...]] = argument(FrozenDict(), standard.by_column(column_names))
+    exclude: tuple[int, ...] = argument((), standard.positions)
+    event: Any = argument(None, standard.optional(standard.level))
+    references: Mapping[str, Any] = argument(FrozenDict(), standard.by_column(standard.level))
     categorical: tuple[str, ...] = argument((), column_names)
-    trials: str | None = argument(None, _name)
-    cluster: str | None = argument(None, _name)
-    weights: str | None = argument(None, _name)
-    frequencies: str | None = argument(None, _name)
-    confidence: float = argument(0.95, _confidence)
-    inference: str = argument("calibrated", _inference)
-    explored: bool | tuple[str, ...] = argument(False, _explored)
-    missing_codes: Mapping[str, tuple[float, ...]] = argument(FrozenDict(), _by_column(_numbers))
-    real_rows: tuple[int, ...] = argument((), _positions)
-    real_values: Mapping[str, tuple[float, ...]] = argument(FrozenDict(), _by_column(_numbers))
-    by: str | None = argument(None, _name)
-    curved: bool = argument(False, _switch)
-    transforms: Mapping[str, str] = argument(FrozenDict(), _by_column(_transform))
-    time: str | None = argument(None, _name)
-    entry: str | None = argument(None, _name)
-    hazard_strata: str | None = argument(None, _name)
-    random: str | None = argument(None, _name)
-    within: bool = argument(False, _switch)
-    strata: str | None = argument(None, _name)
-    subpopulation: str | Mapping[str, Any] | None = argument(None, _subpopulation)
-    estimator: str = argument("ml", _estimator)
-    labels: Mapping[str, str] = argument(FrozenDict(), _by_column(_wording))
-    units: Mapping[str, str] = argument(FrozenDict(), _by_column(_wording))
-    reads: Any = argument(None, _each_composition(_optional(column_names)))
+    trials: str | None = argument(None, standard.column_name)
+    cluster: str | None = argument(None, standard.column_name)
+    weights: str | None = argument(None, standard.column_name)
+    frequencies: str | None = argument(None, standard.column_name)
+    confidence: float = argument(0.95, standard.confidence)
+    inference: str = argument("calibrated", standard.inference)
+    explored: bool | tuple[str, ...] = argument(False, standard.explored)
+    missing_codes: Mapping[str, tuple[float, ...]] = argument(
+        FrozenDict(), standard.by_column(standard.numbers)
+    )
+    real_rows: tuple[int, ...] = argument((), standard.positions)
+    real_values: Mapping[str, tuple[float, ...]] = argument(
+        FrozenDict(), standard.by_column(standard.numbers)
+    )
+    by: str | None = argument(None, standard.column_name)
+    curved: bool = argument(False, standard.switch)
+    transforms: Mapping[str, str] = argument(FrozenDict(), standard.by_column(standard.transform))
+    time: str | None = argument(None, standard.column_name)
+    entry: str | None = argument(None, standard.column_name)
+    hazard_strata: str | None = argument(None, standard.column_name)
+    random: str | None = argument(None, standard.column_name)
+    within: bool = argument(False, standard.switch)
+    strata: str | None = argument(None, standard.column_name)
+    subpopulation: str | Mapping[str, Any] | None = argument(None, standard.subpopulation)
+    estimator: str = argument("ml", standard.estimator)
+    labels: Mapping[str, str] = argument(FrozenDict(), standard.by_column(standard.wording))
+    units: Mapping[str, str] = argument(FrozenDict(), standard.by_column(standard.wording))
+    reads: Any = argument(None, standard.each_composition(standard.optional(column_names)))
 
     def __post_init__(self) -> None:
         super().__post_init__()

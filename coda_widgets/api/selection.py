@@ -12,7 +12,7 @@ from ..charts import selection as charts
 from ..data.given import as_new_rows, as_table
 from ..data.limits import MAX_PARTS_TO_SELECT, check_size
 from ..data.recoding import recoded
-from ..data.sample import offset_of
+from ..data.roles import offset_of
 from ..errors import CodaError
 from ..geometry.sbp import SBP
 from ..models.idle import refuse_idle

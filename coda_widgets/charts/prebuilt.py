@@ -19,7 +19,7 @@ def specifications() -> dict[str, Any]:
     """Every form of each template whose arguments are all switches."""
     for module in walk_packages(charts.__path__, f"{charts.__name__}."):
         import_module(module.name)
-    found = {}
+    found: dict[str, Any] = {}
     for make in TEMPLATES:
         kinds = [each.annotation for each in signature(make).parameters.values()]
         if all(kind is bool for kind in kinds):

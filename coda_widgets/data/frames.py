@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from ..errors import CodaError
 from ..names import LABELS, UNITS
 from ..scheduling import has_threads
-from ..spec import FrozenDict
+from ..standard import FrozenDict
 from .spellings import level_key
 
 # The key in `DataFrame.attrs` under which `read_table` says what it left out of a file.

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..errors import CodaError
 from ..geometry.hierarchy import Path, lookup_ranks
-from ..spec import column_names
+from ..standard import column_names
 from ..text import did_you_mean, listing
 from .columns import measurements, require_columns
 from .given import as_table

@@ -13,20 +13,28 @@ import pandas as pd
 from ..arrays import Floats, Ints
 from ..errors import Caution, CodaError, Remedy
 from ..spec import AnalysisSpec, Spec
-from ..text import counted, listing
+from ..text import counted
 from .accounting import Accounting, RowFilter
-from .checks import refuse_rows, require_counts, require_finite
-from .columns import categories, column_kind, is_identifier, numbers, require_columns
+from .columns import categories, numbers
 from .composition import Composition, drop_zero_rows, make_composition
-from .covariates import Covariate, make_covariate, read_covariate, with_formulas, without_covariate
+from .covariates import Covariate, make_covariate, read_covariate, with_formulas
 from .exclusions import excusing_excluded, position_mask
 from .levels import used_levels
-from .limits import MAX_CATEGORY_LEVELS, MAX_ORDINAL_LEVELS, MAX_PARTS, check_size
+from .limits import MAX_PARTS, check_size
 from .parts import read_parts
 from .repeated import Grouping
-from .row_names import RowNames, row_names
+from .roles import (
+    COUNTING_ROLES,
+    GROUPING_ROLES,
+    NUMERIC_ROLES,
+    check_covariates,
+    checked_design_column,
+    checked_response,
+    read_response,
+)
+from .row_names import RowNames
 from .survey import OUTSIDE, Strata, read_subpopulation, survey_design
-from .survival import Survival, check_time_roles
+from .survival import Survival
 from .suspects.limits import BelowLimit, response_below_limit
 from .suspects.questions import settle_suspects
 from .withheld import withheld_from
@@ -34,28 +42,8 @@ from .withheld import withheld_from
 # The arguments that a Sample does not depend on.
 _MODEL_ARGUMENTS = {"sbp", "total", "family", "levels", "event"}
 _MODEL_ARGUMENTS |= {"cov_type", "confidence", "inference", "explored", "curved", "transforms"}
-_MODEL_ARGUMENTS |= {"estimator", "within"}
-_MODEL_ARGUMENTS |= {"labels", "units"}
+_MODEL_ARGUMENTS |= {"estimator", "within", "labels", "units"}
 _MODEL_ARGUMENTS |= {"model", "sbps", "response_total", "totals"}
-_ROLES = {
-    "exposure": "exposure",
-    "trials": "number of trials",
-    "weights": "survey weight",
-    "frequencies": "frequency",
-    "time": "time",
-    "entry": "entry time",
-}
-_COUNTING_ROLES = ("trials", "weights", "frequencies")  # a row in which one is zero has no say
-_GROUPING_ROLES = {
-    "cluster": "cluster",
-    "strata": "stratum",
-    "random": "group",
-    "hazard_strata": "hazard stratum",
-}
-
-
-class NoResponseError(CodaError):
-    """All that is missing so far is the response."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,18 +137,19 @@ def _make_sample(table: pd.DataFrame, spec: AnalysisSpec, most_parts: int) -> Sa
     for name, own in wanted.items():
         with _speaking_of(name, spec):
             parts[name] = read_parts(table, own, notes, most_parts)
-    column = _read_response(table, spec, notes) if isinstance(spec, Spec) else {}
-    _check_covariates(table, spec)
+    column = read_response(table, spec, notes) if isinstance(spec, Spec) else {}
+    check_covariates(table, spec)
     covariates = {
         name: read_covariate(table, name, name in spec.categorical, notes)
         for name in spec.all_covariates
     }
-    named = {role: name for role in _ROLES if (name := getattr(spec, role)) is not None}
-    design = {role: numbers(table, name, _ROLES[role], notes) for role, name in named.items()}
-    grouped = {role: name for role in _GROUPING_ROLES if (name := getattr(spec, role)) is not None}
+    named = {role: name for role in NUMERIC_ROLES if (name := getattr(spec, role)) is not None}
+    design = {
+        role: numbers(table, name, NUMERIC_ROLES[role], notes) for role, name in named.items()
+    }
+    grouped = {role: name for role in GROUPING_ROLES if (name := getattr(spec, role)) is not None}
     groups = {
-        name: categories(table, name, _GROUPING_ROLES[role], notes)
-        for role, name in grouped.items()
+        name: categories(table, name, GROUPING_ROLES[role], notes) for role, name in grouped.items()
     }
 
     rows = RowFilter(table)
@@ -175,7 +164,7 @@ def _make_sample(table: pd.DataFrame, spec: AnalysisSpec, most_parts: int) -> Sa
     amounts = {name: values for each in parts.values() for name, values in each.needed.items()}
     needed = {**column, **amounts, **covariates, **by_name, **groups}
     rows.leave_out_missing(needed)
-    for role in [role for role in design if role in _COUNTING_ROLES]:
+    for role in [role for role in design if role in COUNTING_ROLES]:
         rows.leave_out(design[role] == 0, f"with zero '{named[role]}'")
     sources = {name: values for each in parts.values() for name, values in each.sources.items()}
     sizes = {name: values for each in parts.values() for name, values in each.size.items()}
@@ -222,7 +211,7 @@ def _make_sample(table: pd.DataFrame, spec: AnalysisSpec, most_parts: int) -> Sa
     below = None
     if isinstance(spec, Spec) and column:
         (values,) = column.values()
-        response = _checked_response(rows.take(values), names, spec)
+        response = checked_response(rows.take(values), names, spec)
         if isinstance(response, np.ndarray) and (below := response_below_limit(response, spec)):
             notes.append(below.note(str(spec.response)))
     imputed = {part: count for x in compositions.values() for part, count in x.imputed.items()}
@@ -281,120 +270,6 @@ def _cautions(compositions: Mapping[str, Composition], spec: AnalysisSpec) -> li
         for name, each in compositions.items()
         for caution in each.cautions
     ]
-
-
-def _refuse_shared_columns(spec: Spec) -> None:
-    owners: dict[str, str] = {}
-    for name, each in spec.compositions.items():
-        for column in each.sources:
-            if owners.setdefault(column, name) != name:
-                raise CodaError(
-                    f"'{column}' is a part of both {owners[column]} and {name}, but a column "
-                    "belongs to one composition. Take it out of the other."
-                )
-
-
-def checked_design_column(values: Floats, names: RowNames, role: str, name: str) -> Floats:
-    """A copy of a column in one of the `_ROLES`, if its values suit that role."""
-    subject = f"The {_ROLES[role]} '{name}'"
-    require_finite(values, names, subject)
-    if role in ("time", "entry"):  # on any scale, such as age or days since a date
-        return values.copy()
-    if role in ("trials", "frequencies"):
-        hint = " For sampling weights, use weights=." if role == "frequencies" else ""
-        require_counts(values, names, subject, f"It must be a count.{hint}")
-    advice = "It must be positive: correct those cells, or leave out the rows."
-    refuse_rows(values <= 0, names, f"{subject} is zero or negative", advice)
-    return values.copy()
-
-
-def offset_of(table: pd.DataFrame, spec: AnalysisSpec) -> Floats | None:
-    """The log of the exposure in new rows that have been `recoded`, if the analysis has one."""
-    if spec.exposure is None:
-        return None
-    exposure = numbers(table, spec.exposure, "exposure")
-    return np.log(checked_design_column(exposure, row_names(table), "exposure", spec.exposure))
-
-
-def _check_roles(table: pd.DataFrame, spec: Spec) -> None:
-    require_columns(table, [str(spec.response)], "response")
-    check_time_roles(table, spec)
-    if spec.by == spec.response or spec.by in spec.sources:
-        role = "the response" if spec.by == spec.response else "a part"
-        raise CodaError(
-            f"'{spec.by}' is {role}, so it cannot also be the moderator. Choose another column.",
-            [Remedy("Use no moderator", {"by": None})],
-        )
-    for name, own in spec.compositions.items():
-        if spec.response not in own.sources:
-            continue
-        others = tuple(p for p in own.parts if spec.response not in spec.merge.get(p, [p]))
-        label = f"Take {spec.response} out of the parts"
-        raise CodaError(
-            f"'{spec.response}' is both the response and a part, so it would explain itself. "
-            "Take it out of the parts, or choose another response.",
-            [Remedy(label, spec.for_composition(name, {"parts": others}))],
-        )
-    if spec.response in spec.covariates:
-        raise CodaError(
-            f"'{spec.response}' is both the response and a covariate, so it would explain itself. "
-            "Take it out of the covariates.",
-            [without_covariate(spec, spec.response)],
-        )
-
-
-def _check_covariates(table: pd.DataFrame, spec: AnalysisSpec) -> None:
-    require_columns(table, spec.covariates, "covariate")
-    require_columns(table, [spec.by] if spec.by else [], "moderator")
-    if repeated := [name for name, count in Counter(spec.covariates).items() if count > 1]:
-        raise CodaError(f"The covariates list {listing(repeated)} more than once. List each once.")
-    # Reading millions of levels only to count them would take many seconds.
-    for name in spec.all_covariates:
-        has_levels = name in spec.categorical or column_kind(table, name) == "category"
-        if has_levels and is_identifier(table, name):
-            raise CodaError(
-                f"The covariate '{name}' has thousands of levels, and the limit is "
-                f"{MAX_CATEGORY_LEVELS}. If it identifies rows or groups, leave it out or use it "
-                "as cluster=.",
-                [without_covariate(spec, name)],
-            )
-
-
-def _read_response(table: pd.DataFrame, spec: Spec, notes: list[str]) -> dict[str, Any]:
-    """The response's column under its name, once the columns' roles are known not to clash."""
-    _refuse_shared_columns(spec)
-    if (name := spec.response) is None:
-        if not spec.needs_response:
-            return {}
-        raise NoResponseError(
-            "Choose the response: the column that the composition should explain."
-        )
-    _check_roles(table, spec)
-    if column_kind(table, name) != "category":
-        return {name: numbers(table, name, "response", notes)}
-    if is_identifier(table, name):
-        raise CodaError(
-            f"The response '{name}' has thousands of categories, and the limit is "
-            f"{MAX_ORDINAL_LEVELS}. Choose another response."
-        )
-    return {name: categories(table, name, "response", notes)}
-
-
-def _checked_response(values: Any, names: RowNames, spec: Spec) -> Any:
-    subject = f"The response '{spec.response}'"
-    if isinstance(values, pd.Categorical):
-        values = used_levels(values)
-        constant = len(values.categories) == 1
-    else:
-        require_finite(values, names, subject)
-        constant = values.min() == values.max()
-    varies_otherwise = spec.time or (values[0] and (spec.exposure or spec.trials))
-    if constant and len(values) > 1 and not varies_otherwise:
-        raise CodaError(
-            f"{subject} is {values[0]} in every row used, so there is nothing to explain. "
-            "Choose another response."
-        )
-    return values.copy()
 
 
 def _require_kept_rows(rows: RowFilter) -> None:

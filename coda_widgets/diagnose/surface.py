@@ -18,7 +18,7 @@ from ..interpret.survival import Horizon
 from ..models.nested import NestedModels
 from ..models.regression import Regression
 from ..names import Names
-from ..spec import column_names
+from ..standard import column_names
 from ..text import did_you_mean, listing
 from .description import Description
 from .distributions import expected_response

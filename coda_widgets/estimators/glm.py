@@ -13,7 +13,8 @@ from ..data.response import Response
 from ..data.sample import Sample
 from ..design.columns import Columns
 from ..errors import Caution, CodaError, Remedy
-from ..spec import FrozenDict, Spec
+from ..spec import Spec
+from ..standard import FrozenDict
 from .distribution import Distribution
 from .estimator import Fitter, FixedVariance, OwnFit, Trouble, UsualErrors
 from .fit import Fit, fit_model

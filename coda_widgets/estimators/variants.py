@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ..data.sample import Sample
-from ..spec import FrozenDict
+from ..standard import FrozenDict
 
 
 def refusals(of_designs: str, of_robust_errors: str) -> Mapping[str, str]:

@@ -16,7 +16,7 @@ from ..data.given import as_table
 from ..data.reading import read_upload
 from ..errors import CodaError
 from ..models.regression import Regression
-from ..spec import column_names
+from ..standard import column_names
 from ..table import Table
 from ..text import did_you_mean, listing
 from .analysis import Analysis, contents_of

@@ -13,7 +13,7 @@ from ..inference.verdicts import YES
 from ..models.model import Terms
 from ..models.regression import Regression
 from ..names import UNLABELLED
-from ..spec import column_names
+from ..standard import column_names
 from ..text import listing, number
 
 Analyses = Mapping[str, Regression]

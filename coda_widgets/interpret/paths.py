@@ -9,7 +9,7 @@ import pandas as pd
 from ..arrays import Floats
 from ..errors import CodaError
 from ..models.regression import Regression
-from ..spec import column_names
+from ..standard import column_names
 from ..text import did_you_mean
 from .moves import directions, moved
 from .observed import observed

@@ -8,7 +8,7 @@ import pandas as pd
 from ..arrays import Floats, row_blocks
 from ..data.given import as_new_rows
 from ..data.recoding import recoded
-from ..data.sample import offset_of
+from ..data.roles import offset_of
 from ..design.inputs import Inputs
 from ..errors import CodaError
 from ..estimators.links import LOGISTIC

@@ -12,7 +12,7 @@ from ..arrays import Floats
 from ..design.inputs import Inputs
 from ..errors import CodaError
 from ..models.regression import Regression
-from ..spec import column_names
+from ..standard import column_names
 from ..text import did_you_mean, listing, number
 from .outcome import Outcome, from_first
 from .prediction import level_probabilities, probability_intervals

@@ -11,7 +11,7 @@ import pandas as pd
 from ..arrays import Floats, Ints, row_blocks
 from ..errors import CodaError
 from ..models.regression import Regression
-from ..spec import column_names
+from ..standard import column_names
 from .moves import effects_of_moves
 from .observed import observed
 from .outcome import Outcome

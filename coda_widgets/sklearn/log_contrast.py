@@ -18,7 +18,8 @@ from ..geometry.totals import Total
 from ..selection.lasso import Lasso, Path, StalledError
 from ..selection.losses import LogisticLoss, Loss, SquaredLoss
 from ..selection.validation import MOST_PARTS, Columns, Problem, cross_validate, finished
-from ..spec import Spec, column_names
+from ..spec import Spec
+from ..standard import column_names
 from ..text import counted, listing
 from .log_parts import LogParts, checked_amounts, feature_names
 

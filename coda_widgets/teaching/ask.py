@@ -10,7 +10,7 @@ from ..design.group_means import SCOPES
 from ..errors import CodaError
 from ..geometry.sbp import SBP, Balance
 from ..geometry.totals import Total
-from ..spec import column_names
+from ..standard import column_names
 from ..text import listing
 from .choice_questions import ChoiceQuestion, SignQuestion
 from .partition_questions import PartitionQuestion

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
 from typing import Any, Protocol, cast
 
-from ..data.sample import NoResponseError
+from ..data.roles import NoResponseError
 from ..errors import CodaError
 from ..models.described import DescribedSample
 from ..page.block import group

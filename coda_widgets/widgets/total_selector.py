@@ -11,7 +11,8 @@ from ..geometry.totals import Total, TotalKind
 from ..names import Names
 from ..page.block import group
 from ..page.block_widget import BlockWidget
-from ..spec import Spec, column_names
+from ..spec import Spec
+from ..standard import column_names
 from . import blocks
 from .blocks import Blocks, Bound, Choice
 

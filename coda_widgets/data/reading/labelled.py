@@ -6,7 +6,7 @@ import pandas as pd
 
 from ...errors import CodaError
 from ...names import LABELS
-from ...spec import FrozenDict
+from ...standard import FrozenDict
 from ...text import listing
 from ..frames import unique_names
 from .options import Options

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ...errors import CodaError
-from ...spec import CompositionSpec, Spec, column_names
+from ...spec import CompositionSpec, Spec
+from ...standard import column_names
 from ...text import did_you_mean
 from ..accounting import RowFilter
 from ..closed import find_closure

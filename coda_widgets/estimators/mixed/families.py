@@ -10,7 +10,8 @@ from ...arrays import Floats
 from ...data.response import Response
 from ...data.sample import Sample
 from ...errors import Caution, CodaError, Remedy
-from ...spec import FrozenDict, Spec
+from ...spec import Spec
+from ...standard import FrozenDict
 from ...text import number
 from ..binomial import Logit
 from ..distribution import Distribution

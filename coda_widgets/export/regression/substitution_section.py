@@ -9,7 +9,7 @@ from ...interpret.scenarios import part_position
 from ...interpret.start import Start
 from ...interpret.substitutions import strongest_parts
 from ...models.regression import Regression
-from ...spec import column_names
+from ...standard import column_names
 from ..document import Figure, Item, Options, Section
 from .substitution_table import substitution_table
 

@@ -7,7 +7,8 @@ from typing import Any
 from ...errors import CodaError, Remedy
 from ...geometry.edits import with_parts
 from ...geometry.sbp import SBP
-from ...spec import AnalysisSpec, CompositionSpec, FrozenDict, Spec, argument, column_names
+from ...spec import AnalysisSpec, CompositionSpec, Spec, argument
+from ...standard import FrozenDict, column_names
 from ...text import did_you_mean, listing
 
 MODELS = ("scalar", "matrix")
