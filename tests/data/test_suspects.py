@@ -344,7 +344,8 @@ def is_doubted(table, parts, response, **arguments):
         sample = make_sample(table, Spec(parts, response, zeros="multiplicative", **arguments))
     except cw.CodaError as error:
         return isinstance(error, SuspectError)
-    return sample.accounting.left_out > 0
+    has_no_parts = (table[list(parts)] == 0).all(axis=1)  # such read counts have no composition
+    return sample.accounting.left_out > has_no_parts.sum()
 
 
 @pytest.mark.parametrize("amounts", AMOUNTS)
