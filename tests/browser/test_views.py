@@ -47,6 +47,7 @@ def test_every_plot_method_displays(lab):
         for call in CALLS:
             display(chart(*call))
     """)
+    output.get_by_text("Show more outputs").click()  # JupyterLab stops at 50, and a chart is two
     expect(output.locator(".cw-plot > :is(svg, canvas)")).to_have_count(lab.eval("len(CALLS)"))
     assert_charts_drawn(lab, output)
 

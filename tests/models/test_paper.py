@@ -60,8 +60,9 @@ def test_4_4_the_sum_is_another_model(sbp, family, seed):
     data, geometric = fitted(sbp, family, seed)
     summed = geometric.refit(total="sum")
     assert_allclose(summed.coordinates["t"], np.log(data[list(sbp.parts)].sum(axis=1)))
-    assert abs(summed.main.loglik - geometric.main.loglik) > 1e-7
-    assert summed.models["composition_only"].loglik == geometric.models["composition_only"].loglik
+    assert np.abs((summed.predict() - geometric.predict()).to_numpy()).max() > 1e-7
+    shares_only = [each.comparison.loc["composition_only"] for each in (summed, geometric)]
+    pd.testing.assert_series_equal(*shares_only, check_exact=True)
 
 
 @given(sbps(3), families, seeds, st.data())
