@@ -178,9 +178,9 @@ export class Editor {
   /** Sends parts that have been dropped, or otherwise told where to go. */
   async relocate(intent: string, parts: string[], args: object = {}) {
     const picked = new Set([...this.picked].filter((part) => !parts.includes(part)));
-    const error = await this.foresight.drop(() => {
+    const error = await this.foresight.drop((isKnown) => {
       this.update({ carry: null, picked, landed: [], waiting: [...this.waiting, ...parts] });
-      return this.edit(intent, { parts, ...args });
+      return this.edit(intent, { parts, ...args }, { afterPaint: isKnown });
     });
     this.update({ waiting: this.waiting.slice(parts.length), landed: error ? [] : parts });
     if (!error && !this.carry && this.tree.parts.includes(parts[0])) this.#follow(parts);

@@ -62,8 +62,8 @@ export class Foresight {
     this.#show();
   }
 
-  /** Shows what is known of the edit aimed at, in full, until `answer` brings the real thing. */
-  async drop<T>(send: () => Promise<T>) {
+  /** Shows what is known of the edit aimed at, in full, until `send` brings the real thing. */
+  async drop<T>(send: (isKnown: boolean) => Promise<T>) {
     const { channel, preview } = this.widget;
     const asked = this.#questions.get(JSON.stringify(this.#aim));
     const isOutdated = asked?.outlook && !current(asked.outlook, preview.edition.value);
@@ -72,7 +72,7 @@ export class Foresight {
     this.#questions = new Map();
     this.#aim = null;
     this.#show();
-    const answer = await send();
+    const answer = await send(Boolean(mine?.outlook));
     if (this.#dropped === mine) this.#dropped = null;
     this.#show();
     return answer;

@@ -1,5 +1,6 @@
 // Intents to Python, their replies, and what the wait says about the kernel.
 import type { AnyModel } from "@anywidget/types";
+import { post } from "./outbox";
 import { Store } from "./store";
 
 export interface Reply<Value = unknown> {
@@ -13,6 +14,8 @@ export interface SendOptions {
   buffers?: ArrayBuffer[];
   /** The caller shows a refusal itself, so the widget's own alert stays away. */
   quiet?: boolean;
+  /** The page knows the outcome already, and paints that first. */
+  afterPaint?: boolean;
 }
 
 /** What Jupyter's widget manager has beyond anywidget's interface; marimo has none of it. */
@@ -64,11 +67,7 @@ export class Channel {
         if (reply.error && reply.error !== GONE && !options.quiet) this.refusal.set(reply.error);
         resolve(reply as Reply<Value>);
       });
-      try {
-        this.#model.send({ intent, args, id }, undefined, options.buffers);
-      } catch {
-        this.#abandon(); // Jupyter throws when the kernel has been shut down.
-      }
+      this.#post({ intent, args, id }, options, () => this.#abandon());
     });
   }
 
@@ -80,12 +79,19 @@ export class Channel {
         this.#asked.delete(id);
         resolve(value as Value);
       });
-      try {
-        this.#model.send({ intent, args, id });
-      } catch {
-        this.#asked.delete(id); // The user's next intent reports that the kernel is gone.
-      }
+      // The user's next intent reports that the kernel is gone.
+      this.#post({ intent, args, id }, {}, () => this.#asked.delete(id));
     });
+  }
+
+  #post(message: object, { buffers, afterPaint }: SendOptions, ifGone: () => void) {
+    post(() => {
+      try {
+        this.#model.send(message, undefined, buffers);
+      } catch {
+        ifGone(); // Jupyter throws when the kernel has been shut down.
+      }
+    }, afterPaint);
   }
 
   #answered(id: string) {
