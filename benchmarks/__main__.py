@@ -16,6 +16,7 @@ SECTIONS = {
     "mm": "A cold MM fit with its tests, against lmrob",
     "selection": "Finding a few parts, against glmnet on all pairs",
     "finding": "How often a search finds parts that matter, and parts that do not",
+    "studies": "Each kind of study, in Python and in an explorer",
     "features": "Everything else, in cold fits of the same table",
 }
 

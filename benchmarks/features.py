@@ -9,6 +9,7 @@ import numpy as np
 
 import coda_widgets as cw
 from coda_widgets.geometry.edits import flip
+from coda_widgets.sklearn import Balances, LogContrastClassifier
 from coda_widgets.text import number
 from tests.widgets.page import Page
 
@@ -21,25 +22,35 @@ _MOST_SPREADSHEET_CELLS = 400_000
 Times = Iterator[tuple[str, float]]
 
 
-def _views(case: Case) -> Times:
-    """Opening each view on a new fit, and then a partition edit under it."""
-    app = cw.explore(*case[:3], family=case[3])
+def opened_views(app: cw.Explorer) -> Times:
+    """Opens each view on a new fit, and leaves it open until the next is asked for."""
     for view in app.views:
-        if not view.applies(app.result):
+        if not view.applies(app.drawn_result()):
             continue
         app.view = view.title  # its chart's template is built once for each kernel
         app.view = app.views[0].title
         app.data = app.data.copy(deep=False)
-        yield f"{view.title}: open", once(partial(setattr, app, "view", view.title))
-        yield f"{view.title}: edit", seconds(partial(_edit, app))
+        yield view.title, once(partial(setattr, app, "view", view.title))
+
+
+def edit(app: cw.Explorer) -> None:
+    builder = app.builder
+    builder.sbp = flip(builder.sbp, builder.sbp.balances[0].key)
+
+
+def _views(case: Case) -> Times:
+    app = cw.explore(*case[:3], family=case[3])
+    for title, duration in opened_views(app):
+        yield f"{title}: open", duration
+        yield f"{title}: edit", seconds(partial(edit, app))
     app.view = "What if"
     page, steps = Page(app), iter(range(10**6))
     yield "What if: slider", seconds(lambda: page.choose(case[1][0], next(steps) % 9))
+    app.view = app.views[0].title
+    yield "a label", seconds(lambda: app.update(labels={case[1][0]: f"Part {next(steps)}"}))
+    yield "a holdout", once(partial(app.update, holdout=0.3))
+    yield "confirm", once(app.confirm)
     app.close()
-
-
-def _edit(app: cw.Explorer) -> None:
-    app.sbp = flip(app.sbp, app.sbp.balances[0].key)
 
 
 def _library(case: Case, folder: Path) -> Times:
@@ -69,6 +80,15 @@ def _library(case: Case, folder: Path) -> Times:
         both = partial(cw.fit_compositions, table, parts[:half], {"u": parts[half:]}, model=model)
         calls[f"compositions: {model}, with Q²"] = lambda both=both: both().q2
     calls["fit and report"] = lambda: cw.fit(*case[:3], family=case[3]).to_html()
+    calls["report as Word"] = partial(result.export, folder / "report.docx")
+    calls["Table 1"] = lambda: cw.describe(table, parts, by=response).table
+    calls["substitutions"] = result.substitutions
+    calls["optimum"] = lambda: cw.fit(*case[:3], family=case[3]).optimum().ranges
+    calls["side by side"] = partial(cw.side_by_side, {"a": result, "b": result.refit(total="sum")})
+    calls["group_parts"] = partial(cw.group_parts, counts, parts=parts, prevalence=0.9)
+    calls["scikit-learn: Balances"] = partial(Balances().fit_transform, amounts)
+    lasso = LogContrastClassifier(alpha=0.01)
+    calls["scikit-learn: lasso"] = partial(lasso.fit, amounts, table[response])
     calls["tables as Excel"] = partial(result.export, folder / "tables.xlsx")
     calls["R script and its data"] = partial(result.export, folder / "analysis.R")
     return ((name, seconds(call)) for name, call in calls.items())
