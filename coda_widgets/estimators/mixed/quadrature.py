@@ -14,6 +14,7 @@ from scipy import sparse, special
 
 from ...arrays import Floats, Ints, row_blocks
 from ...data.repeated import Grouping
+from ..links import LOGISTIC
 from ..newton import Point, Problem
 
 POINTS = 25
@@ -31,11 +32,8 @@ class Cumulant(NamedTuple):
 
 
 def _of_events(eta: Floats) -> tuple[Floats, Floats, Floats]:
-    decay = np.exp(-np.abs(eta))
-    larger = 1 / (1 + decay)
-    smaller = decay * larger
-    mean = np.where(eta > 0, larger, smaller)
-    return np.maximum(eta, 0) + np.log1p(decay), mean, smaller * larger
+    log_of_none, mean, variance = LOGISTIC.log_cdf_terms(-eta)
+    return -log_of_none, mean, variance
 
 
 def _of_counts(eta: Floats) -> tuple[Floats, Floats, Floats]:
