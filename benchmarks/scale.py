@@ -49,12 +49,17 @@ def rows() -> Rows:
             verdict(app.result.nested is seen),
         ]
 
-    def wander(steps: int) -> object:
-        app = cw.explore(table, parts, response, family="gaussian")
-        for some in list(combinations(parts, 5))[:steps]:
-            app.update(parts=some, total=some[:2])
-        return app
+    held = []
 
-    early, late = (traced(partial(wander, steps))[0] / 1e6 for steps in (10, 50))
-    measured = f"{early:,.0f} MB after 10 sets of parts, {late:,.0f} MB after 50"
+    def wander() -> None:
+        app = cw.explore(table, parts, response, family="gaussian")
+        for some in list(combinations(parts, 5))[:50]:
+            app.update(parts=some, total=some[:2])
+            gc.collect()
+            held.append(tracemalloc.get_traced_memory()[0] / 1e6)
+
+    traced(wander)
+    # A verdict on size can need a second fit, so one set of parts holds more than another.
+    early, late = max(held[:25]), max(held[25:])
+    measured = f"at most {early:,.0f} MB over 25 sets of parts, and {late:,.0f} MB over 25 more"
     yield ["the cache, 1,000,000 rows", measured, "bounded", verdict(late < 1.05 * early)]
