@@ -33,9 +33,10 @@ def find_closure(columns: Sequence[Floats]) -> Closure | None:
     middle = np.median(sums)
     if middle <= 0 or np.mean(np.abs(sums - middle) <= _LARGEST_ROUNDING * middle) < 0.8:
         return None
-    tolerance = _rounding_of_sum(sampled)
-    if tolerance > _LARGEST_ROUNDING * middle:
-        tolerance = 0.0
+    steps = _rounding_steps(sampled)
+    is_fine = _rounding_of_sum(steps, deviations=3) <= _LARGEST_ROUNDING * middle
+    # In a short table, two rows beyond 3 standard deviations are no rarity, and are over 5%.
+    tolerance = _rounding_of_sum(steps, deviations=3.5) if is_fine else 0.0
     sums = sum(columns[1:], columns[0])
     constant = float(np.median(sums))
     off = np.abs(sums - constant) > tolerance + _FLOAT_NOISE * constant
@@ -134,13 +135,18 @@ def spread_out(rows: int) -> Ints:
     return (np.arange(_SAMPLED_ROWS) * golden % 1 * rows).astype(np.intp)
 
 
-def _rounding_of_sum(cells: Floats) -> float:
-    """How far rounding can move a row's sum: the worst case, or 3 standard deviations if less."""
+def _rounding_steps(cells: Floats) -> Floats:
     steps = np.maximum(decimal := _decimal_steps(cells), _grid_step(cells))
     if _are_rounded_sixtieths(cells, float(np.median(decimal))):
-        steps = np.hypot(decimal, 1 / 60)
+        return np.hypot(decimal, 1 / 60)
+    return steps
+
+
+def _rounding_of_sum(steps: Floats, deviations: float) -> float:
+    """How far rounding can move a row's sum: so many standard deviations, or the worst case."""
     # The median sum is itself off by up to half as much as a row can be.
-    reach = np.minimum(1.5 * steps.sum(axis=1) / 2, 3 * np.sqrt((steps**2).sum(axis=1) / 12))
+    worst = 1.5 * steps.sum(axis=1) / 2
+    reach = np.minimum(worst, deviations * np.sqrt((steps**2).sum(axis=1) / 12))
     return float(np.quantile(reach, 0.9))
 
 

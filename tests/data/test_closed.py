@@ -42,6 +42,12 @@ def test_rounded_shares_are_closed(recording, seed, parts, rows):
     assert find_closure(list(RECORDINGS[recording](shares_of(seed, rows, parts)).T))
 
 
+@pytest.mark.parametrize("parts", [5, 11])
+def test_chance_in_rounding_does_not_open_a_short_table(parts):
+    tables = (np.round(shares_of(seed, 25, parts), 2) for seed in range(300))
+    assert all(find_closure(list(table.T)) for table in tables)
+
+
 @given(seeds, st.integers(2, 12), st.sampled_from([0.005, 0.03, 0.5]))
 def test_a_sum_that_varies_beyond_rounding_is_open(seed, parts, spread):
     sizes = np.random.default_rng(seed).lognormal(np.log(2000), spread, (200, 1))
