@@ -6,12 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
+from ..arrays import ROWS_TO_GLANCE_AT, Floats, Ints, spread_out
 
 _SHARE_ON_SUM = 0.95
 _LARGEST_ROUNDING = 0.1  # beside the sum; coarser rounding proves nothing
 _FLOAT_NOISE = 1e-6  # single precision, which some file formats store
-_SAMPLED_ROWS = 300
 _DIGITS = 8
 _USUAL_WHOLES = (1.0, 100.0, 1e3, 1e6)
 _WIDEST_REACH = 0.15
@@ -98,7 +97,7 @@ def _total_measures_evenness(cells: Floats) -> bool:
 
 def find_complement(table: pd.DataFrame, parts: Sequence[str]) -> list[str]:
     """Other columns with which these parts add up to a constant, if the table has any."""
-    rows = table if len(table) <= _SAMPLED_ROWS else table.take(spread_out(len(table)))
+    rows = table if len(table) <= ROWS_TO_GLANCE_AT else table.take(spread_out(len(table)))
     columns = {name: cells for name, cells in rows.items() if cells.dtype.kind in "fiu"}
     numeric = list(columns)
     is_part = np.array([name in parts for name in numeric], dtype=bool)
@@ -125,14 +124,6 @@ def find_complement(table: pd.DataFrame, parts: Sequence[str]) -> list[str]:
 def _spread(values: Floats) -> float:
     middle = len(values) // 2
     return float(np.sort(np.abs(values - np.sort(values)[middle]))[middle])
-
-
-def spread_out(rows: int) -> Ints:
-    """Positions from all over a table, at irregular steps so that no cycle in it is missed."""
-    if rows <= _SAMPLED_ROWS:
-        return np.arange(rows)
-    golden = (np.sqrt(5) - 1) / 2
-    return (np.arange(_SAMPLED_ROWS) * golden % 1 * rows).astype(np.intp)
 
 
 def _rounding_steps(cells: Floats) -> Floats:

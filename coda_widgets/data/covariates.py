@@ -7,13 +7,12 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
+from ..arrays import Floats, spread_out
 from ..errors import Caution, CodaError, Remedy
 from ..names import Names
 from ..spec import AnalysisSpec, Spec
 from ..text import listing
 from .checks import refuse_rows, require_finite
-from .closed import spread_out
 from .columns import categories, column_kind, numbers
 from .composition import Composition
 from .derived import Formula, find_formula

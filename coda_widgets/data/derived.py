@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
+from ..geometry.simplex import shares_of
+from ..geometry.totals import with_log_sum
 from .suspects.evidence import rounding_steps
 
 _SPARE_ROWS = 5
@@ -16,14 +18,6 @@ _EXACT, _ROUNDED = 1e-6, 0.02
 
 def _amounts(logs: Floats) -> Floats:
     return np.exp(logs)
-
-
-def _shares(logs: Floats) -> Floats:
-    return np.exp(logs) / np.exp(logs).sum(axis=1, keepdims=True)
-
-
-def _logs_and_sum(logs: Floats) -> Floats:
-    return np.column_stack([logs, np.log(np.exp(logs).sum(axis=1))])
 
 
 def _quadratic(logs: Floats) -> Floats:
@@ -64,9 +58,9 @@ def find_formula(values: Floats, logs: Floats) -> Formula | None:
     distinct = len(np.unique(logs.sum(axis=1)))
     for terms, count, logged in (
         (_amounts, parts, False),
-        (_shares, parts, False),
-        (_logs_and_sum, parts + 1, False),
-        (_logs_and_sum, parts + 1, True),
+        (shares_of, parts, False),
+        (with_log_sum, parts + 1, False),
+        (with_log_sum, parts + 1, True),
         (_quadratic, parts * (parts + 3) // 2, False),
     ):
         if count > min(distinct - _SPARE_ROWS, _MOST_TERMS) or (logged and values.min() <= 0):

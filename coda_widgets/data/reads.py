@@ -5,13 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
+from ..arrays import Floats, spread_out
 from ..errors import CodaError, Remedy
 from ..spec import CompositionSpec
 from ..text import listing
 from .accounting import RowFilter
 from .checks import refuse_rows
-from .closed import spread_out
 from .columns import numbers, require_columns
 from .parts import Parts
 from .taxonomy import taxa_of, taxonomy_of

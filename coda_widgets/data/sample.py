@@ -108,6 +108,11 @@ class Sample:
         given = [w for w in (self.frequencies, self.survey_weights) if w is not None]
         return np.prod(given, axis=0) if given else None
 
+    @property
+    def case_weights_or_ones(self) -> Floats:
+        """`case_weights`, for code that needs an array. Never write to it."""
+        return np.broadcast_to(1.0, len(self)) if self.case_weights is None else self.case_weights
+
     @cached_property
     def weights(self) -> Floats | None:
         """Each row's weight in the likelihood, or None if all are 1."""

@@ -11,7 +11,7 @@ import pandas as pd
 from ..arrays import Floats, Ints
 from ..data.columns import categories
 from ..data.sample import Sample
-from ..geometry.totals import log_sum
+from ..geometry.totals import log_sum, with_log_sum
 
 BETWEEN, WITHIN = SCOPES = ("between", "within")
 
@@ -51,7 +51,7 @@ class GroupMeans:
     @classmethod
     def alone(cls, log_parts: Mapping[str, Floats]) -> Self:
         """Each row is just what is usual in its group."""
-        tables = {name: _with_log_sum(logs) for name, logs in log_parts.items()}
+        tables = {name: with_log_sum(logs) for name, logs in log_parts.items()}
         return cls(tables, np.arange(len(next(iter(tables.values())))))
 
     @classmethod
@@ -84,9 +84,5 @@ class GroupMeans:
         if not self.follow:
             return self
         tables = {name: table[self.codes] for name, table in self.tables.items()}
-        tables[composition] += _with_log_sum(after) - _with_log_sum(before)
+        tables[composition] += with_log_sum(after) - with_log_sum(before)
         return replace(self, tables=tables, codes=np.arange(len(after)))
-
-
-def _with_log_sum(log_parts: Floats) -> Floats:
-    return np.column_stack([log_parts, log_sum(log_parts)])

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from scipy.linalg import helmert
 
 from ..arrays import Floats
 from ..data.covariates import Covariate
@@ -83,10 +84,7 @@ def plain_key(key: str, scope: str) -> str:
 
 def any_contrasts(parts: int) -> Floats:
     """An orthonormal basis of log-contrasts (Helmert's), for where the choice does not matter."""
-    size = np.arange(1, parts)
-    contrasts = np.triu(np.ones((parts, parts - 1)))
-    contrasts[size, size - 1] = -size
-    return contrasts / np.sqrt(size * (size + 1))
+    return np.ascontiguousarray(helmert(parts).T)
 
 
 class PlainColumns:

@@ -17,7 +17,6 @@ from ..models.described import DescribedSample
 from ..models.doubts import Verdict, zeros_doubt
 from ..models.rivals import RIVALS_OF_CENSORED, Variant, describe_variant, rival_variants
 from ..text import counted, listing, p_phrase
-from .groups import case_weights
 from .marker import Marker
 
 MOST_GROUPS = 50
@@ -61,7 +60,7 @@ class GroupCentres:
     @cached_property
     def mean_logs(self) -> Floats:
         """Groups × parts."""
-        members = self._members(case_weights(self.described.sample))
+        members = self._members(self.described.sample.case_weights_or_ones)
         sums = [members @ logs for logs in self.described.composition.log_parts.T]
         return np.column_stack(sums) / members.sum(axis=1)[:, None]
 

@@ -14,7 +14,7 @@ from ..models.model import Model
 from ..names import UNLABELLED, Names
 from .diagnosis import Diagnosis
 from .distributions import distribution, exceedance
-from .groups import Groups, case_weights, weighted_quantiles
+from .groups import Groups, weighted_quantiles
 from .influence import ALONE
 
 Columns = dict[str, Any]  # a table as plain lists and arrays
@@ -160,7 +160,7 @@ def overdispersion(diagnosis: Diagnosis) -> dict[str, float]:
             f"Overdispersion is a matter for counts, not the {diagnosis.nested.family.name} "
             "family. It needs poisson, negbin, or logit or probit with trials."
         )
-    fit, weights = Fit.of(diagnosis.fit.conditional), case_weights(diagnosis.sample)
+    fit, weights = Fit.of(diagnosis.fit.conditional), diagnosis.sample.case_weights_or_ones
     rows = distribution(diagnosis.nested, diagnosis.eta)
     statistic = fit.pearson_ratio * fit.df_resid
     return {

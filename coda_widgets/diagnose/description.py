@@ -16,7 +16,6 @@ from ..geometry.simplex import variation_of
 from ..models.described import DescribedSample
 from ..models.sample_fits import SampleFits
 from ..names import Names
-from .groups import case_weights
 from .thinning import largest, sampled, thinned
 
 QUANTILES = {"q05": 0.05, "q25": 0.25, "median": 0.5, "q75": 0.75, "q95": 0.95}
@@ -28,7 +27,7 @@ class Description:
 
     def __init__(self, sample: Sample, composition: Composition) -> None:
         self.sample, self.parts, self.log_parts = sample, composition.parts, composition.log_parts
-        self.weights = case_weights(sample)
+        self.weights = sample.case_weights_or_ones
         self._weighted = sample.frequencies is not None or sample.survey_weights is not None
 
     @classmethod

@@ -16,7 +16,7 @@ from ..models.nested import NestedModels
 from ..models.regression import Regression
 from ..models.sample_fits import SampleFits
 from .distributions import distribution
-from .groups import Groups, case_weights, plotting_positions
+from .groups import Groups, plotting_positions
 from .influence import ALONE, Influence
 from .proportional_odds import Splits
 from .thinning import MOST_POINTS, largest, thinned, uniforms
@@ -98,7 +98,9 @@ class Diagnosis:
     @cached_property
     def groups(self) -> Groups:
         """The rows in tenths of the fitted value."""
-        return Groups(self.eta, self._trusted(case_weights(self.sample)), self.sample.frequencies)
+        return Groups(
+            self.eta, self._trusted(self.sample.case_weights_or_ones), self.sample.frequencies
+        )
 
     @cached_property
     def splits(self) -> Splits:
@@ -120,7 +122,7 @@ class Diagnosis:
     def cases(self) -> Cases:
         """Quantile residuals. Gaussian ones are also corrected for leverage, as R's `rstandard`."""
         rows, residual = np.arange(len(self.sample)), self.quantile_residuals()
-        weight, frequencies = case_weights(self.sample), self.sample.frequencies
+        weight, frequencies = self.sample.case_weights_or_ones, self.sample.frequencies
         if self.fit.is_least_squares:
             leverage = self.influence.leverage
             residual /= np.sqrt(np.where(leverage < ALONE, 1 - leverage, np.inf))

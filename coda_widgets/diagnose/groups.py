@@ -3,16 +3,9 @@
 import numpy as np
 
 from ..arrays import Floats
-from ..data.sample import Sample
 
 _SMALLEST_GROUP = 10
 _ENOUGH_FOR_EDGES = 100_000
-
-
-def case_weights(sample: Sample) -> Floats:
-    """Frequencies times survey weights: how much of the population each row stands for."""
-    given = [each for each in (sample.frequencies, sample.survey_weights) if each is not None]
-    return np.prod(given, axis=0) if given else np.broadcast_to(1.0, len(sample))
 
 
 def weighted_quantiles(values: Floats, weights: Floats, probabilities: Floats) -> Floats:

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Floats, row_blocks
+from ..arrays import Floats, inverse_root, row_blocks
 from ..estimators.fitted import Fitted
 from ..inference.units import ALONE
 from ..models.covariance import leverages_and_scores
@@ -61,6 +61,6 @@ def _design_leverages(fit: Fitted) -> Floats:
     roots = np.ones(len(columns)) if sample.weights is None else np.sqrt(sample.weights)
     blocks = list(row_blocks(len(columns), columns.width))
     gram = sum(part.T @ part for part in (columns.scaled(roots[rows], rows) for rows in blocks))
-    whiten = np.linalg.inv(np.linalg.cholesky(gram)).T
+    whiten = inverse_root(np.asarray(gram))
     hat = [((columns.scaled(roots[rows], rows) @ whiten) ** 2).sum(axis=1) for rows in blocks]
     return np.concatenate(hat) / (1 if sample.frequencies is None else sample.frequencies)

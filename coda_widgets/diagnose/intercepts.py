@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from ..arrays import Floats
+from ..arrays import Floats, inverse_root
 from ..design.inputs import Inputs
 from ..design.products import Factor
 from ..design.terms import coordinates
 from ..errors import CodaError
 from ..estimators.mixed.fit import MixedFit
-from ..estimators.mixed.scatter import inverse_root
 from ..inference.units import Units
 from ..models.nested import NestedModels
 

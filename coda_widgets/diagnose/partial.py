@@ -18,7 +18,6 @@ from ..models.model import Model
 from ..models.regression import Regression
 from ..text import did_you_mean, listing
 from .diagnosis import Diagnosis
-from .groups import case_weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +79,9 @@ class Partial:
             residual, weight = diagnosis.working
             return residual[rows], weight[rows]
         normal = diagnosis.cases.residual[: len(diagnosis.sample)][rows]
-        return _latent(diagnosis.nested.family.scale, normal), case_weights(diagnosis.sample)[rows]
+        return _latent(
+            diagnosis.nested.family.scale, normal
+        ), diagnosis.sample.case_weights_or_ones[rows]
 
 
 def _latent(scale: Scale, normal: Floats) -> Floats:

@@ -15,7 +15,7 @@ from ..estimators.cox.proportionality import Drift, scaled_residuals
 from ..models.hazards import cox_fit, robust_variance
 from ..models.model import Model
 from ..models.nested import NestedModels
-from .groups import Groups, case_weights
+from .groups import Groups
 
 _PERIODS = 8
 
@@ -81,7 +81,7 @@ class Proportionality:
         residuals = scaled_residuals(self.fit, weights @ self.fit.problem.columns.to_features)
         times = sets.times[sets.of_events]
         cases = None if sample.frequencies is None else sample.frequencies[sets.events]
-        groups = Groups(times, case_weights(sample)[sets.events], cases, most=_PERIODS)
+        groups = Groups(times, sample.case_weights_or_ones[sets.events], cases, most=_PERIODS)
         return {
             "time": groups.mean(times),
             "estimate": groups.mean(residuals),

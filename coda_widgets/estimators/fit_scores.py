@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, scattered
+from ..arrays import Floats, Ints, inverse_root, scattered
 from .likelihoods import Derivatives
 from .newton import Point, Problem
 
@@ -36,7 +36,7 @@ class FitScores:
         point = self.point
         if self.expected and not self.problem.likelihood.canonical:
             point = self.problem.evaluate(point.parameters, expected=True)
-        return np.linalg.inv(np.linalg.cholesky(point.curvature[: self.size, : self.size])).T
+        return inverse_root(point.curvature[: self.size, : self.size])
 
     @property
     def clusters(self) -> Ints | None:

@@ -5,9 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, spread_out
 from ..charts.shares import percent
-from ..data.closed import spread_out
 from ..diagnose.centres import GroupCentres
 from ..diagnose.description import Description
 from ..geometry.simplex import shares_of

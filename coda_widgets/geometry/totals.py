@@ -105,3 +105,8 @@ def log_sum(log_parts: Floats) -> Floats:
     for column in log_parts.T:
         scaled += np.exp(column - largest)
     return largest + np.log(scaled)
+
+
+def with_log_sum(log_parts: Floats) -> Floats:
+    """The log parts, and their `log_sum` as a last column."""
+    return np.column_stack([log_parts, log_sum(log_parts)])

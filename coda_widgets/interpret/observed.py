@@ -106,7 +106,7 @@ def typical(sample: Sample) -> Typical:
 
 
 def _shares_of_rows(sample: Sample) -> Floats:
-    weights = np.ones(len(sample)) if sample.case_weights is None else sample.case_weights
+    weights = sample.case_weights_or_ones
     return weights / weights.sum()
 
 

@@ -62,7 +62,7 @@ class OptimumSearch:
     def domain(self) -> TrimmedRegion:
         """Of the rows used or, with a moderating category, of those in the start's group."""
         sample, moderator = self.result.sample, self.result.moderator
-        weights = np.ones(len(sample)) if sample.case_weights is None else sample.case_weights
+        weights = sample.case_weights_or_ones
         counts = weights > 0
         if moderator and moderator.coding.levels:
             own = self.start.inputs.covariates[moderator.name].values[0]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
+from ..arrays import Floats, numbers_in
 from ..errors import CodaError
 from ..models.regression import Regression
 from ..standard import column_names
@@ -63,10 +63,7 @@ def reallocation(
 
 
 def _moves(moves: Any) -> Floats:
-    try:
-        grid = np.asarray(moves, dtype=float).ravel()
-    except (TypeError, ValueError):
-        grid = np.empty(0)
+    grid = numbers_in(moves)
     if not len(grid):
         raise CodaError("moves= takes the amounts to move, as numbers: [-10, 10, 20].")
     return grid

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints, row_blocks
+from ..arrays import Floats, Ints, numbers_in, row_blocks
 from ..errors import CodaError
 from ..models.regression import Regression
 from ..standard import column_names
@@ -39,10 +39,7 @@ def amounts_or_usual(result: Regression, amounts: Any) -> list[float]:
     """One number or several, each once, from the least."""
     if amounts is None:
         return [usual_amount(result)]
-    try:
-        values = np.asarray(amounts, dtype=float).ravel()
-    except (TypeError, ValueError):
-        values = np.empty(0)
+    values = numbers_in(amounts)
     if not len(values) or not np.isfinite(values).all() or not values.all():
         raise CodaError(
             f"amounts={amounts!r:.60} is not valid. Give the amounts to move, in the parts' own "

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
+from ..arrays import Floats, numbers_in
 from ..design.inputs import Inputs
 from ..errors import CodaError
 from ..estimators.cox.baseline import Baseline
@@ -68,10 +68,7 @@ class FollowUp:
         return float(late)
 
     def checked(self, times: Any) -> Floats:
-        try:
-            found = np.asarray(times, dtype=float).ravel()
-        except (TypeError, ValueError):
-            found = np.empty(0)
+        found = numbers_in(times)
         if not 0 < len(found) <= _MOST_TIMES or np.isnan(found).any():
             raise CodaError(f"Give from 1 to {_MOST_TIMES:,} times, as numbers.")
         if found.min() < self.first or found.max() > self.last:

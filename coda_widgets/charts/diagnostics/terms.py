@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ...diagnose.diagnosis import Diagnosis
-from ...diagnose.groups import Groups, case_weights
+from ...diagnose.groups import Groups
 from ...diagnose.partial import Partial, uses_latent_residuals
 from ...diagnose.thinning import sampled
 from ...models.regression import Regression
@@ -48,7 +48,7 @@ def partial_scatter(result: Regression, term: str | None = None) -> Scatter:
     partial = Partial.of(result, term)
     many = diagnosis.remember("rows for means", lambda: sampled(result.sample, _ROWS_FOR_MEANS))
     values = partial.values(many)
-    centre = float(np.average(values, weights=case_weights(result.sample)[many]))
+    centre = float(np.average(values, weights=result.sample.case_weights_or_ones[many]))
 
     def place(rows: Any) -> tuple[Any, Any]:
         x = partial.values(rows)

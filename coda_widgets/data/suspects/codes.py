@@ -4,8 +4,7 @@ import re
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Mask
-from ..closed import spread_out
+from ...arrays import Floats, Ints, Mask, spread_out
 
 # 9, 99.9, −999.25, 997, 8888, and the small negative numbers that surveys use.
 _USUAL_CODE = re.compile(r"-?(9+(\.9+)?|9{3,}\.\d+|9+[5-8]|9{2,}0|([5-8])\3+)|-[1-8]|[78]")

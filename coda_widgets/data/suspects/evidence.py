@@ -5,8 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Mask
-from ..closed import spread_out
+from ...arrays import Floats, Ints, Mask, spread_out
 
 _STEPS = 10.0 ** -np.arange(7)
 _NEARBY = 200

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ...arrays import Floats, Mask
-from ..closed import spread_out
+from ...arrays import Floats, Mask, spread_out
 from .evidence import rounding_steps
 from .labels import Labels
 from .search import numeric_columns

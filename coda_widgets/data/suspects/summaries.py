@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ...arrays import Floats, Ints
-from ..closed import spread_out
+from ...arrays import Floats, Ints, spread_out
 from .blocks import EDGE_ROWS
 from .labels import Labels
 from .search import Search, Summary, numeric_columns

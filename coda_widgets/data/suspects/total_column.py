@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, spread_out
 from ...errors import Caution, CodaError, Remedy
 from ...spec import CompositionSpec
-from ..closed import find_closure, spread_out
+from ..closed import find_closure
 from ..parts import without_parts
 from .labels import is_called_total
 

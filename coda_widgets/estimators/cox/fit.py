@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from scipy import linalg
 
-from ...arrays import Floats
+from ...arrays import Floats, inverse_root
 from ...data.sample import Sample
 from ...design.columns import Columns
 from ...inference import Estimates
@@ -120,7 +120,7 @@ class CoxFit(Fitted):
 
     @cached_property
     def information_root(self) -> Floats:
-        return np.linalg.inv(np.linalg.cholesky(self.information)).T
+        return inverse_root(self.information)
 
     @cached_property
     def scores(self) -> CoxScores:

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats, Mask, row_blocks
+from ...arrays import Floats, Mask, weighted_products
 from .risk_sets import RiskSets
 
 _HEADROOM = 300.0  # the largest log risk, which leaves the most room below it
@@ -132,7 +132,9 @@ class Hazards:
             plain = plain * emphasis
             mixed, squared = mixed * emphasis[tied], squared * emphasis[tied]
         means, failing = self._means(columns.T)
-        found = _products(columns, self._expected(emphasis)) - _products(means.T, plain)
+        found = weighted_products(columns, self._expected(emphasis)) - weighted_products(
+            means.T, plain
+        )
         if len(tied):
             cross = (means[:, tied] * mixed) @ failing.T
             found += cross + cross.T - (failing * squared) @ failing.T
@@ -219,11 +221,3 @@ class Hazards:
         found = self.likelihood.draw_weights.copy()
         found[self.likelihood.tied] += self.likelihood.later_draws(later)
         return found
-
-
-def _products(columns: Floats, weights: Floats) -> Floats:
-    """The weighted sum of the rows' outer products."""
-    found = np.zeros((columns.shape[1], columns.shape[1]))
-    for rows in row_blocks(*columns.shape):
-        found += (columns[rows].T * weights[rows]) @ columns[rows]
-    return found

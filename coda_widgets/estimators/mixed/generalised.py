@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, inverse_root
 from ...design.columns import Columns
 from ...inference import Reference
 from ...inference.methods import Textbook, is_accurate
@@ -19,7 +19,6 @@ from .few_groups import FEW_GROUPS, FewGroups
 from .fit import MixedFit
 from .quadrature import Cumulant, Marginal
 from .refusals import require_enough_groups, varying_within
-from .scatter import inverse_root
 from .working import GroupedColumns, GroupScores
 
 _LEAST_SIGMA = 1e-5  # below this it is zero, but for the search's tolerance

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats
-from .scatter import Bends, Scatter, inverse_root
+from ...arrays import Floats, inverse_root
+from .scatter import Bends, Scatter
 
 _GRID_FACTOR = 3.0
 _MOST_STEPS = 100

@@ -75,8 +75,3 @@ class Scatter:
         pulls = self.means @ root * precisions[:, None]
         sums = float(self.counts @ precisions), float(self.counts @ precisions**2)
         return Bends(pulls.T @ pulls, (pulls.T * precisions) @ pulls, *sums)
-
-
-def inverse_root(information: Floats) -> Floats:
-    """The upper triangular root of the inverse."""
-    return np.linalg.inv(np.linalg.cholesky(information)).T.astype(float, copy=False)

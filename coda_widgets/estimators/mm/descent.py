@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, row_blocks
+from ...arrays import Floats, weighted_products
 from ..newton import NotConvergedError
 from .bisquare import EFFICIENT, RESISTANT, Bisquare, ScaleEquation
 
@@ -47,10 +47,7 @@ class Rows:
 
     def products(self, weights: Floats) -> Floats:
         """The weighted sums of the columns' products."""
-        weights, total = weights * self.counts, np.zeros((self.width, self.width))
-        for rows in row_blocks(*self.columns.shape):
-            total += (self.columns[rows].T * weights[rows]) @ self.columns[rows]
-        return total
+        return weighted_products(self.columns, weights * self.counts)
 
     def sums(self, values: Floats) -> Floats:
         """Of each column times the values."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, inverse_root
 from ...data.sample import Sample
 from ...design.columns import Columns
 from ...errors import CodaError, Remedy
@@ -163,7 +163,7 @@ class MmFit(Fitted):
         ridge = RIDGE * rows.counts.sum() * np.eye(rows.width)
         mixing = np.linalg.solve(rows.products(bend) + ridge, weighted).astype(float)
         of_scale = rows.sums(bend * residuals) / (first.stretch @ rows.counts)
-        root = np.linalg.inv(np.linalg.cholesky(weighted)).T
+        root = inverse_root(weighted)
         excess = (first.loss - MEAN_LOSS) * rows.counts
         return _Scores(self, root, mixing, of_scale @ mixing, excess)
 

@@ -7,8 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from ...arrays import Ints, Mask
-from ...data.closed import spread_out
+from ...arrays import Ints, Mask, spread_out
 from ...spec import Spec
 
 _ROWS = 24
