@@ -162,13 +162,13 @@ def line(table: str, **style: Any) -> Any:
     return source(table).mark_line(**style).encode(x="x:Q", y="y:Q")
 
 
-def means(table: str, colour: str = theme.INK) -> list[Any]:
+def means(table: str) -> list[Any]:
     """The layers of group means `y` along `x`, with intervals from `low` to `high`."""
     groups = source(table).encode(x="x:Q")
     return [
-        groups.mark_rule(color=colour, strokeWidth=1.25).encode(y="low:Q", y2="high"),
-        groups.mark_line(color=colour, strokeWidth=1.5).encode(y="y:Q"),
-        groups.mark_circle(color=colour, size=22, opacity=1).encode(y="y:Q"),
+        groups.mark_rule(color=theme.INK, strokeWidth=1.25).encode(y="low:Q", y2="high"),
+        groups.mark_line(color=theme.INK, strokeWidth=1.5).encode(y="y:Q"),
+        groups.mark_circle(color=theme.INK, size=22, opacity=1).encode(y="y:Q"),
     ]
 
 

@@ -19,13 +19,6 @@ def rare_parts(amounts: Floats, prevalence: float) -> Mask:
     return np.count_nonzero(amounts > 0, axis=0) / np.maximum(known, 1) < prevalence
 
 
-def with_rare_summed(amounts: Floats, rare: Mask) -> Floats:
-    """The common columns in their order, then the sum of the `rare` ones if there are any."""
-    if not rare.any():
-        return amounts
-    return np.column_stack([amounts[:, ~rare], amounts[:, rare].sum(axis=1)])
-
-
 def name_for_rare(taken: Container[str]) -> str:
     """What their sum is called."""
     name = "other"

@@ -1,6 +1,5 @@
 """The change of amounts that each coefficient stands for, and the effect that goes with it."""
 
-from collections.abc import Sequence
 from numbers import Real
 from typing import Any
 
@@ -133,7 +132,7 @@ def _as_probabilities(
     return {name: np.clip(columns[name], -1, 1) for name in INTERVAL_COLUMNS}
 
 
-def exponentiated(columns: Terms, names: Sequence[str] = INTERVAL_COLUMNS) -> dict[str, Any]:
+def exponentiated(columns: Terms) -> dict[str, Any]:
     """The columns, with the estimate and its intervals as ratios."""
     with np.errstate(over="ignore"):
-        return {**columns, **{name: np.exp(columns[name]) for name in names}}
+        return {**columns, **{name: np.exp(columns[name]) for name in INTERVAL_COLUMNS}}

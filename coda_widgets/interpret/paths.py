@@ -69,7 +69,7 @@ def _moves(moves: Any) -> Floats:
     return grid
 
 
-def term_range(result: Regression, start: Start, direction: Floats) -> tuple[float, float]:
+def term_range(start: Start, direction: Floats) -> tuple[float, float]:
     """The logs of the least and greatest factor by which to follow a term from the start."""
     data, reading = start.extent, direction / (direction @ direction)
     middle, spread = float(reading @ (data.centre - start.log_parts)), data.spread(reading)
@@ -145,7 +145,7 @@ def effect_curves(outcome: Outcome, start: Start, terms: Any) -> pd.DataFrame:
     labels = _labels(result.of(result.scope) if result.scope else result)
     by_term = dict(zip(labels, directions(result), strict=True))
     for term in column_names(terms) or labels:
-        grid = two_sided(*term_range(result, start, by_term[term]))
+        grid = two_sided(*term_range(start, by_term[term]))
         path = term_path(result, start, by_term[term], grid)
         names = {"term": term, "label": labels[term], "factor": np.exp(grid)}
         curves.append(pd.DataFrame(names | along(outcome, start, path)))

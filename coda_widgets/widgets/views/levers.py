@@ -58,7 +58,7 @@ def slide_parts(ui: Context, start: Start) -> Lever:
     now = np.exp(path(parts[0], np.zeros(1))[0])
     scale = (lambda amounts: special.logit(amounts / first.sum())) if closed else np.log
     positions = scale(now) - scale(first)
-    lows, highs = _part_ranges(ui, start)
+    lows, highs = _part_ranges(start)
     for j, part in enumerate(parts):
         if part in moves:
             lows[j], highs[j] = _stretched(ui, f"part {part}", lows[j], highs[j], positions[j])
@@ -93,7 +93,7 @@ def slide_parts(ui: Context, start: Start) -> Lever:
     return Lever(controls, x, log_parts, f"{names[j]}, with {rest}", origin)
 
 
-def _part_ranges(ui: Context, start: Start) -> tuple[Floats, Floats]:
+def _part_ranges(start: Start) -> tuple[Floats, Floats]:
     data = start.extent
     low, high, here = data.low, data.high, start.log_parts
     if not data.sized:
@@ -170,7 +170,7 @@ def _follow(
     x_title: str,
     controls: list[Block],
 ) -> Lever:
-    low, high = term_range(ui.result, start, direction)
+    low, high = term_range(start, direction)
     setting = _setting(ui, label)
     position = setting.get("position", 0.0)
     low, high = _stretched(ui, label, low, high, position)
