@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .text import number, p_value
+from .text import formatted, number, p_value
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Style:
 
 def decimals(places: int) -> Style:
     """A fixed number of decimal places."""
-    return Style(lambda x: f"{x:.{places}f}".replace("-", "−"), f"{0:.{places}f}")
+    return Style(lambda x: formatted(x, f".{places}f"), f"{0:.{places}f}")
 
 
 def digits(count: int) -> Style:

@@ -7,8 +7,11 @@ from difflib import get_close_matches
 from itertools import islice
 from typing import Any
 
+import numpy as np
+
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CONTROL_PICTURES = 0x2400
+_LEAST_SHOWN = 1e-9
 
 
 def listing(items: Any, *, most: int = 6, quote: bool = True, last: str = "and") -> str:
@@ -61,13 +64,13 @@ def number(value: float, digits: int = 3) -> str:
         return "0"
     magnitude = math.floor(math.log10(abs(float(f"{value:.{digits - 1}e}"))))
     if -5 < magnitude < 9:
-        return f"{value:,.{max(digits - 1 - magnitude, 0)}f}".replace("-", "−")
-    return f"{value:.{digits - 1}e}".replace("-", "−")
+        return formatted(value, f",.{max(digits - 1 - magnitude, 0)}f")
+    return formatted(value, f".{digits - 1}e")
 
 
 def exact(value: float) -> str:
     """A number as a user would have typed it: `−9999`, `0.05`."""
-    return f"{value:.10g}".replace("-", "−")
+    return formatted(value, ".10g")
 
 
 def p_value(p: float) -> str:
@@ -89,3 +92,28 @@ def xml_text(text: str) -> str:
         return chr(_CONTROL_PICTURES + ord(found[0])) if found[0] < " " else "\ufffd"
 
     return _NOT_IN_XML.sub(sign, text)
+
+
+def formatted(value: float, spec: str) -> str:
+    """As `format` writes it, but with a true minus sign, and a dash for NaN."""
+    return "–" if math.isnan(value) else format(value, spec).replace("-", "−")
+
+
+def percent(share: float) -> str:
+    """`12.5%`, with more decimals for a share too small to show, and no exponent."""
+    if share >= 0.001:
+        return f"{share:.1%}"
+    if 0 < share < _LEAST_SHOWN:
+        return f"< {_LEAST_SHOWN:.7%}"
+    return f"{np.format_float_positional(100 * share, 2, fractional=False, trim='-')}%"
+
+
+def round_step(least: float) -> float:
+    """The smallest of 1, 2 or 5 times a power of ten that is at least `least`."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(power * each for each in (1, 2, 5, 10) if power * each >= least)
+
+
+def of_composition(name: str) -> str:
+    """` of food`; or nothing for a lone composition, which has no name."""
+    return f" of {name}" if name else ""

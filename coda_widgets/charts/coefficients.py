@@ -14,7 +14,7 @@ from ..interpret.evidence import interval
 from ..models.model import Terms
 from ..models.regression import Regression
 from ..page import theme
-from ..text import number, p_value, shortened
+from ..text import formatted, number, p_value, shortened
 from .names import abbreviated
 from .plot import Plot, source, template
 from .ratios import with_ratios
@@ -95,7 +95,7 @@ def _forest(ratios: bool, has_truth: bool, has_groups: bool) -> Any:
 def _estimate_texts(estimates: list[float]) -> list[str]:
     """Three decimals throughout where that suits all of them, so that the column lines up."""
     if estimates and 0.1 <= max(map(abs, estimates)) < 1000:
-        return [f"{estimate:.3f}".replace("-", "−") for estimate in estimates]
+        return [formatted(estimate, ".3f") for estimate in estimates]
     return [number(estimate, 4) for estimate in estimates]
 
 

@@ -12,7 +12,7 @@ _LEAST_SAVED = 6
 
 def abbreviated(labels: Iterable[str], parts: Sequence[str]) -> list[str]:
     """The labels, with "…" for the opening words that all of these long parts share."""
-    if max(map(len, parts)) <= _LONG:
+    if max(map(len, parts), default=0) <= _LONG:
         return list(labels)
     letters = zip(*(part[:-1] for part in parts), strict=False)
     shared = "".join(same[0] for same in takewhile(lambda each: len(set(each)) == 1, letters))

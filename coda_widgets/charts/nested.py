@@ -11,7 +11,7 @@ from ..interpret.questions import in_reading_order, model_label, question
 from ..models.doubts import Verdict
 from ..models.regression import Regression
 from ..page import theme
-from ..text import p_phrase, p_value, shortened, uncapitalised
+from ..text import formatted, p_phrase, p_value, shortened, uncapitalised
 from .plot import Plot, template
 from .rows import at, backdrop, heading, row_chart, text
 
@@ -151,7 +151,7 @@ def _fit() -> Any:
 
 def criterion_text(value: float) -> str:
     """An AIC or BIC. Only differences matter, so all are written to the same decimal."""
-    return "–" if math.isnan(value) else f"{value:,.1f}".replace("-", "−")
+    return formatted(value, ",.1f")
 
 
 def _likelihood_words(loglik: float) -> str:
@@ -181,7 +181,7 @@ def model_fit_plot(result: Regression) -> Plot:
         "main": [name == nested.main_name for name in models],
         "adj_r2": r2,
         "bar": [max(each, 0.0) for each in r2],
-        "r2_text": [f"{round(each, 3) + 0:.1%}".replace("-", "−") for each in r2],
+        "r2_text": [formatted(each, "z.1%") for each in r2],
         "aic_text": [criterion_text(model["aic"]) for model in models.values()],
         "bic_text": [criterion_text(model["bic"]) for model in models.values()],
         "tip": [

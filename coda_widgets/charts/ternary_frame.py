@@ -12,9 +12,10 @@ import numpy as np
 
 from ..arrays import Floats
 from ..page import theme
+from ..text import percent, round_step
 from .plot import Rows, source
-from .shares import percent
 
+_FINEST_STEP = 1e-6
 _RISE = math.sqrt(3) / 2
 _VERTICES = np.array([[0.5, _RISE], [0.0, 0.0], [1.0, 0.0]])
 # Each corner's scale runs along the edge from the next corner: the labels' offsets and alignment.
@@ -36,7 +37,7 @@ class Frame:
     def around(cls, shares: Floats) -> Self:
         """The smallest triangle with round percentages that holds these rows of three shares."""
         least = shares.min(axis=0)
-        step = _round_step((1 - least.sum()) / 10)
+        step = round_step(max((1 - least.sum()) / 10, _FINEST_STEP))
         floor = np.maximum(np.ceil(least / step) - 1, 0) * step
         return cls(floor if floor.sum() > 0.25 else np.zeros(3))
 
@@ -80,7 +81,7 @@ class Frame:
         return [(*corner, *(_VERTICES.sum(axis=0) - corner) / 2, False) for corner in _VERTICES]
 
     def _scales(self) -> tuple[list[tuple[Any, ...]], list[tuple[Any, ...]]]:
-        step, lines, labels = _round_step(self._span / 6), [], []
+        step, lines, labels = round_step(max(self._span / 6, _FINEST_STEP)), [], []
         for k, floor in enumerate(self.floor):
             for share in np.arange(math.floor(floor / step), (floor + self._span) / step) * step:
                 along = (share - floor) / self._span
@@ -89,12 +90,6 @@ class Frame:
                     lines.append((*ends.ravel(), False))
                     labels.append((*ends[0], f"{100 * share:.6g}%", *_TICK_PLACES[k], False))
         return lines, labels
-
-
-def _round_step(least: float) -> float:
-    """The smallest of 1, 2 or 5 times a power of ten that is at least `least`."""
-    power = 10.0 ** math.floor(math.log10(max(least, 1e-6)))
-    return next(power * each for each in (1, 2, 5, 10) if power * each >= least)
 
 
 def _columns(fields: list[str], rows: list[tuple[Any, ...]]) -> Rows:

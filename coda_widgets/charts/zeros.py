@@ -1,8 +1,7 @@
 """Where the zeros are, and how estimates and tests move with the values put in for them."""
 
-import re
-from collections.abc import Callable, Sequence
-from os.path import commonprefix
+from collections.abc import Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from ..models.regression import Regression
 from ..names import UNLABELLED, Names
 from ..page import theme
 from ..text import counted, number, p_value
+from .names import abbreviated
 from .plot import Plot, source, template
 from .rows import at, backdrop, heading, row_chart, text
 
@@ -79,7 +79,7 @@ def zero_pattern_plot(pattern: ZeroPattern, names: Names = UNLABELLED) -> Plot:
         "position": range(len(parts)),
         "key": [f"part:{part}" for part in keys],
         "part": parts,
-        "name": list(map(_abridger(parts), parts)),
+        "name": abbreviated(parts, parts),
         "start": [0] * len(parts),
         "end": [pattern.rows] * len(parts),
         "zeros": counts,
@@ -92,14 +92,6 @@ def zero_pattern_plot(pattern: ZeroPattern, names: Names = UNLABELLED) -> Plot:
     step = 24 if len(parts) <= 12 else 16
     columns = {"part": "Part", "zeros": "Zeros"}
     return Plot(_pattern(step), rows, "Where the zeros are", columns, extra={"runs": runs})
-
-
-def _abridger(names: list[str]) -> Callable[[str], str]:
-    """Long names are cut at the end, so words that open them all would be all that is left."""
-    shared = re.sub(r"[^\W_]+$", "", commonprefix(names))  # noqa: RUF071 (these are no paths)
-    if len(shared) < 10 or len(names) < 2 or shared in names:
-        return str
-    return lambda name: name.replace(shared, "…")
 
 
 def _count_text(count: int, rows: int) -> str:
@@ -194,13 +186,13 @@ def _trace_plot(traces: Sequence[_Trace], factors: list[float], title: str) -> P
         for values, column in zip(points.values(), columns, strict=True):
             values.extend(column)
     sides = [trace.label.split(" / ") for trace in traces if " / " in trace.label]
-    abridge = _abridger([side for pair in sides for side in pair])
+    labels = abbreviated((trace.label for trace in traces), list(chain(*sides)))
     findings = [_finding(trace) for trace in traces]
     rows = {
         "position": range(len(traces)),
         "key": [trace.key for trace in traces],
         "label": [trace.label for trace in traces],
-        "lines": [abridge(trace.label).replace(" / ", "\n/ ", 1) for trace in traces],
+        "lines": [label.replace(" / ", "\n/ ", 1) for label in labels],
         "tip": [trace.label for trace in traces],
         "span": [" → ".join(dict.fromkeys([trace.shown[0], trace.shown[-1]])) for trace in traces],
         "finding": findings,

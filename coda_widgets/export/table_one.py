@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Floats, spread_out
-from ..charts.shares import percent
 from ..diagnose.centres import GroupCentres
 from ..diagnose.description import Description
 from ..geometry.simplex import shares_of
@@ -14,7 +13,7 @@ from ..geometry.totals import log_sum
 from ..interpret.evidence import doubt_text, evidence_text
 from ..models.described import DescribedSample
 from ..table import AS_GIVEN, Column, Table, digits
-from ..text import counted, number
+from ..text import counted, number, of_composition, percent
 
 ALL = "All"
 _WHOLES_THAT_SHARES_SHOW = (1, 100)
@@ -111,7 +110,7 @@ def _notes(described: DescribedSample, by: str | None, rescaled: bool) -> list[s
 def answer(centres: GroupCentres) -> dict[str, str]:
     """The `question` whether the centres differ, its `answer` and the `evidence`."""
     described, test, verdict = centres.described, centres.test, centres.verdict
-    whose = f" of {described.focus}" if described.focus else ""
+    whose = of_composition(described.focus)
     sentences = []
     if test is not None:
         row = test._asdict()

@@ -4,7 +4,7 @@ from ..design.group_means import BETWEEN
 from ..design.terms import Balances
 from ..inference.verdicts import NO_EVIDENCE, YES
 from ..models.regression import Regression
-from ..text import uncapitalised
+from ..text import formatted, uncapitalised
 from .evidence import doubt_text, evidence_text
 from .moves import natural_factor, term_effects
 from .outcome import Outcome
@@ -68,7 +68,7 @@ def _evidence(result: Regression, name: str, numbers: str) -> str:
     nested = result.nested
     among, claim = _claim(result, name)
     without, full = (
-        f"{nested.comparison[model]['adj_r2']:.1%}".replace("-", "−")
+        formatted(nested.comparison[model]["adj_r2"], ".1%")
         for model in (nested.hierarchy.against[name], nested.main_name)
     )
     added, factor = subject(result, name), result.design.factors.get(name)

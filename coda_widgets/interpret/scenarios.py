@@ -13,7 +13,7 @@ from ..design.inputs import Inputs
 from ..errors import CodaError
 from ..models.regression import Regression
 from ..standard import column_names
-from ..text import did_you_mean, listing, number
+from ..text import did_you_mean, listing, number, of_composition
 from .outcome import Outcome, from_first
 from .prediction import level_probabilities, probability_intervals
 from .start import Start
@@ -127,7 +127,7 @@ def scenario(
         require_movable(changed, change, move)
         changed += float(move) * change
     if _positive(scale, "The scale") != 1 and result.total.kind == "none":
-        whose = f" of {result.focus}" if result.focus else ""
+        whose = of_composition(result.focus)
         raise CodaError(
             f"This model has no total{whose}, so it cannot say what scaling every part would do. "
             "Change the shares instead, or fit a total."

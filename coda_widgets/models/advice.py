@@ -5,7 +5,7 @@ import numpy as np
 from ..errors import Caution
 from ..estimators.mixed.few_groups import FEW_GROUPS, KENWARD_ROGER
 from ..spec import Spec
-from ..text import counted, listing, number
+from ..text import counted, listing, number, of_composition
 from .evenness import total_cautions
 from .model import Terms
 from .nested import NestedModels
@@ -41,7 +41,9 @@ def notes(study: SampleFits, nested: NestedModels, spec: Spec) -> tuple[str, ...
     found += nested.response.notes
     for name, wanted in spec.compositions.items():
         if wanted.total == "auto" and nested.totals[name].kind == "none":
-            found.append(f"No total{_of(name)} is fitted, because {study.sizeless(name)}.")
+            found.append(
+                f"No total{of_composition(name)} is fitted, because {study.sizeless(name)}."
+            )
     found += sample.notes
     found += _reading_notes(nested, spec)
     if sample.accounting.left_out or sample.accounting.imputed:
@@ -55,10 +57,6 @@ def notes(study: SampleFits, nested: NestedModels, spec: Spec) -> tuple[str, ...
         found.append("AIC and BIC are not given, because survey weights leave no true likelihood.")
     found += family.notes(nested.main)
     return tuple(found)
-
-
-def _of(composition: str) -> str:
-    return f" of {composition}" if composition else ""
 
 
 def _reading_notes(nested: NestedModels, spec: Spec) -> list[str]:

@@ -11,7 +11,7 @@ from ..errors import CodaError
 from ..geometry.balance import Balance
 from ..geometry.sbp import SBP
 from ..geometry.tree import halved
-from ..text import counted, listing, number
+from ..text import counted, formatted, listing, number
 from .lasso import StalledError
 from .search import Found, search
 from .study import Study
@@ -106,7 +106,7 @@ def _without_parts(study: Study) -> str:
 
 
 def score_text(score: float) -> str:
-    return f"{round(score, 2) + 0:.2f}".replace("-", "−") if abs(score) < 10 else number(score)
+    return formatted(score, "z.2f") if abs(score) < 10 else number(score)
 
 
 def choose(study: Study, seed: int = 0, most: int = MOST_PARTS) -> Work[Choice]:

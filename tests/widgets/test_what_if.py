@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 
 import coda_widgets as cw
-from coda_widgets.charts.shares import percent
-from coda_widgets.text import number
+from coda_widgets.text import number, percent
 from tests.strategies import amounts as random_amounts
 from tests.widgets.page import Page
 from tests.widgets.test_views import amounts, tiles

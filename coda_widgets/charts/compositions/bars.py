@@ -1,6 +1,5 @@
 """Two numbers a row: R² beside Q², and predicted shares before and after a change."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,9 +7,9 @@ from ...interpret.compositions.scenarios import what_if
 from ...models.compositions.pairing import short_names
 from ...models.compositions.regression import CompositionsRegression
 from ...page import theme
+from ...text import formatted, percent
 from ..plot import Plot, template
 from ..rows import at, backdrop, heading, row_chart, text
-from ..shares import percent
 from .labels import balance_labels
 
 # The longest label, as long as the bars and their numbers keep some room.
@@ -40,10 +39,6 @@ def _paired_bars(first: str, second: str) -> Any:
         heading(first, "width - 64"),
         heading(second, "width - 6"),
     ).properties(height=alt.Step(26))
-
-
-def _fraction(value: float) -> str:
-    return "–" if math.isnan(value) else f"{value:.3f}".replace("-", "−")
 
 
 def fit_plot(result: CompositionsRegression) -> Plot:
@@ -76,8 +71,8 @@ def fit_plot(result: CompositionsRegression) -> Plot:
     table |= {
         "position": range(len(rows)),
         "main": [key == f"model:{result.model}" for key in table["key"]],
-        "first_text": list(map(_fraction, table["first"])),
-        "second_text": list(map(_fraction, table["second"])),
+        "first_text": [formatted(each, ".3f") for each in table["first"]],
+        "second_text": [formatted(each, ".3f") for each in table["second"]],
         "tip": [
             f"{label}\nR² is the part of the variation that the fit explains.\n"
             f"Q² is the same, when each {unit} is predicted from the others."
@@ -102,7 +97,7 @@ def what_if_plot(result: CompositionsRegression, changes: Mapping[str, Any]) -> 
         "first_text": list(map(percent, before)),
         "second_text": list(map(percent, after)),
         "tip": [
-            f"{part}: {(new - old) * 100:+.2f} percentage points".replace("-", "−")
+            f"{part}: {formatted((new - old) * 100, '+.2f')} percentage points"
             for part, old, new in zip(parts, before, after, strict=True)
         ],
     }

@@ -14,7 +14,7 @@ from ...models.compositions.pairing import short_names
 from ...models.compositions.regression import CompositionsRegression
 from ...models.compositions.scalar import ScalarSolution
 from ...page import theme
-from ...text import number, p_phrase
+from ...text import formatted, number, p_phrase
 from ..coefficients import forest_plot
 from ..plot import Plot, source, template
 from ..rows import at
@@ -139,8 +139,7 @@ def _heat_plot(
 
 
 def _short(value: float) -> str:
-    text = f"{round(value, 3) + 0:.3f}" if abs(value) < 10 else number(value)
-    return text.replace("-", "−")
+    return formatted(value, "z.3f") if abs(value) < 10 else number(value)
 
 
 def coefficient_plot(result: CompositionsRegression, by_column: bool = True) -> Plot:

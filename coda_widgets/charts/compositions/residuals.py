@@ -9,10 +9,9 @@ from ...arrays import Floats
 from ...models.compositions.pairing import short_names
 from ...models.compositions.regression import CompositionsRegression
 from ...page import theme
-from ...text import number
+from ...text import number, percent
 from .. import ternary_frame
 from ..plot import Plot, source, template
-from ..shares import percent
 from ..ternary_frame import Frame
 
 MOST_POINTS = 300

@@ -10,7 +10,7 @@ from ...interpret.held import held_fixed
 from ...interpret.outcome import Outcome
 from ...interpret.scopes import what_moves
 from ...interpret.start import Start
-from ...text import listing, number
+from ...text import formatted, listing, number
 
 _MOST_PLACES = 7
 MARKS = {YES: "*", UNCLEAR: "?"}
@@ -29,7 +29,7 @@ def with_intervals(effects: ArrayLike, is_ratio: bool) -> list[str]:
             return number(value)
         if is_ratio and not 10**-places <= value < 1000:
             return number(value, 2)
-        return f"{value:z,.{places}f}".replace("-", "−")
+        return formatted(value, f"z,.{places}f")
 
     return ["" if math.isnan(row[0]) else "{} ({} to {})".format(*map(text, row)) for row in rows]
 

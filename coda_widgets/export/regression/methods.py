@@ -4,9 +4,8 @@ from ...design.transforms import Logarithm, Spline
 from ...geometry.totals import Total
 from ...models.advice import inference_notes
 from ...models.regression import Regression
-from ...text import capitalised, counted, listing, number
+from ...text import capitalised, counted, listing, number, of_composition
 from ..citations import SECOND_OPINION, data_sentences
-from .wording import of_composition
 
 _ERRORS = {"model": "", "cluster": " (Zeileis et al. 2020)", "survey": " (Lumley 2004)"}
 _ERRORS["own"] = ""

@@ -5,9 +5,8 @@ import numpy as np
 from ...design.terms import in_scope
 from ...interpret.optimum import GOALS, OptimumSearch
 from ...table import Column, Table, digits
-from ...text import exact
+from ...text import exact, of_composition
 from .effect_cells import effect_unit, start_note, with_intervals
-from .wording import of_composition
 
 _AMOUNT = digits(3)
 

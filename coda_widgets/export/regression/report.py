@@ -22,10 +22,11 @@ from ...interpret.moves import natural_factor
 from ...interpret.sensitivity import zero_sensitivity
 from ...models.regression import Regression
 from ...table import Table
+from ...text import of_composition
 from ..document import Document, Figure, Finding, Options, Section
 from .methods import methods
 from .substitution_section import substitution_sections
-from .wording import of_composition, research_question
+from .wording import research_question
 
 
 def charts(result: Regression) -> dict[str, Callable[[], Plot]]:

@@ -14,11 +14,11 @@ from ...models.advice import inference_notes
 from ...models.model import Terms, as_table
 from ...models.regression import Regression
 from ...table import COUNT, Column, Layout, Table, by_field, decimals, laid_out
-from ...text import capitalised, listing, p_phrase
+from ...text import capitalised, listing, of_composition, p_phrase
 from ..common_tables import accounting_table, partition_table
 from .ratios import with_ratios
 from .scope_table import scope_table
-from .wording import of_composition, title
+from .wording import title
 
 _SCHEFFE = "Scheffé's p-value holds for a balance that was found by exploring."
 

@@ -12,9 +12,8 @@ from ...interpret.start import Start
 from ...interpret.substitutions import amounts_or_usual, chosen_parts, every_move
 from ...models.regression import Regression
 from ...table import AS_GIVEN, ESTIMATE, P_VALUE, Column, Layout, Style, Table, laid_out
-from ...text import exact
+from ...text import exact, of_composition
 from .effect_cells import MARKS, MARKS_NOTE, effect_unit, start_note, with_intervals
-from .wording import of_composition
 
 MOST_ACROSS = 6  # parts; more are listed pair by pair
 _LETTERS_ACROSS = 120

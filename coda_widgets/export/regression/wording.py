@@ -6,11 +6,6 @@ from ...text import listing
 _MOST_NAMED_PARTS = 6
 
 
-def of_composition(name: str) -> str:
-    """` of food`; or nothing for a lone composition, which has no name."""
-    return f" of {name}" if name else ""
-
-
 def title(result: Regression) -> str:
     """`Logit regression of sold on glass, paper and bio, by region`."""
     predictors = _predictors(result) or f"a composition of {len(result.parts)} parts"

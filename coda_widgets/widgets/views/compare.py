@@ -3,8 +3,10 @@
 from functools import partial
 
 from ...charts.comparison import comparison_plot
+from ...charts.nested import criterion_text
 from ...interpret.comparing import Analyses, fit_rows, shifts, with_each_total
 from ...table import Table
+from ...text import formatted
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
 from ..context import Context
@@ -52,7 +54,7 @@ def fit_table(analyses: Analyses, heading: str) -> Block:
     names = {each.nested.r2_name for each in analyses.values()}
     r2 = f"Adj. {names.pop()}" if len(names) == 1 else "Adj. R² (of different kinds)"
     cells = [
-        [row["analysis"], f"{row['n']:,}", f"{row['adj_r2']:.1%}".replace("-", "−")]
+        [row["analysis"], f"{row['n']:,}", formatted(row["adj_r2"], ".1%")]
         + [_criterion(row[column]) for column in ("aic", "delta_aic", "bic", "delta_bic")]
         for row in rows
     ]
@@ -65,4 +67,4 @@ def fit_table(analyses: Analyses, heading: str) -> Block:
 
 
 def _criterion(value: float) -> str:
-    return "best" if abs(value) < 1e-6 else f"{value:,.1f}".replace("-", "−")
+    return "best" if abs(value) < 1e-6 else criterion_text(value)

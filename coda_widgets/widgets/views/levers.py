@@ -15,7 +15,7 @@ from ...interpret.moves import directions
 from ...interpret.paths import ALL_OTHERS, move_range, term_path, term_range, two_sided
 from ...interpret.scenarios import movable, require_movable, transfer
 from ...interpret.start import Start
-from ...text import number
+from ...text import number, round_step
 from .. import blocks
 from ..blocks import Block, Bound
 from ..context import Context
@@ -118,7 +118,7 @@ def move_amount(ui: Context, start: Start) -> Lever:
     wanted = setting.get("amount", 0.0)
     amount = wanted if least < wanted < most else min(max(wanted, low), high)
     low, high = _stretched(ui, "move", low, high, amount)
-    step = _round_step((high - low) / _STEPS)
+    step = round_step((high - low) / _STEPS)
 
     def enter(typed: float) -> None:
         require_movable(amounts, change, typed)
@@ -219,11 +219,6 @@ def _log_slider(
     steps = Bound(round(bound.value / step), lambda steps: write(steps * step))
     ends = math.ceil(low / step), math.floor(high / step)
     return blocks.slider(label, steps, *ends, 1, readout=readout, typed=typed)
-
-
-def _round_step(rough: float) -> float:
-    power = 10.0 ** math.floor(math.log10(rough))
-    return next(power * digit for digit in (1, 2, 5, 10) if power * digit >= rough)
 
 
 def _percent_note(factor: float) -> str:

@@ -1,12 +1,11 @@
 """The Data tab's Table 1, and its zero pattern."""
 
-from ...charts.shares import percent
 from ...charts.zeros import zero_pattern_plot
 from ...diagnose.centres import GroupCentres
 from ...diagnose.zeros import imputed_shares, zero_pattern
 from ...export.table_one import answer_text, table_one
 from ...table import Column, Style, Table
-from ...text import counted
+from ...text import counted, percent
 from .. import blocks
 from ..blocks import Block, Blocks
 from ..context import DataContext
