@@ -1,25 +1,25 @@
 """`fit_compositions`, and what it returns."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any, Self
 
 import pandas as pd
 
 from ..data.given import as_table
-from ..export.files import PathLike
 from ..interpret.compositions import scenarios
 from ..interpret.compositions.answers import answers, readings
 from ..interpret.compositions.summary import summarise
-from ..interpret.summary import Summary
+from ..interpret.summary import Summarised, Summary
 from ..models.compositions.fits import CompositionsFits
-from ..models.compositions.regression import CompositionsRegression, table_of
+from ..models.compositions.regression import CompositionsRegression
 from ..models.compositions.spec import CompositionsSpec
 from ..models.idle import refuse_idle
+from ..models.model import frame_of
+from .exporting import Exportable
 from .pickling import reduced
 
 
-class CompositionsResult(CompositionsRegression):
+class CompositionsResult(CompositionsRegression, Exportable, Summarised):
     """A fitted scalar or matrix model. It never changes: `refit` gives a new one.
 
     `sst`, `sse` and `press` are sums of squared Aitchison distances: from the centre, the fitted
@@ -29,7 +29,7 @@ class CompositionsResult(CompositionsRegression):
 
     def answers(self) -> pd.DataFrame:
         """Each of `tests` as a `question`, an `answer` and the `evidence` for it."""
-        return table_of(answers(self), "term")
+        return frame_of(answers(self), "term")
 
     @property
     def readings(self) -> dict[str, str]:
@@ -55,48 +55,6 @@ class CompositionsResult(CompositionsRegression):
         """The coefficients, tests, fit and notes as text, which a notebook shows as tables."""
         return summarise(self)
 
-    def export(self, path: PathLike, **options: Any) -> Path:
-        """See `Result.export`."""
-        from ..export import formats
-
-        return formats.export(self, path, **options)
-
-    def to_html(self, title: str | None = None, rows: bool = False, scheffe: bool = False) -> str:
-        """See `Result.to_html`."""
-        from ..export import formats
-
-        return formats.html_text(self, title, rows, scheffe)
-
-    def to_python(self, data: PathLike | None = None) -> str:
-        """See `Result.to_python`."""
-        from ..export import formats
-
-        return formats.script(self, "analysis.py", data)[0]
-
-    def to_r(self, data: PathLike | None = None) -> str:
-        """See `Result.to_r`."""
-        from ..export import formats
-
-        return formats.script(self, "analysis.R", data)[0]
-
-    def to_markdown(self, tables: str | Sequence[str] | None = None) -> str:
-        """See `Result.to_markdown`."""
-        from ..export import formats
-
-        return formats.markdown_text(self, tables)
-
-    def to_latex(self, tables: str | Sequence[str] | None = None) -> str:
-        """See `Result.to_latex`."""
-        from ..export import formats
-
-        return formats.latex_text(self, tables)
-
-    def to_csv(self, table: str = "coefficients") -> str:
-        """See `Result.to_csv`."""
-        from ..export import formats
-
-        return formats.csv_text(self, table)
-
     def to_statsmodels(self) -> Any:
         """The model as a statsmodels results object, with the same standard errors.
 
@@ -106,12 +64,6 @@ class CompositionsResult(CompositionsRegression):
 
         return statsmodels_results(self)
 
-    def with_coordinates(self) -> pd.DataFrame:
-        """See `Result.with_coordinates`."""
-        from ..export import formats
-
-        return formats.with_coordinates(self)
-
     def __reduce__(self) -> tuple[Any, ...]:
         return reduced(self)
 
@@ -120,12 +72,6 @@ class CompositionsResult(CompositionsRegression):
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
-
-    def __repr__(self) -> str:
-        return str(self.summary())
-
-    def _repr_html_(self) -> str:
-        return self.summary().html
 
 
 class CompositionsFitter(CompositionsFits):

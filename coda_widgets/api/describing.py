@@ -19,7 +19,7 @@ from ..export.printed import PrintedTable
 from ..export.table_one import ALL, answer, table_one
 from ..geometry.simplex import shares_of
 from ..inference.centres import CentresTest
-from ..interpret.summary import Summary
+from ..interpret.summary import Summarised, Summary
 from ..models.described import DescriptionSpec
 from ..models.idle import refuse_idle
 from ..models.sample_fits import TableFits
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 _NO_TEST = CentresTest(np.nan, np.nan, np.nan, np.nan, np.nan, "")
 
 
-class SampleDescription(Descriptive):
+class SampleDescription(Descriptive, Summarised):
     """The compositions of some rows, in the groups of the column `by`. It never changes.
 
     With several compositions, tables cover them all, and `of("food")` speaks of one alone, as
@@ -89,12 +89,6 @@ class SampleDescription(Descriptive):
         table = self.table
         notes = dict.fromkeys([*table.notes, *map(self.names.in_message, self.notes)])
         return Summary.of("Description", [replace(table.for_page(), notes=()), *notes])
-
-    def __repr__(self) -> str:
-        return str(self.summary())
-
-    def _repr_html_(self) -> str:
-        return self.summary().html
 
     def plot_zeros(self) -> "Chart":
         """Where the zeros were, before they were replaced or their rows dropped."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from numbers import Integral
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import pandas as pd
@@ -17,7 +16,6 @@ from ..diagnose.influence import changes
 from ..diagnose.intercepts import Intercepts
 from ..diagnose.proportional_hazards import Proportionality
 from ..errors import CodaError
-from ..export.files import PathLike
 from ..interpret import comparing, meaning, parts, paths, scenarios, scopes
 from ..interpret.answers import answers
 from ..interpret.moves import checked_factor
@@ -27,13 +25,14 @@ from ..interpret.prediction import predict
 from ..interpret.sensitivity import ZeroSensitivity, zero_sensitivity
 from ..interpret.start import Start, typical_row
 from ..interpret.substitutions import substitutions
-from ..interpret.summary import Summary, summarise
+from ..interpret.summary import Summarised, Summary, summarise
 from ..interpret.survival import survival_table
 from ..models.hazards import cox_fit
-from ..models.model import as_table
+from ..models.model import as_table, frame_of
 from ..models.regression import Regression
 from .describing import SampleDescription
 from .descriptive import Descriptive, flag, joined
+from .exporting import Exportable
 from .optimum import Optimum
 from .pickling import reduced
 
@@ -43,7 +42,7 @@ if TYPE_CHECKING:
     from ..export.printed import PrintedTable
 
 
-class Result(Regression, Descriptive):
+class Result(Regression, Descriptive, Exportable, Summarised):
     """A fitted analysis. It never changes: `with_sbp` and `refit` give a new one.
 
     With several compositions, tables cover them all, and `of("food")` speaks of one alone, as the
@@ -72,12 +71,12 @@ class Result(Regression, Descriptive):
     @property
     def tests(self) -> pd.DataFrame:
         """The main model against null (`global`), and against each model that lacks some terms."""
-        return _by_name(self.nested.tests, "test")
+        return frame_of(self.nested.tests, "test")
 
     @property
     def comparison(self) -> pd.DataFrame:
         """The fit of each nested model."""
-        return _by_name(self.nested.comparison, "model")
+        return frame_of(self.nested.comparison, "model")
 
     @property
     def coordinates(self) -> pd.DataFrame:
@@ -101,12 +100,6 @@ class Result(Regression, Descriptive):
         """The coefficients, tests, fit and notes as text, which a notebook shows as tables."""
         return summarise(self)
 
-    def __repr__(self) -> str:
-        return str(self.summary())
-
-    def _repr_html_(self) -> str:
-        return self.summary().html
-
     # What it means
 
     def answers(self) -> pd.DataFrame:
@@ -114,7 +107,7 @@ class Result(Regression, Descriptive):
 
         The answer is "Yes", "No clear evidence", or "Unclear" if a second opinion disagrees.
         """
-        return _by_name(answers(self), "test")
+        return frame_of(answers(self), "test")
 
     def typical_row(self) -> dict[str, Any]:
         """The centre of the data, as a row for `predict`.
@@ -517,89 +510,13 @@ class Result(Regression, Descriptive):
             return super().plot_ternary(corners, centred, colour=colour)
         return surface_plot(self, *self._triangle(corners, centred)).chart()
 
-    # Exports. Each states the rows used and left out, and loads its code only when called.
-
-    def export(self, path: PathLike, **options: Any) -> Path:
-        """Write the file that the suffix asks for. An old file is replaced only by a whole one.
-
-        ========== ============================================== ======================
-        suffix     content                                        options
-        ========== ============================================== ======================
-        .html      the report                                     title, rows, scheffe,
-        .docx      the report, for Word                           also, amounts, parts
-        .py, .R    a script, and beside it the CSV file it reads  data
-        .xlsx      the tables, a sheet each                       tables
-        .md, .tex  the tables                                     tables
-        .csv       one table                                      table
-        .svg, .png one of the report's charts                     chart, scheffe
-        ========== ============================================== ======================
-
-        A file that holds the data is never replaced. `also` adds printed tables to the report,
-        and `amounts` and `parts` are those of its substitutions.
-        The options are those of `to_html`, `to_python`, `to_markdown` and `to_csv`.
-        """
-        from ..export import formats
-
-        return formats.export(self, path, **options)
-
-    def to_html(self, title: str | None = None, rows: bool = False, scheffe: bool = False) -> str:
-        """The report: one page that needs no network, and prints well.
-
-        It holds only summaries, unless `rows` adds the rows themselves and their points in charts.
-        `scheffe` says that the balances were found by exploring, and words the findings so.
-        """
-        from ..export import formats
-
-        return formats.html_text(self, title, rows, scheffe)
-
-    def to_python(self, data: PathLike | None = None) -> str:
-        """A script that repeats the analysis with pandas, NumPy and statsmodels alone.
-
-        It reads the CSV file `data`: the table, saved plainly. By default it reads the clean copy
-        that `export("analysis.py")` writes beside it.
-        """
-        from ..export import formats
-
-        return formats.script(self, "analysis.py", data)[0]
-
-    def to_r(self, data: PathLike | None = None) -> str:
-        """A script that repeats the analysis in R. `data` is as in `to_python`."""
-        from ..export import formats
-
-        return formats.script(self, "analysis.R", data)[0]
-
-    def to_markdown(self, tables: str | Sequence[str] | None = None) -> str:
-        """All tables, or some of "coefficients", "tests", "models", "partition", "accounting".
-
-        With a moderator there is also "groups", and with `within=True` "scopes".
-        """
-        from ..export import formats
-
-        return formats.markdown_text(self, tables)
-
-    def to_latex(self, tables: str | Sequence[str] | None = None) -> str:
-        """The tables for LaTeX with booktabs. `tables` is as in `to_markdown`."""
-        from ..export import formats
-
-        return formats.latex_text(self, tables)
-
-    def to_csv(self, table: str = "coefficients") -> str:
-        """One of the tables of `to_markdown`, with every digit."""
-        from ..export import formats
-
-        return formats.csv_text(self, table)
+    # Handing it on
 
     def to_statsmodels(self) -> Any:
         """The main model as a statsmodels results object, with the same standard errors."""
         from ..export.regression.handover import statsmodels_results
 
         return statsmodels_results(self.whole())
-
-    def with_coordinates(self) -> pd.DataFrame:
-        """A copy of the table, with the balances, the total and each row's `row_status` added."""
-        from ..export import formats
-
-        return formats.with_coordinates(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return *reduced(self), {"_focus": self._focus, "_group": self._group, "_scope": self._scope}
@@ -619,10 +536,6 @@ class Result(Regression, Descriptive):
 
     def _of_each_reading(self, table: Callable[["Result"], pd.DataFrame]) -> pd.DataFrame:
         return joined([table(each) for each in self.each_reading()])
-
-
-def _by_name(rows: Mapping[str, Mapping[str, Any]], index: str) -> pd.DataFrame:
-    return pd.DataFrame(list(rows.values()), index=pd.Index(list(rows), name=index))
 
 
 def _term(term: Any) -> str | None:

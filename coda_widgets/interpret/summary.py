@@ -1,5 +1,6 @@
 """A result as a page to read, in plain text or HTML."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
@@ -69,6 +70,19 @@ class Summary(str):
 
     def _repr_html_(self) -> str:
         return self.html
+
+
+class Summarised(ABC):
+    """Printed, and shown in a notebook, as its summary."""
+
+    @abstractmethod
+    def summary(self) -> Summary: ...
+
+    def __repr__(self) -> str:
+        return str(self.summary())
+
+    def _repr_html_(self) -> str:
+        return self.summary().html
 
 
 def coefficient_section(

@@ -175,3 +175,8 @@ class Model:
         weights[1 : count + 1] = self.design.placed(shares, np.eye(count) - 1 / count)
         weights[1 : count + 1, self.design.places[size]] = count**-0.5
         return rows, weights
+
+
+def frame_of(rows: Mapping[str, Mapping[str, Any]], index: str) -> pd.DataFrame:
+    """A line for each of `rows`, under its key. `index` is what the keys are called."""
+    return pd.DataFrame(list(rows.values()), index=pd.Index(list(rows), name=index))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from ..interpret.summary import Summary
+from ..interpret.summary import Summarised, Summary
 from ..table import COUNT, Column, Style, Table
 from ..text import counted, listing
 
@@ -12,7 +12,7 @@ _SHARE = Style("{:.0%}".format, "0%")
 
 
 @dataclass(frozen=True, repr=False)
-class ClassMarks:
+class ClassMarks(Summarised):
     """What `mark` gives.
 
     `answers` has a row for each student and question. `files` names the file that counted for each
@@ -65,12 +65,6 @@ class ClassMarks:
             for student, row in right.iterrows()
         ]
         return Table.of_rows("Students", ["", "Not right", "Score"], rows, text_columns=2)
-
-    def __repr__(self) -> str:
-        return str(self.summary())
-
-    def _repr_html_(self) -> str:
-        return self.summary().html
 
 
 _OUTCOMES = ("right", "wrong", "unanswered")

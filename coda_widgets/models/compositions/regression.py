@@ -14,7 +14,7 @@ from ...data.recoding import recoded
 from ...design.inputs import Inputs
 from ...errors import Caution, CodaError
 from ..idle import refuse_idle
-from ..model import as_table
+from ..model import as_table, frame_of
 from ..rivals import RIVALS_OF_CENSORED, Variant, describe_variant, rival_variants
 from . import advice
 from .fits import CompositionsFits
@@ -109,7 +109,7 @@ class CompositionsRegression:
 
         With a response total, `p_shares` and `p_total` test the two aspects of the response apart.
         """
-        return table_of(self.test_rows, "term")
+        return frame_of(self.test_rows, "term")
 
     @cached_property
     def test_rows(self) -> dict[str, Test]:
@@ -224,7 +224,7 @@ class CompositionsRegression:
     @property
     def comparison(self) -> pd.DataFrame:
         """The fit of this model, beside that of the other where both apply."""
-        return table_of(self.fits, "model")
+        return frame_of(self.fits, "model")
 
     @property
     def balance_fit(self) -> pd.DataFrame:
@@ -264,7 +264,3 @@ class CompositionsRegression:
         rows = self.sample.index if index is None else index
         shares = self.problem.shares_at(coordinates)
         return pd.DataFrame(shares, rows, list(self.spec.response), copy=False)
-
-
-def table_of(rows: dict[str, dict[str, Any]], name: str) -> pd.DataFrame:
-    return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name=name))
