@@ -32,3 +32,8 @@ class CodaError(ValueError):
         super().__init__(f"{message} {in_python}" if in_python else message)
         self.on_screen = message
         self.remedies = tuple(remedies)
+
+
+def invalid(name: str, value: Any, wanted: str) -> CodaError:
+    """The refusal of an argument's value. `wanted` follows "give"."""
+    return CodaError(f"{name}={value!r:.60} is not valid: give {wanted}.")

@@ -14,7 +14,7 @@ from ..charts.data.variation import variation_plot
 from ..design.terms import named
 from ..diagnose.description import Description
 from ..diagnose.surface import Corners
-from ..errors import CodaError
+from ..errors import invalid
 from ..models.described import DescribedSample
 from ..spec import Spec
 
@@ -102,5 +102,5 @@ def column_name(column: Any) -> str | None:
 
 def flag(name: str, value: Any) -> bool:
     if not isinstance(value, Integral | np.bool_) or value not in (0, 1):
-        raise CodaError(f"{name}={value!r:.60} is not valid: give True or False.")
+        raise invalid(name, value, "True or False")
     return bool(value)

@@ -13,8 +13,9 @@ from ..data.given import as_new_rows, as_table
 from ..data.limits import MAX_PARTS_TO_SELECT, check_size
 from ..data.recoding import recoded
 from ..data.roles import offset_of
-from ..errors import CodaError
+from ..errors import CodaError, invalid
 from ..geometry.sbp import SBP
+from ..interpret.prediction import require_scale
 from ..models.idle import refuse_idle
 from ..names import Names
 from ..selection.choice import Choice, choose
@@ -101,8 +102,7 @@ class Selection:
 
         Zeros are replaced as the searched rows taught. By default it predicts for those rows.
         """
-        if not isinstance(scale, str) or scale not in ("response", "link"):
-            raise CodaError(f"There is no scale '{scale}'. Use 'response' or 'link'.")
+        require_scale(scale)
         study, validated = self._study, self._found.validated
         columns, offset, index = validated.columns, study.sample.offset, study.sample.index
         if new_rows is not None:
@@ -229,4 +229,4 @@ def select(
 
 def _require_whole(name: str, value: Any, least: int) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise CodaError(f"{name}={value!r:.60} is not valid: give a whole number from {least} up.")
+        raise invalid(name, value, f"a whole number from {least} up")

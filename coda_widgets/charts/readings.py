@@ -37,11 +37,10 @@ def effect_plot(result: Regression, factor: float = 2) -> Plot:
     )
     depends_on_start = result.spec.curved or (outcome.is_probability and not outcome.ratio)
     where = ", from the centre" if depends_on_start else ""
-    has_size = any(total.kind != "none" for total in result.totals.values())
     return forest_plot(
         effects,
         title=grouped_title(
-            action("a ratio, or all parts" if has_size else "a ratio", factor), result
+            action("a ratio, or all parts" if result.nested.has_size else "a ratio", factor), result
         ),
         axis_title=f"{outcome.effect_title}{where}",
         confidence=result.spec.confidence,

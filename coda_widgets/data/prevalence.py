@@ -6,15 +6,13 @@ from numbers import Real
 import numpy as np
 
 from ..arrays import Floats, Mask
-from ..errors import CodaError
+from ..errors import invalid
 
 
 def rare_parts(amounts: Floats, prevalence: float) -> Mask:
     """The columns that are positive in less than this share of the rows in which they are known."""
     if isinstance(prevalence, bool) or not (isinstance(prevalence, Real) and 0 <= prevalence <= 1):
-        raise CodaError(
-            f"prevalence={prevalence!r:.60} is not valid: give a share of the rows, such as 0.1."
-        )
+        raise invalid("prevalence", prevalence, "a share of the rows, such as 0.1")
     known = np.count_nonzero(~np.isnan(amounts), axis=0)
     return np.count_nonzero(amounts > 0, axis=0) / np.maximum(known, 1) < prevalence
 

@@ -53,8 +53,7 @@ def _claim(result: Regression, name: str) -> tuple[str, str]:
     if aspect == "curvature":
         return "Across the rows", f"the effects on {response} bend, or depend on each other"
     if aspect == "global":
-        has_size = any(total.kind != "none" for total in result.totals.values())
-        what = "the shares, the size or both" if has_size else "the shares"
+        what = "the shares, the size or both" if result.nested.has_size else "the shares"
         return "Across the rows", f"{response} varies with {what}"
     factor = result.design.factors[name]
     kind = result.totals[factor.composition].kind

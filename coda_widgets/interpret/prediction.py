@@ -22,8 +22,7 @@ _COLUMNS = ["estimate", "ci_low", "ci_high"]
 
 def predict(result: Regression, new_rows: Any, scale: str) -> pd.DataFrame:
     """See `Result.predict`."""
-    if not isinstance(scale, str) or scale not in ("response", "link"):
-        raise CodaError(f"There is no scale '{scale}'. Use 'response' or 'link'.")
+    require_scale(scale)
     model, sample = result.main, result.sample
     inputs, offset, index = Inputs.of(sample), sample.offset, sample.index
     if new_rows is not None:
@@ -78,3 +77,8 @@ def probability_intervals(model: Model, eta: Estimates) -> list[Floats]:
     margin = margins / (inside * (1 - inside))
     logit = LOGISTIC.quantile(inside)
     return [probability, LOGISTIC.cdf(logit - margin), LOGISTIC.cdf(logit + margin)]
+
+
+def require_scale(scale: Any) -> None:
+    if not isinstance(scale, str) or scale not in ("response", "link"):
+        raise CodaError(f"There is no scale '{scale}'. Use 'response' or 'link'.")

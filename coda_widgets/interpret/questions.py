@@ -47,8 +47,7 @@ def question(result: Regression, test: str) -> str:
     if test == "curvature":
         return "Does the effect curve?"
     if test == "global":
-        has_size = any(total.kind != "none" for total in result.totals.values())
-        return "Do shares or size matter?" if has_size else "Do shares matter?"
+        return "Do shares or size matter?" if result.nested.has_size else "Do shares matter?"
     factor = result.design.factors[test]
     what = _what(factor) if factor.composition else _what(factor).removeprefix("the ")
     if isinstance(factor, Size):

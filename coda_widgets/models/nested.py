@@ -50,6 +50,11 @@ class NestedModels:
         return self.baseline.sample
 
     @property
+    def has_size(self) -> bool:
+        """Whether any composition has a total."""
+        return any(total.kind != "none" for total in self.totals.values())
+
+    @property
     def fits_exactly(self) -> bool:
         """Whether the residuals are no more than rounding, which then decides every test."""
         main, baseline = self.main, self.baseline

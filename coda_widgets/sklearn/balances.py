@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..arrays import Floats
-from ..errors import CodaError
+from ..errors import CodaError, invalid
 from ..geometry.logs import log_covariance
 from ..geometry.sbp import SBP, principal_partition
 from ..geometry.totals import Total
@@ -99,9 +99,7 @@ class Balances(TransformerMixin, BaseEstimator):
         if self.sbp is None:
             return SBP.default(parts)
         if self.sbp not in _LEARNT:
-            raise CodaError(
-                f"sbp={self.sbp!r} is not valid: give a partition, {listing(_LEARNT, last='or')}."
-            )
+            raise invalid("sbp", self.sbp, f"a partition, {listing(_LEARNT, last='or')}")
         return principal_partition(log_covariance(logs), parts, _LEARNT[self.sbp])
 
     def __sklearn_tags__(self) -> Any:

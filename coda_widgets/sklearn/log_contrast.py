@@ -13,7 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..arrays import Floats, Ints, Mask
-from ..errors import CodaError
+from ..errors import CodaError, invalid
 from ..geometry.totals import Total
 from ..selection.lasso import Lasso, Path, StalledError
 from ..selection.losses import LogisticLoss, Loss, SquaredLoss
@@ -106,9 +106,9 @@ class _LogContrast(BaseEstimator):
     def _check_parameters(self) -> None:
         alpha, most = self.alpha, self.max_parts
         if alpha is not None and not (isinstance(alpha, Real) and float(alpha) > 0):
-            raise CodaError(f"alpha={alpha!r:.60} is not valid: give a positive number, or None.")
+            raise invalid("alpha", alpha, "a positive number, or None")
         if not (isinstance(most, Integral) and int(most) >= 2):
-            raise CodaError(f"max_parts={most!r:.60} is not valid: give a whole number from 2 up.")
+            raise invalid("max_parts", most, "a whole number from 2 up")
 
     def _covariate_positions(self) -> list[int]:
         names = feature_names(self)

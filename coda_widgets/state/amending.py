@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..errors import CodaError
+from ..errors import CodaError, invalid
 from ..estimators.support import DEPENDS_ON
 from ..geometry.sbp import SBP
 from ..spec import CompositionSpec, Spec
@@ -52,7 +52,7 @@ def _entailed(
 def _with_explored(spec: Spec, /, scheffe: Any, **changes: Any) -> dict[str, Any]:
     """`changes`, with `scheffe` said as `explored`."""
     if scheffe not in (True, False):
-        raise CodaError(f"scheffe={scheffe!r:.60} is not valid: give True or False.")
+        raise invalid("scheffe", scheffe, "True or False")
     if not scheffe and changes.get("explored"):
         raise CodaError("scheffe=False contradicts explored=. Leave one of them out.")
     listed = changes.get("explored", spec.explored)

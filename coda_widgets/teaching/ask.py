@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..design.group_means import SCOPES
-from ..errors import CodaError
+from ..errors import CodaError, invalid
 from ..geometry.sbp import SBP, Balance
 from ..geometry.totals import Total
 from ..standard import column_names
@@ -86,7 +86,7 @@ def sign(
     coefficient's verdict. With `within=True`, `scope` is "between" or "within".
     """
     if scope is not None and scope not in SCOPES:
-        raise CodaError(f"scope={scope!r} is not valid: give 'between' or 'within'.")
+        raise invalid("scope", scope, "'between' or 'within'")
     where = f" {scope} groups" if scope else ""
     if numerator is None and denominator is None:
         text = text or f"Predict the sign of the total's coefficient{where}."

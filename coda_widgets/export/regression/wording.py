@@ -17,8 +17,7 @@ def title(result: Regression) -> str:
 
 def research_question(result: Regression) -> str:
     """`How does sold vary with the shares of glass, paper and bio?`"""
-    has_size = any(total.kind != "none" for total in result.totals.values())
-    aspects = "shares and the size" if has_size else "shares"
+    aspects = "shares and the size" if result.nested.has_size else "shares"
     predictors = _predictors(result) or f"{len(result.parts)} parts"
     by = f", and does that depend on {result.names(result.spec.by)}" if result.spec.by else ""
     response = result.names(result.spec.response)

@@ -13,7 +13,7 @@ from ...models.doubts import OF_EXACT_FIT, Verdict, zeros_doubt
 from ...models.evenness import evenness_doubt, may_be_evenness, rows_to_judge
 from ...models.rivals import RIVALS_OF_CENSORED
 from ...text import number, p_phrase
-from ..evidence import doubt_text, evidence_text
+from ..evidence import doubt_text, evidence_text, statistic_text
 
 
 def answers(result: CompositionsRegression) -> dict[str, dict[str, str]]:
@@ -134,3 +134,11 @@ def _qualified(reading: str, verdict: Verdict, p_value: float) -> str:
     if verdict.answer == NO_EVIDENCE:
         return f"{reading} There is no clear evidence for this ({p_phrase(p_value)})."
     return reading
+
+
+def matrix_gain(result: CompositionsRegression) -> str:
+    """The test of the matrix model against the scalar one; or nothing, if there is none."""
+    if (test := result.scalar_test) is None or np.isnan(test["statistic"]):
+        return ""
+    evidence = f"{statistic_text(test)}, {p_phrase(test['p_value'])}"
+    return f"Does the matrix model add to the scalar one? {evidence}."

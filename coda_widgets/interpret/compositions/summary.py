@@ -1,14 +1,11 @@
 """A fit with a composition as response, as a page to read."""
 
-import numpy as np
-
 from ...inference.verdicts import UNCLEAR
 from ...models.compositions.regression import CompositionsRegression
 from ...table import Table
-from ...text import number, p_phrase
-from ..evidence import statistic_text
+from ...text import number
 from ..summary import Summary, coefficient_section, tests_section
-from .answers import answers, readings
+from .answers import answers, matrix_gain, readings
 
 _MOST_COEFFICIENTS = 200
 
@@ -35,11 +32,8 @@ def summarise(result: CompositionsRegression) -> Summary:
         for name, row in result.fits.items()
     ]
     items.append(Table.of_rows("Fit of the shares", ["Model", "Parameters", "R²", "Q²"], fits))
-    if (test := result.scalar_test) is not None and not np.isnan(test["statistic"]):
-        items.append(
-            f"Does the matrix model add to the scalar one? {statistic_text(test)}, "
-            f"{p_phrase(test['p_value'])}."
-        )
+    if gain := matrix_gain(result):
+        items.append(gain)
     if result.r2_total is not None and result.q2_total is not None:
         items.append(
             f"Fit of the response's total: R² = {number(result.r2_total)}, "

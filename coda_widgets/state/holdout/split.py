@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ...arrays import Mask
 from ...data.columns import categories
 from ...data.row_names import identifier_column
-from ...errors import CodaError, Remedy
+from ...errors import CodaError, Remedy, invalid
 from ...spec import Spec
 from ...text import counted, listing
 
@@ -25,9 +25,7 @@ def checked_share(share: Any) -> float | None:
     if share is None or (isinstance(share, Real) and share == 0):
         return None
     if not (isinstance(share, Real) and 0 < float(share) < 1):
-        raise CodaError(
-            f"holdout={share!r:.60} is not valid: give the share of rows to set aside, such as 0.3."
-        )
+        raise invalid("holdout", share, "the share of rows to set aside, such as 0.3")
     return float(share)
 
 

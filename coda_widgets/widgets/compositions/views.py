@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import numpy as np
-
 from ...charts.compositions.bars import fit_plot
 from ...charts.compositions.coefficients import (
     MOST_COLUMNS,
@@ -14,13 +12,11 @@ from ...charts.compositions.coefficients import (
 from ...charts.compositions.residuals import drawn_rows, fitted_plot, ternary_plot
 from ...design.terms import Balances, Size, Term
 from ...inference.verdicts import UNCLEAR
-from ...interpret.compositions.answers import answers, readings
+from ...interpret.compositions.answers import answers, matrix_gain, readings
 from ...interpret.compositions.scenarios import has_elasticities
-from ...interpret.evidence import statistic_text
 from ...interpret.layouts import BRIEF_TESTS, nested_test_columns
 from ...models.compositions.regression import CompositionsRegression
 from ...table import Column, Table
-from ...text import p_phrase
 from .. import blocks
 from ..blocks import Block, Blocks
 from ..context import CompositionsContext, Draw, View
@@ -50,12 +46,8 @@ def coefficients(ui: CompositionsContext) -> Blocks:
         )
         yield _tests(result)
     yield blocks.chart(fit_plot(result), on_click=select, selected=app.selected, max_height=260)
-    if (test := result.scalar_test) and not np.isnan(test["statistic"]):
-        yield blocks.text(
-            f"Does the matrix model add to the scalar one? {statistic_text(test)}, "
-            f"{p_phrase(test['p_value'])}.",
-            "muted",
-        )
+    if gain := matrix_gain(result):
+        yield blocks.text(gain, "muted")
 
 
 def _cut(rows: int, columns: int) -> str:
