@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Generic
@@ -23,8 +23,7 @@ from .holdout.confirming import Confirming
 from .holdout.holdout import Holdout
 from .holdout.ledger import Ledger
 from .holdout.split import checked_share
-from .holdout.standing import Standing
-from .kinds import Kind, ModelSpec, ResultT, SpecT, TableFitter
+from .kinds import Kind, ModelSpec, ResultT, SpecT
 from .progress import Progress
 from .saving.cells import CellRun
 from .saving.copied_call import require_expected
@@ -32,52 +31,12 @@ from .saving.journal import Journal
 from .saving.snapshot import Snapshot
 from .saving.work import Work
 from .search import Search
+from .status import Status
 from .step import Step
 from .supervisor import Supervisor
 
 # The arguments by which a user says whether they explored.
 _DECLARATIONS = frozenset({"explored", "scheffe"})
-
-
-@dataclass(frozen=True, eq=False)
-class Status(Generic[SpecT, ResultT]):
-    """An analysis at one moment. It is replaced as a whole, so no part of it lags behind another.
-
-    `result` is None when there is no fit: `failure` then says why, and `last_result` is the last
-    that there was on this table. `pins` are results to compare with, by name. `holdout` is the
-    share of rows set aside, which are empty in `data`; `standing` says what was seen of them.
-    """
-
-    spec: SpecT
-    search: Search | None = None
-    fitter: TableFitter[SpecT, ResultT] | None = None
-    result: ResultT | None = None
-    failure: CodaError | None = None
-    last_result: ResultT | None = None
-    pins: Mapping[str, ResultT] = field(default_factory=lambda: MappingProxyType({}))
-    holdout: float | None = None
-    standing: Standing = field(default_factory=Standing)
-
-    @property
-    def pinned(self) -> ResultT | None:
-        """The last of the pins."""
-        return next(reversed(list(self.pins.values())), None)
-
-    @property
-    def data(self) -> pd.DataFrame | None:
-        return None if self.fitter is None else self.fitter.table
-
-    @property
-    def error(self) -> str | None:
-        return None if self.failure is None else str(self.failure)
-
-    @property
-    def stale(self) -> bool:
-        return self.result is None and self.last_result is not None
-
-    @property
-    def scheffe(self) -> bool:
-        return isinstance(self.spec, Spec) and bool(self.spec.explored)
 
 
 class AnalysisState(Generic[SpecT, ResultT]):

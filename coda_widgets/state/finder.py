@@ -19,8 +19,9 @@ from ..selection.search import MOST_YIELDS
 from ..selection.study import Study, searched
 from ..selection.validation import Work
 from ..spec import Spec
-from .analysis import AnalysisState, Status
+from .analysis import AnalysisState
 from .failures import unexpected
+from .status import Status
 
 _SLICE_SECONDS = 0.2
 

@@ -18,9 +18,10 @@ from ..page.block import Block
 from ..page.outlasting import OutlastingWidget
 from ..scheduling import STATE_LOCK
 from ..spec import Specification
-from ..state.analysis import AnalysisState, Status
+from ..state.analysis import AnalysisState
 from ..state.holdout.ledger import KERNEL_LEDGER
 from ..state.kinds import Kind, ResultT, SpecT
+from ..state.status import Status
 from ..text import did_you_mean
 from .blocks import Blocks, Bound
 from .builder import SBPBuilder

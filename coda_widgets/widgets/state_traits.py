@@ -6,9 +6,10 @@ import traitlets
 
 from ..api.result import Result
 from ..errors import CodaError
-from ..state.analysis import AnalysisState, Status
+from ..state.analysis import AnalysisState
 from ..state.kinds import ModelSpec, ResultT, SpecT
 from ..state.pins import checked_pins, next_name
+from ..state.status import Status
 
 # Those that are no argument of the specification, in the order in which observers hear of them.
 _OF_STATUS = ("holdout", "scheffe", "spec", "error", "stale", "result", "pins", "pinned")
