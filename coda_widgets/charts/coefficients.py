@@ -16,9 +16,9 @@ from ..models.regression import Regression
 from ..page import theme
 from ..text import formatted, number, p_value, shortened
 from .names import abbreviated
-from .plot import Plot, source, template
+from .plot import Plot, template
 from .ratios import with_ratios
-from .rows import at, backdrop, heading, row_chart, text
+from .rows import backdrop, dividers, heading, palette, row_chart, text, upright
 
 _NUMBERS = ("estimate", "std_error", "ci_low", "ci_high", "scheffe_low", "scheffe_high", "truth")
 MOST_GROUPS = 8
@@ -39,16 +39,12 @@ def _forest(ratios: bool, has_truth: bool, has_groups: bool) -> Any:
     scale = alt.Scale(range=span, nice=False, padding=6, type="log" if ratios else "linear")
     if ratios:
         axis.format, axis.labelOverlap, axis.labelSeparation = ",.4~r", "greedy", 10
-    palette = alt.Scale(
-        domain=list(range(-1, len(theme.CATEGORIES))), range=[theme.INK, *theme.CATEGORIES]
-    )
-    coloured = row_chart().encode(color=alt.Color("colour:N", scale=palette, legend=None))
+    coloured = row_chart().encode(color=alt.Color("colour:N", scale=palette(), legend=None))
 
     def rule(bounds: str, **style: Any) -> Any:
         marks = coloured.mark_rule(strokeCap="round", **style)
         return marks.encode(alt.X(f"{bounds}_low:Q", scale=scale, axis=axis), x2=f"{bounds}_high")
 
-    zero = source().transform_filter("datum.position === 0").transform_calculate(zero=f"{ratios:d}")
     estimates_end = f"width - ({_IS_WIDE} ? 80 : 6)"
     p_end = "width - 6"
     only_if_wide = alt.ExprRef(f"{_IS_WIDE} ? 1 : 0")
@@ -57,14 +53,11 @@ def _forest(ratios: bool, has_truth: bool, has_groups: bool) -> Any:
         shape="diamond", size=190, filled=False, opacity=1, color=theme.INK, strokeWidth=1.5
     )
     group_style = {"align": "right", "fontSize": 11, "limit": alt.ExprRef("group_room")}
-    between = row_chart().transform_filter("datum.starts_block")
     step = 20 if has_groups else 30
     return alt.layer(
         backdrop(),
-        between.mark_rule(color=theme.FAINT, opacity=0.4, yOffset=-step / 2).encode(
-            x=at(0), x2=at("width")
-        ),
-        zero.mark_rule(color=theme.FAINT).encode(x="zero:Q", y=at(0), y2=at("height")),
+        dividers("starts_block", step),
+        upright(int(ratios)),
         rule("scheffe", strokeWidth=alt.ExprRef("scheffe ? 3 : 1.25")),
         rule("ci", strokeWidth=5, opacity=alt.ExprRef("scheffe && datum.colour >= 0 ? 0.3 : 0.6")),
         coloured.mark_point(

@@ -9,9 +9,9 @@ from ..page import theme
 from ..text import number
 from .coefficients import coefficient_scale
 from .names import abbreviated, in_group
-from .plot import Plot, source, template
+from .plot import Plot, template
 from .ratios import with_ratios
-from .rows import at, backdrop, heading, row_chart, text
+from .rows import backdrop, dividers, heading, palette, row_chart, text, upright
 
 MOST_TERMS = 100
 _LABELS_END = "clamp(width * 0.34, 110, 280)"
@@ -27,17 +27,12 @@ def _grouped_forest() -> Any:
     axis = alt.Axis(title=alt.ExprRef("axis_title"), tickCount=alt.ExprRef("width / 140"))
     axis.grid, axis.titleLimit = False, alt.ExprRef("width * 0.8")
     x = alt.X("low:Q", scale=alt.Scale(range=span, zero=True, nice=False, padding=6), axis=axis)
-    palette = alt.Scale(domain=list(range(len(theme.CATEGORIES))), range=theme.CATEGORIES)
-    colour = alt.Color("colour:N", scale=palette, legend=None)
+    colour = alt.Color("colour:N", scale=palette(), legend=None)
     marks = row_chart().encode(color=colour)
-    zero = source().transform_filter("datum.position === 0").transform_calculate(zero="0")
-    firsts = row_chart().transform_filter("datum.first")
     return alt.layer(
         backdrop(),
-        firsts.mark_rule(color=theme.FAINT, opacity=0.4, yOffset=-_STEP / 2).encode(
-            x=at(0), x2=at("width")
-        ),
-        zero.mark_rule(color=theme.FAINT).encode(x="zero:Q", y=at(0), y2=at("height")),
+        dividers("first", _STEP),
+        upright(0),
         marks.mark_rule(strokeWidth=4, strokeCap="round", opacity=0.55).encode(x, x2="high"),
         marks.mark_point(filled=True, size=60, opacity=1, stroke=theme.PAPER).encode(
             x="estimate:Q"

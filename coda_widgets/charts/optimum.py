@@ -9,8 +9,8 @@ from ..interpret.optimum import OptimumSearch
 from ..page import theme
 from ..text import number
 from .names import abbreviated, in_group
-from .plot import Plot, source, template
-from .rows import at, backdrop, heading, row_chart, text
+from .plot import Plot, template
+from .rows import backdrop, heading, row_chart, text, upright
 
 _LABELS_END = "clamp(width * 0.26, 90, 220)"
 
@@ -23,14 +23,13 @@ def _ranges() -> Any:
     axis = alt.Axis(title="Amount, as a multiple of the start's", format="~r", grid=False)
     axis.tickCount, axis.labelOverlap, axis.labelSeparation = 6, "greedy", 6
     scale = alt.Scale(type="log", range=span, nice=False, padding=6)
-    one = source().transform_filter("datum.position === 0").transform_calculate(one="1")
     rows = row_chart()
     return alt.layer(
         backdrop(),
         rows.mark_rule(color=theme.FAINT).encode(
             alt.X("least_ratio:Q", scale=scale, axis=axis), x2="most_ratio"
         ),
-        one.mark_rule(color=theme.FAINT).encode(x="one:Q", y=at(0), y2=at("height")),
+        upright(1),
         rows.mark_rule(color=theme.ACCENT, strokeWidth=8, opacity=0.4).encode(
             x="low_ratio:Q", x2="high_ratio"
         ),

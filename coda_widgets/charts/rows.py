@@ -49,3 +49,24 @@ def heading(label: str, x: str | float, align: str = "right") -> Any:
     style = {"align": align, "baseline": "bottom", "fontSize": 11, "color": theme.MUTED}
     once = source().transform_filter("datum.position === 0")
     return once.mark_text(**style).encode(x=at(x), y=at(-3), text=alt.value(label))
+
+
+def upright(value: int) -> Any:
+    """A faint line across all the rows, at the value on the x axis that means no effect."""
+    once = source().transform_filter("datum.position === 0").transform_calculate(mark=str(value))
+    return once.mark_rule(color=theme.FAINT).encode(x="mark:Q", y=at(0), y2=at("height"))
+
+
+def dividers(field: str, step: int) -> Any:
+    """A faint line above each row in which `field` is true. `step` is the height of a row."""
+    firsts = row_chart().transform_filter(f"datum.{field}")
+    lines = firsts.mark_rule(color=theme.FAINT, opacity=0.4, yOffset=-step / 2)
+    return lines.encode(x=at(0), x2=at("width"))
+
+
+def palette() -> Any:
+    """The scale of the field `colour`: a place in the theme's categories, or −1 for ink."""
+    import altair as alt
+
+    places = list(range(-1, len(theme.CATEGORIES)))
+    return alt.Scale(domain=places, range=[theme.INK, *theme.CATEGORIES])

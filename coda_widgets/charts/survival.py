@@ -15,7 +15,7 @@ from ..models.regression import Regression
 from ..page import theme
 from . import points
 from .curves import title_on_top, value_axis
-from .diagnostics.terms import colour_index, term_colour
+from .diagnostics.terms import colour_index, common_band, common_rows, term_colour
 from .names import in_group
 from .plot import Plot, plain, source, template
 
@@ -96,12 +96,11 @@ def table_plot(result: Regression, table: pd.DataFrame) -> Plot:
 def _drift() -> Any:
     import altair as alt
 
-    place, common, colour = points.position(), source("common"), term_colour()
+    place, colour = points.position(), term_colour()
     tip = points.readings(x="Time", y="Log hazard ratio")
     periods = source().transform_calculate(tip=tip)
     return alt.layer(
-        common.mark_rect(color=colour, opacity=0.12).encode(y="low:Q", y2="high"),
-        common.mark_rule(color=colour, strokeDash=[4, 3]).encode(y="y:Q"),
+        *common_band(),
         periods.mark_rule(color=colour, strokeWidth=2).encode(x="x:Q", y="low:Q", y2="high"),
         periods.mark_circle(color=colour, size=65, opacity=1).encode(tooltip="tip:N", **place),
     ).properties(height=points.HEIGHT)
@@ -120,12 +119,11 @@ def drift_plot(result: Regression, place: int) -> Plot:
     margin = result.main.reference.critical(result.spec.confidence) * periods["std_error"]
     x_title = result.names.titled(result.spec.time)
     params = points.axes(x_title, f"Log hazard ratio of {terms['term'][place]}")
-    own = {"y": "estimate", "low": "ci_low", "high": "ci_high"}
     return Plot(
         _drift(),
         points.mean_rows(periods["time"], periods["estimate"], margin),
         "Hazard ratio over time",
         {"x": x_title, "y": "Log hazard ratio", "low": "Low", "high": "High"},
         {**params, "colour": colour_index(terms["kind"][place], terms["key"][place])},
-        {"common": {field: [terms[column][place]] for field, column in own.items()}},
+        common_rows(result, place),
     )

@@ -16,7 +16,7 @@ from ..page import theme
 from ..text import counted, number, p_value
 from .names import abbreviated
 from .plot import Plot, source, template
-from .rows import at, backdrop, heading, row_chart, text
+from .rows import at, backdrop, heading, palette, row_chart, text
 
 _LABELS_END = "clamp(width * 0.3, 90, 240)"
 _MOST_COLUMNS = 80
@@ -122,13 +122,10 @@ def _traces() -> Any:
     axis = alt.Axis(
         title="Imputed values multiplied by", grid=False, format="~g", values=[0.01, 0.1, 1]
     )
-    palette = alt.Scale(
-        domain=list(range(-1, len(theme.CATEGORIES))), range=[theme.INK, *theme.CATEGORIES]
-    )
     points = source("points").encode(
         x=alt.X("factor:Q", scale=scale, axis=axis), detail="position:O"
     )
-    colour = alt.Color("colour:N", scale=palette, legend=None)
+    colour = alt.Color("colour:N", scale=palette(), legend=None)
 
     def pixels(field: str) -> Any:
         return at(f"(datum.position + datum.{field}) * {step}")
@@ -147,9 +144,9 @@ def _traces() -> Any:
             size=alt.ExprRef("datum.factor === 1 ? 80 : 28"), opacity=1, strokeWidth=1.5
         ).encode(
             y=pixels("middle"),
-            stroke=alt.Stroke("colour:N", scale=palette, legend=None),
+            stroke=alt.Stroke("colour:N", scale=palette(), legend=None),
             fill=alt.when("datum.significant")
-            .then(alt.Fill("colour:N", scale=palette, legend=None))
+            .then(alt.Fill("colour:N", scale=palette(), legend=None))
             .otherwise(alt.value(theme.PAPER)),
             tooltip="tip:N",
         ),

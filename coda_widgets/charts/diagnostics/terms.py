@@ -80,16 +80,28 @@ def partial_scatter(result: Regression, term: str | None = None) -> Scatter:
     return Scatter(plot, positions[rows], lambda: (positions, *place(slice(None))))
 
 
+def common_band() -> list[Any]:
+    """The layers of a term's one estimate and its interval, from the table of `common_rows`."""
+    common, colour = source("common"), term_colour()
+    return [
+        common.mark_rect(color=colour, opacity=0.12).encode(y="low:Q", y2="high"),
+        common.mark_rule(color=colour, strokeDash=[4, 3]).encode(y="y:Q"),
+    ]
+
+
+def common_rows(result: Regression, place: int) -> dict[str, Any]:
+    fields = {"y": "estimate", "low": "ci_low", "high": "ci_high"}
+    return {"common": {field: [result.terms[column][place]] for field, column in fields.items()}}
+
+
 @template
 def _slopes() -> Any:
     import altair as alt
 
     axis = alt.Axis(title="Cut between levels", labelAngle=0, labelLimit=90, labelOverlap="greedy")
     cuts = source().encode(x=alt.X("cut:N", sort=alt.EncodingSortField("order"), axis=axis))
-    common = source("common")
     return alt.layer(
-        common.mark_rect(color=term_colour(), opacity=0.12).encode(y="low:Q", y2="high"),
-        common.mark_rule(color=term_colour(), strokeDash=[4, 3]).encode(y="y:Q"),
+        *common_band(),
         cuts.mark_rule(color=term_colour(), strokeWidth=2).encode(y="low:Q", y2="high"),
         cuts.mark_circle(color=term_colour(), size=65, opacity=1).encode(
             points.position()["y"], tooltip=alt.Tooltip("y:Q", format=".3~r", title="Slope")
@@ -108,7 +120,6 @@ def slopes_plot(result: Regression, place: int) -> Plot:
         "cut": list(splits.fits),
     }
     rows["order"] = rows.pop("x")
-    own = {"y": "estimate", "low": "ci_low", "high": "ci_high"}
     return Plot(
         _slopes(),
         rows,
@@ -118,5 +129,5 @@ def slopes_plot(result: Regression, place: int) -> Plot:
             "y_title": f"Slope of {terms['term'][place]}",
             "colour": colour_index(terms["kind"][place], terms["key"][place]),
         },
-        {"common": {field: [terms[column][place]] for field, column in own.items()}},
+        common_rows(result, place),
     )
