@@ -1,4 +1,4 @@
-"""Real data with R's answers, kept outside the project in the folder that CODA_REFERENCE names."""
+"""R's answers: in tests/r/, and for real data in the outside folder that CODA_REFERENCE names."""
 
 import json
 import os
@@ -10,6 +10,11 @@ import pytest
 FOLDER = Path(os.environ["CODA_REFERENCE"]) if os.environ.get("CODA_REFERENCE") else None
 
 needs_reference = pytest.mark.skipif(FOLDER is None, reason="CODA_REFERENCE is not set")
+
+
+def r_answers(name):
+    """What the script tests/r/<name>.R wrote. It needs no reference folder."""
+    return json.loads((Path(__file__).parent / "r" / f"{name}.json").read_text())
 
 
 def reference_data(name):

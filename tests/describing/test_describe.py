@@ -1,6 +1,4 @@
-import json
 import pickle
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,11 +10,11 @@ from numpy.testing import assert_allclose
 
 import coda_widgets as cw
 from benchmarks.rates.centres import Design, rates
+from tests.reference import needs_reference, r_answers, reference_case, reference_data
 
-from ..reference import needs_reference, reference_case, reference_data
 from .tables import PARTS, WEIGHTS, abalone, simulated
 
-R = json.loads((Path(__file__).parents[1] / "r" / "describe.json").read_text())
+R = r_answers("describe")
 NUMBERS = ["statistic", "df", "df_resid", "p_value", "p_robust"]
 
 

@@ -12,8 +12,8 @@ import pytest
 
 import coda_widgets as cw
 from coda_widgets.export.escaping import one_line
+from tests.reference import needs_reference, reference_case, reference_data
 
-from ..reference import needs_reference, reference_case, reference_data
 from .analyses import AWKWARD, PARTS, analysis
 
 AWKWARD_ANALYSES = ["awkward", "scalar-awkward", "matrix-awkward"]

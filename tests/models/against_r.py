@@ -1,14 +1,12 @@
 """Comparing a fit with a case computed in R, in the layout that tests/r/models.R writes."""
 
-import json
-from pathlib import Path
-
 import numpy as np
 import pytest
 
 import coda_widgets as cw
+from tests.reference import r_answers
 
-SHIPPED_CASES = json.loads((Path(__file__).parents[1] / "r" / "models.json").read_text())
+SHIPPED_CASES = r_answers("models")
 
 
 def prepared(name):

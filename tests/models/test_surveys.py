@@ -1,16 +1,12 @@
-import json
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
 import coda_widgets as cw
+from tests.reference import needs_reference, r_answers, reference_data, reference_study
 
-from ..reference import needs_reference, reference_data, reference_study
-
-R = json.loads((Path(__file__).parents[1] / "r" / "surveys.json").read_text())
+R = r_answers("surveys")
 PARTS = ["cement", "water", "fine_aggregate"]
 DESIGN = {"weights": "weight", "strata": "stratum", "cluster": "psu"}
 

@@ -1,15 +1,14 @@
 """The shipped cohort as tests/r/survival.R prepares it, and R's answers."""
 
-import json
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 import coda_widgets as cw
+from tests.reference import r_answers
 
 PARTS = ["light", "moderate", "vigorous"]
-FROM_R = json.loads((Path(__file__).parents[1] / "r" / "survival.json").read_text())
+FROM_R = r_answers("survival")
 
 
 @cache

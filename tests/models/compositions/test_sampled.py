@@ -1,8 +1,5 @@
 """Clusters and survey weights, against R (tests/r/compositions_sampled.R), refits and `fit`."""
 
-import json
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,8 +8,9 @@ from numpy.testing import assert_allclose
 import coda_widgets as cw
 from benchmarks.rates.compositions import null_panel
 from tests.models.compositions.regions import DATA, JOBS, OUTPUT, fit
+from tests.reference import r_answers
 
-R = json.loads((Path(__file__).parents[2] / "r" / "compositions_sampled.json").read_text())
+R = r_answers("compositions_sampled")
 NUMBERS = ["estimate", "std_error", "statistic", "p_value"]
 ROW = np.arange(len(DATA))
 PANEL = DATA.assign(group=np.floor(np.sqrt(2 * ROW + 4)), weight=1 + (ROW % 7) ** 2)

@@ -1,16 +1,15 @@
 """Residuals, influence and the proportional-odds test against tests/r/diagnostics.R."""
 
-import json
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy import special
 
 from tests.models.against_r import SHIPPED_CASES, close, fit_case, prepared
+from tests.reference import r_answers
 
-EXPECTED = json.loads((Path(__file__).parents[2] / "r" / "diagnostics.json").read_text())
+EXPECTED = r_answers("diagnostics")
 ORDINAL = [name for name in EXPECTED if "brant" in EXPECTED[name]]
 GLM = [name for name in EXPECTED if name not in ORDINAL]
 

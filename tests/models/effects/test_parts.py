@@ -1,14 +1,12 @@
-import json
-from pathlib import Path
-
 import numpy as np
 import pytest
 
 import coda_widgets as cw
 from tests.models.against_r import close
 from tests.models.effects.cases import PARTS, TOTALS, fitted
+from tests.reference import r_answers
 
-PIVOTS = json.loads((Path(__file__).parents[2] / "r" / "pivots.json").read_text())
+PIVOTS = r_answers("pivots")
 
 
 @pytest.mark.parametrize("total", ["geometric", "sum", "subset"])

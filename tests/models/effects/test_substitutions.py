@@ -1,6 +1,3 @@
-import json
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,9 +7,9 @@ from hypothesis import strategies as st
 import coda_widgets as cw
 from coda_widgets.estimators.families import ESTIMATORS, FAMILIES
 from tests.models.simulated import simulated
-from tests.reference import needs_reference, reference_data
+from tests.reference import needs_reference, r_answers, reference_data
 
-FROM_R = json.loads((Path(__file__).parents[2] / "r" / "substitutions.json").read_text())
+FROM_R = r_answers("substitutions")
 BOUNDS = ["estimate", "ci_low", "ci_high"]
 MIX = ["binder", "water", "fine_aggregate"]
 

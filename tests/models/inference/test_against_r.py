@@ -1,20 +1,16 @@
 """P-values and intervals against those of tests/r/inference.R."""
 
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import coda_widgets as cw
-from tests.reference import FOLDER, needs_reference, reference_data
+from tests.models.against_r import close
+from tests.reference import FOLDER, needs_reference, r_answers, reference_data
 
-FROM_R = json.loads((Path(__file__).parents[2] / "r" / "inference.json").read_text())
+FROM_R = r_answers("inference")
 TERMS = ["y1", "y2", "t", "log_age"]
-
-
-def close(expected):
-    return pytest.approx(expected, rel=1e-6, abs=0)
 
 
 @pytest.fixture(scope="module")

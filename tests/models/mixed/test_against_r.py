@@ -1,15 +1,12 @@
-import json
-from pathlib import Path
-
 import numpy as np
 import pytest
 
 import coda_widgets as cw
-from tests.reference import needs_reference, reference_data, reference_study
+from tests.reference import needs_reference, r_answers, reference_data, reference_study
 
 from .cases import MODELS, model
 
-FROM_R = json.loads((Path(__file__).parents[2] / "r" / "mixed.json").read_text())
+FROM_R = r_answers("mixed")
 # R's optimisers use no derivatives, and its Hessians are numerical.
 CLOSE = 1e-4
 

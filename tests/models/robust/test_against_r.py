@@ -1,16 +1,13 @@
 """Against the answers of tests/r/robust.R, and R's on real data."""
 
-import json
-from pathlib import Path
-
 import pytest
 
 import coda_widgets as cw
-from tests.reference import needs_reference, reference_data, reference_study
+from tests.reference import needs_reference, r_answers, reference_data, reference_study
 
 from .shipped import fit
 
-FROM_R = json.loads((Path(__file__).parents[2] / "r" / "robust.json").read_text())
+FROM_R = r_answers("robust")
 SHARE = {"response": "percent", "family": "fractional", "covariates": ["sex"]}
 FIRTH, MM = {"estimator": "firth"}, {"response": "rings", "estimator": "mm"}
 CASES = {
