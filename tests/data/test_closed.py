@@ -120,3 +120,18 @@ def test_ingredients_with_a_steady_weight_keep_their_total(zeros):
 def test_percentages_of_gdp_are_nearly_closed():
     parts = ["gdp_agriculture", "gdp_industry", "gdp_services"]
     assert cw.fit(reference_data("sectors.csv"), parts, "men_industry").total.kind == "none"
+
+
+def test_some_parts_of_a_whole_have_no_total_unless_asked():
+    result = cw.fit(with_noisy_sums(noise=0), [*"abc"], "y")
+    assert result.total.kind == "none"
+    assert any("'d'" in note for note in result.notes)
+    assert "t" in result.refit(total="geometric").coefficients.index
+
+
+def test_a_fit_stays_closed_despite_one_mistyped_cell_and_names_its_row():
+    data = with_noisy_sums(noise=0)
+    data.loc[17, "a"] /= 10
+    result = cw.fit(data, [*"abcd"], "y")
+    assert result.total.kind == "none"
+    assert any("row 17" in note for note in result.notes)

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 import coda_widgets as cw
 from coda_widgets.data.zeros.replacement import METHODS
-from tests.reference import needs_reference, reference_case, reference_data
+from tests.reference import needs_reference, r_answers, reference_case, reference_data
 
 PARTS = list("abcd")
+FROM_R = r_answers("zeros")
 
 
 def counts(seed=0, rows=60):
@@ -24,6 +25,28 @@ def counts(seed=0, rows=60):
 def shares(values):
     values = np.asarray(values, float)
     return values / values.sum(axis=1, keepdims=True)
+
+
+def with_row_factor(data, filled):
+    """multRepl enlarges a row's stand-ins by the share of the row that they take."""
+    factor = 1 - filled[data == 0].sum(axis=1) / data.sum(axis=1)
+    return data.where(data > 0, filled.div(factor, axis=0))
+
+
+@pytest.mark.parametrize("method", ["gbm", "czm"])
+def test_simulated_counts_are_replaced_as_by_zcompositions(method):
+    data = pd.DataFrame(FROM_R["counts"])
+    filled = cw.replace_zeros(data, data.columns, method)
+    np.testing.assert_allclose(shares(filled), FROM_R[method], rtol=1e-10)
+
+
+@pytest.mark.parametrize("method", ["lrem", "multiplicative"])
+def test_simulated_non_detects_are_replaced_as_by_zcompositions(method):
+    data = pd.DataFrame(FROM_R["amounts"], columns=PARTS)
+    filled = cw.replace_zeros(data, PARTS, method, FROM_R["limits"])
+    if method == "multiplicative":
+        filled = with_row_factor(data, filled)
+    np.testing.assert_allclose(filled, FROM_R[method], rtol=1e-8)
 
 
 @needs_reference
@@ -47,8 +70,7 @@ def test_multiplicative_differs_from_zcompositions_by_its_row_factor_alone():
     case = reference_case("other/la_paloma_multrepl")
     data = reference_data(case["data"])
     filled = cw.replace_zeros(data, case["parts"], "multiplicative", case["arguments"]["dl"])
-    factor = 1 - filled[data == 0].sum(axis=1) / data.sum(axis=1)
-    np.testing.assert_allclose(data.where(data > 0, filled.div(factor, axis=0)), case["result"])
+    np.testing.assert_allclose(with_row_factor(data, filled), case["result"])
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -9,6 +9,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 
 import coda_widgets as cw
 from coda_widgets.export.escaping import one_line
@@ -35,6 +36,19 @@ class Page(HTMLParser):
 def cells(path):
     book = openpyxl.load_workbook(path)
     return [cell for sheet in book for row in sheet.iter_rows() for cell in row if cell.value]
+
+
+def test_a_printed_table_has_the_numbers_of_least_squares_to_three_places():
+    data = cw.datasets.load("concrete")
+    water, binder = np.log(data["water"]), np.log(data["binder"])
+    columns = np.column_stack([water - binder, water + binder]) / np.sqrt(2)
+    model = sm.OLS(data["strength"].to_numpy(), sm.add_constant(columns)).fit()
+    text = cw.fit(data, response="strength", sbp=("water", "binder")).to_markdown()
+    lines = text.replace("−", "-").splitlines()
+    printed = [[cell.strip() for cell in line.split("|")[2:5]] for line in lines[4:6]]
+    expected = np.column_stack([model.params, model.bse, model.tvalues])[1:]
+    assert printed == [[f"{value:.3f}" for value in row] for row in expected]
+    assert f"F(2, 1027) = {model.fvalue:.3f}" in lines[0]
 
 
 @needs_reference

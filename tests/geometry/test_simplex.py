@@ -81,6 +81,12 @@ def test_bad_input_is_named(call, message):
         call()
 
 
+def test_the_variation_matrix_holds_the_variance_of_each_log_ratio():
+    x = cw.datasets.load("abalone")[["shucked", "viscera", "shell"]]
+    expected = [[np.log(x[top] / x[bottom]).var() for bottom in x] for top in x]
+    assert_allclose(cw.variation(x), expected, atol=1e-14)
+
+
 @needs_reference
 def test_descriptions_agree_with_r():
     case = reference_case("other/waste_describe")

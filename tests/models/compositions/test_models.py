@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import coda_widgets as cw
+from coda_widgets.charts.compositions.bars import what_if_plot
 from tests.models.compositions.regions import DATA, INVESTMENT, JOBS, OUTPUT, R, fit
 from tests.reference import needs_reference, reference_case, reference_data
 from tests.strategies import amounts, sbps, seeds
@@ -198,3 +199,8 @@ def test_each_balance_has_the_r2_of_its_own_coordinates():
             ddof=0
         )
         assert_allclose(result.balance_fit[measure], 1 - unexplained)
+
+
+def test_the_chart_of_a_scenario_keeps_the_hyphen_in_a_label():
+    plot = what_if_plot(fit(labels={OUTPUT[0]: "Non-farm output"}), {})
+    assert plot.rows["tip"][0].startswith("Non-farm output: ")

@@ -1,10 +1,26 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import coda_widgets as cw
 from tests.models.against_r import close, fit_case
 from tests.models.effects.cases import PARTS, closed_forest, fitted, forest
 from tests.reference import needs_reference, reference_case, reference_data
+
+
+@pytest.mark.parametrize(("effect", "verb"), [(0, "collapses"), (-1, "reverses")])
+def test_the_sum_takes_over_what_a_dominant_part_lent_to_its_balance(effect, verb):
+    random = np.random.default_rng(0)
+    data = pd.DataFrame(random.lognormal([3, 0], 0.5, (300, 2)), columns=["large", "small"])
+    large, small = np.log(data).to_numpy().T
+    y1, log_sum = (large - small) / np.sqrt(2), np.log(data.sum(axis=1))
+    data["y"] = 5 * log_sum + effect * y1 + random.normal(0, 0.5, 300)
+    table = cw.fit(data, response="y", sbp=("large", "small")).compare_totals(["small"])
+    totals = {"geometric": [(large + small) / np.sqrt(2)], "sum": [log_sum], "subset": [small]}
+    for name, total in (totals | {"none": []}).items():
+        expected = np.linalg.lstsq(np.column_stack([np.ones(300), y1, *total]), data["y"])[0][1:]
+        np.testing.assert_allclose(table.xs(name, level="analysis")["estimate"], expected)
+    assert table.attrs["notes"]["sum"].startswith(f"{verb} y1 from ")
 
 
 @needs_reference

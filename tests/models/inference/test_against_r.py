@@ -1,13 +1,11 @@
 """P-values and intervals against those of tests/r/inference.R."""
 
-import json
-
 import numpy as np
 import pytest
 
 import coda_widgets as cw
 from tests.models.against_r import close
-from tests.reference import FOLDER, needs_reference, r_answers, reference_data
+from tests.reference import needs_reference, r_answers, reference_data, reference_study
 
 FROM_R = r_answers("inference")
 TERMS = ["y1", "y2", "t", "log_age"]
@@ -47,7 +45,7 @@ def test_a_logit_has_the_cr2_errors_of_its_working_model(concrete):
 
 @needs_reference
 def test_cr2_on_the_capital_of_48_states():
-    study = json.loads((FOLDER / "studies" / "cr2_capital.json").read_text())
+    study = reference_study("cr2_capital")
     call = study["call"]
     result = cw.fit(reference_data(study["data"]), **call, sbp=cw.SBP.pivot(call["parts"]))
     for column in ("estimate", "std_error", "p_value"):
