@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from .builder_page import Builder
 
 START = (("a", "b"), ("c", ("d", "e")))
-UP, DOWN = "ArrowUp", "ArrowDown"
+UP = "ArrowUp"
 
 
 @pytest.fixture
