@@ -161,7 +161,7 @@ class Result(Regression, Descriptive, Exportable, Summarised):
 
         The difference, between less within, is what epidemiology calls the contextual effect.
         """
-        return scopes.side_by_side_table(self)
+        return scopes.between_within_table(self)
 
     def variances(self) -> pd.DataFrame:
         """The `variance` and `sd` of the random intercepts, and of a gaussian model's residuals."""

@@ -79,7 +79,8 @@ def comparison_plot(analyses: Analyses, title: str) -> Plot:
         "position": range(len(found)),
         "first": firsts,
         "id": [
-            ids.get(key, "") * is_first for key, is_first in zip(rows["key"], firsts, strict=True)
+            ids.get(key, "") if is_first else ""
+            for key, is_first in zip(rows["key"], firsts, strict=True)
         ],
         "heading": abbreviated(_headings(found), first.names.each(first.spec.all_parts)),
         "colour": [colours[name] for name in rows["analysis"]],

@@ -62,7 +62,7 @@ def as_markdown(table: Table) -> str:
         rule = pad(":", width, "-")
         columns.append([pad(cell, width) for cell in (header, rule, *cells)])
     rows = "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
-    notes = [f"Note. {markdown_text(' '.join(table.notes))}"] * bool(table.notes)
+    notes = [f"Note. {markdown_text(' '.join(table.notes))}"] if table.notes else []
     return "\n\n".join([f"**{markdown_text(table.caption)}**", rows, *notes]) + "\n"
 
 

@@ -96,7 +96,7 @@ class Outcome:
         if response.levels is None:
             return f"of {self.response} (out of {self.result.names(trials)})"
         position = 1 if self.level is None else self.level
-        above = " or above" * (position < len(response.levels) - 1)
+        above = " or above" if position < len(response.levels) - 1 else ""
         return f"that {self.response} is {response.levels[position]}{above}"
 
     @property

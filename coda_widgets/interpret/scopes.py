@@ -14,7 +14,7 @@ DIFFERENCE = "difference"
 _COLUMNS = ["estimate", "std_error", "ci_low", "ci_high", "p_value", "p_robust", "verdict"]
 
 
-def side_by_side_table(result: Regression) -> pd.DataFrame:
+def between_within_table(result: Regression) -> pd.DataFrame:
     """See `Result.between_within`."""
     if not result.spec.within:
         raise CodaError(

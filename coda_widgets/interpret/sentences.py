@@ -247,7 +247,7 @@ def _held_by_balance(result: Regression, balance: Balance) -> str:
     if total.kind == "sum" or result.composition.closed:
         return _held(["the sum of the parts", *balances], result)
     if total.kind == "subset":
-        mean = "the geometric mean of " * (len(total.parts) > 1)
+        mean = "the geometric mean of " if len(total.parts) > 1 else ""
         return _held([*balances, mean + _names(result.names.each(total.parts))], result)
     held = _held(balances, result)
     return f"{held}{', but ' * bool(held)}with no allowance for size, whose effect may be mixed in"

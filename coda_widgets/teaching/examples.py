@@ -17,7 +17,7 @@ def example_files(solutions: bool) -> list[Path]:
     packed = _PACKAGE / "examples"
     source = packed if packed.is_dir() else _PACKAGE.parent / "examples"
     files = [*sorted(source.glob("[0-9][0-9]-*.ipynb")), source / "exercises.py"]
-    return files + [source / "solutions.ipynb"] * bool(solutions)
+    return [*files, source / "solutions.ipynb"] if solutions else files
 
 
 def copy_examples(folder: PathLike = "coda-examples", *, solutions: bool = False) -> Path:

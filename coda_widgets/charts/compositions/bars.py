@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...interpret.compositions.scenarios import what_if
-from ...models.compositions.pairing import short_names
+from ...models.compositions.pairing import without_shared_words
 from ...models.compositions.regression import CompositionsRegression
 from ...page import theme
 from ...text import formatted, percent
@@ -91,7 +91,7 @@ def what_if_plot(result: CompositionsRegression, changes: Mapping[str, Any]) -> 
     rows = {
         "position": range(len(parts)),
         "key": [f"part:{part}" for part in result.spec.response],
-        "label": short_names(parts),
+        "label": without_shared_words(parts),
         "first": before,
         "second": after,
         "first_text": list(map(percent, before)),
@@ -103,7 +103,7 @@ def what_if_plot(result: CompositionsRegression, changes: Mapping[str, Any]) -> 
     }
     columns = {"label": "Part", "first": "At the centre", "second": "What if"}
     params = {"longest": min(1.0, max(1.4 * max(before), *after))}
-    params["letters"] = max(map(len, short_names(parts)))
+    params["letters"] = max(map(len, without_shared_words(parts)))
     return Plot(
         _paired_bars("centre", "what if"), rows, "Predicted shares of the response", columns, params
     )

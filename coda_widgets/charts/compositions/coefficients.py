@@ -10,7 +10,7 @@ from ...interpret.compositions.answers import judge_cells, judge_test
 from ...interpret.compositions.scenarios import elasticities
 from ...interpret.evidence import interval
 from ...models.compositions.grid import Grid
-from ...models.compositions.pairing import short_names
+from ...models.compositions.pairing import without_shared_words
 from ...models.compositions.regression import CompositionsRegression
 from ...models.compositions.scalar import ScalarSolution
 from ...page import theme
@@ -208,13 +208,13 @@ def elasticity_plot(result: CompositionsRegression) -> Plot:
     rows = [
         (f"part:{part}", f"{name}: {short}")
         for name, parts in spec.predictors.items()
-        for part, short in zip(parts, short_names(result.names.each(parts)), strict=True)
+        for part, short in zip(parts, without_shared_words(result.names.each(parts)), strict=True)
     ]
     rows += [(f"covariate:{name}", result.names(name)) for name, _ in table.index[len(rows) :]]
     columns = [
         (f"part:{part}", x)
         for part, x in zip(
-            spec.response, short_names(result.names.each(spec.response)), strict=True
+            spec.response, without_shared_words(result.names.each(spec.response)), strict=True
         )
     ]
     flat = values.ravel().tolist()

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from ...geometry.sbp import SBP, Balance
-from ...models.compositions.pairing import short_names
+from ...models.compositions.pairing import without_shared_words
 from ...names import Names
 
 
 def balance_labels(sbp: SBP, parts: Sequence[str], names: Names) -> list[str]:
     """Each balance's name, or its parts without the words that they all share."""
-    short = dict(zip(parts, short_names(names.each(parts)), strict=True)).__getitem__
+    short = dict(zip(parts, without_shared_words(names.each(parts)), strict=True)).__getitem__
     return [
         each.name
         or Balance(tuple(map(short, each.numerator)), tuple(map(short, each.denominator))).label

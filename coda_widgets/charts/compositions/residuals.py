@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
-from ...models.compositions.pairing import short_names
+from ...models.compositions.pairing import without_shared_words
 from ...models.compositions.regression import CompositionsRegression
 from ...page import theme
 from ...text import number, percent
@@ -74,7 +74,7 @@ def _fitted(log: bool, legend: bool) -> Any:
 def fitted_plot(result: CompositionsRegression) -> Plot:
     """A point for each part of each row. The axes are logarithmic if some part is a trace."""
     table, observed, fitted = _rows(result)
-    names = short_names(result.names.each(result.spec.response))
+    names = without_shared_words(result.names.each(result.spec.response))
     rows: dict[str, Any] = {name: np.repeat(table[name], len(names)) for name in ("key", "row")}
     rows |= {"part": names * len(observed), "order": list(range(len(names))) * len(observed)}
     rows |= {"observed": observed.ravel(), "fitted": fitted.ravel()}
@@ -132,7 +132,7 @@ def ternary_plot(result: CompositionsRegression, corners: Sequence[str] | None =
         if middle.min() < 0.03
         else Frame.around(np.vstack([observed, fitted]))
     )
-    names = [short_names(result.names.each(parts))[index] for index in chosen]
+    names = [without_shared_words(result.names.each(parts))[index] for index in chosen]
     rows["x"], rows["y"] = frame.project(observed)
     rows["x2"], rows["y2"] = frame.project(fitted)
     rows["tip"] = [

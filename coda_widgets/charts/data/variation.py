@@ -101,7 +101,7 @@ def variation_plot(described: DescribedSample) -> Plot:
         "variance": [number(each) for each in matrix[row[closest], column[closest]].tolist()],
         "key": [""] * len(closest),
     }
-    cut = f" ({len(names)} most variable of {len(order)} parts)" * (len(names) < len(order))
+    cut = f" ({len(names)} most variable of {len(order)} parts)" if len(names) < len(order) else ""
     labels = abbreviated(names, described.names.each(order))
     return Plot(
         _matrix(

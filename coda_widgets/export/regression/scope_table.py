@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ...design.group_means import SCOPES
-from ...interpret.scopes import DIFFERENCE, side_by_side_table
+from ...interpret.scopes import DIFFERENCE, between_within_table
 from ...models.regression import Regression
 from ...table import AS_GIVEN, ESTIMATE, P_VALUE, Column, Table
 from .effect_cells import MARKS, MARKS_NOTE, with_intervals
@@ -15,7 +15,7 @@ _TITLES = {scope: f"{scope.capitalize()} groups" for scope in SCOPES} | {DIFFERE
 
 def scope_table(result: Regression) -> Table:
     """A page has each estimate and its interval in one cell, and a spreadsheet has them apart."""
-    found, level = side_by_side_table(result), f"{100 * result.spec.confidence:g}%"
+    found, level = between_within_table(result), f"{100 * result.spec.confidence:g}%"
     labels = found["label"].items()
     terms = Column("Term", [label if term == "t" else f"{term}: {label}" for term, label in labels])
     bounds = np.vstack([found[name][_BOUNDS] for name in _TITLES])

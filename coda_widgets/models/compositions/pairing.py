@@ -20,19 +20,21 @@ def scalar_obstacle(spec: CompositionsSpec) -> CodaError | None:
                 f"response has {len(spec.response)}. Use model='matrix', which takes any numbers.",
                 [USE_MATRIX],
             )
-    extras = ["covariates"] * bool(spec.covariates)
-    extras += ["totals"] * bool(spec.totals or spec.response_total)
+    extras = ["covariates"] if spec.covariates else []
+    if spec.totals or spec.response_total:
+        extras.append("totals")
     if not extras:
         return None
     bare = {"covariates": (), "totals": None, "response_total": None}
+    drop = Remedy(f"Drop the {' and '.join(extras)}", bare)
     return CodaError(
         f"The scalar model relates shares to shares, and takes no {' or '.join(extras)}. "
         "Use model='matrix'.",
-        [USE_MATRIX, *[Remedy(f"Drop the {' and '.join(extras)}", bare)] * bool(spec.predictors)],
+        [USE_MATRIX, drop] if spec.predictors else [USE_MATRIX],
     )
 
 
-def short_names(parts: Sequence[str]) -> list[str]:
+def without_shared_words(parts: Sequence[str]) -> list[str]:
     """Each part's name without the words that all start or end with: `jobs_farm` is `farm`."""
     # A point between digits is a decimal point, and divides no words.
     words = [re.split(r"(?<=[_ ])|(?=[_ ])|(?<=\D\.)|(?<=[a-z])(?=[A-Z][a-z])", x) for x in parts]
@@ -47,8 +49,10 @@ def _shared_start(words: list[list[str]]) -> int:
 
 def paired_by_name(response: Sequence[str], parts: Sequence[str]) -> tuple[str, ...]:
     """The parts in the response's order, if their names say what that is; else as they are."""
-    wanted = [name.casefold() for name in short_names(response)]
-    found = {name.casefold(): part for name, part in zip(short_names(parts), parts, strict=True)}
+    wanted = [name.casefold() for name in without_shared_words(response)]
+    found = {
+        name.casefold(): part for name, part in zip(without_shared_words(parts), parts, strict=True)
+    }
     if len(found) == len(parts) and sorted(found) == sorted(wanted):
         return tuple(found[name] for name in wanted)
     return tuple(parts)

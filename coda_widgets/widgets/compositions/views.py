@@ -134,10 +134,13 @@ def residuals(ui: CompositionsContext) -> Blocks:
                 for i, corner in enumerate(corners)
             )
         )
-    notes = [
-        "Arrows run from a row's fitted shares to its observed ones. The worst fits are orange."
-    ] * bool(chosen)
-    notes += ["The three parts are rescaled to add up to 100%."] * (len(parts) > 3)
+    notes = []
+    if chosen:
+        notes.append(
+            "Arrows run from a row's fitted shares to its observed ones. The worst fits are orange."
+        )
+    if len(parts) > 3:
+        notes.append("The three parts are rescaled to add up to 100%.")
     if result.n > (drawn := drawn_rows(result)):
         notes.append(f"{drawn} of the {result.n:,} rows are drawn, among them the worst fitted.")
     yield blocks.text(" ".join(notes), "muted")

@@ -11,7 +11,7 @@ from ...data.covariates import Covariate
 from ...errors import CodaError
 from ...geometry.simplex import shares_of
 from ...interpret.compositions.scenarios import predictor_shares, starting_case
-from ...models.compositions.pairing import short_names
+from ...models.compositions.pairing import without_shared_words
 from ...models.compositions.regression import CompositionsRegression
 from ...page.block import group
 from ...text import listing
@@ -95,7 +95,7 @@ def _of_shares(
         seen = shares_of(composition.log_parts)
         return seen.min(axis=0), seen.max(axis=0)
 
-    labels = short_names(ui.names.each(parts))
+    labels = without_shared_words(ui.names.each(parts))
     part, many = ui.option("part", 0, range(len(labels))), len(labels) > _MOST_SLIDERS
     low, high = ui.cached("range", composition, extremes)
     beyond = [labels[at] for at in np.flatnonzero((shares < low) | (shares > high))]

@@ -122,7 +122,7 @@ def _changes(
     outcome: Outcome, found: Mapping[str, Floats], in_points: bool
 ) -> list[tuple[str, str, str]]:
     scale, unit = (100, ", points") if in_points else (1, "")
-    signed = ["+" * bool(value > 0) + number(scale * value) for value in found["difference"]]
+    signed = [("+" if value > 0 else "") + number(scale * value) for value in found["difference"]]
     tiles = [_tile(f"Difference{unit}", *signed)]
     if outcome.ratio:
         tiles.append(_tile(outcome.ratio.capitalize(), *ratio_texts(*found[outcome.ratio])))

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import coda_widgets as cw
-from coda_widgets.models.compositions.pairing import short_names
+from coda_widgets.models.compositions.pairing import without_shared_words
 from coda_widgets.models.compositions.spec import CompositionsSpec
 from tests.models.compositions.regions import ARGUMENTS, DATA, INVESTMENT, JOBS, OUTPUT, fit
 
@@ -76,7 +76,7 @@ def test_crossed_parts_get_a_caution_whose_remedy_pairs_them():
     ],
 )
 def test_short_names_drop_only_whole_shared_words(parts, short):
-    assert short_names(parts) == short
+    assert without_shared_words(parts) == short
 
 
 def test_covariates_alone_give_each_groups_centre():
