@@ -28,19 +28,10 @@ def diagnostic_plots(result: Regression, points: bool) -> list[Plot]:
 
 
 def diagnostics(result: Regression, points: bool) -> Any:
-    import altair as alt
-
     plots = diagnostic_plots(result, points)
     charts = [plot.chart().properties(width=280, title=plot.title) for plot in plots]
-    # Each chart has its axis titles written out, and other parameters of one name are the same.
-    declared = (each for chart in charts for each in chart.params)
-    shared = {each.name: each for each in declared if isinstance(each, alt.VariableParameter)}
-    for chart in charts:
-        chart.params = alt.Undefined
     rows = [reduce(or_, charts[first : first + 2]) for first in range(0, len(charts), 2)]
-    whole = reduce(and_, rows).resolve_scale(color="independent", size="independent")
-    whole.params, whole.description = list(shared.values()), "Diagnostics"
-    return whole
+    return reduce(and_, rows).properties(description="Diagnostics")
 
 
 def influence(result: Regression) -> Any:

@@ -1,17 +1,21 @@
 """Plots as ordinary Altair charts. Altair's own display needs a network, so they bring ours."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Mapping
 from functools import cache
-from inspect import signature
+from itertools import count
 from typing import Any
 
 import altair as alt
 from altair.utils.schemapi import debug_mode
 
 from ..page.theme import CONFIG
+from .rewriting import as_panel, rewritten, with_parameters_renamed
 
 _WIDTH = 620
+# Charts side by side would share these scales, though each chart has its own domains.
+_APART: dict[str, Any] = dict.fromkeys(
+    ("color", "fill", "stroke", "size", "shape", "opacity", "strokeDash"), "independent"
+)
 
 
 class _Offline:
@@ -27,13 +31,13 @@ class _Offline:
         return spec
 
     def __or__(self, other: Any) -> Any:
-        return _offline(alt.hconcat(*_parts(self, other)))
+        return _concatenated(alt.hconcat, self, other)
 
     def __and__(self, other: Any) -> Any:
-        return _offline(alt.vconcat(*_parts(self, other)))
+        return _concatenated(alt.vconcat, self, other)
 
     def __add__(self, other: Any) -> Any:
-        return _offline(alt.layer(*_parts(self, other)))
+        return _combined(alt.layer, self, other)
 
     def _widget(self) -> Any:
         from ..page.chart import ChartDisplay
@@ -48,12 +52,35 @@ class _Offline:
         return self._widget()._repr_mimebundle_(**options)
 
 
-def _parts(*charts: Any) -> list[Any]:
-    """Without the description of the table view, which only a whole chart may have."""
-    copies = [chart.copy(deep=False) for chart in charts]
-    for copy in copies:
-        copy["usermeta"] = alt.Undefined
-    return copies
+def _concatenated(concatenate: Callable[..., Any], first: Any, second: Any) -> Any:
+    return _combined(concatenate, as_panel(first, 0), as_panel(second, 1)).resolve_scale(**_APART)
+
+
+def _combined(combine: Callable[..., Any], first: Any, second: Any) -> Any:
+    """The whole has one set of parameters, so those of `second` that clash get other names."""
+    taken, own = _variables(first), _variables(second)
+    suffix = next(f"_{n}" for n in count(2) if not any(x.endswith(f"_{n}") for x in [*taken, *own]))
+    clashing = [name for name in own if name in taken and own[name] != taken[name]]
+    second = with_parameters_renamed(second, {name: name + suffix for name in clashing})
+    whole = combine(_as_part(first), _as_part(second))
+    whole.params = [*(taken | _variables(second)).values(), *_declared(whole)]
+    return _offline(whole)
+
+
+def _declared(chart: Any) -> list[Any]:
+    return [] if chart.params is alt.Undefined else chart.params
+
+
+def _variables(chart: Any) -> dict[str, Any]:
+    return {x["name"]: x for x in _declared(chart) if isinstance(x, alt.VariableParameter)}
+
+
+def _as_part(chart: Any) -> Any:
+    """Without what only a whole chart may have: variables, its table view and its brush."""
+    part, leaving = chart.copy(deep=False), {"brush", *_variables(chart)}
+    part["usermeta"] = alt.Undefined
+    part["params"] = [x for x in _declared(chart) if x.name not in leaving] or alt.Undefined
+    return part
 
 
 @cache
@@ -64,41 +91,6 @@ def _offline_class(base: type) -> type:
 def _offline(chart: Any) -> Any:
     object.__setattr__(chart, "__class__", _offline_class(chart.__class__))
     return chart
-
-
-@cache
-def _property_names(kind: type) -> set[str]:
-    return {name for base in kind.__mro__[:-1] for name in signature(base).parameters}
-
-
-def _properties(node: alt.SchemaBase) -> dict[str, Any]:
-    """Those that are set."""
-    kind: type = type(node)
-    found = {}
-    for name in _property_names(kind):
-        with suppress(KeyError):
-            if node[name] is not alt.Undefined:
-                found[name] = node[name]
-    return found
-
-
-def _filled(node: Any, records: dict[str, Any], params: Mapping[str, Any]) -> Any:
-    """A copy with its data inside, and with titles written out, as Vega-Lite's schema demands."""
-    if isinstance(node, alt.NamedData):
-        return alt.InlineData(values=records[node.name])
-    if isinstance(node, list):
-        return [_filled(each, records, params) for each in node]
-    if isinstance(node, alt.SchemaBase):
-        copy = node.copy(deep=False)
-        for name, value in _filled(_properties(node), records, params).items():
-            copy[name] = value
-        return copy
-    if not isinstance(node, dict):
-        return node
-    filled = {name: _filled(value, records, params) for name, value in node.items()}
-    if isinstance(title := filled.get("title"), alt.ExprRef) and title.expr in params:
-        filled["title"] = params[title.expr]
-    return filled
 
 
 def standalone(
@@ -113,10 +105,19 @@ def standalone(
         name: [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
         for name, table in tables.items()
     }
+
+    def fill(key: str, value: Any) -> Any:
+        """Puts the data inside, and writes titles out, as Vega-Lite's schema demands."""
+        if isinstance(value, alt.NamedData):
+            return alt.InlineData(values=records[value.name])
+        if key == "title" and isinstance(value, alt.ExprRef):
+            return values.get(value.expr, value)
+        return value
+
     with debug_mode(False):  # or every row is checked against the schema
-        chart = _filled(template, records, values)
-    declared = [] if chart.params is alt.Undefined else chart.params
-    chart.params = [*(alt.VariableParameter(name=k, value=v) for k, v in values.items()), *declared]
+        chart = rewritten(template, fill)
+    variables = [alt.VariableParameter(name=k, value=v) for k, v in values.items()]
+    chart.params = [*variables, *_declared(chart)]
     chart.description = title
     chart.usermeta = {"columns": dict(columns)}
     if isinstance(chart, alt.Chart | alt.LayerChart) and chart.width is alt.Undefined:

@@ -1,8 +1,13 @@
 import json
+import re
+from collections import Counter
+from functools import reduce
+from operator import and_, or_
 
 import altair as alt
 import numpy as np
 import pytest
+import vl_convert
 
 import coda_widgets as cw
 from coda_widgets.charts.coefficients import coefficient_plot
@@ -35,6 +40,39 @@ def test_combined_charts_are_valid_and_still_display_offline(result):
     both = coefficient_plot(result).chart() | model_fit_plot(result).chart()
     assert len(both.to_dict()["datasets"]) == 2
     assert "application/vnd.jupyter.widget-view+json" in both._repr_mimebundle_()[0]
+
+
+def drawn(chart):
+    """How often each text and each colour occurs in the picture."""
+    picture = vl_convert.vegalite_to_svg(chart.to_dict())
+    # A combination has no brush, and only one white background.
+    picture = re.sub(r'<g class="[^"]*brush.*?</g>', "", picture)
+    return Counter(re.findall(r'>[^<>]+</text>|(?:fill|stroke)="#(?!ffffff)\w+"', picture))
+
+
+@pytest.mark.parametrize("combine", [or_, and_])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("calibration", "influence", "partial_residuals"),
+        ("effect_curves", "reallocation", "substitutions"),
+        ("biplot", "ternary", "coefficients"),
+        ("pairwise", "variation", "totals"),
+        ("dendrogram", "diagnostics"),
+    ],
+)
+def test_combined_charts_draw_what_each_draws_alone(names, combine):
+    concrete = cw.datasets.load("concrete").head(60)
+    result = cw.fit(concrete, ["binder", "water", "fine_aggregate"], "strength")
+    charts = [getattr(result, f"plot_{name}")() for name in names]
+    assert drawn(reduce(combine, charts)) == sum(map(drawn, charts), Counter())
+
+
+def test_a_combined_chart_keeps_the_users_own_selection(result):
+    own = alt.Chart(alt.InlineData(values=[{"x": 1}])).mark_point().encode(x="x:Q")
+    both = result.plot_influence() | own.add_params(alt.selection_point(name="mine"))
+    assert "mine" in [each["name"] for each in both.to_dict()["params"]]
+    assert drawn(both)
 
 
 def test_rows_become_strict_json():
