@@ -1,5 +1,6 @@
 """What we tell the user when something is wrong, and what they can do about it."""
 
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -37,3 +38,9 @@ class CodaError(ValueError):
 def invalid(name: str, value: Any, wanted: str) -> CodaError:
     """The refusal of an argument's value. `wanted` follows "give"."""
     return CodaError(f"{name}={value!r:.60} is not valid: give {wanted}.")
+
+
+def install_command(package: str) -> str:
+    """It names this Python: a bare `pip` may belong to another, as when no venv is activated."""
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return f"{python} -m pip install {package}"

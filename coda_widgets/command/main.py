@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from ..errors import CodaError
+from ..errors import CodaError, install_command
 from ..version import __version__
 
 
@@ -42,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if given.port is not None:
         for_jupyter.append(f"--port={given.port}")
     if find_spec("jupyterlab") is None:
-        parser.exit(1, "This needs JupyterLab: pip install jupyterlab\n")
+        parser.exit(1, f"This needs JupyterLab. Run: {install_command('jupyterlab')}\n")
 
     from . import lab, notebooks  # slow to import
 

@@ -2,8 +2,12 @@
 
 from importlib.util import find_spec
 
+from ..errors import install_command
+
 if find_spec("sklearn") is None:
-    raise ImportError("coda_widgets.sklearn needs the sklearn extra: pip install scikit-learn.")
+    raise ImportError(
+        f"coda_widgets.sklearn needs the sklearn extra. Run: {install_command('scikit-learn')}"
+    )
 
 from .balances import Balances
 from .log_contrast import LogContrastClassifier, LogContrastRegressor

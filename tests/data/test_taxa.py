@@ -78,8 +78,11 @@ def test_a_damaged_biom_table_is_refused(content, tmp_path):
 def test_the_missing_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "biom", None)
     (path := tmp_path / "t.biom").write_text("{}")
-    with pytest.raises(cw.CodaError, match="microbiome extra: pip install biom-format"):
+    with pytest.raises(
+        cw.CodaError, match=r"microbiome extra.* -m pip install biom-format$"
+    ) as told:
         cw.read_table(path)
+    assert sys.executable in str(told.value)
 
 
 def test_identifiers_that_look_like_decimals_still_join(read):

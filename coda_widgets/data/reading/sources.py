@@ -12,7 +12,7 @@ from pathlib import Path, PurePath
 from types import ModuleType
 from typing import IO, Any, TypeAlias
 
-from ...errors import CodaError
+from ...errors import CodaError, install_command
 from ...text import did_you_mean, listing
 from ..limits import MAX_UNPACKED_BYTES
 
@@ -72,9 +72,8 @@ def extra_module(name: str, extra: str | None = "stats-files") -> ModuleType:
         return import_module(name)
     except ImportError as error:
         needed = f"the {extra} extra" if extra else "another package"
-        raise CodaError(
-            f"This format needs {needed}: pip install {_PACKAGES.get(name, name)}."
-        ) from error
+        command = install_command(_PACKAGES.get(name, name))
+        raise CodaError(f"This format needs {needed}. In a terminal, run: {command}") from error
 
 
 def _stream(source: Any) -> IO[bytes]:
