@@ -114,7 +114,7 @@ class Exercise:
 
         With `withhold`, a prediction is neither right nor wrong yet.
         """
-        rows = []
+        rows, names = [], self.start.names
         for question in self.questions:
             feedback = self._verdict(question, answers)
             if question.control and not (feedback and feedback.right):
@@ -123,7 +123,8 @@ class Exercise:
             right, text = feedback or (False, "Not answered.")
             if withhold and question.predict and feedback:
                 right, text = None, _NOTED
-            rows.append((question.text, right, len(answers.get(question.text, ())), text))
+            tries = len(answers.get(question.text, ()))
+            rows.append((question.shown(names), right, tries, names.in_message(text)))
         numbers = pd.RangeIndex(1, len(rows) + 1, name="number")
         return pd.DataFrame(rows, numbers, ["question", "right", "tries", "feedback"])
 

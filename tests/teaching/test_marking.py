@@ -174,3 +174,17 @@ def test_no_spoiled_entry_stops_the_marking(handed_in, tmp_path):
         assert repr(marks).encode()
 
     spoil()
+
+
+def test_marks_call_the_parts_what_the_students_saw(tmp_path):
+    data, parts = cw.datasets.load("concrete"), ["binder", "water", "fine_aggregate"]
+    setting = {
+        "ask": cw.ask.balance("binder", "fine_aggregate"),
+        "labels": {"fine_aggregate": "Sand"},
+    }
+    cw.exercise(data, parts, "strength", state=tmp_path / "Ada.json", **setting).answer(1)
+    (row,) = cw.mark(
+        tmp_path, cw.exercise(data, parts, "strength", **setting)
+    ).questions.itertuples()
+    assert "binder with Sand" in row.question
+    assert "'Sand'" in row.commonest_mistake
