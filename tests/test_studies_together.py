@@ -80,6 +80,6 @@ def test_substitution_curves_wait_for_no_verdicts(monkeypatch):
 def test_survival_curves_say_whose_they_are(by, where):
     app = cw.explore(COHORT, ACTIVITY, "died", time="years", hazard_strata="smoker", by=by)
     app.view = "What if"
-    title = f"Survival curves, where {where}"
+    title = f"Survival, where {where}"
     assert Page(app).find(title, "chart")
     assert title in str(app.result.plot_survival().to_dict(validate=False))

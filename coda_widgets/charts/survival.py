@@ -78,7 +78,7 @@ def survival_plot(
     return Plot(
         _curves(has_scenario, height),
         rows,
-        in_group("Survival curves", " and ".join(dict.fromkeys(filter(None, where)))),
+        in_group("Survival", " and ".join(dict.fromkeys(filter(None, where)))),
         columns | {"high": "High"},
         {"x_title": x_title, "y_title": y_title, "span": plain([float(lowest), 1.0])},
         {"horizon": {"time": [] if horizon is None else [horizon]}},

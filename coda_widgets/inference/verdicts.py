@@ -50,6 +50,7 @@ def second_opinion_doubt(
     dispersion: float | None = None,
     name: Callable[[int], str] | None = None,
     sturdier: Remedy = ROBUST_ERRORS,
+    has_other_families: bool = True,
 ) -> Doubt:
     """Why a second opinion disagrees. `dispersion` is the model's, if the errors rest on it.
 
@@ -62,11 +63,12 @@ def second_opinion_doubt(
         advice = f"Check that {unit}, and see whether the answer holds without it."
         return Doubt(finding, f"The evidence rests largely on one {unit}.", advice, (), culprit)
     if dispersion is not None and (excess := joint.mean_variance / dispersion) > _MARKED_EXCESS:
+        instead = ", or a family that suits the response better" if has_other_families else ""
         return Doubt(
             finding,
             f"The {unit}s that bear on this vary {number(excess, 2)} times as much as the model "
             "assumes.",
-            f"{sturdier.label}, or a family that suits the response better.",
+            f"{sturdier.label}{instead}.",
             (sturdier,),
         )
     reason = f"The {unit}s are too few, or differ too much in their noise, to confirm it."

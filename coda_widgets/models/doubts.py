@@ -125,7 +125,13 @@ class Judge:
         joint = nested.calibration(nested.main_name).second_opinion(nested.design.tested(name))
         dispersion = nested.main.dispersion if nested.errors.kind == "model" else None
         return second_opinion_doubt(
-            joint, p_robust, self._unit, dispersion, self._name_of_unit, nested.errors.sturdier
+            joint,
+            p_robust,
+            self._unit,
+            dispersion,
+            self._name_of_unit,
+            nested.errors.sturdier,
+            has_other_families="time" not in nested.family.needs,
         )
 
     @property

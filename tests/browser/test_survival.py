@@ -44,7 +44,7 @@ def test_a_file_becomes_a_cox_model_with_curves_and_a_mended_check(lab, tmp_path
     expect(page.get_by_text(f"{1 - survival:.1%}", exact=True).first).to_be_visible()
 
     page.get_by_role("slider", name="moderate").press("End")
-    curves = app.plot("Survival curves, where smoker is yes")
+    curves = app.plot("Survival, where smoker is yes")
     expect(curves.locator("svg text", has_text="scenario")).to_be_visible()
     rows = curves.evaluate("(plot) => plot.vegaView.data('rows')")
     at_three = {row["case"]: row["survival"] for row in rows if row["time"] == 3}

@@ -115,7 +115,7 @@ def test_the_screen_gives_the_risk_by_a_chosen_time_and_is_saved(tmp_path):
     figures = str(page.find("Prediction").props)
     assert f"{1 - wanted:.1%}" in figures
     assert "The risk of died by years = 3.5" in figures
-    rows = page.rows("Survival curves, where smoker is yes")
+    rows = page.rows("Survival, where smoker is yes")
     assert rows["survival"][rows["time"].index(3.5)] == pytest.approx(wanted)
     app.save(tmp_path / "cohort.json")
     pd.testing.assert_frame_equal(
@@ -159,3 +159,23 @@ def test_a_model_without_covariates_is_drawn_with_its_concordance():
     assert page.rows("Coefficients")
     app.view = "Calibration"
     assert f"first {app.result.concordance:.1%} of the time" in page.text
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "stays"), [([0, 1], True), ([0, 1, 2], False), (["well", "died", "left"], False)]
+)
+def test_without_the_time_the_event_has_a_chip_only_if_it_still_counts(outcomes, stays):
+    data = cohort().assign(status=lambda rows: np.resize(outcomes, len(rows)))
+    page = Page(cw.explore(data, PARTS, "status", time="years", event=outcomes[1]))
+    chip = f"Event: {outcomes[1]}"
+    assert page.find(chip, "chip")
+    page.send("act", block=page.find("Time: years", "chip").id, event="click")
+    assert [each.props["label"] for each in page.blocks("chip")] == ([chip] if stays else [])
+
+
+def test_a_doubt_suggests_no_other_family():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(rng.lognormal(0, 0.5, (300, 3)), columns=["a", "b", "c"])
+    uneven = rng.exponential(size=300) ** (1 + 2 * np.log(data).sum(axis=1) ** 2)
+    result = cw.fit(data.assign(years=uneven, died=1), ["a", "b", "c"], "died", time="years")
+    assert result.answers().evidence["total"].endswith("model assumes. Use robust errors.")

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from ...data.response import UnorderedError
+from ...models.regression import Regression
 from ...names import Names
 from ...page.block import group
 from ...spec import Spec
@@ -77,7 +79,9 @@ def model_line(ui: Context[ModelSpec, ModelResult]) -> Blocks:
     if app.data is None or "Design" not in app.menus:
         return []
     chips = [
-        blocks.chip(words, partial(app.update, **undo)) for words, undo in _chips(spec, ui.names)
+        blocks.chip(words, partial(app.update, **undo))
+        for words, undo in _chips(spec, ui.names)
+        if not any(_is_idle(argument, ui) for argument in undo)
     ]
     if not chips and not (isinstance(spec, Spec) and spec.is_named):
         return []
@@ -87,6 +91,15 @@ def model_line(ui: Context[ModelSpec, ModelResult]) -> Blocks:
         else None
     )
     return [group("model", [line, *chips])] if line or chips else []
+
+
+def _is_idle(argument: str, ui: Context[ModelSpec, ModelResult]) -> bool:
+    """The response's coding outlasts a change of family, in case that family comes back."""
+    if argument not in ("event", "levels"):
+        return False
+    if isinstance(result := ui.app.result, Regression):
+        return argument not in result.nested.family.takes
+    return isinstance(ui.app.failure, UnorderedError)
 
 
 def _few(names: Sequence[str]) -> str:
