@@ -75,6 +75,8 @@ class Page:
         return self.wait(lambda: box.get_property("value"))
 
 
+# Selenium's WebKitGTK driver passes itself this argument, and offers no way not to.
+@pytest.mark.filterwarnings("ignore:setting remote_server_addr:DeprecationWarning:selenium")
 @pytest.mark.parametrize("launch", [webdriver.firefox, webdriver.webkit])
 def test_the_main_round_copying_and_a_download(launch, server, tmp_path):
     folder, address = server
