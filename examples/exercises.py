@@ -97,14 +97,14 @@ def hazards(**arguments):
     question = cw.ask.choice(
         "What does twice as much of every activity go with?",
         {
-            "At any moment, a death rate that is 38% lower": "The hazard ratio is 0.62.",
             "38% fewer deaths by the end of the study": "A hazard is a rate among those still "
             "alive. Compare the survival curves in What if.",
             "A life that is 38% longer": "A hazard ratio says nothing so direct about time.",
+            "At any moment, a death rate that is 38% lower": "The hazard ratio is 0.62.",
         },
         "At any moment, a death rate that is 38% lower",
     )
-    return _on("cohort", question, **arguments)
+    return _on("cohort", question, **{"labels": {"died": "death"}} | arguments)
 
 
 def between_and_within(**arguments):
