@@ -93,3 +93,21 @@ def test_any_text_fits_in_xml_at_its_length(text):
     node = etree.Element("t")
     node.text = xml_text(text)
     assert len(etree.fromstring(etree.tostring(node)).text or "") == len(text)
+
+
+def turned(document):
+    return [section.page_width > section.page_height for section in document.sections]
+
+
+def test_odds_ratios_and_long_names_turn_no_page(tmp_path):
+    parts = [f"{food} (g per day, food frequency questionnaire)" for food in "ABCDEFGH"]
+    random = np.random.default_rng(0)
+    data = pd.DataFrame(random.lognormal(size=(200, 8)), columns=parts)
+    result = cw.fit(data.assign(ill=random.random(200) < 0.4), parts, "ill")
+    assert turned(docx.Document(result.export(tmp_path / "paper.docx"))) == [False]
+
+
+def test_the_rest_of_a_section_fills_a_turned_page(report, tmp_path):
+    narrow, wide = (cw.side_by_side([report[0]] * count) for count in (2, 8))
+    document = docx.Document(report[0].export(tmp_path / "paper.docx", also=[wide, narrow, wide]))
+    assert turned(document) == [False, True, False]

@@ -20,6 +20,7 @@ from .ratios import with_ratios
 from .scope_table import scope_table
 from .wording import title
 
+_LONGEST_SIDE = 120
 _SCHEFFE = "Scheffé's p-value holds for a balance that was found by exploring."
 
 
@@ -39,9 +40,13 @@ def tables(result: Regression) -> list[Table]:
 
 
 def _in_words(balance: Balance) -> str:
-    """A printed table has room for more parts than a label has."""
-    sides = (balance.numerator, balance.denominator)
-    return balance.name or " over ".join(listing(side, quote=False) for side in sides)
+    """A printed table has room for more parts than a label has. The partition's table has all."""
+
+    def side(parts: tuple[str, ...]) -> str:
+        listed = listing(parts, quote=False)
+        return listed if len(listed) <= _LONGEST_SIDE else listing(parts, most=1, quote=False)
+
+    return balance.name or f"{side(balance.numerator)} over {side(balance.denominator)}"
 
 
 def _names(result: Regression, terms: Terms) -> list[str]:

@@ -18,7 +18,7 @@ from ...text import shortened, xml_text
 
 SHORT_SIDE, LONG_SIDE, MARGIN = Mm(210), Mm(297), Mm(20)
 TEXT_WIDTH, TEXT_HEIGHT = SHORT_SIDE - 2 * MARGIN, LONG_SIDE - 2 * MARGIN
-TABLE_POINTS = 9
+TABLE_POINTS, SMALL_TABLE_POINTS = 9, 8
 _LONGEST_TITLE = 255  # in a file's properties
 
 # Each style's size, and the space before and after it, in points.
@@ -49,7 +49,7 @@ class Paper:
     def __init__(self, title: str) -> None:
         self.document = docx.Document()
         self._counts: Counter[str] = Counter()
-        self._is_turned = False
+        self.is_turned = False
         self._set_styles()
         section = self.document.sections[0]
         section.page_width, section.page_height = SHORT_SIDE, LONG_SIDE
@@ -76,6 +76,9 @@ class Paper:
         styles["Caption"].font.bold = False
         styles["Figure"].paragraph_format.keep_with_next = True
         styles["Table Number"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+        for name in ("Table Text", "Table Number"):
+            small = styles.add_style(f"Small {name}", WD_STYLE_TYPE.PARAGRAPH)
+            small.base_style, small.font.size = styles[name], Pt(SMALL_TABLE_POINTS)
         hanging = styles["Bibliography"].paragraph_format
         hanging.left_indent, hanging.first_line_indent = Mm(6), Mm(-6)
 
@@ -99,9 +102,9 @@ class Paper:
 
     def turn(self, landscape: bool) -> None:
         """Go on with pages that lie this way."""
-        if landscape == self._is_turned:
+        if landscape == self.is_turned:
             return
-        self._is_turned = landscape
+        self.is_turned = landscape
         is_empty = not self.document.paragraphs
         section = (
             self.document.sections[0]

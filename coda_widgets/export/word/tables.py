@@ -10,20 +10,20 @@ from ...arrays import Floats
 from ...errors import CodaError
 from ...table import Column, Table
 from ...text import xml_text
-from .paper import TABLE_POINTS, TEXT_HEIGHT, TEXT_WIDTH, Paper, element
+from .paper import SMALL_TABLE_POINTS, TABLE_POINTS, TEXT_HEIGHT, TEXT_WIDTH, Paper, element
 
 MOST_COLUMNS = 63  # Word's own limit
 MOST_CELLS = 200_000
-_LETTER = Pt(0.53 * TABLE_POINTS)  # the width of an average one
+_LETTER = Pt(0.53)  # the width of an average one, for each point of its size
 _PADDING = Pt(3)
 _LONGEST_WORD = 22
-_USUAL_LINES, _LONGEST_LINE = 4, 45  # for a long cell, before its column is widened
+_USUAL_LINES, _LONGEST_LINE = 4, 24  # for a long cell, before its column is widened
 _ON_ONE_LINE = re.compile(r"\(([−\d.,∞]+ to [−\d.,∞]+|n = [\d,]+)\)")  # an interval, or a count
 _KEPT_ON_ONE_PAGE = 25  # rows
 
 
 def add_table(paper: Paper, table: Table) -> None:
-    """With its caption and notes. One that is too wide for an upright page turns it."""
+    """With its caption and notes. A wide one gets smaller type, or else turns the page."""
     table = table.for_page()
     columns, rows = table.columns, [table.header, *table.rows]
     if len(columns) > MOST_COLUMNS or len(columns) * len(rows) > MOST_CELLS:
@@ -31,8 +31,11 @@ def add_table(paper: Paper, table: Table) -> None:
             f"A table of {len(rows) - 1:,} rows and {len(columns):,} columns is too large for "
             "Word. Export it for Excel instead."
         )
-    widths = _widths(columns, TEXT_WIDTH if fits_upright(table) else TEXT_HEIGHT)
-    paper.turn(landscape=not fits_upright(table))
+    if not fits_upright(table):
+        paper.turn(landscape=True)
+    room = TEXT_HEIGHT if paper.is_turned else TEXT_WIDTH
+    is_small = _least_widths(columns, TABLE_POINTS).sum() > room
+    widths = _widths(columns, room, SMALL_TABLE_POINTS if is_small else TABLE_POINTS)
     paper.caption("Table", table.caption).paragraph_format.keep_with_next = True
     grid = paper.document.add_table(0, len(columns))
     grid.autofit = False
@@ -44,8 +47,9 @@ def add_table(paper: Paper, table: Table) -> None:
     layout.addprevious(rules)
     layout.addnext(element("tblCellMar", *sides))
     # By their ids, since a look-up for each cell would take most of the time.
+    kind = "Small Table" if is_small else "Table"
     styles = [
-        paper.document.styles["Table Number" if column.style else "Table Text"].style_id
+        paper.document.styles[f"{kind} Number" if column.style else f"{kind} Text"].style_id
         for column in columns
     ]
     for position, texts in enumerate(rows):
@@ -66,7 +70,7 @@ def add_table(paper: Paper, table: Table) -> None:
 
 
 def fits_upright(table: Table) -> bool:
-    return sum(map(_least_width, table.for_page().columns)) <= TEXT_WIDTH
+    return bool(_least_widths(table.for_page().columns, SMALL_TABLE_POINTS).sum() <= TEXT_WIDTH)
 
 
 def _unbroken(text: str) -> str:
@@ -77,11 +81,15 @@ def _rule(side: str, eighths_of_a_point: int) -> object:
     return element(side, val="single", sz=eighths_of_a_point, color="000000")
 
 
-def _width_of(letters: int) -> int:
-    return letters * _LETTER + 2 * _PADDING
+def _widths_of(letters: Sequence[int], points: int) -> Floats:
+    return np.array(letters, float) * points * _LETTER + 2 * _PADDING
 
 
-def _least_width(column: Column) -> int:
+def _least_widths(columns: Sequence[Column], points: int) -> Floats:
+    return _widths_of([_fewest_letters(column) for column in columns], points)
+
+
+def _fewest_letters(column: Column) -> int:
     """Text wraps between words, and a number only before its interval."""
     between = r"\s(?=\()" if column.style else r"\s"
     pieces = [
@@ -90,16 +98,16 @@ def _least_width(column: Column) -> int:
     ]
     word = min(max(map(len, pieces), default=1), _LONGEST_WORD)
     line = min(max(map(len, column.texts), default=0) // _USUAL_LINES, _LONGEST_LINE)
-    return _width_of(max(word, line))
+    return max(word, line)
 
 
-def _widths(columns: Sequence[Column], room: int) -> Floats:
+def _widths(columns: Sequence[Column], room: int, points: int) -> Floats:
     """Each column gets what it must have, and an equal share of the rest while it can use it."""
-    least = np.array([_least_width(column) for column in columns], dtype=float)
+    least = _least_widths(columns, points)
     if least.sum() >= room:
         return least * room / least.sum()
-    unwrapped = [_width_of(max(map(len, column.texts), default=0)) for column in columns]
-    wanted = np.maximum(unwrapped - least, 0) + _LETTER
+    unwrapped = _widths_of([max(map(len, each.texts), default=0) for each in columns], points)
+    wanted = np.maximum(unwrapped - least, 0) + points * _LETTER
     widths = least.copy()
     for served, position in enumerate(np.argsort(wanted)):
         widths[position] += min(wanted[position], (room - widths.sum()) / (len(columns) - served))

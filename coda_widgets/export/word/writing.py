@@ -15,7 +15,7 @@ from .paper import TEXT_HEIGHT, TEXT_WIDTH, Paper
 from .tables import add_table, fits_upright
 
 _PIXELS_ACROSS = 700
-_TALLEST = 0.85 * TEXT_HEIGHT  # which leaves room for a heading and a caption
+_TALLEST = 0.85  # of the page, which leaves room for a heading and a caption
 _GAP = Mm(14)
 _SCALE = 3  # over 300 dots an inch
 
@@ -49,6 +49,7 @@ def items_docx(items: Sequence[Table | Figure]) -> bytes:
 
 
 def _add_section(paper: Paper, title: str, items: Sequence[Item]) -> None:
+    """A page that a wide table turns stays so for the rest of the section, which fills it."""
     paper.turn(landscape=isinstance(items[0], Table) and not fits_upright(items[0]))
     paper.paragraph(title, "Heading 1")
     for item in filter(None, items):
@@ -58,9 +59,7 @@ def _add_section(paper: Paper, title: str, items: Sequence[Item]) -> None:
 def _add(paper: Paper, item: Item) -> None:
     if isinstance(item, Table):
         add_table(paper, item)
-        return
-    paper.turn(landscape=False)
-    if isinstance(item, str):
+    elif isinstance(item, str):
         paper.paragraph(item)
     elif isinstance(item, Figure):
         _add_figure(paper, item)
@@ -77,17 +76,23 @@ def _lead(finding: Finding) -> str:
 def _add_figure(paper: Paper, figure: Figure) -> None:
     """Several charts stand two abreast, each under its title."""
     abreast = min(len(figure.plots), 2)
-    paragraph = paper.paragraph("", "Figure")
+    pictures = []
     for plot in figure.plots:
         spec = specification(plot, _PIXELS_ACROSS // abreast)
         spec["title"] = {"text": plot.title, "limit": _PIXELS_ACROSS // abreast}
         png = png_of(spec, _SCALE)
         image = Image.from_blob(png)
-        natural = image.px_width / _SCALE / _PIXELS_ACROSS * TEXT_WIDTH
-        most = min(
+        tallness = image.px_height / image.px_width
+        width = min(
+            image.px_width / _SCALE / _PIXELS_ACROSS * TEXT_WIDTH,
             (TEXT_WIDTH - _GAP * (abreast - 1)) / abreast,
-            _TALLEST * image.px_width / image.px_height,
+            _TALLEST * TEXT_HEIGHT / tallness,
         )
-        picture = paragraph.add_run().add_picture(io.BytesIO(png), Emu(int(min(natural, most))))
-        picture._inline.docPr.set("descr", xml_text(plot.title))
+        if width * tallness > _TALLEST * TEXT_WIDTH:  # too tall for a turned page
+            paper.turn(landscape=False)
+        pictures.append((png, width, plot.title))
+    paragraph = paper.paragraph("", "Figure")
+    for png, width, title in pictures:
+        picture = paragraph.add_run().add_picture(io.BytesIO(png), Emu(int(width)))
+        picture._inline.docPr.set("descr", xml_text(title))
     paper.caption("Figure", figure.caption)
