@@ -93,3 +93,14 @@ def test_a_biom_table_without_a_taxonomy_still_knows_its_reads():
     app.response = "status"
     assert app.result.total.kind == "none"
     assert not app.builder._sources["lookup"]
+
+
+@pytest.mark.parametrize(
+    "titles", ["Gut study, run 2\n\n", "Gut\t\t\t\r\n# Constructed from biom file\r\n"]
+)
+def test_titles_above_a_biom_table_leave_its_taxonomy(titles, tmp_path):
+    rows = "#OTU ID\tS1\tS2\ttaxonomy\nA\t5\t0\tk__B; g__Blautia\nB\t1\t9\tk__B; g__Dorea\n"
+    (path := tmp_path / "table.tsv").write_bytes((titles + rows).encode())
+    table = cw.read_table(path)
+    assert table.to_dict("list") == {"sample": ["S1", "S2"], "A": [5, 0], "B": [1, 9]}
+    assert cw.taxonomy(table)["genus"].tolist() == ["Blautia", "Dorea"]

@@ -2,6 +2,7 @@
 
 import json
 import re
+from codecs import BOM_UTF8
 from collections.abc import Mapping, Sequence
 from typing import IO, Any
 
@@ -19,17 +20,19 @@ from .sources import extra_module
 from .taxa import with_taxonomy
 
 _HDF5 = b"\x89HDF"
-_TEXT = re.compile(
-    rb'(?:\xef\xbb\xbf)?( *"?# Constructed from biom file[^\r\n]*\s+?)? *"?#OTU[ _]?ID"? *[\t,;]',
-    re.IGNORECASE,
-)
+_NAMES_ROW = re.compile(rb' *"?#OTU[ _]?ID"? *([\t,;])', re.IGNORECASE)
 
 
 def biom_text_header(stream: IO[bytes]) -> int | None:
-    """The row of the samples' names, if this is a BIOM table as text."""
-    found = _TEXT.match(stream.read(10_000))
+    """The row of the samples' names, if this is a BIOM table as text, perhaps under titles."""
+    lines = stream.read(10_000).removeprefix(BOM_UTF8).splitlines()
     stream.seek(0)
-    return found and 1 + len((found[1] or b"").splitlines())
+    for row, line in enumerate(lines):
+        if found := _NAMES_ROW.match(line):
+            *above, own = (x.rstrip(found[1]).count(found[1]) for x in lines[: row + 1])
+            # A row as wide as the table is no title: it says something of each sample.
+            return row + 1 if all(width < own for width in above) else None
+    return None
 
 
 def read_biom(stream: IO[bytes], suffix: str, options: Options) -> pd.DataFrame:
