@@ -15,7 +15,7 @@ from ..models.model import Terms
 from ..models.regression import Regression
 from ..page import theme
 from ..text import formatted, number, p_value, shortened
-from .names import abbreviated
+from .names import abbreviated, with_sizes
 from .plot import Plot, template
 from .ratios import with_ratios
 from .rows import backdrop, dividers, heading, palette, row_chart, text, upright
@@ -257,8 +257,12 @@ def _in_setting(result: Regression, terms: Terms) -> dict[str, Any]:
     """The terms under their plain names, with any group and scope in columns of their own."""
     table, scope, count = dict(terms), result.scope, len(terms["label"])
     labels = [label.removesuffix(in_scope("", scope)) for label in terms["label"]]
-    table["label"] = abbreviated(labels, result.names.each(result.parts))
     table["key"] = [plain_key(key, scope) for key in terms["key"]]
+    balances = {each.key: each.shown(result.names) for each in result.sbp.balances}
+    for row, key in enumerate(table["key"]):
+        if key in balances:
+            labels[row] = labels[row].replace(balances[key].label, with_sizes(balances[key]))
+    table["label"] = abbreviated(labels, result.names.each(result.parts))
     table["composition"], table["scope"] = [result.focus] * count, [scope] * count
     settings = [(scope, f"{scope} groups")] if scope else []
     if result.moderator:

@@ -1,8 +1,11 @@
+import numpy as np
+import pandas as pd
 import pytest
 
 import coda_widgets as cw
 from coda_widgets.charts.names import abbreviated
 from tests.models.effects.cases import MODELS, PARTS, forest
+from tests.widgets.page import Page
 
 # Every chart that a result draws, as (model, method, arguments).
 CALLS = [
@@ -57,3 +60,12 @@ def test_only_long_names_lose_the_words_that_they_share():
     assert abbreviated([" / ".join(long)], long) == ["…food / …fuel"]
     for parts in (["spend_food", "spend_fuel"], [*long, "rent"]):
         assert abbreviated(parts, parts) == parts
+
+
+def test_a_group_of_long_names_states_its_size_before_it_can_be_cut():
+    parts = [f"{food} in grams a day, by questionnaire" for food in ("Rye", "Milk", "Fish", "Tea")]
+    values = np.random.default_rng(0).lognormal(size=(30, 5))
+    data = pd.DataFrame(values, columns=[*parts, "y"])
+    lines = Page(cw.explore(data, sbp=cw.SBP.pivot(parts), response="y")).rows("Coefficients")
+    starts = [[line[:7] for line in each.split("\n")] for each in lines["lines"][:3]]
+    assert starts == [["Rye in ", "3 parts"], ["Milk in", "2 parts"], ["Fish in", "Tea in "]]
