@@ -27,6 +27,7 @@ def confirmation_table(explored: Regression, confirmed: Regression) -> Table:
 
 
 def _outcome(verdict: str, estimate: float, before: float) -> str:
+    agrees = estimate * before > 0
     if verdict == YES:
-        return "Confirmed" if estimate * before > 0 else "Opposite direction"
-    return "Not confirmed" if verdict == NO_EVIDENCE else verdict
+        return "Confirmed" if agrees else "Opposite direction"
+    return verdict if agrees and verdict != NO_EVIDENCE else "Not confirmed"

@@ -11,6 +11,7 @@ import pytest
 
 import coda_widgets as cw
 from coda_widgets.export.formats import coordinates_csv, files
+from coda_widgets.interpret.confirmation import _outcome
 from coda_widgets.widgets.views import MENUS, VIEWS
 from tests.widgets.notebook import Notebook
 from tests.widgets.page import Page
@@ -328,3 +329,16 @@ def test_a_released_file_sets_the_same_rows_aside(tmp_path):
     assert app.confirmation.n == 310
     assert not is_spoiled(app.confirm())
     assert "already been explored" not in Page(app).text
+
+
+@pytest.mark.parametrize(
+    ("verdict", "same_way", "other_way"),
+    [
+        ("Yes", "Confirmed", "Opposite direction"),
+        ("Unclear", "Unclear", "Not confirmed"),
+        ("No clear evidence", "Not confirmed", "Not confirmed"),
+    ],
+)
+def test_an_estimate_that_turns_round_is_never_left_open(verdict, same_way, other_way):
+    assert _outcome(verdict, 0.5, 0.2) == same_way
+    assert _outcome(verdict, 0.5, -0.2) == other_way
