@@ -16,6 +16,8 @@ _LEAST_SHOWN = 1e-9
 
 def listing(items: Any, *, most: int = 6, quote: bool = True, last: str = "and") -> str:
     """Any sized collection as `'a', 'b' and 'c'`, cut to `… and 4 more` past `most` items."""
+    if len(items) == most + 1:  # "1 more" would take the room of the item that it hides
+        most += 1
     shown = [f"'{item}'" if quote else str(item) for item in islice(items, most)]
     if len(items) > most:
         shown.append(f"{len(items) - most:,} more")
