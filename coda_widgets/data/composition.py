@@ -148,7 +148,8 @@ def make_composition(
     amounts, has_zeros = parts.matrix(rows)
     cautions = check_total_column(amounts, spec)
     if has_zeros and spec.zeros is None:
-        raise zeros_error(amounts, rows.names, spec)
+        are_reads = are_read_counts(table, spec.sources)
+        raise zeros_error(amounts, rows.names, spec, are_reads=are_reads)
     closure = find_closure(list(amounts.T)) if spec.closed is None else None
     closed = bool(closure or spec.closed)
     near = find_near_closure(amounts) if spec.closed is None and not closed else None

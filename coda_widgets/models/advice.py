@@ -90,10 +90,14 @@ def inference_notes(nested: NestedModels) -> list[str]:
             "There are few rows for so many parts, so tests have a Bartlett-type correction."
         )
     if nested.has_dropped_parts:
-        found.append(
-            f"Tests and Scheffé's intervals allow for all {nested.parts_tried} parts tried."
-        )
+        found.append(f"{allowance_for_search(nested)}.")
     return found
+
+
+def allowance_for_search(nested: NestedModels) -> str:
+    """A sentence without its stop."""
+    what = "Tests and Scheffé's intervals" if nested.errors.calibrated else "Scheffé's intervals"
+    return f"{what} allow for all {nested.parts_tried} parts tried"
 
 
 def cautions(nested: NestedModels) -> tuple[Caution, ...]:

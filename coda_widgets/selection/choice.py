@@ -76,8 +76,8 @@ class Choice:
             reading = f" ({metric.chance} is chance)"
         score, baseline = (score_text(each) for each in (found.score, found.baseline))
         return (
-            f"On rows that took no part in the choice, the {metric.name} is {score}, against "
-            f"{baseline} {_without_parts(self.study)}{reading}."
+            f"In cross-validation, on rows that took no part in the choice, the {metric.name} is "
+            f"{score}, against {baseline} {_without_parts(self.study)}{reading}."
         )
 
     @property

@@ -166,7 +166,7 @@ class Finder:
         except KeyboardInterrupt:
             self.cancel()
         if run.choice and (search := self._analysis.search):
-            search.note(run.request.spec.response, run.choice.study.tried)
+            search.note_scan(run.request.spec.response, run.choice.study.tried)
             self._analysis.note_look(run.request.spec)
             self._analysis.update()  # so that both are shown and saved
 

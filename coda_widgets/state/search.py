@@ -16,12 +16,14 @@ class Search:
     """`declared` is what the user gave as `explored`, and `cleared_at` when they forgot a part.
 
     Undo restores both. It cannot unsee a fit, so all copies share `seen_at`: for each response,
-    when each part was last in a fit.
+    when each part was last in a fit. They also share the responses for which parts were `scanned`,
+    by the finder or by the user's own account.
     """
 
     declared: Declaration = False
     cleared_at: Mapping[tuple[str, str], int] = field(default_factory=dict)
     seen_at: dict[str, dict[str, int]] = field(default_factory=dict, compare=False)
+    scanned: set[str | None] = field(default_factory=set, compare=False)
 
     @classmethod
     def of(cls, declared: Declaration, seen: Mapping[str, Mapping[str, bool]]) -> "Search":
@@ -37,6 +39,7 @@ class Search:
 
     def resuming(self, other: "Search") -> "Search":
         """After going over to other work: as it was there, with what has only been tried here."""
+        self.scanned.update(other.scanned)
         return self._joined(other.declared, other.seen())
 
     def _joined(self, declared: Declaration, seen: Mapping[str, Mapping[str, bool]]) -> "Search":
@@ -53,6 +56,15 @@ class Search:
         """Remember that these parts were tried for this response."""
         if response is not None:
             self.seen_at.setdefault(response, {}).update(dict.fromkeys(parts, next(_clock)))
+
+    def note_scan(self, response: str | None, parts: Iterable[str]) -> None:
+        """Remember that these parts were surely searched for this response."""
+        self.note(response, parts)
+        self.scanned.add(response)
+
+    def is_on_record(self, response: str | None) -> bool:
+        """Whether there surely was a search, and not only parts taken out for some other reason."""
+        return response in self.scanned or isinstance(self.declared, tuple)
 
     def tried(self, response: str | None) -> tuple[str, ...]:
         """The parts that count as tried for a response, in the order of their first fit."""
@@ -77,13 +89,13 @@ class Search:
 
     def copy(self) -> "Search":
         """A search that no longer hears of this one's fits."""
-        return Search.of(self.declared, self.seen())
+        return replace(Search.of(self.declared, self.seen()), scanned=set(self.scanned))
 
     def following(self, before: Spec, after: Spec) -> "Search":
         """After any other change. A whole specification may add to the search, but not clear it."""
         declared = self.declared
         if isinstance(declared, tuple) and before.response not in (None, after.response):
-            self.note(before.response, declared)
+            self.note_scan(before.response, declared)
             declared = False
         if after.explored != before.explored:
             if isinstance(after.explored, tuple) and not set(after.explored) <= set(

@@ -107,7 +107,7 @@ class PageLayout:
             *self._draw(app.subtitle),
             group("banners", banners) if banners else None,
             Block("body", {"hasSidebar": bool(sidebar)}, body),
-            self._footer(),
+            self._footer(banners),
         ]
         # The page asks for missing counts once this number has stopped changing.
         props = {"uncounted": number} if self._uncounted() else {}
@@ -212,12 +212,14 @@ class PageLayout:
         last = self._last_in_tab.get(tab)
         cast(App, self._app).view = last if last in titles else titles[0]
 
-    def _footer(self) -> Block | None:
+    def _footer(self, banners: Sequence[Block]) -> Block | None:
+        """The rows used, and the notes that no banner has given already."""
         looking = self._app.looking()
         if (result := looking.described if looking else self._analysis.now.result) is None:
             return None
         accounting = str(result.accounting)
-        notes = [blocks.text(note, "muted") for note in result.notes if note != accounting]
+        said = " ".join([accounting, *(banner.props.get("text", "") for banner in banners)])
+        notes = [blocks.text(x, "muted") for x in result.notes if x.removesuffix(".") not in said]
         return group("footer", [blocks.text(accounting, "strong"), *notes])
 
 

@@ -175,3 +175,54 @@ def test_a_load_stays_that_of_all_reads_after_a_search(at_first):
     assert app.result.total.kind == "geometric"
     amounts = data[list(app.parts)].mul(data["load"] / data[[*counts]].sum(axis=1), axis=0)
     np.testing.assert_allclose(app.result.composition.log_parts, np.log(amounts))
+
+
+@pytest.mark.parametrize("is_accepted", [True, False])
+def test_the_screen_does_not_offer_to_forget_its_own_search(is_accepted, tmp_path):
+    data, parts = table(100, 8)
+    app = cw.explore(data, parts, "y", state=tmp_path / "work.json")
+    page, forget = Page(app), "I chose these beforehand"
+
+    def offers(page):
+        assert "allow for all 8 parts tried" in page.text
+        return any(each.props["label"] == forget for each in page.blocks("button"))
+
+    app.parts = parts[:7]
+    assert offers(page)
+    app.undo()
+    ask(app)
+    finish(page)
+    if is_accepted:
+        use(page)
+        app = cw.explore(data, state=tmp_path / "work.json")
+        page = Page(app)
+    else:
+        page.click("Back to the results")
+        app.parts = TRUE
+    assert not offers(page)
+    app.response = "ill"
+    app.response = "y"
+    assert not offers(page)
+
+
+def test_the_search_and_the_holdout_are_each_stated_once():
+    data, parts = table(150, 8)
+    app = cw.explore(data, parts, "y", holdout=0.3)
+    page = Page(app)
+    ask(app)
+    finish(page)
+    assert page.text.count("No confirmation has been run") == 1
+    assert "In cross-validation" in page.text
+    use(page)
+    assert page.text.count("No confirmation has been run") == 1
+    assert page.text.count("allow for all 8 parts tried") == 1
+    assert "allow for all 8 parts tried" in " ".join(app.result.notes)
+
+
+def test_reads_are_offered_the_methods_for_counts():
+    counts, facts = community(60, 25)
+    with pytest.raises(cw.CodaError) as refusal:
+        cw.fit(counts.join(facts), list(counts), "status")
+    changes = [each.changes for each in refusal.value.remedies]
+    assert changes[:2] == [{"zeros": "gbm"}, {"zeros": "czm"}]
+    assert not any("merge" in each or each.get("zeros") == "censored" for each in changes)

@@ -27,7 +27,12 @@ class ZerosError(CodaError):
 
 
 def zeros_error(
-    amounts: Floats, names: RowNames, spec: CompositionSpec, *, new: bool = False
+    amounts: Floats,
+    names: RowNames,
+    spec: CompositionSpec,
+    *,
+    new: bool = False,
+    are_reads: bool = False,
 ) -> ZerosError:
     """The refusal of zeros in the rows to fit, or in `new` rows to predict for."""
     zero = amounts == 0
@@ -40,7 +45,7 @@ def zeros_error(
     else:
         error = ZerosError(
             message,
-            _remedies(amounts, pattern, spec),
+            _remedies(amounts, pattern, spec, are_reads),
             in_python="Replace the zeros (zeros='censored', 'multiplicative' or 'lrem'; 'gbm' or "
             "'czm' for counts), merge parts (merge=), leave out those parts, or drop the rows "
             "(zeros='drop').",
@@ -106,15 +111,18 @@ def earlier_replacement(table: pd.DataFrame, spec: CompositionSpec, notes: list[
     return methods[filled[0]]
 
 
-def _remedies(amounts: Floats, pattern: ZeroPattern, spec: CompositionSpec) -> list[Remedy]:
+def _remedies(
+    amounts: Floats, pattern: ZeroPattern, spec: CompositionSpec, are_reads: bool
+) -> list[Remedy]:
+    """Reads have no detection limit, and taxa that merely have zeros make no group."""
     holed = [part for part, count in zip(spec.parts, pattern.counts, strict=True) if count]
     methods = (
         ["censored", "multiplicative"] if len(amounts) > len(spec.parts) else ["multiplicative"]
     )
     if looks_like_counts(amounts):
-        methods += ["gbm", "czm"]
+        methods = ["gbm", "czm"] if are_reads else [*methods, "gbm", "czm"]
     remedies = [Remedy(replacing_with(method), {"zeros": method}) for method in methods]
-    if group := _group_without_zeros(amounts, pattern):
+    if not are_reads and (group := _group_without_zeros(amounts, pattern)):
         remedies.append(merged_parts(spec, [spec.parts[i] for i in group]))
     if len(spec.parts) - len(holed) > 1:
         remedies.append(without_parts(spec, holed))

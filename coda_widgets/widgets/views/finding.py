@@ -106,7 +106,7 @@ def _found(ui: Context, finder: Finder, run: Run, choice: Choice) -> Blocks:
         selected=charts.step_key(choice.step),
     )
     roc = charts.roc_plot(choice)
-    notes = blocks.text(" ".join([str(choice.study.sample.accounting), *choice.notes]), "muted")
+    notes = _notes(ui, choice)
     verdict = blocks.note(
         f"{choice.verdict} {choice.scores}", tone="good" if found.step else "info"
     )
@@ -120,6 +120,15 @@ def _found(ui: Context, finder: Finder, run: Run, choice: Choice) -> Blocks:
         blocks.chart(charts.parts_plot(choice, ui.names)) if choice.parts else None,
         notes,
     ]
+
+
+def _notes(ui: Context, choice: Choice) -> Block | None:
+    """Those that neither the banner nor the footer has."""
+    said = ui.app.analysis.now.standing.exploring_notes()
+    if result := ui.app.result:
+        said += [str(result.accounting), *result.notes]
+    own = [x for x in (str(choice.study.sample.accounting), *choice.notes) if x not in said]
+    return blocks.text(" ".join(own), "muted") if own else None
 
 
 def _slider(run: Run, choice: Choice) -> Block:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from ...models.advice import allowance_for_search
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
 from ..context import Context
@@ -26,12 +27,10 @@ def search_note(ui: Context) -> Blocks:
     result = ui.app.result
     if result is None or not result.nested.has_dropped_parts:
         return []
-    out = result.spec.parts_taken_out
-    what = "Intervals and answers" if result.nested.errors.calibrated else "Intervals"
-    text = (
-        f"{what} allow for all {result.nested.parts_tried} parts tried, including "
-        f"{ui.names.listing(out, most=3)}."
-    )
+    out = ui.names.listing(result.spec.parts_taken_out, most=3)
+    text = f"{allowance_for_search(result.nested)}, including {out}."
+    if (search := ui.app.analysis.search) and search.is_on_record(result.spec.response):
+        return [blocks.note(text)]
     forget = blocks.button("I chose these beforehand", partial(setattr, ui.app, "explored", False))
     return [blocks.note(text, forget)]
 
