@@ -14,9 +14,9 @@ from ..text import did_you_mean, listing
 TotalKind = Literal["geometric", "sum", "subset", "none"]
 
 _CONSEQUENCES = {
-    "geometric": "Separates size from shares, and fits exactly as a model of the log parts does.",
+    "geometric": "It separates size from shares, and fits just as a model of the log parts does.",
     "sum": "Another model: the fit and the balances' estimates change; parts must share a unit.",
-    "subset": "Fits as the geometric total does, but the balances' estimates then mix in size.",
+    "subset": "It fits as the geometric total does, but the balances' estimates mix in size.",
     "none": "Shares only: the balances' estimates are biased if size matters.",
 }
 

@@ -7,6 +7,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 import coda_widgets as cw
+from coda_widgets.export.word.writing import items_docx
+from coda_widgets.table import Table
 from tests.widgets.page import Page
 
 DATA = cw.datasets.load("concrete").head(200)
@@ -106,10 +108,11 @@ def test_a_biplot_names_parts_whose_rays_nearly_coincide():
 
 
 def test_a_long_term_leaves_room_in_word_for_short_answers(tmp_path):
-    labels = {part: f"The {part} that went into the mix, as weighed on site" for part in PARTS}
-    result = cw.fit(DATA.assign(noise=np.sin(np.arange(200) ** 2)), PARTS, "noise", labels=labels)
-    tables = docx.Document(result.export(tmp_path / "a.docx")).tables
-    answers = next(x for x in tables if x.cell(0, 0).text == "Term").columns[-1]
+    rows = [["The binder that went into the mix, as weighed on site. " * 4, "No clear evidence"]]
+    (path := tmp_path / "a.docx").write_bytes(
+        items_docx([Table.of_rows("", ["Term", ""], rows, 2)])
+    )
+    answers = docx.Document(path).tables[0].columns[-1]
     assert "No clear evidence" in [cell.text for cell in answers.cells]
     assert answers.width.pt > len("No clear evidence") * 4.5
 

@@ -34,9 +34,9 @@ def test_wrong_then_right_then_the_next_question():
 
     page.click("Next question")
     selector.choose("Total", "Subset")
-    assert "Fits as the geometric" not in json.dumps(selector.state)
+    assert "It fits as the geometric" not in json.dumps(selector.state)
     page.click("Check my answer")
-    assert "Fits as the geometric" in selector.text
+    assert "It fits as the geometric" in selector.text
     app.update(total="sum", sbp=cw.SBP.default(app.parts))
     assert app.check()[["right", "tries"]].to_numpy().tolist() == [[True, 2], [True, 1]]
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from ...interpret.layouts import FULL_ESTIMATES
 from ...interpret.ratios import ratio_fields
 from ...models.regression import Regression
 from ...table import ESTIMATE, Column, Table
@@ -13,7 +14,10 @@ _BOUNDS = ("estimate", "ci_low", "ci_high")
 
 
 def with_ratios(table: Table, result: Regression, rows: pd.DataFrame) -> Table:
-    """`table` shows the `rows` of a coefficient table. A page keeps only the ratio's interval."""
+    """`table` shows the `rows` of a coefficient table.
+
+    To make room, a page keeps only the ratio's interval, and does without the statistic.
+    """
     name = result.nested.family.scale.ratio
     if name is None:
         return table
@@ -21,7 +25,8 @@ def with_ratios(table: Table, result: Regression, rows: pd.DataFrame) -> Table:
     fields = ratio_fields(result, *(np.where(is_effect, rows[x], np.nan) for x in _BOUNDS))
     added = [Column(header, values.tolist(), ESTIMATE) for header, values in fields.items()]
     place = table.header.index(f"Lower {100 * result.spec.confidence:g}%")
-    before, after = table.columns[:place], table.columns[place + 2 :]
+    before = [x for x in table.columns[:place] if x.header != FULL_ESTIMATES["statistic"][0]]
+    after = table.columns[place + 2 :]
     note = f"Each {name} is exp(estimate): that of one unit more of its term."
     if result.moderator or result.spec.curved:
         note += f" For a product, it is the factor by which the {name} changes."
