@@ -110,6 +110,11 @@ def percent(share: float) -> str:
     return f"{np.format_float_positional(100 * share, 2, fractional=False, trim='-')}%"
 
 
+def level_text(confidence: float) -> str:
+    """`95%`, or `99.9%`."""
+    return f"{100 * confidence:g}%"
+
+
 def round_step(least: float) -> float:
     """The smallest of 1, 2 or 5 times a power of ten that is at least `least`."""
     power = 10.0 ** math.floor(math.log10(least))

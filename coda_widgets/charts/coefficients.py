@@ -14,7 +14,7 @@ from ..interpret.evidence import interval
 from ..models.model import Terms
 from ..models.regression import Regression
 from ..page import theme
-from ..text import formatted, number, p_value, shortened
+from ..text import formatted, level_text, number, p_value, shortened
 from .names import abbreviated, with_sizes
 from .plot import Plot, template
 from .ratios import with_ratios
@@ -146,7 +146,7 @@ def forest_plot(
     keys of balances to set in italics. `ratios` are drawn on a log scale, around 1. A column
     `truth` is drawn as diamonds. A dot is filled for "Yes", and half filled for "Unclear".
     """
-    level = f"{confidence * 100:g}%"
+    level = level_text(confidence)
     kinds, keys = terms["kind"], terms["key"]
     rows = {
         name: np.asarray(terms[name], dtype=float).tolist() for name in _NUMBERS if name in terms

@@ -6,7 +6,7 @@ from typing import Any
 from ..interpret.comparing import Analyses, Row, coefficient_rows, same_scale
 from ..interpret.evidence import interval
 from ..page import theme
-from ..text import number
+from ..text import level_text, number
 from .coefficients import coefficient_scale
 from .names import abbreviated, in_group
 from .plot import Plot, template
@@ -87,7 +87,7 @@ def comparison_plot(analyses: Analyses, title: str) -> Plot:
         "estimate_text": [number(estimate) for estimate in rows["estimate"]],
         "tip": [
             f"{row['label']}\n{row['analysis']}: {number(row['estimate'], 4)}\n"
-            f"{analyses[row['analysis']].spec.confidence * 100:g}% {row['interval']} "
+            f"{level_text(analyses[row['analysis']].spec.confidence)} {row['interval']} "
             f"{interval(row['low'], row['high'])}"
             for row in found
         ],

@@ -11,7 +11,7 @@ from ..interpret.parts import log_contrast, pair_measure, pair_terms
 from ..interpret.sentences import action
 from ..models.regression import Regression
 from ..page import theme
-from ..text import number
+from ..text import level_text, number
 from .names import abbreviated, in_group
 from .plot import IS_LIT, Plot, source, template
 
@@ -75,7 +75,7 @@ def pairwise_plot(result: Regression, factor: float = 2) -> Plot:
     pairs = pair_terms(result, factor, order)
     rank = {result.parts[part]: position for position, part in enumerate(order)}
     strength = np.log(pairs["estimate"]) if Outcome.of(result).ratio else pairs["estimate"]
-    level = f"{result.spec.confidence * 100:g}%"
+    level = level_text(result.spec.confidence)
     marks = map(_marks, pairs["verdict"], pairs["verdict_explored"])
     with_numbers, measure = len(order) <= _MOST_WITH_NUMBERS, pair_measure(result)
     names = list(zip(pairs["numerator"], pairs["denominator"], strict=True))

@@ -16,6 +16,7 @@ from ..table import (
     digits,
     laid_out,
 )
+from ..text import level_text
 from .evidence import correction, interval, statistic_text
 
 BRIEF_ESTIMATES: Layout = {
@@ -71,7 +72,7 @@ def estimate_columns(
     for name, ends in _INTERVALS.items():
         if name in layout and f"{ends}_low" in terms:
             fields[name] = list(map(interval, terms[f"{ends}_low"], terms[f"{ends}_high"]))
-    level = f"{100 * confidence:g}%"
+    level = level_text(confidence)
     headed = {name: (head.format(level=level), style) for name, (head, style) in layout.items()}
     return _columns(fields, calibrated, headed)
 

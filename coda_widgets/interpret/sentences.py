@@ -12,7 +12,7 @@ from ..geometry.balance import Balance
 from ..inference.verdicts import NO_EVIDENCE, UNCLEAR, YES
 from ..models.model import Terms
 from ..models.regression import Regression
-from ..text import counted, listing, number, uncapitalised
+from ..text import counted, level_text, listing, number, uncapitalised
 from .outcome import Outcome
 from .start import Start
 
@@ -153,7 +153,7 @@ def uncertainty(
     outcome: Outcome, estimate: float, low: float, high: float, scheffe: bool = False
 ) -> str:
     """The interval of a `finding`."""
-    name = f"{100 * outcome.result.main.confidence:g}% {'Scheffé ' * scheffe}interval"
+    name = f"{level_text(outcome.result.main.confidence)} {'Scheffé ' * scheffe}interval"
     if outcome.ratio:
         ratio, low_text, high_text = ratio_texts(estimate, low, high)
         levels = outcome.result.nested.response.levels or ()

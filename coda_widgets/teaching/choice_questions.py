@@ -10,7 +10,7 @@ from ..errors import CodaError
 from ..geometry.sbp import SBP, Balance
 from ..inference.verdicts import UNCLEAR, YES
 from ..interpret.evidence import interval
-from ..text import number
+from ..text import level_text, number
 from .partition_questions import require_parts
 from .question import Feedback, Question
 from .total_question import TOTAL_NAMES
@@ -83,7 +83,7 @@ def _evidence(row: Mapping[str, Any], start: Result) -> str:
     text = (
         f"In the model as the exercise was set, with {TOTAL_NAMES[start.total.kind]}, the "
         f"estimate for {row['label']} is {number(row['estimate'])} "
-        f"({start.spec.confidence * 100:g}% {kind} "
+        f"({level_text(start.spec.confidence)} {kind} "
         f"{interval(row[f'{bounds}_low'], row[f'{bounds}_high'])})."
     )
     if row["verdict"] == UNCLEAR:

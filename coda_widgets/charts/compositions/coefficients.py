@@ -14,7 +14,7 @@ from ...models.compositions.pairing import without_shared_words
 from ...models.compositions.regression import CompositionsRegression
 from ...models.compositions.scalar import ScalarSolution
 from ...page import theme
-from ...text import formatted, number, p_phrase
+from ...text import formatted, level_text, number, p_phrase
 from ..coefficients import forest_plot
 from ..plot import Plot, source, template
 from ..rows import at
@@ -187,7 +187,7 @@ def _matrix_plot(result: CompositionsRegression, grid: Grid, by_column: bool) ->
     ]
     fields = ("estimate", "p_value", "ci_low", "ci_high", "scheffe_low", "scheffe_high")
     tips = [
-        f"Estimate {number(estimate, 4)}, {p_phrase(p)}\n{spec.confidence * 100:g}% interval "
+        f"Estimate {number(estimate, 4)}, {p_phrase(p)}\n{level_text(spec.confidence)} interval "
         f"{interval(low, high)}\nAllowing for exploring: {interval(*wide) or 'too few rows'}"
         for estimate, p, low, high, *wide in zip(*(flat[name] for name in fields), strict=True)
     ]

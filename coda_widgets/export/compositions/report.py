@@ -14,7 +14,7 @@ from ...interpret.evidence import correction
 from ...models.compositions.advice import errors_description
 from ...models.compositions.regression import CompositionsRegression
 from ...table import Table
-from ...text import listing, number
+from ...text import level_text, listing, number
 from ..citations import SECOND_OPINION, data_sentences
 from ..document import Document, Figure, Finding, Options, Section
 
@@ -35,7 +35,7 @@ def document(
 ) -> Document:
     """The question, its answers, and the evidence."""
     spec, plots = result.spec, charts(result)
-    scalar, level = result.model == "scalar", f"{100 * spec.confidence:g}%"
+    scalar, level = result.model == "scalar", level_text(spec.confidence)
     coefficients = Figure(
         [plots["coefficients"]()],
         f"Each predictor's coefficient, with its {level} interval."

@@ -4,7 +4,7 @@ from ...design.transforms import Logarithm, Spline
 from ...geometry.totals import Total
 from ...models.advice import inference_notes
 from ...models.regression import Regression
-from ...text import capitalised, counted, listing, number, of_composition
+from ...text import capitalised, counted, level_text, listing, number, of_composition
 from ..citations import SECOND_OPINION, data_sentences
 
 _ERRORS = {"model": "", "cluster": " (Zeileis et al. 2020)", "survey": " (Lumley 2004)"}
@@ -56,7 +56,7 @@ def methods(result: Regression) -> list[str]:
         sentences.append(SECOND_OPINION)
     if result.nested.has_dropped_parts:
         sentences.append("That allowance follows Berk et al. 2013.")
-    level = f"{100 * spec.confidence:g}%"
+    level = level_text(spec.confidence)
     sentences.append(
         f"The partition was found by exploring, so balances are read with {level} intervals that "
         "hold for all balances at once (Scheffé 1953)."

@@ -5,7 +5,7 @@ import numpy as np
 from ...design.terms import in_scope
 from ...interpret.optimum import GOALS, OptimumSearch
 from ...table import Column, Table, digits
-from ...text import exact, of_composition
+from ...text import exact, level_text, of_composition
 from .effect_cells import effect_unit, start_note, with_intervals
 
 _AMOUNT = digits(3)
@@ -24,7 +24,7 @@ def optimum_table(search: OptimumSearch) -> Table:
     subject = in_scope(search.outcome.name.removeprefix("the "), result.scope)
     whose = of_composition(result.focus)
     caption = f"The composition{whose} with the {GOALS[search.goal]} {subject}{where}."
-    level = f"{100 * result.spec.confidence:g}%"
+    level = level_text(result.spec.confidence)
     notes = [
         *findings(search),
         start_note(search.start),
@@ -40,7 +40,7 @@ def findings(search: OptimumSearch) -> list[str]:
     """What there is to gain, and whether the optimum is a turning point."""
     factor, title = effect_unit(search.outcome)
     [gain] = with_intervals(factor * search.gain, is_ratio=bool(search.outcome.ratio))
-    level = f"{100 * search.result.spec.confidence:g}%"
+    level = level_text(search.result.spec.confidence)
     found = [
         f"{title}, from {search.start.label} to the best: {gain}. "
         f"The {level} interval counts the search."

@@ -9,6 +9,7 @@ from ...interpret.layouts import FULL_ESTIMATES
 from ...interpret.ratios import ratio_fields
 from ...models.regression import Regression
 from ...table import ESTIMATE, Column, Table
+from ...text import level_text
 
 _BOUNDS = ("estimate", "ci_low", "ci_high")
 
@@ -24,7 +25,7 @@ def with_ratios(table: Table, result: Regression, rows: pd.DataFrame) -> Table:
     is_effect = rows["kind"].notna() & (rows["kind"] != "intercept")
     fields = ratio_fields(result, *(np.where(is_effect, rows[x], np.nan) for x in _BOUNDS))
     added = [Column(header, values.tolist(), ESTIMATE) for header, values in fields.items()]
-    place = table.header.index(f"Lower {100 * result.spec.confidence:g}%")
+    place = table.header.index(f"Lower {level_text(result.spec.confidence)}")
     before = [x for x in table.columns[:place] if x.header != FULL_ESTIMATES["statistic"][0]]
     after = table.columns[place + 2 :]
     note = f"Each {name} is exp(estimate): that of one unit more of its term."

@@ -22,7 +22,7 @@ from ...interpret.moves import natural_factor
 from ...interpret.sensitivity import zero_sensitivity
 from ...models.regression import Regression
 from ...table import Table
-from ...text import of_composition
+from ...text import level_text, of_composition
 from ..document import Document, Figure, Finding, Options, Section
 from .methods import methods
 from .substitution_section import substitution_sections
@@ -49,7 +49,7 @@ def charts(result: Regression) -> dict[str, Callable[[], Plot]]:
 def document(result: Regression, tables: Mapping[str, Table], options: Options) -> Document:
     """The question, its answers, and the evidence."""
     plots = charts(result)
-    level = f"{100 * result.spec.confidence:g}%"
+    level = level_text(result.spec.confidence)
     bars = (
         f"The long bars are Scheffé's {level} intervals, which allow for the balances having been "
         "found by exploring."

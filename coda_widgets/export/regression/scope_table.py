@@ -7,6 +7,7 @@ from ...design.group_means import SCOPES
 from ...interpret.scopes import DIFFERENCE, between_within_table
 from ...models.regression import Regression
 from ...table import AS_GIVEN, ESTIMATE, P_VALUE, Column, Table
+from ...text import level_text
 from .effect_cells import MARKS, MARKS_NOTE, with_intervals
 
 _BOUNDS = ["estimate", "ci_low", "ci_high"]
@@ -15,7 +16,7 @@ _TITLES = {scope: f"{scope.capitalize()} groups" for scope in SCOPES} | {DIFFERE
 
 def scope_table(result: Regression) -> Table:
     """A page has each estimate and its interval in one cell, and a spreadsheet has them apart."""
-    found, level = between_within_table(result), f"{100 * result.spec.confidence:g}%"
+    found, level = between_within_table(result), level_text(result.spec.confidence)
     labels = found["label"].items()
     terms = Column("Term", [label if term == "t" else f"{term}: {label}" for term, label in labels])
     bounds = np.vstack([found[name][_BOUNDS] for name in _TITLES])

@@ -21,7 +21,7 @@ from ...table import (
     decimals,
     laid_out,
 )
-from ...text import capitalised, listing
+from ...text import capitalised, level_text, listing
 from ..notes import standing_notes
 from .effect_cells import MARKS, MARKS_NOTE, with_intervals
 
@@ -97,7 +97,7 @@ def _column_for(role: str) -> Callable[[Regression], str]:
 
 
 def _level(result: Regression) -> str:
-    return f"{100 * result.spec.confidence:g}%"
+    return level_text(result.spec.confidence)
 
 
 def _total(result: Regression) -> str:

@@ -12,7 +12,7 @@ from ...interpret.start import Start
 from ...interpret.substitutions import amounts_or_usual, chosen_parts, every_move
 from ...models.regression import Regression
 from ...table import AS_GIVEN, ESTIMATE, P_VALUE, Column, Layout, Style, Table, laid_out
-from ...text import exact, of_composition
+from ...text import exact, level_text, of_composition
 from .effect_cells import MARKS, MARKS_NOTE, effect_unit, start_note, with_intervals
 
 MOST_ACROSS = 6  # parts; more are listed pair by pair
@@ -42,7 +42,7 @@ def _where(start: Start) -> str:
 
 def _laid_out(outcome: Outcome, moves: pd.DataFrame, starts: Sequence[str]) -> Table:
     result, (factor, title) = outcome.result, effect_unit(outcome)
-    names, level = result.names, f"{100 * result.spec.confidence:g}%"
+    names, level = result.names, level_text(result.spec.confidence)
     amount = names.in_unit_of("Amount", *moves["source"].unique())
     units = moves["source"].map(names.unit).replace("", None).groupby(moves["composition"])
     moves[COLUMNS] *= factor

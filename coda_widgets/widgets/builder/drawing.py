@@ -12,7 +12,7 @@ from ...geometry.tree import level_order
 from ...interpret.evidence import interval
 from ...names import Names
 from ...page.theme import css_colour
-from ...text import listing, number
+from ...text import level_text, listing, number
 from .lineage import Lineage
 
 
@@ -80,7 +80,7 @@ def estimates(sbp: SBP | None, result: Result | None, scheffe: bool) -> dict[str
         if kind == "balance"
     }
     drawn = [0.0, *(x for row in by_key.values() for x in row[:3] if x is not None)]
-    caption = f"{100 * result.spec.confidence:g}% {'Scheffé' if scheffe else 'interval'}"
+    caption = f"{level_text(result.spec.confidence)} {'Scheffé' if scheffe else 'interval'}"
     caption = in_scope(caption, result.scope)
     if result.moderator is not None:
         caption += f", {result.group_label}"

@@ -16,7 +16,7 @@ from ...interpret.sentences import ratio_texts
 from ...interpret.start import Start, position_used
 from ...page.block import group
 from ...table import Table
-from ...text import capitalised, number
+from ...text import capitalised, level_text, number
 from .. import blocks
 from ..blocks import Block, Blocks, Bound
 from ..blocks.findings import figures
@@ -113,7 +113,7 @@ def _figures(
     changes = _changes(outcome, found, outcome.is_probability or bool(survival))
     tiles += changes if has_moved else [(name, "–", "") for name, *_ in changes]
     why = start.extent.why_outside(np.log(amounts), outcome.result.names)
-    level = f"{outcome.result.spec.confidence * 100:g}%"
+    level = level_text(outcome.result.spec.confidence)
     caption = why or f"{capitalised(subject)}, with {level} intervals, from {start.label}."
     return figures("Prediction", tiles, caption, warn=bool(why))
 
