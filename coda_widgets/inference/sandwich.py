@@ -18,14 +18,12 @@ _LEAST_DF_OF_CLUSTERS, _LEAST_DF_OF_ROWS = 2, 6
 # CR2 is too narrow if the largest cluster is this many times the average, or leverages this high.
 _LOPSIDED = 3.0
 _HIGH_LEVERAGE = 0.3
+_MANY_DIMENSIONS = 10
 
 
 def suits_cr2(sizes: np.ndarray, units: Units) -> bool:
     """Whether clusters with these numbers of rows are alike enough to need no jackknife."""
     return bool(sizes.max() <= _LOPSIDED * sizes.mean() and units.mean_leverage < _HIGH_LEVERAGE)
-
-
-_MANY_DIMENSIONS = 10
 
 
 @dataclass(frozen=True, eq=False)

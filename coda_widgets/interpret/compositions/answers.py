@@ -1,5 +1,7 @@
 """The verdicts of a fit with a composition as response."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from ...design.terms import Balances, Size, Term
@@ -142,3 +144,9 @@ def matrix_gain(result: CompositionsRegression) -> str:
         return ""
     evidence = f"{statistic_text(test)}, {p_phrase(test['p_value'])}"
     return f"Does the matrix model add to the scalar one? {evidence}."
+
+
+def unclear_notes(found: Mapping[str, Mapping[str, str]]) -> list[str]:
+    """For each "Unclear" among these `answers`, its question and its evidence."""
+    unclear = (each for each in found.values() if each["answer"] == UNCLEAR)
+    return [f"{each['question']} Unclear: {each['evidence']}" for each in unclear]

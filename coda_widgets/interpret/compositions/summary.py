@@ -1,11 +1,10 @@
 """A fit with a composition as response, as a page to read."""
 
-from ...inference.verdicts import UNCLEAR
 from ...models.compositions.regression import CompositionsRegression
 from ...table import Table
 from ...text import number
 from ..summary import Summary, coefficient_section, tests_section
-from .answers import answers, matrix_gain, readings
+from .answers import answers, matrix_gain, readings, unclear_notes
 
 _MOST_COEFFICIENTS = 200
 
@@ -53,11 +52,7 @@ def _matrix_sections(result: CompositionsRegression) -> list[str | Table]:
         for name, test in result.test_rows.items()
     ]
     items: list[str | Table] = [tests_section(tests, result.is_calibrated)]
-    items += [
-        f"{each['question']} Unclear: {each['evidence']}"
-        for each in found.values()
-        if each["answer"] == UNCLEAR
-    ]
+    items += unclear_notes(found)
     table = result.coefficients
     if len(table) > _MOST_COEFFICIENTS:
         return [*items, f"The {len(table):,} coefficients are in `coefficients` and `slopes`."]

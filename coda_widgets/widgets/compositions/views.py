@@ -11,8 +11,7 @@ from ...charts.compositions.coefficients import (
 )
 from ...charts.compositions.residuals import drawn_rows, fitted_plot, ternary_plot
 from ...design.terms import Balances, Size, Term
-from ...inference.verdicts import UNCLEAR
-from ...interpret.compositions.answers import answers, matrix_gain, readings
+from ...interpret.compositions.answers import answers, matrix_gain, readings, unclear_notes
 from ...interpret.compositions.scenarios import has_elasticities
 from ...interpret.layouts import BRIEF_TESTS, nested_test_columns
 from ...models.compositions.regression import CompositionsRegression
@@ -79,11 +78,7 @@ def _tests(result: CompositionsRegression) -> Block:
     )
     tests, verdicts = result.test_rows.values(), [each["answer"] for each in found.values()]
     columns = [subjects, *nested_test_columns(tests, verdicts, result.is_calibrated, BRIEF_TESTS)]
-    doubts = [
-        blocks.text(f"{each['question']} Unclear: {each['evidence']}", "muted")
-        for each in found.values()
-        if each["answer"] == UNCLEAR
-    ]
+    doubts = [blocks.text(note, "muted") for note in unclear_notes(found)]
     return blocks.stack(blocks.table(Table("Multivariate tests", columns)), *doubts)
 
 
