@@ -61,7 +61,7 @@ def second_opinion_doubt(
         position = joint.deciding_unit
         culprit = "" if name is None or position is None else name(position)
         advice = f"Check that {unit}, and see whether the answer holds without it."
-        return Doubt(finding, f"The evidence rests largely on one {unit}.", advice, (), culprit)
+        return Doubt(finding, f"The answer turns largely on one {unit}.", advice, (), culprit)
     if dispersion is not None and (excess := joint.mean_variance / dispersion) > _MARKED_EXCESS:
         instead = ", or a family that suits the response better" if has_other_families else ""
         return Doubt(

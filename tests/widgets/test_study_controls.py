@@ -76,3 +76,11 @@ def test_files_of_version_3_open_whole(tmp_path):
     regions = cw.datasets.load("regions")
     both = cw.explore_compositions(regions, state=folder / "version-3-compositions.json")
     assert both.result.n == len(regions)
+
+
+def test_the_line_of_the_model_counts_parts_whose_names_are_long():
+    labels = {
+        part: f"{part}, in kilocalories a day by two recalled days of eating" for part in PARTS
+    }
+    app = cw.explore(DATA, PARTS, "y", labels=labels, cov_type="HC3")
+    assert f"y on {labels[PARTS[0]]} and {len(PARTS) - 1} more" in Page(app).text.splitlines()

@@ -44,6 +44,7 @@ ESTIMATOR_LABELS = {
 _TRANSFORMED = {"log": "log of {}", "spline": "spline of {}"}
 _CLOSED = {True: "Shares only", False: "Size varies"}
 _DEFAULTS = Spec()
+_LONGEST_LIST = 80
 
 
 def in_one_line(spec: ModelSpec, names: Names) -> str:
@@ -103,7 +104,9 @@ def _is_idle(argument: str, ui: Context[ModelSpec, ModelResult]) -> bool:
 
 
 def _few(names: Sequence[str]) -> str:
-    return listing(names, most=4, quote=False)
+    """As many as leave the line short: it takes its room from every view."""
+    lists = [listing(names, most=most, quote=False) for most in (4, 3, 2, 1)]
+    return next((each for each in lists if len(each) <= _LONGEST_LIST), lists[-1])
 
 
 def _as_entered(spec: ModelSpec, covariate: str, names: Names) -> str:

@@ -54,7 +54,7 @@ CAUSES = {
     "one row": (
         one_row,
         lambda result: result.tests["p_robust"],
-        "rests largely on one row",
+        "turns largely on one row",
         "see whether the answer holds without it",
     ),
     "zeros": (
@@ -123,7 +123,7 @@ def test_one_row_does_not_make_a_yes_for_a_composition_as_response():
     values = [p_phrase(matrix.tests[name]["x"]) for name in ("p_value", "p_robust")]
     report = matrix.to_html().replace("&lt;", "<")
     for text in (matrix.answers()["evidence"]["x"], str(matrix.summary()), report):
-        assert all(each in text for each in [*values, "rests largely on one row", "without it"])
+        assert all(each in text for each in [*values, "turns largely on one row", "without it"])
     tables = matrix.to_markdown()
     assert "Unclear" in tables
     assert "Yes" not in tables
