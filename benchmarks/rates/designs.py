@@ -217,7 +217,8 @@ def fractional() -> Iterator[Design]:
     ):
         yield family(f"Fractional, {name}", predictors, response, **FRACTIONAL)
     for name, predictors, response in (
-        ("noise grows with size", lognormal(80, 4), r.of_uneven_precision),
+        ("noise grows with size", lognormal(80, 4), r.of_uneven_precision(0.2)),
+        ("mean of 10%, noise grows with size", lognormal(80, 4), r.of_uneven_precision(0.1)),
         ("8 clusters", s.in_clusters([20] * 8), r.proportion_by_cluster),
         (
             "20 clusters of 5 to 100",

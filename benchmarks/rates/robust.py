@@ -1,5 +1,6 @@
 """Proportions, outliers and rare levels."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -21,10 +22,14 @@ def mostly_zero(rng: Rng, eta: np.ndarray) -> np.ndarray:
     return beta(0.4, 2)(rng, eta) * (rng.random(len(eta)) < 0.15)
 
 
-def of_uneven_precision(rng: Rng, study: Study) -> np.ndarray:
-    """Large rows are the noisiest."""
-    precision = 10 * np.exp(-1.5 * s.standardised(study.logs.mean(axis=1)))
-    return rng.beta(0.2 * precision, 0.8 * precision)
+def of_uneven_precision(mean: float) -> Callable[[Rng, Study], np.ndarray]:
+    """Large rows are the noisiest: theirs are mostly near 0 or 1."""
+
+    def draw(rng: Rng, study: Study) -> np.ndarray:
+        precision = 10 * np.exp(-1.5 * s.standardised(study.logs.mean(axis=1)))
+        return rng.beta(mean * precision, (1 - mean) * precision)
+
+    return draw
 
 
 def proportion_by_cluster(rng: Rng, study: Study) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Fractional logit regression, for a proportion (Papke and Wooldridge 1996)."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +15,7 @@ from ..data.sample import Sample
 from ..design.columns import Columns
 from ..errors import Caution
 from ..inference import Reference
+from ..inference.sandwich import Sandwich
 from ..spec import Spec
 from .distribution import Distribution
 from .estimator import UsualErrors
@@ -65,6 +67,14 @@ class FractionalFit(Fit):
     def reference(self) -> Reference:
         """Normal, since robust errors make no use of the dispersion."""
         return Reference()
+
+    @cached_property
+    def robust(self) -> Sandwich:
+        """Proportions near a bound are skewed, so a sample that errs also looks too precise."""
+        guarded = super().robust
+        if guarded.units.are_clusters:
+            return guarded
+        return Sandwich(replace(guarded.units, are_skewed=True), power=1.0)
 
 
 class _Proportion(Distribution):

@@ -20,6 +20,10 @@ _SAMPLED_UNITS = 600  # of a large table, where leverage hardly matters
 _MOST_CELLS = 20_000_000
 _EXACT_WORK = 500_000
 _SLIGHT_LEVERAGE = 0.005  # below this, what rows share hardly changes the degrees of freedom
+# At the 5% level, a sum's squared skewness widens Student's statistic as this much 1/df does:
+# 2(z⁴ + 2z² − 3) / 9(z² + 1), from its Edgeworth expansion (Hall 1992).
+_COST_OF_SKEWNESS = 0.89
+_MOST_SKEWNESS = 0.5  # more comes from one unit, for which the kurtosis pays already
 
 
 class Centring(NamedTuple):
@@ -56,6 +60,7 @@ class Units:
     are_clusters: bool
     positions: Ints | None = None  # of the units among all rows or clusters, if known
     centring: Centring | None = None
+    are_skewed: bool = False  # if so, the skewness that their scores show costs degrees of freedom
 
     @classmethod
     def of(cls, scores: Scores, tally: Tally, most: int | None = None) -> Self:
@@ -147,6 +152,8 @@ class Units:
         squares = along**2
         shares = squares.sum(axis=1)
         own = self._fourth_moments @ shares**2 + self._paired(shares)
+        if self.are_skewed:
+            own += _COST_OF_SKEWNESS * (self._skewness(directions) * (self.counts @ shares)) ** 2
         units, _, size = self.axes.shape
         is_slight = not self.are_clusters and self.mean_leverage < _SLIGHT_LEVERAGE
         if is_slight or units * size**2 > _EXACT_WORK:
@@ -179,6 +186,13 @@ class Units:
     @cached_property
     def _fourth_moments(self) -> Floats:
         return self.counts * (1 + self.kurtosis / 2)
+
+    def _skewness(self, directions: Floats) -> Floats:
+        """Of the estimate in each direction, without its sign."""
+        errors = self.corrected_scores(1.0) @ directions.T
+        squares = errors**2
+        cubed_spread = np.maximum(self.counts @ squares, 1e-100) ** 1.5
+        return np.minimum(np.abs(self.counts @ (squares * errors)) / cubed_spread, _MOST_SKEWNESS)
 
     def _paired(self, shares: Floats) -> Floats:
         """What centring within strata adds to the variance of a variance with these shares."""

@@ -1,7 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import special
+import statsmodels.api as sm
+from scipy import special, stats
 
 import coda_widgets as cw
 
@@ -27,6 +28,27 @@ def test_zeros_and_ones_alone_give_the_logit():
     result = fit("old", 300, family="fractional", inference="textbook")
     columns = ["estimate", "std_error", "p_value"]
     pd.testing.assert_frame_equal(result.coefficients[columns], logit.coefficients[columns])
+
+
+def test_skewed_scores_cost_degrees_of_freedom():
+    rng = np.random.default_rng(5)
+    logs = rng.normal(0, 0.6, (200, 3))
+    size = logs.sum(axis=1) / np.sqrt(3)
+    share = rng.beta(4, 76, 200)
+    share[np.argsort(size)[-30::6]] = 0.3
+    data = pd.DataFrame(np.exp(logs), columns=list("abc")).assign(share=share)
+    total = cw.fit(data, list("abc"), "share", family="fractional").coefficients.loc["t"]
+
+    design = np.column_stack([np.ones(200), logs[:, 1:] - logs[:, :1], size])
+    mean = sm.GLM(share, design, sm.families.Binomial()).fit().mu
+    weights = mean * (1 - mean)
+    pulls = design @ np.linalg.inv(design.T * weights @ design)
+    errors = pulls[:, -1] * (share - mean) / (1 - weights * (pulls * design).sum(axis=1))
+    squared_skewness = (errors**3).sum() ** 2 / (errors**2).sum() ** 3
+    z = stats.norm.ppf(0.975)
+    df = 9 * (z**2 + 1) / (2 * (z**4 + 2 * z**2 - 3)) / squared_skewness
+    least = stats.t.ppf(0.975, df) * np.sqrt((errors**2).sum())
+    assert least < total["ci_high"] - total["estimate"] < 1.25 * least
 
 
 def test_effects_are_in_percentage_points():
