@@ -32,6 +32,14 @@ jupyterapp.commands.execute("notebook:run-all-cells")"""
 _CHART_TEXTS = """
 const texts = document.querySelectorAll("figure[aria-label=Coefficients] .cw-plot text");
 return document.querySelector(".cw[data-pending]") ? [] : [...texts].map((x) => x.textContent)"""
+# A menu is placed again in the frame after its items arrive.
+_IS_STILL = """
+const [element, done] = arguments;
+const place = () => JSON.stringify(element.getBoundingClientRect());
+const before = place();
+const afterFrames = (left) =>
+    left ? requestAnimationFrame(() => afterFrames(left - 1)) : done(place() === before);
+afterFrames(3)"""
 _PASTE_BOX = """
 const box = document.body.appendChild(document.createElement("textarea"));
 box.style = "position: fixed; top: 0; z-index: 9999";
@@ -60,6 +68,7 @@ class Page:
     def press(self, label):
         path = f"//*[@class='cw']//*[self::button or @class='cw-choice'][text()='{label}']"
         button = self.wait(lambda: self.driver.find_element(By.XPATH, path))
+        self.wait(lambda: self.driver.execute_async_script(_IS_STILL, button))
         self.act().click(button).perform()
 
     def act(self):
