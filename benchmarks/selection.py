@@ -35,7 +35,8 @@ def rows() -> Rows:
         job = f"One path with 10 folds: {name}, {family}"
         yield job, ms(ours), against, f"{target}×", verdict(theirs >= target * ours)
     for rows, parts, zeros in ((500, 5000, None), (500, 5000, "czm"), (100, 20_000, None)):
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+        # A spawned process would inherit this one's peak of memory.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as fresh:
             duration, peak = fresh.submit(_whole_search, rows, parts, zeros).result()
         job = f"`cw.select`: {rows} × {parts:,}, {'read counts' if zeros else 'no zeros'}"
         memory = f"{peak:.0f} MB at the process's peak"
