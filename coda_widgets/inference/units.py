@@ -21,7 +21,7 @@ _MOST_CELLS = 20_000_000
 _EXACT_WORK = 500_000
 _SLIGHT_LEVERAGE = 0.005  # below this, what rows share hardly changes the degrees of freedom
 # At the 5% level, a sum's squared skewness widens Student's statistic as this much 1/df does:
-# 2(z⁴ + 2z² − 3) / 9(z² + 1), from its Edgeworth expansion (Hall 1992).
+# 2(z⁴ + 2z² − 3) / 9(z² + 1), from its Edgeworth expansion.
 _COST_OF_SKEWNESS = 0.89
 _MOST_SKEWNESS = 0.5  # more comes from one unit, for which the kurtosis pays already
 
