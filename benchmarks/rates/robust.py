@@ -1,6 +1,5 @@
 """Proportions, outliers and rare levels."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -22,7 +21,7 @@ def mostly_zero(rng: Rng, eta: np.ndarray) -> np.ndarray:
     return beta(0.4, 2)(rng, eta) * (rng.random(len(eta)) < 0.15)
 
 
-def of_uneven_precision(mean: float) -> Callable[[Rng, Study], np.ndarray]:
+def of_uneven_precision(mean: float) -> s.Noise:
     """Large rows are the noisiest: theirs are mostly near 0 or 1."""
 
     def draw(rng: Rng, study: Study) -> np.ndarray:

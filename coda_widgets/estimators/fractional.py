@@ -71,7 +71,7 @@ class FractionalFit(Fit):
     @cached_property
     def robust(self) -> Sandwich:
         """Proportions near a bound are skewed, so a sample that errs also looks too precise."""
-        guarded = super().robust
+        guarded = Sandwich.guarded(self._units)
         if guarded.units.are_clusters:
             return guarded
         return Sandwich(replace(guarded.units, are_skewed=True), power=1.0)

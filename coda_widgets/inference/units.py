@@ -187,9 +187,13 @@ class Units:
     def _fourth_moments(self) -> Floats:
         return self.counts * (1 + self.kurtosis / 2)
 
+    @cached_property
+    def _jackknifed_scores(self) -> Floats:
+        return self.corrected_scores(1.0)
+
     def _skewness(self, directions: Floats) -> Floats:
         """Of the estimate in each direction, without its sign."""
-        errors = self.corrected_scores(1.0) @ directions.T
+        errors = self._jackknifed_scores @ directions.T
         squares = errors**2
         cubed_spread = np.maximum(self.counts @ squares, 1e-100) ** 1.5
         return np.minimum(np.abs(self.counts @ (squares * errors)) / cubed_spread, _MOST_SKEWNESS)
